@@ -1,0 +1,76 @@
+// Package failure owns the one error shape that every package reports: a kind
+// to branch on, a message that says what happened, and hints that say what to
+// run next.
+package failure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Kind classifies an error. It is an error itself, so that public packages can
+// export it as a sentinel for [errors.Is]. Its value is the code in --json.
+type Kind string
+
+// The kinds, each of which the command line maps to an exit code.
+const (
+	Failed      Kind = "failed"
+	Usage       Kind = "usage"
+	Conflict    Kind = "conflict"
+	Auth        Kind = "auth"
+	Locked      Kind = "locked"
+	Moved       Kind = "moved"
+	NeedsWork   Kind = "needsWork"
+	Interrupted Kind = "interrupted"
+)
+
+func (k Kind) Error() string { return string(k) }
+
+// Errorf returns an error of this kind. The format may wrap a cause with %w.
+func (k Kind) Errorf(format string, args ...any) *Error {
+	return &Error{kind: k, cause: fmt.Errorf(format, args...)}
+}
+
+// Error is an error with a kind and hints.
+type Error struct {
+	kind  Kind
+	cause error
+	hints []string
+}
+
+// Hint adds a line that gives the state of things or the next step.
+func (e *Error) Hint(format string, args ...any) *Error {
+	e.hints = append(e.hints, fmt.Sprintf(format, args...))
+	return e
+}
+
+func (e *Error) Error() string { return e.cause.Error() }
+
+// Unwrap exposes the kind and the cause to [errors.Is] and [errors.As].
+func (e *Error) Unwrap() []error { return []error{e.kind, e.cause} }
+
+// WithHint adds a hint to any error and keeps its kind and message.
+func WithHint(err error, format string, args ...any) error {
+	return (&Error{kind: KindOf(err), cause: err}).Hint(format, args...)
+}
+
+// KindOf returns the outermost kind in err, or Failed if it has none.
+func KindOf(err error) Kind {
+	if errors.Is(err, context.Canceled) {
+		return Interrupted
+	}
+	if kind, ok := errors.AsType[Kind](err); ok {
+		return kind
+	}
+	return Failed
+}
+
+// Hints returns every hint in err, innermost first.
+func Hints(err error) []string {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return nil
+	}
+	return append(Hints(e.cause), e.hints...)
+}
