@@ -1,0 +1,64 @@
+package forgetest
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/cgi"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// serveGit answers git's smart protocol, and reports whether r was for it.
+func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
+	name, _, ok := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), ".git/")
+	if !ok {
+		return false
+	}
+	var dir string
+	s.mu.Lock()
+	if hosted := s.findRepo(name); hosted != nil {
+		dir = hosted.GitDir
+	}
+	s.mu.Unlock()
+	git, lookErr := exec.LookPath("git")
+	body, readErr := io.ReadAll(r.Body)
+	if dir == "" || lookErr != nil || readErr != nil {
+		http.NotFound(w, r)
+		return true
+	}
+	// CGI has no chunked requests, and git sends large packs that way.
+	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+	backend := cgi.Handler{
+		Path: git,
+		Args: []string{"http-backend"},
+		Root: "/" + name + ".git",
+		Env:  []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Login, "GIT_CONFIG_NOSYSTEM=1"},
+	}
+	backend.ServeHTTP(w, r)
+	return true
+}
+
+// tip returns the commit that branch points at, or "".
+func (r *repo) tip(branch string) string {
+	return r.git(r, "show-ref", "--verify", "--hash", "refs/heads/"+branch)
+}
+
+// git runs a query in r, which also sees the objects of other, as the
+// repositories in a fork network do. A query that fails gives "".
+func (r *repo) git(other *repo, args ...string) string {
+	cmd := exec.Command("git", args...)
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"),
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_DIR=" + r.GitDir,
+		"GIT_ALTERNATE_OBJECT_DIRECTORIES=" + filepath.Join(other.GitDir, "objects"),
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSpace(string(out))
+}

@@ -1,0 +1,200 @@
+// Package forgetest is a stand-in for GitHub: a real HTTP server on loopback
+// that keeps state and answers with GitHub's own errors. Each repository is
+// backed by a bare git repository, so a branch exists only once it is pushed.
+//
+// The REST API is served at the root and, as on Enterprise Server, under
+// /api/v3. Git's smart protocol is served at /OWNER/NAME.git.
+package forgetest
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A new server knows one account, which may do everything.
+const (
+	Token = "forgetest-token"
+	Login = "alice"
+)
+
+// Server is a running stand-in. Its methods are safe for concurrent use.
+type Server struct {
+	// URL is the address of the API, with no trailing slash.
+	URL string
+
+	http   *httptest.Server
+	routes *http.ServeMux
+	closed chan struct{}
+
+	mu       sync.Mutex
+	accounts map[string]Account // by token
+	repos    []*repo
+	faults   []*Fault
+	requests []Request
+}
+
+// Account is whom a token stands for, and what it may do.
+type Account struct {
+	Login string
+	// App marks an installation token, such as a workflow's GITHUB_TOKEN.
+	App bool
+	// ReadOnly tokens are refused every write.
+	ReadOnly bool
+	// Outsider accounts have no push access: they cannot label or assign.
+	Outsider bool
+}
+
+// Request is a recorded API request.
+type Request struct {
+	Method string
+	// URI is the path and query, without the /api/v3 prefix.
+	URI    string
+	Header http.Header
+	Body   []byte
+}
+
+// Start starts a server with no repositories. The caller must Close it.
+func Start() *Server {
+	s := &Server{
+		accounts: map[string]Account{Token: {Login: Login}},
+		closed:   make(chan struct{}),
+	}
+	s.routes = s.newRoutes()
+	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
+	s.URL = s.http.URL
+	return s
+}
+
+// Close stops the server and ends any request that hangs.
+func (s *Server) Close() {
+	close(s.closed)
+	s.http.Close()
+}
+
+// AddAccount makes token valid, or changes what it stands for.
+func (s *Server) AddAccount(token string, a Account) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.accounts[token] = a
+}
+
+// TakeRequests returns the API requests made since it was last called.
+func (s *Server) TakeRequests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	taken := s.requests
+	s.requests = nil
+	return taken
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	if s.serveGit(w, r) {
+		return
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.URL.Path = strings.TrimPrefix(r.URL.Path, "/api/v3")
+
+	s.mu.Lock()
+	s.requests = append(s.requests, Request{r.Method, r.URL.RequestURI(), r.Header.Clone(), body})
+	fault := s.takeFault(r)
+	s.mu.Unlock()
+
+	if fault != nil {
+		s.serveFault(w, r, fault)
+		return
+	}
+	s.routes.ServeHTTP(w, r)
+}
+
+// call is an authenticated request. Handlers run with the server's mutex held.
+type call struct {
+	*http.Request
+	header  http.Header // of the reply
+	account Account
+	repo    *repo
+	pull    *Pull
+}
+
+// object is a JSON object in a reply.
+type object = map[string]any
+
+type reply struct {
+	status int
+	body   any
+}
+
+type handler func(*call) reply
+
+func (s *Server) newRoutes() *http.ServeMux {
+	mux := http.NewServeMux()
+	handle := func(pattern string, h handler) { mux.Handle(pattern, s.authenticated(h)) }
+	for pattern, h := range map[string]handler{
+		"GET ":                       s.getRepo,
+		"GET /labels":                s.listLabels,
+		"GET /pulls":                 s.listPulls,
+		"POST /pulls":                s.createPull,
+		"GET /pulls/{n}":             s.getPull,
+		"PATCH /pulls/{n}":           s.editPull,
+		"POST /issues/{n}/labels":    s.addLabels,
+		"POST /issues/{n}/assignees": s.addAssignees,
+
+		"POST /pulls/{n}/requested_reviewers": s.requestReviewers,
+	} {
+		method, path, _ := strings.Cut(pattern, " ")
+		handle(method+" /repos/{owner}/{name}"+path, s.inRepo(h))
+		handle(method+" /repositories/{id}"+path, s.inRepo(h))
+	}
+	handle("GET /user", getUser)
+	handle("POST /graphql", s.graphQL)
+	handle("POST /api/graphql", s.graphQL)
+	handle("/", func(*call) reply { return notFound() })
+	return mux
+}
+
+func (s *Server) authenticated(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		account, known := s.accounts[token]
+		version := r.Header.Get("X-GitHub-Api-Version")
+		var answer reply
+		switch {
+		case r.UserAgent() == "":
+			answer = refusal(http.StatusForbidden, "Please make sure your request has a User-Agent header")
+		case !slices.Contains([]string{"", "2022-11-28", "2026-03-10"}, version):
+			answer = refusal(http.StatusBadRequest, "Bad Request")
+		case !known:
+			answer = refusal(http.StatusUnauthorized, "Bad credentials")
+		default:
+			answer = h(&call{Request: r, header: w.Header(), account: account})
+		}
+		w.Header().Set("Content-Type", "application/json; charset=utf-8")
+		w.WriteHeader(answer.status)
+		_ = json.NewEncoder(w).Encode(answer.body)
+	}
+}
+
+// decode reads the request's JSON into v and reports whether it fits.
+func (c *call) decode(v any) bool {
+	return json.NewDecoder(c.Body).Decode(v) == nil
+}
+
+func getUser(c *call) reply {
+	if c.account.App {
+		return c.notAccessible("")
+	}
+	return reply{http.StatusOK, user(c.account.Login)}
+}
+
+func user(login string) object { return object{"login": login} }
