@@ -1,0 +1,5 @@
+//go:build windows
+
+package lock_test
+
+func dropRoot() error { return nil }
