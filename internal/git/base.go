@@ -1,0 +1,116 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Base is what a branch is compared with.
+type Base struct {
+	// Name is the base as the user would say it.
+	Name string
+	// Branch is the base's name as a branch, without a remote; it is empty for
+	// any other revision.
+	Branch string
+	// Remote is set if the base was named as a remote-tracking branch.
+	Remote string
+	// Tips are the commits whose history is outside the range: the local branch
+	// and its remote-tracking copies, so that a stale one does no harm.
+	Tips []object.ID
+}
+
+// ResolveBase finds the named base or, without a name, the one that zerg.base,
+// a remote's default branch, main or master gives.
+func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, error) {
+	name = cmp.Or(name, r.Config.Setting("base"), r.defaultBase(refs))
+	if name == "" {
+		return Base{}, failure.Usage.Errorf("cannot tell the base branch: there is no remote default branch, main or master").
+			Hint("name it with --base REF, or once and for all with: git config zerg.base REF")
+	}
+	if base := r.branchBase(refs, name); len(base.Tips) > 0 {
+		return base, nil
+	}
+	id, err := r.ResolveCommit(ctx, name)
+	if err != nil {
+		return Base{}, err
+	}
+	if id == "" {
+		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; nothing was changed", name).
+			Hint("list the branches with `git branch -a`, or run `git fetch`, then pass --base REF")
+	}
+	// Spellings such as @{-1} and heads/main name a branch too.
+	full, _ := r.Output(ctx, "rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name)
+	if base := r.branchBase(refs, full); len(base.Tips) > 0 {
+		base.Name = name
+		return base, nil
+	}
+	return Base{Name: name, Tips: []object.ID{id}}, ctx.Err()
+}
+
+func (r *Repo) defaultBase(refs Refs) string {
+	for _, remote := range r.baseRemotes() {
+		prefix := RemotePrefix + remote + "/"
+		if branch, ok := strings.CutPrefix(refs[prefix+"HEAD"].Target, prefix); ok {
+			return branch
+		}
+	}
+	for _, branch := range []string{"main", "master"} {
+		if len(r.branchBase(refs, branch).Tips) > 0 {
+			return branch
+		}
+	}
+	return ""
+}
+
+// baseRemotes lists the remotes whose copy of a base branch counts. A
+// deployment remote's main may hold anything, so others count only for want of these.
+func (r *Repo) baseRemotes() []string {
+	all := r.Config.Subsections("remote")
+	usual := []string{"upstream", "github", "origin"}
+	if !slices.ContainsFunc(usual, func(name string) bool { return slices.Contains(all, name) }) {
+		return append(all, usual...)
+	}
+	return usual
+}
+
+func (r *Repo) branchBase(refs Refs, name string) Base {
+	base := Base{Name: name, Branch: strings.TrimPrefix(name, BranchPrefix)}
+	add := func(ref string) {
+		if id := refs[ref].ID; id != "" && !slices.Contains(base.Tips, id) {
+			base.Tips = append(base.Tips, id)
+		}
+	}
+	if name == "HEAD" {
+		return base
+	}
+	local := BranchPrefix + base.Branch
+	add(local)
+	// A stacked base often tracks origin/main, which is harmless: it lies below.
+	if upstream := refs[local].Upstream; strings.HasPrefix(upstream, RemotePrefix) {
+		add(upstream)
+	}
+	for _, remote := range r.baseRemotes() {
+		add(RemotePrefix + remote + "/" + base.Branch)
+	}
+	if len(base.Tips) > 0 {
+		return base
+	}
+	tracking := RemotePrefix + strings.TrimPrefix(name, RemotePrefix)
+	tracking = cmp.Or(refs[tracking].Target, tracking)
+	for _, remote := range append(r.Config.Subsections("remote"), "origin") {
+		if branch, ok := strings.CutPrefix(tracking, RemotePrefix+remote+"/"); ok {
+			add(tracking)
+			base.Branch, base.Remote = branch, remote
+			return base
+		}
+	}
+	for _, remote := range r.Config.Subsections("remote") {
+		add(RemotePrefix + remote + "/" + base.Branch)
+	}
+	return base
+}

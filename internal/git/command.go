@@ -1,0 +1,138 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+)
+
+// Cmd is one run of git, or of a program run on git's behalf. It ends when its
+// context does and, on Linux, when this process does.
+type Cmd struct {
+	*exec.Cmd
+	ctx    context.Context
+	name   string
+	stderr bytes.Buffer
+}
+
+// Error is a command that ran and failed.
+type Error struct {
+	Command  string // such as "git push"
+	ExitCode int
+	Stderr   string
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("%s: exit status %d", e.Command, e.ExitCode)
+	}
+	return e.Command + ": " + strings.TrimPrefix(e.Stderr, "fatal: ")
+}
+
+// ExitCode returns the status of the failed command in err, or -1.
+func ExitCode(err error) int {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.ExitCode
+	}
+	return -1
+}
+
+type traceKey struct{}
+
+// WithTrace returns a context under which every command line is given to trace,
+// possibly from several goroutines.
+func WithTrace(ctx context.Context, trace func(line string)) context.Context {
+	return context.WithValue(ctx, traceKey{}, trace)
+}
+
+var findGit = sync.OnceValues(func() (string, error) { return exec.LookPath("git") })
+
+// Command prepares git to run at the top of the work tree.
+func (r *Repo) Command(ctx context.Context, args ...string) *Cmd {
+	path, err := findGit()
+	c := r.Program(ctx, path, args...)
+	if err != nil {
+		c.Err = failure.Failed.Errorf("git is not on PATH").Hint("install git 2.38 or later")
+	}
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
+	}
+	c.name = "git " + args[0]
+	// Replace refs would show us commits other than those that are stored and pushed.
+	c.Env = append(c.Env, "GIT_NO_REPLACE_OBJECTS=1")
+	return c
+}
+
+// Program prepares another program to run as git would run it for this repository.
+func (r *Repo) Program(ctx context.Context, name string, args ...string) *Cmd {
+	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), ctx: ctx, name: name}
+	c.Dir, c.Env, c.Stderr = r.dir, slices.Clip(r.env), &c.stderr
+	c.WaitDelay = 2 * time.Second
+	tieToParent(c.Cmd)
+	if trace, ok := ctx.Value(traceKey{}).(func(string)); ok {
+		trace(strings.Join(c.Args, " "))
+	}
+	return c
+}
+
+// Output runs git and returns what it printed, less the last newline.
+func (r *Repo) Output(ctx context.Context, args ...string) (string, error) {
+	return r.Command(ctx, args...).Output()
+}
+
+// Input gives the command text on its standard input.
+func (c *Cmd) Input(text string) *Cmd {
+	c.Stdin = strings.NewReader(text)
+	return c
+}
+
+// Output runs the command and returns what it printed, less the last newline,
+// even if it failed.
+func (c *Cmd) Output() (string, error) {
+	var out strings.Builder
+	c.Stdout = &out
+	err := c.Run()
+	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+// Run runs the command to its end.
+func (c *Cmd) Run() error { return c.explain(c.Cmd.Run()) }
+
+// Start starts the command.
+func (c *Cmd) Start() error { return c.explain(c.Cmd.Start()) }
+
+// Wait waits for a started command.
+func (c *Cmd) Wait() error { return c.explain(c.Cmd.Wait()) }
+
+func (c *Cmd) explain(err error) error {
+	// A hook may leave a daemon behind that holds our pipes open.
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	if c.ctx.Err() != nil {
+		return c.ctx.Err()
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return &Error{c.name, exit.ExitCode(), strings.TrimSpace(c.stderr.String())}
+	}
+	return fmt.Errorf("run %s: %w", c.name, err)
+}
+
+// ShellQuote returns s as one word for sh.
+func ShellQuote(s string) string {
+	plain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+", r)
+	}
+	if s != "" && strings.TrimFunc(s, plain) == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

@@ -1,0 +1,108 @@
+package git
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+)
+
+// Config is git's config from every scope, in the order that git read it.
+type Config struct{ entries []configEntry }
+
+type configEntry struct{ key, value string }
+
+func (r *Repo) readConfig(ctx context.Context) (Config, error) {
+	out, err := r.Output(ctx, "config", "--list", "-z")
+	var c Config
+	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		c.entries = append(c.entries, configEntry{key, value})
+	}
+	return c, err
+}
+
+// All returns every value of a key.
+func (c Config) All(key string) []string {
+	// Only the subsection is case-sensitive.
+	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
+	key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+	var values []string
+	for _, e := range c.entries {
+		if e.key == key {
+			values = append(values, e.value)
+		}
+	}
+	return values
+}
+
+// Get returns the value that counts, or "" if the key is not set.
+func (c Config) Get(key string) string {
+	if values := c.All(key); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// Bool reads a key as git reads a boolean.
+func (c Config) Bool(key string, fallback bool) (bool, error) {
+	if len(c.All(key)) == 0 {
+		return fallback, nil
+	}
+	value := c.Get(key)
+	switch strings.ToLower(value) {
+	case "true", "yes", "on":
+		return true, nil
+	case "false", "no", "off", "":
+		return false, nil
+	}
+	n, err := strconv.Atoi(value)
+	if err != nil {
+		return false, failure.Usage.Errorf("%s is %q, which is neither true nor false", key, value).
+			Hint("correct it with: git config %s true", key)
+	}
+	return n != 0, nil
+}
+
+// Subsections lists the names under a section, such as the remotes.
+func (c Config) Subsections(section string) []string {
+	var names []string
+	for _, e := range c.entries {
+		rest, ok := strings.CutPrefix(e.key, section+".")
+		if dot := strings.LastIndexByte(rest, '.'); ok && dot >= 0 && !slices.Contains(names, rest[:dot]) {
+			names = append(names, rest[:dot])
+		}
+	}
+	return names
+}
+
+// Setting returns one of our settings, such as "sizeWarning": from
+// ZERG_SIZE_WARNING, or else from zerg.sizeWarning.
+func (c Config) Setting(name string) string {
+	if values := c.Settings(name); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// Settings is Setting for one that may be given several times.
+func (c Config) Settings(name string) []string {
+	variable := "ZERG_"
+	for _, r := range name {
+		if unicode.IsUpper(r) {
+			variable += "_"
+		}
+		variable += string(unicode.ToUpper(r))
+	}
+	if value := os.Getenv(variable); value != "" {
+		return []string{value}
+	}
+	return c.All("zerg." + name)
+}

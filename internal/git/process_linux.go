@@ -1,0 +1,7 @@
+package git
+
+import "syscall"
+
+func termOnParentDeath() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
+}

@@ -1,0 +1,7 @@
+//go:build unix && !linux
+
+package git
+
+import "syscall"
+
+func termOnParentDeath() *syscall.SysProcAttr { return nil }

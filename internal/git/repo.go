@@ -1,0 +1,172 @@
+// Package git owns every call of the git binary: discovery, config, refs,
+// object reads, hooks and signing. It uses plumbing, full ids and NUL
+// separators, so that a user's config cannot change a result.
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Repo is a repository as seen from one of its work trees. Paths are absolute.
+type Repo struct {
+	WorkTree  string
+	GitDir    string
+	CommonDir string // shared by all work trees
+	ObjectDir string
+	// Prefix is the starting directory below WorkTree: empty, or ending in a slash.
+	Prefix string
+	Format object.Format
+	// Branch is the short name of the branch that was checked out at Open, or
+	// empty if HEAD was detached.
+	Branch string
+	Config Config
+
+	hookDir string
+	dir     string
+	env     []string
+}
+
+// Open finds the repository that holds dir, or the current directory if dir is
+// empty, and reads its config.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	start := &Repo{dir: dir, env: os.Environ()}
+	config := Go(func() (Config, error) { return start.readConfig(ctx) })
+	r, err := start.discover(ctx)
+	settings, configErr := config()
+	if err != nil {
+		return nil, err
+	}
+	r.Config = settings
+	return r, configErr
+}
+
+// Go starts f and returns a function that waits for its result. Starting git
+// costs more than most of what we ask of it, so independent calls overlap.
+func Go[T any](f func() (T, error)) func() (T, error) {
+	var value T
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		value, err = f()
+	}()
+	return func() (T, error) {
+		<-done
+		return value, err
+	}
+}
+
+func (r *Repo) discover(ctx context.Context) (*Repo, error) {
+	const fields = 7
+	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+		"--git-path", "objects", "--git-path", "hooks", "--show-prefix", "--show-object-format", "--symbolic-full-name", "HEAD")
+	lines := strings.Split(out, "\n")
+	if len(lines) < fields && err != nil {
+		return nil, notARepository(err)
+	}
+	if len(lines) < fields || len(lines) > fields+1 || !filepath.IsAbs(lines[0]) {
+		return nil, failure.Failed.Errorf("git did not say where the repository is").
+			Hint("git-zerg needs git 2.38 or later, and a repository path with no line break in it")
+	}
+	found := &Repo{
+		WorkTree: filepath.Clean(lines[0]), GitDir: filepath.Clean(lines[1]), CommonDir: filepath.Clean(lines[2]),
+		ObjectDir: filepath.Clean(lines[3]), hookDir: filepath.Clean(lines[4]),
+		Prefix: lines[5], Format: object.Format(lines[6]), dir: lines[0], env: r.env,
+	}
+	if os.Getenv("GIT_DIR") != "" || os.Getenv("GIT_WORK_TREE") != "" {
+		// Hooks and aliases set these relative to a directory that we leave.
+		found = found.WithEnv("GIT_DIR="+found.GitDir, "GIT_WORK_TREE="+found.WorkTree)
+	}
+	head := lines[len(lines)-1]
+	if !strings.HasPrefix(head, BranchPrefix) {
+		head, _ = found.Output(ctx, "symbolic-ref", "-q", "HEAD") // names an unborn branch too
+	}
+	found.Branch = strings.TrimPrefix(head, BranchPrefix)
+	return found, ctx.Err()
+}
+
+func notARepository(err error) error {
+	e, ok := errors.AsType[*Error](err)
+	if !ok {
+		return err
+	}
+	return failure.Failed.Errorf("not inside the work tree of a git repository: %s", strings.TrimPrefix(e.Stderr, "fatal: ")).
+		Hint("change to your repository, or run: git -C PATH zerg ...")
+}
+
+// WithEnv returns the repository with more variables for the commands it runs.
+func (r *Repo) WithEnv(env ...string) *Repo {
+	with := *r
+	with.env = slices.Concat(r.env, env)
+	return &with
+}
+
+// CurrentBranch returns the branch to work on. It fails if HEAD is detached or
+// git is in the middle of an operation.
+func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
+	if op := r.inProgress(ctx); op != "" {
+		return "", failure.Failed.Errorf("a git %s is in progress; nothing was changed", op).
+			Hint("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", op)
+	}
+	if r.Branch == "" {
+		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; nothing was changed").
+			Hint("switch to your branch with `git switch NAME`, or start one here with `git switch -c NAME`")
+	}
+	return r.Branch, nil
+}
+
+func (r *Repo) inProgress(ctx context.Context) string {
+	reftable := r.Config.Get("extensions.refStorage") == "reftable"
+	for _, state := range []struct {
+		name, command string
+		isRef         bool
+	}{
+		{"rebase-merge", "rebase", false},
+		{"rebase-apply/applying", "am", false},
+		{"rebase-apply", "rebase", false},
+		{"MERGE_HEAD", "merge", false},
+		{"CHERRY_PICK_HEAD", "cherry-pick", true},
+		{"REVERT_HEAD", "revert", true},
+	} {
+		_, err := os.Lstat(filepath.Join(r.GitDir, state.name))
+		if err != nil && state.isRef && reftable {
+			_, err = r.Output(ctx, "rev-parse", "-q", "--verify", state.name)
+		}
+		if err == nil {
+			return state.command
+		}
+	}
+	return ""
+}
+
+// Version is a git release.
+type Version struct{ Major, Minor int }
+
+// AtLeast reports whether v is the given release or a later one.
+func (v Version) AtLeast(major, minor int) bool {
+	return v.Major > major || v.Major == major && v.Minor >= minor
+}
+
+func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
+
+// InstalledVersion asks the git on PATH for its release.
+func InstalledVersion(ctx context.Context) (Version, error) {
+	var v Version
+	out, err := (&Repo{env: os.Environ()}).Output(ctx, "version")
+	if err != nil {
+		return v, err
+	}
+	if _, err := fmt.Sscanf(out, "git version %d.%d", &v.Major, &v.Minor); err != nil {
+		return v, fmt.Errorf("read git's version: %w", err)
+	}
+	return v, nil
+}
