@@ -25,6 +25,8 @@ type Pull struct {
 	Closed      bool
 
 	Labels, Reviewers, Teams, Assignees []string
+	// ReviewedBy is who has given a review.
+	ReviewedBy []string
 }
 
 // Pulls returns copies of a repository's pull requests, oldest first.

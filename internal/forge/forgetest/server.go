@@ -144,6 +144,7 @@ func (s *Server) newRoutes() *http.ServeMux {
 		"GET /pulls":                 s.listPulls,
 		"POST /pulls":                s.createPull,
 		"GET /pulls/{n}":             s.getPull,
+		"GET /pulls/{n}/reviews":     s.listReviews,
 		"PATCH /pulls/{n}":           s.editPull,
 		"POST /issues/{n}/labels":    s.addLabels,
 		"POST /issues/{n}/assignees": s.addAssignees,

@@ -68,6 +68,14 @@ func (s *Server) requestReviewers(c *call) reply {
 	return reply{http.StatusCreated, s.pullJSON(c.repo, c.pull)}
 }
 
+func (s *Server) listReviews(c *call) reply {
+	var reviews []object
+	for _, login := range c.pull.ReviewedBy {
+		reviews = append(reviews, object{"user": user(login), "state": "APPROVED"})
+	}
+	return s.page(c, reviews)
+}
+
 // graphQL serves the two mutations that switch between draft and ready.
 // GraphQL reports its errors with status 200.
 func (s *Server) graphQL(c *call) reply {

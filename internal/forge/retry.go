@@ -1,0 +1,88 @@
+package forge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+)
+
+const (
+	maxAttempts = 3
+	firstPause  = 250 * time.Millisecond
+	// blindWait is what GitHub asks for when a rate limit names no time.
+	blindWait = time.Minute
+	// maxLimitWait is the most that one client waits for rate limits, in all.
+	maxLimitWait = 3 * time.Minute
+)
+
+// retry sends r until it gets a real answer or runs out of attempts.
+func (c *Client) retry(ctx context.Context, r request) (nextPage int, err error) {
+	for attempt := 1; ; attempt++ {
+		if nextPage, err = c.send(ctx, r); err == nil {
+			return nextPage, nil
+		}
+		if err := c.pauseAfter(ctx, err, attempt); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// pauseAfter waits until another attempt is worth making. If none is, it
+// returns the error to give up with.
+func (c *Client) pauseAfter(ctx context.Context, err error, attempt int) error {
+	e, ok := errors.AsType[*apiError](err)
+	if !ok || attempt >= maxAttempts {
+		return err
+	}
+	switch {
+	case e.reason == rateLimited:
+		wait := e.wait
+		if wait == 0 {
+			wait = blindWait << (attempt - 1)
+		}
+		if c.limited+wait > maxLimitWait {
+			return err
+		}
+		c.limited += wait
+		c.notify(fmt.Sprintf("%s is limiting requests; waiting %v", c.api.Host, wait))
+		return c.sleep(ctx, wait)
+	case e.uncertain():
+		c.notify(fmt.Sprintf("%v; trying again", e))
+		return c.sleep(ctx, firstPause<<(attempt-1))
+	}
+	return err
+}
+
+// requestedWait reads how long a rate limit lasts, or returns 0.
+func requestedWait(h http.Header) time.Duration {
+	// Times are compared with the server's clock, since ours may be off.
+	now, err := http.ParseTime(h.Get("Date"))
+	if err != nil {
+		now = time.Now()
+	}
+	var wait time.Duration
+	if seconds, err := strconv.ParseInt(h.Get("Retry-After"), 10, 32); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if until, err := http.ParseTime(h.Get("Retry-After")); err == nil {
+		wait = until.Sub(now)
+	} else if reset, err := strconv.ParseInt(h.Get("X-Ratelimit-Reset"), 10, 40); err == nil && quotaSpent(h) {
+		wait = time.Unix(reset, 0).Sub(now)
+	} else {
+		return 0
+	}
+	return min(max(wait.Round(time.Second), firstPause), 24*time.Hour)
+}
+
+func quotaSpent(h http.Header) bool { return h.Get("X-Ratelimit-Remaining") == "0" }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
