@@ -71,6 +71,9 @@ func shorten(line string) string {
 		}
 		end += len(cluster)
 	}
+	if end == 0 {
+		end = len(string([]rune(line)[:MaxTitle-1]))
+	}
 	if space := strings.LastIndexByte(line[:end+1], ' '); space > end*3/4 {
 		end = space
 	}

@@ -1,0 +1,131 @@
+package sanitize
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// maxDelimiter is the longest run of backticks that GitHub's parser pairs up.
+const maxDelimiter = 80
+
+// doubts are the reasons why GitHub might split a paragraph where goldmark does
+// not, and so break a code span or tag open.
+type doubts struct {
+	table      bool // a line could be the second of a table
+	definition bool // a line could start a link or footnote definition
+	html       bool // a line read so far could start a block of HTML
+
+	comments commentFinder
+	// unpaired holds, by length, up to where runs of backticks are known to open no span.
+	unpaired map[int]int
+}
+
+func newDoubts(source string, lines *text.Segments) doubts {
+	d := doubts{comments: commentFinder{source: source}, unpaired: map[int]int{}}
+	for i := range lines.Len() {
+		line := strings.TrimSpace(source[lines.At(i).Start:lines.At(i).Stop])
+		d.table = d.table || i > 0 && strings.Contains(line, "-") && strings.Trim(line, "|-: \t") == ""
+		d.definition = d.definition || strings.HasPrefix(line, "[")
+	}
+	return d
+}
+
+// couldSplit reports whether GitHub might not keep span in one piece.
+func (d *doubts) couldSplit(span string) bool {
+	if d.table && (strings.Contains(span, "\n") || strings.Count(span, "|") > strings.Count(span, `\|`)) {
+		return true
+	}
+	if d.definition && strings.Contains(span, "]:") || d.html && strings.Contains(span[1:], "<") {
+		return true
+	}
+	_, later, _ := strings.Cut(span, "\n")
+	for line := range strings.Lines(later) {
+		if line = strings.TrimLeft(line, "> \t"); breaksSection(line) || strings.HasPrefix(line, "<") || strings.HasPrefix(line, "~~~") {
+			return true
+		}
+	}
+	return false
+}
+
+// codeSpan steps over the code span that opens at at. Backticks that open none,
+// or none that is certain, become plain characters.
+func (p *prose) codeSpan(at int) int {
+	run := runLength(p.source[at:p.end])
+	if run <= maxDelimiter && at >= p.unpaired[run] && !p.word.url && !p.word.angle {
+		end, ok := p.parseAt(at, parser.NewCodeSpanParser(), ast.KindCodeSpan)
+		if ok && !p.couldSplit(p.source[at:end]) {
+			p.word = word{}
+			return p.keep(at, end)
+		}
+		p.unpaired[run] = end - run
+	}
+	p.replace(at, run, strings.Repeat(backtick, run))
+	return at + run
+}
+
+// angle steps over harmless HTML, and escapes a "<" that could start any other
+// or a link that is not allowed. The rest, as in a < b and Map<K,V>, is text.
+func (p *prose) angle(at int) int {
+	rest := p.source[at:p.end]
+	if end := p.inlineHTML(at); end > 0 {
+		p.word = word{}
+		return p.keep(at, end)
+	}
+	if couldBeHTML(rest) || p.html && opensTag(p.source[at+1]) || !p.harmlessAutolink(rest) {
+		p.replace(at, 1, "&lt;")
+	} else if !strings.HasPrefix(rest, "<`") || strings.Contains(firstWord(rest[1:]), "@") {
+		p.word.angle = true
+	}
+	return at + 1
+}
+
+// inlineHTML returns the end of the harmless tag or comment at at, or 0.
+func (p *prose) inlineHTML(at int) int {
+	if p.from == quoted {
+		return 0
+	}
+	length := p.harmlessTag(p.source[at:p.end])
+	if comment := p.comments.length(at); comment > 0 {
+		// Older parsers, GitHub's among them, end an inline comment at any "--".
+		if strings.Index(p.source[at+len("<!--"):], "--") == comment-len("<!---->") {
+			length = comment
+		}
+	}
+	if length == 0 || p.couldSplit(p.source[at:at+length]) {
+		return 0
+	}
+	end, ok := p.parseAt(at, parser.NewRawHTMLParser(), ast.KindRawHTML)
+	if !ok || end != at+length {
+		return 0
+	}
+	if line := p.node.Lines().At(p.line); at == p.start && end <= line.Stop {
+		p.html = p.html || strings.TrimSpace(p.source[end:line.Stop]) == "" || strings.Contains(p.source[at:end], "\t")
+	}
+	p.html = p.html || p.footnote
+	return end
+}
+
+// couldBeHTML reports whether rest starts like a tag, comment or declaration.
+func couldBeHTML(rest string) bool {
+	if strings.HasPrefix(rest, "<!") || strings.HasPrefix(rest, "<?") || strings.HasPrefix(rest, "</") {
+		return true
+	}
+	name := tagName(rest)
+	after := rest[1+len(name):]
+	return name != "" && (after == "" || strings.IndexByte(" \t\n>", after[0]) >= 0 || strings.HasPrefix(after, "/>"))
+}
+
+// parseAt runs one of goldmark's inline parsers at a place on the current line.
+// It returns where the node ends or, if it is not of the kind, the paragraph.
+func (p *prose) parseAt(at int, inline parser.InlineParser, kind ast.NodeKind) (end int, ok bool) {
+	p.reader.SetPosition(p.line, text.NewSegment(at, p.node.Lines().At(p.line).Stop))
+	node := inline.Parse(p.node, p.reader, parser.NewContext())
+	if node == nil || node.Kind() != kind {
+		return p.end, false
+	}
+	_, position := p.reader.Position()
+	return min(position.Start, p.end), true
+}
