@@ -37,13 +37,13 @@ func ParseAPI(address string) (API, error) {
 			Hint("use https; http is allowed only on loopback")
 	}
 	rest := url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimRight(u.Path, "/") + "/"}
-	return API{Host: canonicalHost(u.Host), rest: rest, given: true}, nil
+	return API{Host: CanonicalHost(u.Host), rest: rest, given: true}, nil
 }
 
 // HostAPI returns the API that GitHub's conventions give a host. The caller
 // vouches for the host, which will be sent a token: see [KnownHost].
 func HostAPI(host string) API {
-	host = canonicalHost(host)
+	host = CanonicalHost(host)
 	if isCloud(host) {
 		return API{Host: host, rest: url.URL{Scheme: "https", Host: "api." + host, Path: "/"}}
 	}
@@ -58,13 +58,13 @@ func KnownHost(host string) bool {
 		return false
 	}
 	_, loggedIn := ghHosts()[host]
-	return isCloud(host) || loggedIn || host == canonicalHost(os.Getenv("GH_HOST"))
+	return isCloud(host) || loggedIn || host == CanonicalHost(os.Getenv("GH_HOST"))
 }
 
 // DefaultHost returns the host of a repository that was named without one.
 func DefaultHost() string {
 	if host := os.Getenv("GH_HOST"); isHost(host) {
-		return canonicalHost(host)
+		return CanonicalHost(host)
 	}
 	if hosts := ghHosts(); len(hosts) == 1 {
 		for host := range hosts {
@@ -85,8 +85,9 @@ func (a API) graphQL() string {
 	return u.String()
 }
 
-// canonicalHost drops the service label from the hosts that GitHub runs.
-func canonicalHost(host string) string {
+// CanonicalHost returns a host in lower case, without the api., ssh. or www.
+// of a host that GitHub runs.
+func CanonicalHost(host string) string {
 	host = strings.ToLower(host)
 	label, rest, _ := strings.Cut(host, ".")
 	if (label == "api" || label == "ssh" || label == "www") && isCloud(rest) {

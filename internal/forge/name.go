@@ -85,7 +85,7 @@ func ParseRemote(remote string) (Location, bool) {
 	if err != nil || !isHost(host) {
 		return Location{}, false
 	}
-	return Location{Host: canonicalHost(host), Name: name, SSH: ssh}, true
+	return Location{Host: CanonicalHost(host), Name: name, SSH: ssh}, true
 }
 
 func splitRemote(remote string) (host, path string, ssh bool) {

@@ -12,12 +12,15 @@ type Repo struct {
 	DefaultBranch string
 	// Parent is the repository that this one is a fork of, or the zero Name.
 	Parent Name
+	// CanTriage means that the token's user may label. It is false for an app.
+	CanTriage bool
 }
 
 type repoReply struct {
 	FullName      string `json:"full_name"`
 	DefaultBranch string `json:"default_branch"`
 	Parent        *repoReply
+	Permissions   struct{ Push, Triage bool }
 }
 
 // name returns the zero Name for a repository that is absent or badly named.
@@ -39,7 +42,8 @@ func (c *Client) Repo(ctx context.Context, name Name) (Repo, error) {
 	if present := reply.name(); !present.IsZero() {
 		name = present
 	}
-	return Repo{Name: name, DefaultBranch: reply.DefaultBranch, Parent: reply.Parent.name()}, nil
+	canTriage := reply.Permissions.Push || reply.Permissions.Triage
+	return Repo{Name: name, DefaultBranch: reply.DefaultBranch, Parent: reply.Parent.name(), CanTriage: canTriage}, nil
 }
 
 // Login returns whom the token belongs to. An app's token may not ask.

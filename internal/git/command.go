@@ -78,7 +78,7 @@ func (r *Repo) Program(ctx context.Context, name string, args ...string) *Cmd {
 	c.WaitDelay = 2 * time.Second
 	tieToParent(c.Cmd)
 	if trace, ok := ctx.Value(traceKey{}).(func(string)); ok {
-		trace(strings.Join(c.Args, " "))
+		trace(HideCredentials(strings.Join(c.Args, " ")))
 	}
 	return c
 }

@@ -30,8 +30,13 @@ func (r *Repo) ReadRange(ctx context.Context, refs Refs, base Base) (*Range, err
 	if err != nil {
 		return nil, err
 	}
-	if base.Branch == r.Branch && base.Remote == "" {
-		return nil, failure.Failed.Errorf("you are on the base branch, %s; nothing was changed", r.Branch).
+	return r.RangeOf(ctx, r.Branch, tip, base)
+}
+
+// RangeOf is ReadRange for any branch, at the given tip.
+func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base Base) (*Range, error) {
+	if base.Branch == branch && base.Remote == "" {
+		return nil, failure.Failed.Errorf("you are on the base branch, %s; nothing was changed", branch).
 			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
 	}
 	args := []string{"rev-list", "--topo-order", "--reverse", "--parents", fmt.Sprint("--max-count=", MaxRange+1), string(tip)}
@@ -39,7 +44,7 @@ func (r *Repo) ReadRange(ctx context.Context, refs Refs, base Base) (*Range, err
 	if err != nil {
 		return nil, err
 	}
-	rng := &Range{Branch: r.Branch, Base: base, Tip: tip, Fork: tip}
+	rng := &Range{Branch: branch, Base: base, Tip: tip, Fork: tip}
 	firstParent := map[object.ID]object.ID{}
 	for line := range strings.Lines(out) {
 		ids := append(strings.Fields(line), "")
@@ -47,14 +52,14 @@ func (r *Repo) ReadRange(ctx context.Context, refs Refs, base Base) (*Range, err
 		firstParent[object.ID(ids[0])] = object.ID(ids[1])
 	}
 	if len(rng.IDs) > MaxRange {
-		return nil, failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", r.Branch, MaxRange, base.Name).
+		return nil, failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", branch, MaxRange, base.Name).
 			Hint("name a nearer base with --base REF")
 	}
 	for parent, ok := firstParent[tip]; ok; parent, ok = firstParent[parent] {
 		rng.Fork = parent
 	}
 	if rng.Fork == "" {
-		return nil, NoCommonHistory(r.Branch, base)
+		return nil, NoCommonHistory(branch, base)
 	}
 	return rng, nil
 }

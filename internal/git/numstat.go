@@ -1,0 +1,93 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// FileStat is how much one file changed.
+type FileStat struct {
+	Path string
+	// OldPath is set if the file was renamed.
+	OldPath        string
+	Added, Deleted int
+	// Binary files, and text above MaxBlob, have no line counts.
+	Binary bool
+}
+
+// Numstat counts the changed lines between two commits.
+func (r *Repo) Numstat(ctx context.Context, from, to object.ID) ([]FileStat, error) {
+	out, err := r.numstat(ctx, string(from), string(to)).Output()
+	return parseNumstat(out)[""], err
+}
+
+// CommitNumstats counts what each commit changes. Merges get no entry.
+func (r *Repo) CommitNumstats(ctx context.Context, ids []object.ID) (map[object.ID][]FileStat, error) {
+	var input strings.Builder
+	for _, id := range ids {
+		input.WriteString(string(id) + "\n")
+	}
+	out, err := r.numstat(ctx, "--stdin", "--root").Input(input.String()).Output()
+	return parseNumstat(out), err
+}
+
+func (r *Repo) numstat(ctx context.Context, args ...string) *Cmd {
+	// Above the threshold git calls a file binary without loading it.
+	return r.Command(ctx, append([]string{
+		"-c", fmt.Sprint("core.bigFileThreshold=", MaxBlob),
+		"diff-tree", "-r", "-z", "--numstat", "--find-renames", "-l1000", "--diff-algorithm=myers",
+		"--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
+	}, args...)...)
+}
+
+// parseNumstat groups files under the commit id that precedes them, if any.
+func parseNumstat(out string) map[object.ID][]FileStat {
+	stats := map[object.ID][]FileStat{}
+	var commit object.ID
+	for records := strings.Split(out, "\x00"); len(records) > 0; records = records[1:] {
+		fields := strings.SplitN(records[0], "\t", 3)
+		if len(fields) < 3 {
+			commit = object.ID(records[0])
+			continue
+		}
+		stat := FileStat{Path: fields[2], Binary: fields[0] == "-"}
+		stat.Added, _ = strconv.Atoi(fields[0])
+		stat.Deleted, _ = strconv.Atoi(fields[1])
+		if stat.Path == "" && len(records) > 2 {
+			stat.OldPath, stat.Path, records = records[1], records[2], records[2:]
+		}
+		stats[commit] = append(stats[commit], stat)
+	}
+	return stats
+}
+
+// Generated returns what .gitattributes says, if anything, about whether each
+// path is linguist-generated.
+func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
+	out, err := r.Command(ctx, "-c", "core.attributesFile=", "check-attr", "-z", "--stdin", "linguist-generated").
+		Input(strings.Join(paths, "\x00")).Output()
+	generated := map[string]bool{}
+	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
+		if value := f[2]; value != "unspecified" {
+			generated[f[0]] = value == "set" || value == "true"
+		}
+	}
+	return generated, err
+}
+
+// MergeBase returns the newest commit that tip shares with any of the others.
+func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID) (object.ID, error) {
+	args := []string{"merge-base", string(tip)}
+	for _, id := range others {
+		args = append(args, string(id))
+	}
+	out, err := r.Output(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	return object.ParseID(out)
+}

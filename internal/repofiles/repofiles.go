@@ -1,0 +1,183 @@
+// Package repofiles finds the committed files that shape a pull request: its
+// templates, CODEOWNERS and a feature's specs. It reads commits, as GitHub
+// does, so a sparse or dirty work tree changes nothing.
+package repofiles
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// MaxCodeOwners is the size from which GitHub ignores a CODEOWNERS file.
+const MaxCodeOwners = 3_000_000
+
+// places are where GitHub looks, in order.
+var places = []string{".github/", "", "docs/"}
+
+// File is a file in a commit.
+type File struct {
+	Path string
+	id   object.ID
+}
+
+// Snapshot is the files of one commit.
+type Snapshot struct {
+	reader *git.Reader
+	format object.Format
+	dirs   map[string][]object.Change // by path, which is empty or ends in a slash
+}
+
+// At opens the files of a commit.
+func At(repo *git.Repo, reader *git.Reader, commit object.ID) (*Snapshot, error) {
+	objects, err := reader.Read([]object.ID{commit})
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := object.ParseCommit(commit, objects[0].Data)
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{reader: reader, format: repo.Format, dirs: map[string][]object.Change{}}
+	s.dirs[""], err = s.readTree(parsed.Tree)
+	return s, err
+}
+
+// Templates are a repository's pull request templates.
+type Templates struct {
+	// Default is the one that GitHub applies by itself, or nil.
+	Default *File
+	// Choices are those in a PULL_REQUEST_TEMPLATE folder.
+	Choices []File
+}
+
+// Templates finds the pull request templates.
+func (s *Snapshot) Templates() (Templates, error) {
+	var found Templates
+	for _, place := range places {
+		entries, err := s.list(place)
+		if err != nil {
+			return found, err
+		}
+		for _, e := range entries {
+			switch name := strings.ReplaceAll(strings.ToLower(e.Path), "-", "_"); {
+			case name == "pull_request_template/" && found.Choices == nil:
+				if found.Choices, err = s.textFiles(place + e.Path); err != nil {
+					return found, err
+				}
+			case found.Default == nil && e.New.IsFile() && isText(name) && stem(name) == "pull_request_template":
+				found.Default = &File{place + e.Path, e.New.ID}
+			}
+		}
+	}
+	return found, nil
+}
+
+// All lists the default template, if any, and then the choices.
+func (t Templates) All() []File {
+	if t.Default == nil {
+		return t.Choices
+	}
+	return append([]File{*t.Default}, t.Choices...)
+}
+
+// Named returns the template with this path or name, or nil. Case and the
+// extension do not matter.
+func (t Templates) Named(name string) *File {
+	for _, f := range t.All() {
+		base := path.Base(f.Path)
+		if slices.ContainsFunc([]string{f.Path, base, stem(base)}, func(s string) bool { return strings.EqualFold(s, name) }) {
+			return &f
+		}
+	}
+	return nil
+}
+
+// CodeOwners returns the CODEOWNERS file that counts, or nil.
+func (s *Snapshot) CodeOwners() (*File, error) {
+	for _, place := range places {
+		if e, err := s.find(place, "CODEOWNERS"); err != nil || e.IsFile() {
+			return &File{place + "CODEOWNERS", e.ID}, err
+		}
+	}
+	return nil, nil
+}
+
+// Specs returns the documents in .gsd/specs/<feature>/.
+func (s *Snapshot) Specs(feature string) ([]File, error) {
+	files, err := s.textFiles(".gsd/specs/" + feature + "/")
+	return slices.DeleteFunc(files, func(f File) bool { return path.Ext(f.Path) == "" }), err
+}
+
+// Read returns a file's text, which may be up to limit bytes.
+func (s *Snapshot) Read(f File, limit int) (string, error) {
+	objects, err := s.reader.Read([]object.ID{f.id})
+	if err != nil {
+		return "", err
+	}
+	data := objects[0].Data
+	if data == nil || len(data) > limit {
+		return "", fmt.Errorf("%s: %w: the limit is %d bytes", f.Path, textfile.ErrTooLarge, limit)
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", f.Path, err)
+	}
+	return text, nil
+}
+
+func (s *Snapshot) textFiles(dir string) ([]File, error) {
+	entries, err := s.list(dir)
+	var files []File
+	for _, e := range entries {
+		if e.New.IsFile() && isText(e.Path) {
+			files = append(files, File{dir + e.Path, e.New.ID})
+		}
+	}
+	return files, err
+}
+
+// list returns a directory's entries, or none if it does not exist.
+func (s *Snapshot) list(dir string) ([]object.Change, error) {
+	if entries, known := s.dirs[dir]; known {
+		return entries, nil
+	}
+	parent, name := path.Split(strings.TrimSuffix(dir, "/"))
+	e, err := s.find(parent, name+"/")
+	if err != nil || !e.IsDir() {
+		return nil, err
+	}
+	entries, err := s.readTree(e.ID)
+	if err == nil {
+		s.dirs[dir] = entries
+	}
+	return entries, err
+}
+
+func (s *Snapshot) find(dir, name string) (object.Entry, error) {
+	entries, err := s.list(dir)
+	if i := slices.IndexFunc(entries, func(e object.Change) bool { return e.Path == name }); i >= 0 {
+		return entries[i].New, nil
+	}
+	return object.Entry{}, err
+}
+
+func (s *Snapshot) readTree(id object.ID) ([]object.Change, error) {
+	objects, err := s.reader.Read([]object.ID{id})
+	if err != nil {
+		return nil, err
+	}
+	tree, err := s.format.ParseTree(objects[0].Data)
+	return object.Tree{}.Diff(tree), err
+}
+
+func isText(name string) bool {
+	return slices.Contains([]string{".md", ".txt", ""}, strings.ToLower(path.Ext(name)))
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

@@ -1,0 +1,94 @@
+package route
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
+)
+
+// remote is a git remote and the repositories that its URLs name.
+type remote struct {
+	git.Remote
+	fetch, push forge.Location
+	trusted     bool
+	resolved    string // set by `gh repo set-default`: "base", or a repository
+}
+
+func (r *Route) readRemotes(ctx context.Context, repo *git.Repo) []remote {
+	var remotes []remote
+	for _, m := range repo.Config.Remotes() {
+		remotes = append(remotes, r.readRemote(ctx, repo, m))
+	}
+	return remotes
+}
+
+func (r *Route) readRemote(ctx context.Context, repo *git.Repo, m git.Remote) remote {
+	fetch := r.locate(ctx, repo, m.Fetch)
+	push := fetch
+	if m.Push != m.Fetch {
+		push = cmp.Or(r.locate(ctx, repo, m.Push), fetch)
+	}
+	return remote{m, fetch, push, r.trusts(fetch.Host), repo.Config.Get("remote." + m.Name + ".gh-resolved")}
+}
+
+// locate returns the repository that a URL names, or the zero Location. The
+// URL as written counts where insteadOf leads to a mirror or a local path.
+func (r *Route) locate(ctx context.Context, repo *git.Repo, url git.RemoteURL) forge.Location {
+	var fallback forge.Location
+	for _, text := range slices.Compact([]string{url.Effective, url.Written}) {
+		location, ok := forge.ParseRemote(text)
+		if ok && location.SSH && !r.trusts(location.Host) {
+			// An alias is replaced only by a known host: other host names may be
+			// addresses that just ssh can use.
+			if host := forge.CanonicalHost(repo.SSHHostName(ctx, location.Host)); r.trusts(host) {
+				location.Host = host
+			}
+		}
+		if r.trusts(location.Host) {
+			return location
+		}
+		fallback = cmp.Or(fallback, location)
+	}
+	return fallback
+}
+
+// bestRemote returns the remote most likely to receive pull requests.
+func bestRemote(remotes []remote) remote {
+	if len(remotes) == 0 {
+		return remote{}
+	}
+	rank := func(m remote) []int {
+		first := func(yes bool) int { return slices.Index([]bool{true, false}, yes) }
+		usual := slices.Index([]string{"upstream", "github", "origin", m.Name}, m.Name)
+		return []int{first(m.resolved != ""), first(m.trusted), first(!m.fetch.Name.IsZero()), usual}
+	}
+	return slices.MinFunc(remotes, func(a, b remote) int { return slices.Compare(rank(a), rank(b)) })
+}
+
+// pushRemoteName follows git, but for one case: a branch that was started from
+// upstream/main tracks that remote without being meant for it.
+func pushRemoteName(config git.Config, remotes []remote, branch string) string {
+	if name := cmp.Or(config.Get("branch."+branch+".pushRemote"), config.Get("remote.pushDefault")); name != "" {
+		return name
+	}
+	tracked, upstream := config.Upstream(branch)
+	if tracked == "." {
+		tracked = ""
+	}
+	hasOrigin := slices.ContainsFunc(remotes, func(m remote) bool { return m.Name == "origin" })
+	switch {
+	case tracked != "" && (upstream == branch || tracked != "upstream" || !hasOrigin):
+		return tracked
+	case hasOrigin:
+		return "origin"
+	case len(remotes) == 1:
+		return remotes[0].Name
+	}
+	return ""
+}
+
+func (m remote) belongsTo(owner string) bool { return strings.EqualFold(m.push.Name.Owner(), owner) }
