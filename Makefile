@@ -1,12 +1,52 @@
-GO ?= go
+GO      ?= go
+PREFIX  ?= $(HOME)/.local
+BIN     := bin
+DIST    := dist
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build test lint
+# A tag, or the commit. Without .git here, git would describe an enclosing repository.
+VERSION := $(shell if test -e .git; then git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || \
+	echo "dev-$$(git describe --always --exclude '*' --dirty)"; else echo dev; fi)
+
+# For a static binary. Tests get it too, so that they share the build's cache.
+export CGO_ENABLED ?= 0
+
+RELEASE = GOOS= GOARCH= $(GO) run ./internal/tools/release
+
+.PHONY: build install uninstall dist docs test test-release lint clean
 
 build:
-	CGO_ENABLED=0 $(GO) build -trimpath -ldflags '-s -w' -o bin/ ./cmd/git-zerg
+	$(GO) build -trimpath -ldflags '-s -w -X github.com/git-zerg/git-zerg/internal/cli.stampedVersion=$(VERSION)' -o "$(BIN)/" ./cmd/git-zerg
+
+# A shell leaves the ~ in `make install PREFIX=~/opt` to us.
+ROOT = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(PREFIX:~/%=/%),$(PREFIX))
+
+install: build
+	umask 022 && mkdir -p "$(ROOT)/bin" && $(RELEASE) share "$(ROOT)"
+	install -m 755 "$(BIN)/git-zerg" "$(ROOT)/bin/git-zerg"
+	@test -n "$(DESTDIR)" || test "$$(command -v git-zerg)" -ef "$(ROOT)/bin/git-zerg" || \
+		echo "Installed. For git to find it, put $(ROOT)/bin first on your PATH."
+
+uninstall:
+	cd "$(ROOT)" && rm -f bin/git-zerg share/man/man1/git-zerg.1 share/man/man1/git-zerg-*.1 \
+		share/bash-completion/completions/git-zerg share/zsh/site-functions/_git-zerg \
+		share/fish/vendor_completions.d/git-zerg.fish
+
+dist:
+	$(RELEASE) dist "$(DIST)" "$(VERSION)" $(TARGETS)
+
+docs:
+	$(RELEASE) reference docs/reference.md
 
 test:
 	$(GO) test ./...
 
+# Installs from a clone and from an archive, and runs the action. Slow: it cross-compiles.
+test-release:
+	$(GO) test -count=1 -tags release ./internal/tools/release
+
 lint:
-	golangci-lint run ./...
+	golangci-lint run --build-tags release ./...
+
+clean:
+	rm -rf bin dist

@@ -56,6 +56,7 @@ pull request that needs no editing.`,
 		Example: `  git zerg rewrite         fold fixups and noise into the commits they belong to
   git zerg rewrite undo    take that back
   git zerg pr              push, then create or update the pull request`,
+		Version:           version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
@@ -73,8 +74,11 @@ pull request that needs no editing.`,
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show each command that is run")
 
 	root.AddCommand(
-	// commands
+		a.lockCommand(),
+		a.versionCommand(),
+		a.completionCommand(),
 	)
+	offerCompletions(root)
 	return root
 }
 

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// offerCompletions says what <TAB> offers for the arguments and flags of cmd
+// and of the commands below it.
+func offerCompletions(cmd *cobra.Command) {
+	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	oneOf := func(values ...string) cobra.CompletionFunc {
+		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	}
+	arguments := map[string]cobra.CompletionFunc{
+		"squash":  fromRepo(rangeCommits),
+		"reorder": fromRepo(rangeCommits),
+		"reword":  commitThen(cobra.NoFileCompletions),
+		"split":   commitThen(files),
+		"apply":   files,
+		"run":     files,
+	}
+	flags := map[string]cobra.CompletionFunc{
+		"base":         fromRepo(branchesUnder(git.BranchPrefix, git.RemotePrefix)),
+		"head":         fromRepo(branchesUnder(git.BranchPrefix)),
+		"feature":      fromRepo(features),
+		"engine":       oneOf("memory", "git"),
+		"title-escape": oneOf(string(sanitize.TitleReadable), string(sanitize.TitleHTML)),
+		"body-file":    files,
+		"template":     files,
+		"save":         files,
+		"from-draft":   files,
+		"save-script":  files,
+	}
+	cmd.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	for todo := []*cobra.Command{cmd}; len(todo) > 0; todo = append(todo[1:], todo[0].Commands()...) {
+		if complete, ok := arguments[todo[0].Name()]; ok {
+			todo[0].ValidArgsFunction = complete
+		}
+		for name, complete := range flags {
+			_ = todo[0].RegisterFlagCompletionFunc(name, complete) // fails where the command lacks the flag, or inherits it
+		}
+	}
+}
+
+// A lister finds completions in the repository, given the command being typed.
+type lister func(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args []string) ([]cobra.Completion, error)
+
+// fromRepo offers nothing on an error: the middle of a typed line is no place for one.
+func fromRepo(list lister) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		var found []cobra.Completion
+		ctx := cmd.Root().Context()
+		if repo, err := git.Open(ctx, ""); err == nil {
+			found, _ = list(ctx, repo, cmd, args)
+		}
+		found = slices.DeleteFunc(found, func(c cobra.Completion) bool {
+			return !strings.HasPrefix(c, typed) || sanitize.Terminal(c) != c
+		})
+		return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
+}
+
+func commitThen(rest cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			return fromRepo(rangeCommits)(cmd, args, typed)
+		}
+		return rest(cmd, args, typed)
+	}
+}
+
+// rangeCommits lists, newest first, the commits that are not on the line yet.
+func rangeCommits(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args []string) ([]cobra.Completion, error) {
+	const idLength, subjectWidth = 10, 60
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	baseName, _ := cmd.Flags().GetString("base")
+	base, err := repo.ResolveBase(ctx, refs, baseName)
+	if err != nil {
+		return nil, err
+	}
+	rng, err := repo.ReadRange(ctx, refs, base)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := repo.Commits(ctx, rng.IDs)
+	var found []cobra.Completion
+	for _, c := range slices.Backward(commits) {
+		if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(string(c.ID), arg) }) {
+			found = append(found, cobra.CompletionWithDesc(string(c.ID[:idLength]), fit(c.Subject(), subjectWidth)))
+		}
+	}
+	return found, err
+}
+
+func branchesUnder(prefixes ...string) lister {
+	return func(ctx context.Context, repo *git.Repo, _ *cobra.Command, _ []string) ([]cobra.Completion, error) {
+		refs, err := repo.Refs(ctx)
+		var found []cobra.Completion
+		for _, prefix := range prefixes {
+			for _, name := range refs.Under(prefix) {
+				if refs[name].Target == "" {
+					found = append(found, strings.TrimPrefix(name, prefix))
+				}
+			}
+		}
+		return found, err
+	}
+}
+
+// features lists the features that ZERG knows in this work tree.
+func features(_ context.Context, repo *git.Repo, _ *cobra.Command, _ []string) ([]cobra.Completion, error) {
+	entries, err := os.ReadDir(filepath.Join(repo.WorkTree, ".gsd", "specs"))
+	var found []cobra.Completion
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.ContainsAny(entry.Name(), "\t\n") {
+			found = append(found, entry.Name())
+		}
+	}
+	return found, err
+}

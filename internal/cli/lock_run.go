@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/lock"
+)
+
+// The statuses that shells give, and so scripts expect.
+const (
+	statusCannotStart = 126
+	statusNotFound    = 127
+	statusSignalBase  = 128
+)
+
+func (a *app) lockRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [flags] -- CMD...",
+		Short: "Run a command while holding the feature's lock",
+		Long: `Run a command while holding the feature's lock, and exit with its status. A
+git zerg that the command starts joins the lock instead of waiting for it.
+With --json, the command's output goes to stderr.`,
+		Example: `  git zerg lock run --wait 5m -- sh -c 'git zerg rewrite && make test && git zerg pr'`,
+		RunE:    func(cmd *cobra.Command, args []string) error { return a.lockRun(cmd.Context(), args) },
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func (a *app) lockRun(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return failure.Usage.Errorf("no command to run").Hint("name one: git zerg lock run -- CMD...")
+	}
+	repo, err := git.Open(ctx, "")
+	if err != nil {
+		return err
+	}
+	held, err := lock.Acquire(ctx, a.lockScope(repo), lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Warn: a.warn})
+	if err != nil {
+		return err
+	}
+	defer held.Release()
+
+	// The lock must outlast the command, so an interrupt is passed on and waited for.
+	child := repo.Program(context.WithoutCancel(ctx), args[0], args[1:]...).Cmd
+	child.Dir, child.Env = "", append(os.Environ(), held.Env()...)
+	if a.feature != "" {
+		child.Env = append(child.Env, "ZERG_FEATURE="+a.feature)
+	}
+	child.Stdin, child.Stdout, child.Stderr = a.In, a.Out, a.Err
+	if a.json {
+		child.Stdout = a.Err
+	}
+	status, err := a.supervise(ctx, child)
+	if err != nil {
+		return err
+	}
+	if err := held.Check(); err != nil {
+		a.warn(err.Error())
+	}
+	out := struct {
+		Feature  string `json:"feature"`
+		ExitCode int    `json:"exitCode"`
+	}{held.Feature(), status}
+	return errors.Join(result(a.printer, out, func() []line { return nil }), exitStatus(status))
+}
+
+// supervise runs child to its end and returns the status that a shell would.
+func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer close(signals)
+	defer signal.Stop(signals)
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	if err := child.Start(); err != nil {
+		a.printError(&errorJSON{Message: "cannot run the command: " + err.Error()})
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+			return statusNotFound, nil
+		}
+		return statusCannotStart, nil
+	}
+	go func() {
+		for s := range signals {
+			// A terminal has sent Ctrl-C to the child already, and many
+			// programs take a second one as an order to skip their clean-up.
+			if s != os.Interrupt || !a.err.terminal {
+				_ = child.Process.Signal(s)
+			}
+		}
+	}()
+	if err := child.Wait(); child.ProcessState == nil {
+		return 0, err
+	}
+	if wait, ok := child.ProcessState.Sys().(syscall.WaitStatus); ok && wait.Signaled() {
+		return statusSignalBase + int(wait.Signal()), nil
+	}
+	return child.ProcessState.ExitCode(), nil
+}
