@@ -33,7 +33,7 @@ func (s *scan) parseBlocks() ast.Node {
 // for HTML, it also knows the other blocks that only authored text may have.
 func (s *scan) blockParser(html ...parser.BlockParser) parser.Parser {
 	parsers := []util.PrioritizedValue{
-		util.Prioritized(guarded{parser.NewListParser(), s.shallow}, 300),
+		util.Prioritized(guarded{parser.NewListParser(), s.list}, 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(guarded{parser.NewFencedCodeBlockParser(), s.portableFence}, 700),
@@ -61,6 +61,13 @@ func (g guarded) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 		return nil, parser.NoChildren
 	}
 	return g.BlockParser.Open(parent, reader, pc)
+}
+
+// list keeps a rule such as "- - -" from being read as lists inside one another.
+func (s *scan) list(parent ast.Node, at int) bool {
+	line, _, _ := strings.Cut(strings.TrimLeft(s.source[at:], " \t"), "\n")
+	isRule := breaksSection(line) && strings.Count(line, line[:1]) >= 3
+	return !isRule && s.shallow(parent, at)
 }
 
 // shallow stops the nesting at maxDepth, since each level costs time on every line.

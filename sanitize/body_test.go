@@ -46,6 +46,7 @@ var authoredCases = []escapeCase{
 	{"backtick in a URL", "www.example.com/`<iframe>`", "www.example.com/&#96;&lt;iframe>&#96;"},
 	{"backticks over two cells", "a|b\n-|-\n`a|<iframe>`", "a|b\n-|-\n&#96;a|&lt;iframe>&#96;"},
 	{"backslash in a URL", `www.example.com/\<iframe>`, "www.example.com/&lt;iframe>"},
+	{"HTML to GitHub alone", "a|b\n-|-\n<b>\n`<iframe>`", "a|b\n-|-\n<b>\n&#96;&lt;iframe>&#96;"},
 	{"only the gate sees it", "> <div\n> onclick=x>", "```\n> <div\n> onclick=x>\n```"},
 }
 
@@ -59,6 +60,7 @@ var quotedCases = []escapeCase{
 	{"mentions", `@a (@org/team) \@b &#64;c _@d_`, "@" + zwsp + "a (@" + zwsp + `org/team) \@` + zwsp + "b &amp;#64;c _@" + zwsp + "d_"},
 	{"mention in a URL", "https://example.com/@a", "https://example.com/%40a"},
 	{"headings", "# a\nb\n===\n\n---\n- ## c", "\\# a\nb\n\\===\n\n\\---\n- \\## c"},
+	{"rule of bullets", "- - -", `\- - -`},
 	{"definition", "see [1]\n\n[1]: https://example.com", "see [1]\n\n[1]\\: https://example.com"},
 	{"dunder", "call __init__ in a__b", `call \_\_init__ in a__b`},
 	{"open fence", "```\nx", "```\nx\n```"},

@@ -159,10 +159,10 @@ func hidesCharacter(markup string) bool {
 }
 
 // htmlBlock escapes a block that a browser, not a Markdown parser, will read.
-func (s *scan) htmlBlock(block *ast.HTMLBlock) {
+func (s *scan) htmlBlock(block ast.Node) {
 	lines := block.Lines()
 	end := lines.At(lines.Len() - 1).Stop
-	if block.HasClosure() {
+	if block, ok := block.(*ast.HTMLBlock); ok && block.HasClosure() {
 		end = block.ClosureLine.Stop
 	}
 	comments := commentFinder{source: s.source[:end]}

@@ -31,11 +31,20 @@ func (p *prose) closeBracket(at int) {
 		p.replace(at+1, 0, `\`)
 	case strings.HasPrefix(rest, ":") && defines:
 		// A definition in quoted text would vanish, and act on the rest of the body.
-		destination := firstWord(strings.TrimLeft(rest[1:], " \t\n><"))
-		if p.from == quoted || !p.footnote && !p.harmlessURL(destination) {
+		if p.from == quoted || !p.harmlessDefinition(rest[1:]) {
 			p.replace(at+1, 0, `\`)
 		}
 	}
+}
+
+// harmlessDefinition judges what follows "[label]:". With a second word on the
+// line it is a footnote or plain text, and no link.
+func (p *prose) harmlessDefinition(rest string) bool {
+	rest = strings.TrimLeft(rest, " \t\n><")
+	destination := firstWord(rest)
+	after := rest[len(destination):]
+	next := strings.TrimLeft(after, " \t")
+	return next != after && next != "" && isAlnum(next[0]) || p.harmlessURL(destination)
 }
 
 // linkTail matches the forms of (destination "title") that all parsers read alike.

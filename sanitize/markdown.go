@@ -75,6 +75,8 @@ type scan struct {
 	whole  []stretch
 	tags   map[string]bool // verdicts of the policy so far
 	err    error
+
+	htmlUntil int // up to here, GitHub may be reading a block of HTML
 }
 
 type stretch struct{ start, end int }
@@ -95,19 +97,13 @@ func scanMarkdown(source string, from origin) (*scan, error) {
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
-		switch node.Kind() {
-		case ast.KindFencedCodeBlock:
-		case ast.KindHTMLBlock:
-			s.htmlBlock(node.(*ast.HTMLBlock))
-		case ast.KindCodeBlock:
-			if !afterFootnote {
-				break
-			}
-			fallthrough
-		default:
+		switch indented := node.Kind() == ast.KindCodeBlock; {
+		case !node.IsRaw(), indented && afterFootnote:
 			p := newProse(s, node, reader)
 			p.escape()
-			afterFootnote = p.footnote || afterFootnote && node.Kind() == ast.KindCodeBlock
+			afterFootnote = p.footnote || indented
+		case node.Kind() == ast.KindHTMLBlock, node.Lines().At(0).Start < s.htmlUntil:
+			s.htmlBlock(node)
 		}
 		return ast.WalkContinue, nil
 	})

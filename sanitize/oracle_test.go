@@ -17,7 +17,11 @@ import (
 
 // This file judges rendered pages. It shares no code with what it judges.
 
-var gfm = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe()))
+// gfm links no bare e-mail address: goldmark would let one take in a backtick,
+// where GitHub looks for them only after code spans.
+var gfm = goldmark.New(goldmark.WithRendererOptions(goldhtml.WithUnsafe()), goldmark.WithExtensions(
+	extension.Table, extension.Strikethrough, extension.TaskList,
+	extension.NewLinkify(extension.WithLinkifyEmailRegexp(regexp.MustCompile(`^\x00`)))))
 
 func goldmarkHTML(t testing.TB, markdown string) string {
 	var page bytes.Buffer

@@ -16,7 +16,7 @@ const maxDelimiter = 80
 type doubts struct {
 	table      bool // a line could be the second of a table
 	definition bool // a line could start a link or footnote definition
-	html       bool // a line read so far could start a block of HTML
+	column     int  // of the first line; a later line that starts left of it may end the paragraph
 
 	comments commentFinder
 	// unpaired holds, by length, up to where runs of backticks are known to open no span.
@@ -25,6 +25,7 @@ type doubts struct {
 
 func newDoubts(source string, lines *text.Segments) doubts {
 	d := doubts{comments: commentFinder{source: source}, unpaired: map[int]int{}}
+	d.column = column(source, lines.At(0).Start)
 	for i := range lines.Len() {
 		line := strings.TrimSpace(source[lines.At(i).Start:lines.At(i).Stop])
 		d.table = d.table || i > 0 && strings.Contains(line, "-") && strings.Trim(line, "|-: \t") == ""
@@ -33,12 +34,14 @@ func newDoubts(source string, lines *text.Segments) doubts {
 	return d
 }
 
+func column(source string, at int) int { return at - strings.LastIndexByte(source[:at], '\n') }
+
 // couldSplit reports whether GitHub might not keep span in one piece.
 func (d *doubts) couldSplit(span string) bool {
 	if d.table && (strings.Contains(span, "\n") || strings.Count(span, "|") > strings.Count(span, `\|`)) {
 		return true
 	}
-	if d.definition && strings.Contains(span, "]:") || d.html && strings.Contains(span[1:], "<") {
+	if d.definition && strings.Contains(span, "]:") {
 		return true
 	}
 	_, later, _ := strings.Cut(span, "\n")
@@ -56,7 +59,8 @@ func (p *prose) codeSpan(at int) int {
 	run := runLength(p.source[at:p.end])
 	if run <= maxDelimiter && at >= p.unpaired[run] && !p.word.url && !p.word.angle {
 		end, ok := p.parseAt(at, parser.NewCodeSpanParser(), ast.KindCodeSpan)
-		if ok && !p.couldSplit(p.source[at:end]) {
+		span := p.source[at:end]
+		if ok && !p.couldSplit(span) && (at >= p.htmlUntil || !strings.Contains(span, "<")) {
 			p.word = word{}
 			return p.keep(at, end)
 		}
@@ -74,7 +78,7 @@ func (p *prose) angle(at int) int {
 		p.word = word{}
 		return p.keep(at, end)
 	}
-	if couldBeHTML(rest) || p.html && opensTag(p.source[at+1]) || !p.harmlessAutolink(rest) {
+	if couldBeHTML(rest) || at < p.htmlUntil && opensTag(p.source[at+1]) || !p.harmlessAutolink(rest) {
 		p.replace(at, 1, "&lt;")
 	} else if !strings.HasPrefix(rest, "<`") || strings.Contains(firstWord(rest[1:]), "@") {
 		p.word.angle = true
@@ -84,7 +88,8 @@ func (p *prose) angle(at int) int {
 
 // inlineHTML returns the end of the harmless tag or comment at at, or 0.
 func (p *prose) inlineHTML(at int) int {
-	if p.from == quoted {
+	// GitHub alone starts a block of HTML at a </pre> that closes nothing.
+	if p.from == quoted || p.line == 0 && at == p.start && strings.HasPrefix(p.source[at:], "</pre") {
 		return 0
 	}
 	length := p.harmlessTag(p.source[at:p.end])
@@ -101,11 +106,22 @@ func (p *prose) inlineHTML(at int) int {
 	if !ok || end != at+length {
 		return 0
 	}
-	if line := p.node.Lines().At(p.line); at == p.start && end <= line.Stop {
-		p.html = p.html || strings.TrimSpace(p.source[end:line.Stop]) == "" || strings.Contains(p.source[at:end], "\t")
+	if at >= p.htmlUntil && p.couldOpenBlock(at, end) {
+		untilBlank, _, _ := strings.Cut(p.source[at:], "\n\n")
+		p.htmlUntil = at + len(untilBlank)
 	}
-	p.html = p.html || p.footnote
 	return end
+}
+
+// couldOpenBlock reports whether GitHub might start a block of HTML at a tag
+// that goldmark takes for part of a paragraph.
+func (p *prose) couldOpenBlock(at, end int) bool {
+	if p.footnote || at != p.start {
+		return p.footnote
+	}
+	rest, _, _ := strings.Cut(p.source[end:], "\n")
+	continuesParagraph := p.line > 0 && !p.table && column(p.source, at) >= p.column
+	return strings.Contains(p.source[at:end], "\t") || strings.TrimSpace(rest) == "" && !continuesParagraph
 }
 
 // couldBeHTML reports whether rest starts like a tag, comment or declaration.
