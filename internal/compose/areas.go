@@ -1,0 +1,107 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// maxAreas keeps the table short enough to take in at a glance.
+const maxAreas = 8
+
+// An area is a row of the table.
+type area struct {
+	Name                  string // ready for a cell
+	Tests                 bool
+	Files, Added, Deleted int
+}
+
+// Lines returns the size as "+3 −1".
+func (a area) Lines() string {
+	switch {
+	case a.Deleted == 0 && a.Added == 0:
+		return "0"
+	case a.Deleted == 0:
+		return fmt.Sprintf("+%d", a.Added)
+	case a.Added == 0:
+		return fmt.Sprintf("−%d", a.Deleted)
+	}
+	return fmt.Sprintf("+%d −%d", a.Added, a.Deleted)
+}
+
+func (a *area) add(files []File) {
+	for _, f := range files {
+		a.Files, a.Added, a.Deleted = a.Files+1, a.Added+f.Added, a.Deleted+f.Deleted
+	}
+}
+
+// areasOf returns the largest areas, then their tests, then a row for the rest
+// and one for generated files.
+func areasOf(files []File) []area {
+	groups, generated := groupFiles(files)
+	slices.SortStableFunc(groups, func(a, b fileGroup) int { return cmp.Compare(b.lines, a.lines) })
+	var rest []File
+	if len(groups) > maxAreas {
+		for _, g := range groups[maxAreas-1:] {
+			rest = append(rest, g.files...)
+		}
+		groups = groups[:maxAreas-1]
+	}
+	var code, tests []area
+	for _, g := range groups {
+		a := area{Name: g.name(), Tests: g.tests}
+		if a.add(g.files); g.tests {
+			tests = append(tests, a)
+		} else {
+			code = append(code, a)
+		}
+	}
+	others := []area{{Name: "elsewhere"}, {Name: "generated and lock files"}}
+	others[0].add(rest)
+	others[1].add(generated)
+	return slices.DeleteFunc(slices.Concat(code, tests, others), func(a area) bool { return a.Files == 0 })
+}
+
+type groupKey struct {
+	dir   string // empty for the top level
+	tests bool
+}
+
+type fileGroup struct {
+	groupKey
+	files []File
+	lines int
+}
+
+func (g fileGroup) name() string {
+	switch {
+	case len(g.files) == 1:
+		return sanitize.Cell(sanitize.Code(g.files[0].Path))
+	case g.dir == "":
+		return "top level"
+	}
+	return sanitize.Cell(sanitize.Code(g.dir))
+}
+
+func groupFiles(files []File) (groups []fileGroup, generated []File) {
+	position := map[groupKey]int{}
+	for _, f := range files {
+		if f.isGenerated() {
+			generated = append(generated, f)
+			continue
+		}
+		key := groupKey{tests: f.isTest()}
+		if strings.Contains(f.Path, "/") {
+			key.dir = areaOf(f.Path)
+		}
+		if _, known := position[key]; !known {
+			position[key], groups = len(groups), append(groups, fileGroup{groupKey: key})
+		}
+		g := &groups[position[key]]
+		g.files, g.lines = append(g.files, f), g.lines+f.lines()
+	}
+	return groups, generated
+}

@@ -1,0 +1,28 @@
+package compose
+
+import (
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// FormatDraft returns a draft file's text: "# <title>", a blank line, the body.
+func FormatDraft(title sanitize.Title, body sanitize.Body) string {
+	return "# " + title.Heading() + "\n\n" + body.String() + "\n"
+}
+
+// ParseDraft reads a draft, as package textfile decoded it, into the raw Title
+// and Body of an [Input]. A draft that was not edited gives the same Text again.
+func ParseDraft(draft string) (title, body string, err error) {
+	first, body, _ := strings.Cut(strings.TrimLeft(draft, " \t\r\n"), "\n")
+	heading, isHeading := strings.CutPrefix(first, "#")
+	if title = strings.TrimSpace(heading); !isHeading || title != "" && !strings.ContainsAny(heading[:1], " \t") {
+		return "", "", failure.Usage.Errorf("the draft does not start with a title").
+			Hint("make its first line `# ` and the title, then leave a blank line before the body")
+	}
+	if title = sanitize.HeadingText(title); sanitize.NewTitle(title, sanitize.TitleReadable).String() == "" {
+		return "", "", failure.Usage.Errorf("the draft's title is empty").Hint("write it after the `# ` on the first line")
+	}
+	return title, trimBlankLines(body), nil
+}

@@ -1,0 +1,136 @@
+package compose
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// The markers are a stored format: bodies on GitHub outlive any one release.
+//
+//	<!-- git-zerg:begin v1 title=1a2b3c4d text=5e6f7a8b around=9c0d1e2f given=title,text -->
+//	<!-- git-zerg:end -->
+const (
+	version     = "v1"
+	beginPrefix = "<!-- git-zerg:begin "
+	endMarker   = "<!-- git-zerg:end -->"
+
+	// markerRoom is enough for both markers and the blank lines around them.
+	markerRoom = 160
+)
+
+// A stamp is what the begin marker records: digests of what we last wrote, by
+// which a later run tells what people have changed since.
+type stamp struct {
+	version             string
+	title, text, around string
+	// What the user gave is not replaced by what a later run composes.
+	titleGiven, textGiven bool
+}
+
+func (s stamp) marker() string {
+	marker := fmt.Sprintf("%s%s title=%s text=%s around=%s", beginPrefix, version, s.title, s.text, s.around)
+	switch {
+	case s.titleGiven && s.textGiven:
+		marker += " given=title,text"
+	case s.titleGiven:
+		marker += " given=title"
+	case s.textGiven:
+		marker += " given=text"
+	}
+	return marker + " -->"
+}
+
+// parseStamp reads a begin marker. It skips fields that it does not know.
+func parseStamp(line string) (s stamp, ok bool) {
+	line, begins := strings.CutPrefix(line, beginPrefix)
+	line, closes := strings.CutSuffix(line, " -->")
+	if !begins || !closes {
+		return s, false
+	}
+	s.version, line, _ = strings.Cut(line, " ")
+	digests := map[string]*string{"title": &s.title, "text": &s.text, "around": &s.around}
+	for field := range strings.FieldsSeq(line) {
+		key, value, _ := strings.Cut(field, "=")
+		if key == "given" {
+			s.titleGiven, s.textGiven = strings.Contains(value, "title"), strings.Contains(value, "text")
+		} else if _, err := hex.DecodeString(value); digests[key] != nil && err == nil && len(value) == digestLength {
+			*digests[key] = value
+		}
+	}
+	return s, len(s.version) > 1 && s.version[0] == 'v' && strings.Trim(s.version[1:], "0123456789") == ""
+}
+
+const digestLength = 8
+
+// digest is blind to what GitHub's editor changes by itself.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(strings.TrimSpace(textfile.Newlines(text))))
+	return hex.EncodeToString(sum[:])[:digestLength]
+}
+
+func aroundDigest(before, after string) string {
+	return digest(strings.TrimSpace(before) + "\x00" + strings.TrimSpace(after))
+}
+
+// mark puts text between markers.
+func mark(text sanitize.Body, s stamp) sanitize.Body {
+	s.text = digest(text.String())
+	return sanitize.Join(trusted(s.marker()), text, trusted(endMarker))
+}
+
+// defuseMarkers breaks whatever could pass for a marker. Escaping already has,
+// except in code and in text that the user wrote.
+func defuseMarkers(text string) string {
+	return strings.ReplaceAll(text, "<!-- git-zerg:", "<!-- git-zerg\u200b:")
+}
+
+// A block is a pair of markers in a body, and the text between them.
+type block struct {
+	stamp      stamp
+	text       string
+	start, end int // from the begin marker to the end of the end marker
+	textStart  int // the end of the begin marker
+}
+
+// edited reports whether someone changed the text, other than by ticking boxes.
+func (b block) edited() bool {
+	return b.stamp.text != digest(b.text) && b.stamp.text != digest(untick(b.text))
+}
+
+// findBlock returns the first pair of markers. A pair in a code block is someone's
+// example, unless there is no other and its text is just as we wrote it.
+func findBlock(body string) (block, bool) {
+	var open, inCode block
+	at, openInCode := 0, false
+	for line, code := range markdownLines(body) {
+		start, marker := at, strings.TrimRight(line, " \t\r\n")
+		at += len(line)
+		if s, ok := parseStamp(marker); ok {
+			open, openInCode = block{stamp: s, start: start, textStart: start + len(marker)}, code
+		} else if marker == endMarker && open.textStart > 0 {
+			open.text, open.end = body[open.textStart:start], start+len(marker)
+			if !openInCode {
+				return open, true
+			}
+			if !open.edited() {
+				inCode = open
+			}
+			open = block{}
+		}
+	}
+	return inCode, inCode.end > 0
+}
+
+// WithoutMarkers returns a body as its readers will see it, for a preview.
+func WithoutMarkers(body string) string {
+	b, found := findBlock(body)
+	if !found {
+		return body
+	}
+	return trimBlankLines(body[:b.start] + trimBlankLines(b.text) + body[b.end:])
+}

@@ -1,0 +1,92 @@
+package compose
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+)
+
+// readProse returns what a message says in words, without what has a section of
+// its own or is meant for machines, and what it says about breaking.
+func readProse(m message.Message) (prose, note string, breaking bool) {
+	var kept []string
+	inNote := false
+	for line, code := range markdownLines(m.Prose + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
+		line = strings.TrimSuffix(line, "\n")
+		start, starts := cutBreaking(line)
+		blank := strings.TrimSpace(line) == ""
+		switch {
+		case starts && !code:
+			breaking, inNote = true, start != ""
+			if note += " " + start; !inNote {
+				kept = append(kept, line) // It heads a list or more, which stays in place.
+			}
+		case !code && onlyNamesIssues(line):
+			inNote = false
+		case inNote && !blank && !code && !startsItem(line):
+			note += " " + line
+		case blank && !code && (len(kept) == 0 || kept[len(kept)-1] == ""):
+			inNote = false
+		default:
+			inNote = false
+			kept = append(kept, line)
+		}
+	}
+	return trimBlankLines(strings.Join(kept, "\n")), strings.TrimSpace(note), breaking
+}
+
+// isCredit tells the trailers that record people and ids, such as Signed-off-by
+// and Change-Id, from a last paragraph that happens to start with "Note:".
+func isCredit(t message.Trailer) bool {
+	key := strings.ToLower(t.Key())
+	return strings.HasPrefix(key, "(") || key == "cc" || strings.Contains(key, "-") && key != "breaking-change" && key != "see-also"
+}
+
+func cutBreaking(line string) (note string, found bool) {
+	key, note, _ := strings.Cut(line, ":")
+	found = slices.Contains([]string{"BREAKING CHANGE", "BREAKING-CHANGE", "BREAKING CHANGES"}, key)
+	return strings.TrimSpace(note), found
+}
+
+func startsItem(line string) bool {
+	line = strings.TrimLeft(line, " \t0123456789")
+	return len(line) > 1 && strings.Contains("-*+.)", line[:1]) && line[1] == ' '
+}
+
+// markdownLines yields each line with its ending, and whether it is in a block of
+// code. It knows no containers, so it serves to read text, never to escape it.
+func markdownLines(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		fence, mayIndent, inList := "", true, false
+		for line := range strings.Lines(text) {
+			content := strings.TrimSpace(line)
+			indented := strings.HasPrefix(line, "    ") || line[0] == '\t'
+			code := true
+			switch {
+			case fence != "":
+				if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]) == "" {
+					fence = ""
+				}
+			case indented && mayIndent && !inList && content != "":
+			case strings.HasPrefix(content, "~~~"), strings.HasPrefix(content, "```") && !strings.Contains(strings.TrimLeft(content, "`"), "`"):
+				fence = content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
+			default:
+				code = false
+				inList = startsItem(line) || inList && (content == "" || line[0] == ' ' || line[0] == '\t')
+			}
+			mayIndent = code || content == ""
+			if !yield(line, code) {
+				return
+			}
+		}
+	}
+}
+
+// trimBlankLines keeps the indentation of the first line, which may make it code.
+func trimBlankLines(text string) string {
+	text = strings.TrimRight(text, " \t\r\n")
+	indent := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
+	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
+}
