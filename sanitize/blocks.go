@@ -2,6 +2,7 @@ package sanitize
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -11,36 +12,28 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// parseBlocks finds the blocks as they will be after escaping: what is about to
+// blockParsers find the blocks as they will be after escaping: what is about to
 // be escaped opens none. So a <script> line does not hide the code that follows
 // it, and one pass is nearly always enough.
-func (s *scan) parseBlocks() ast.Node {
-	if s.from == quoted {
-		return s.blockParser().Parse(text.NewReader(s.bytes))
-	}
-	lastCommentEnd := strings.LastIndex(s.source, "-->")
-	html := guarded{parser.NewHTMLBlockParser(), func(_ ast.Node, at int) bool {
-		rest := strings.TrimLeft(s.source[at:], " \t")
-		if strings.HasPrefix(rest, "<!--") {
-			return at < lastCommentEnd
-		}
-		return s.harmlessTag(rest) > 0
-	}}
-	return s.blockParser(html).Parse(text.NewReader(s.bytes))
+var blockParsers = [...]func() parser.Parser{
+	quoted: sync.OnceValue(func() parser.Parser { return newBlockParser(nil) }),
+	authored: sync.OnceValue(func() parser.Parser {
+		return newBlockParser(guarded{parser.NewHTMLBlockParser(), (*scan).harmlessBlock})
+	}),
 }
 
-// blockParser returns a parser of containers, code and paragraphs. Given a parser
-// for HTML, it also knows the other blocks that only authored text may have.
-func (s *scan) blockParser(html ...parser.BlockParser) parser.Parser {
+// newBlockParser returns a parser of containers, code and paragraphs. Given a
+// parser for HTML, it also knows the other blocks that quoted text may not have.
+func newBlockParser(html parser.BlockParser) parser.Parser {
 	parsers := []util.PrioritizedValue{
-		util.Prioritized(guarded{parser.NewListParser(), s.list}, 300),
+		util.Prioritized(guarded{parser.NewListParser(), (*scan).list}, 300),
 		util.Prioritized(parser.NewListItemParser(), 400),
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(guarded{parser.NewFencedCodeBlockParser(), s.portableFence}, 700),
-		util.Prioritized(guarded{parser.NewBlockquoteParser(), s.shallow}, 800),
+		util.Prioritized(guarded{parser.NewFencedCodeBlockParser(), (*scan).portableFence}, 700),
+		util.Prioritized(guarded{parser.NewBlockquoteParser(), (*scan).shallow}, 800),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	}
-	for _, html := range html {
+	if html != nil {
 		parsers = append(parsers,
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -50,17 +43,35 @@ func (s *scan) blockParser(html ...parser.BlockParser) parser.Parser {
 	return parser.NewParser(parser.WithBlockParsers(parsers...))
 }
 
+func (s *scan) parse(p parser.Parser) ast.Node {
+	return p.Parse(text.NewReader(s.bytes), parser.WithContext(scanContext{parser.NewContext(), s}))
+}
+
+// scanContext takes a scan to the guards of a parser that all scans share.
+type scanContext struct {
+	parser.Context
+	scan *scan
+}
+
 // guarded is a block parser that opens a block only where it is allowed to.
 type guarded struct {
 	parser.BlockParser
-	allowed func(parent ast.Node, at int) bool
+	allowed func(s *scan, parent ast.Node, at int) bool
 }
 
 func (g guarded) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if _, line := reader.PeekLine(); !g.allowed(parent, line.Start) {
+	if _, line := reader.PeekLine(); !g.allowed(pc.(scanContext).scan, parent, line.Start) {
 		return nil, parser.NoChildren
 	}
 	return g.BlockParser.Open(parent, reader, pc)
+}
+
+func (s *scan) harmlessBlock(_ ast.Node, at int) bool {
+	rest := strings.TrimLeft(s.source[at:], " \t")
+	if strings.HasPrefix(rest, "<!--") {
+		return at < s.lastCommentEnd
+	}
+	return s.harmlessTag(rest) > 0
 }
 
 // list keeps a rule such as "- - -" from being read as lists inside one another.

@@ -47,9 +47,12 @@ func Join(bodies ...Body) Body {
 			continue
 		}
 		if out.Len() > 0 {
-			out.WriteString(blankLineAfter(out.String()))
+			before := out.String()
+			out.WriteString(blankLineAfter(before))
 			// An indented start would continue a list that ends the text before it.
-			if b.text[0] == ' ' || b.text[0] == '\t' || b.text[0] == '\n' {
+			// A comment at the margin ends any list.
+			lastLine := before[strings.LastIndexByte(before, '\n')+1:]
+			if strings.IndexByte(" \t\n", b.text[0]) >= 0 && !strings.HasPrefix(lastLine, "<!--") {
 				out.WriteString("<!-- -->\n")
 			}
 		}

@@ -76,7 +76,8 @@ type scan struct {
 	tags   map[string]bool // verdicts of the policy so far
 	err    error
 
-	htmlUntil int // up to here, GitHub may be reading a block of HTML
+	lastCommentEnd int
+	htmlUntil      int // up to here, GitHub may be reading a block of HTML
 }
 
 type stretch struct{ start, end int }
@@ -89,7 +90,7 @@ type edit struct {
 
 func scanMarkdown(source string, from origin) (*scan, error) {
 	s := newScan(source, from)
-	document := s.parseBlocks()
+	document := s.parse(blockParsers[from]())
 	// GitHub reads an indented block after a footnote as part of the footnote.
 	afterFootnote := false
 	reader := text.NewBlockReader(s.bytes, nil)
@@ -123,7 +124,7 @@ const probe = "\n\nx"
 
 func newScan(source string, from origin) *scan {
 	source += probe
-	return &scan{source: source, bytes: []byte(source), from: from, tags: map[string]bool{}}
+	return &scan{source: source, bytes: []byte(source), from: from, tags: map[string]bool{}, lastCommentEnd: strings.LastIndex(source, "-->")}
 }
 
 // closer returns the line that ends the block which swallowed the probe, if any.
@@ -144,7 +145,7 @@ func (s *scan) closer(document ast.Node) string {
 // unclosed returns the line that closes what unescaped Markdown leaves open.
 func unclosed(markdown string) string {
 	s := newScan(strings.ReplaceAll(markdown, "\r\n", "\n"), authored)
-	return s.closer(s.blockParser(parser.NewHTMLBlockParser()).Parse(text.NewReader(s.bytes)))
+	return s.closer(s.parse(newBlockParser(parser.NewHTMLBlockParser())))
 }
 
 func (s *scan) replace(at, length int, with string) {

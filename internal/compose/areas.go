@@ -77,13 +77,16 @@ type fileGroup struct {
 }
 
 func (g fileGroup) name() string {
+	code := func(path string) string { return sanitize.Cell(sanitize.Code(path)) }
 	switch {
+	case g.dir != "":
+		return code(g.dir)
 	case len(g.files) == 1:
-		return sanitize.Cell(sanitize.Code(g.files[0].Path))
-	case g.dir == "":
-		return "top level"
+		return code(g.files[0].Path)
+	case len(g.files) == 2:
+		return code(g.files[0].Path) + ", " + code(g.files[1].Path)
 	}
-	return sanitize.Cell(sanitize.Code(g.dir))
+	return "top level"
 }
 
 func groupFiles(files []File) (groups []fileGroup, generated []File) {

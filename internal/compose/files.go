@@ -42,7 +42,7 @@ var (
 		".g.dart", ".freezed.dart", ".g.cs", ".designer.cs", ".Designer.cs"}
 	generatedDirs = []string{"vendor", "node_modules", "generated", "__generated__", "__snapshots__"}
 	testDirs      = []string{"test", "tests", "testdata", "__tests__", "spec", "e2e", "fixtures"}
-	docDirs       = []string{"doc", "docs", "examples", ".github", ".gsd"}
+	docDirs       = []string{"doc", "docs", "examples"}
 	// groupDirs hold a project's parts, and so do not name one.
 	groupDirs = []string{"src", "lib", "internal", "pkg", "cmd", "packages", "crates", "apps", "libs", "modules", "services"}
 )
@@ -61,7 +61,8 @@ func (f File) isTest() bool {
 }
 
 func (f File) isCode() bool {
-	return !endsInAny(f.Path, ".md", ".rst", ".txt", ".adoc") && !f.isUnder(docDirs) && !f.isTest() && !f.isGenerated()
+	return !strings.HasPrefix(f.Path, ".") && !endsInAny(f.Path, ".md", ".rst", ".txt", ".adoc") &&
+		!f.isUnder(docDirs) && !f.isTest() && !f.isGenerated()
 }
 
 func (f File) isUnder(names []string) bool {

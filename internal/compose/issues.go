@@ -76,7 +76,7 @@ func negates(word string) bool {
 // onlyNamesIssues reports whether line is like "Fixes #1, refs #2", and so says
 // nothing that the list of issues will not.
 func onlyNamesIssues(line string) bool {
-	linking := []string{"and", "also", "see", "see-also", "ref", "refs", "references", "related", "relates", "to", "issue", "issues"}
+	linking := []string{"and", "also", "see", "see-also", "ref", "refs", "references", "related", "relates", "to", "issue", "issues", "pr"}
 	named := false
 	for word := range strings.FieldsSeq(line) {
 		word = strings.TrimRight(word, ",.;")

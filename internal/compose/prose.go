@@ -12,29 +12,38 @@ import (
 // its own or is meant for machines, and what it says about breaking.
 func readProse(m message.Message) (prose, note string, breaking bool) {
 	var kept []string
-	inNote := false
+	inNote, dropped := false, false
 	for line, code := range markdownLines(m.Prose + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
 		line = strings.TrimSuffix(line, "\n")
 		start, starts := cutBreaking(line)
-		blank := strings.TrimSpace(line) == ""
+		blank, before := strings.TrimSpace(line) == "", len(kept)
 		switch {
 		case starts && !code:
 			breaking, inNote = true, start != ""
 			if note += " " + start; !inNote {
 				kept = append(kept, line) // It heads a list or more, which stays in place.
 			}
-		case !code && onlyNamesIssues(line):
+		case !code && (onlyNamesIssues(line) || creditsSomeone(line)):
 			inNote = false
 		case inNote && !blank && !code && !startsItem(line):
 			note += " " + line
-		case blank && !code && (len(kept) == 0 || kept[len(kept)-1] == ""):
+		case blank && dropped && (len(kept) == 0 || kept[len(kept)-1] == ""):
 			inNote = false
 		default:
 			inNote = false
 			kept = append(kept, line)
 		}
+		dropped = len(kept) == before
 	}
-	return trimBlankLines(strings.Join(kept, "\n")), strings.TrimSpace(note), breaking
+	prose = trimBlankLines(strings.Join(kept, "\n"))
+	// GitHub's squash merges put this line above the trailers.
+	return trimBlankLines(strings.TrimSuffix(prose, "---------")), strings.TrimSpace(note), breaking
+}
+
+// creditsSomeone recognises a trailer that squashing left in the midst of the prose.
+func creditsSomeone(line string) bool {
+	key, _, _ := strings.Cut(line, " ")
+	return strings.HasSuffix(strings.ToLower(key), "-by:") && strings.HasSuffix(line, ">")
 }
 
 // isCredit tells the trailers that record people and ids, such as Signed-off-by

@@ -54,7 +54,7 @@ func (c *change) rank() int {
 		return 5
 	case c.Type == message.Feat:
 		return 4
-	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && slices.ContainsFunc(c.files, File.isCode):
+	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && !isUpkeep(c.Description) && slices.ContainsFunc(c.files, File.isCode):
 		return 3
 	case c.Type == message.Refactor, c.Type == message.Revert:
 		return 2
@@ -62,6 +62,14 @@ func (c *change) rank() int {
 		return 0
 	}
 	return 1
+}
+
+// isUpkeep recognises a subject without a type that is about something other than
+// what the code does.
+func isUpkeep(subject string) bool {
+	words := splitWords(strings.ToLower(subject))
+	openers := []string{"doc", "docs", "document", "test", "tests", "ci", "deps", "bump", "release", "changelog", "readme", "lint"}
+	return len(words) == 0 || slices.Contains(openers, words[0]) || slices.Contains(words, "typo") || slices.Contains(words, "typos")
 }
 
 // weight is a change's size, with code counting most, raised by signs that the
@@ -77,6 +85,9 @@ func (c *change) weight(topic []string) int {
 	}
 	signs := 1
 	if slices.ContainsFunc(c.issues, func(i issue) bool { return i.keyword != "" }) {
+		signs++
+	}
+	if c.prose != "" {
 		signs++
 	}
 	subject := splitWords(strings.ToLower(c.message.Subject))

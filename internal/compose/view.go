@@ -40,10 +40,20 @@ type group struct {
 	More    int // changes that are not listed
 }
 
+// An item escapes only the parts that the template asks for.
 type item struct {
-	Subject, Scope, Description string
+	subject, scope, description string
 	Breaking                    bool
 }
+
+// Subject returns the whole first line.
+func (i item) Subject() string { return line(i.subject) }
+
+// Scope returns what a conventional subject has in parentheses.
+func (i item) Scope() string { return line(i.scope) }
+
+// Description returns the subject without its type and scope.
+func (i item) Description() string { return line(i.description) }
 
 // What a body shows at most. Past these, more text would hide what matters.
 const (
@@ -157,7 +167,7 @@ func groupsOf(changes []*change) []group {
 	if len(byType[""])*2 > len(changes) {
 		g := newGroup("Changes", "", changes)
 		for i, c := range g.Changes {
-			g.Changes[i].Scope, g.Changes[i].Description = "", c.Subject
+			g.Changes[i].scope, g.Changes[i].description = "", c.subject
 		}
 		return []group{g}
 	}
@@ -180,7 +190,7 @@ func newGroup(name string, kind message.Type, changes []*change) group {
 			g.More++
 		default:
 			listed[subject] = true
-			g.Changes = append(g.Changes, item{line(subject), line(c.Scope), line(c.Description), c.Breaking})
+			g.Changes = append(g.Changes, item{subject, c.Scope, c.Description, c.Breaking})
 		}
 	}
 	return g
