@@ -41,7 +41,7 @@ var authoredCases = []escapeCase{
 	{"comment that ends early", "<!-- a --!><script> -->", "&lt;!-- a --!>&lt;script> -->"},
 	{"open fence", "~~~~go\nx", "~~~~go\nx\n~~~~"},
 	{"open pre", "<pre>\nx\n", "<pre>\nx\n</pre>"},
-	{"hidden characters", "a\x1b[31m\u202eb\r\nc\xff &#x202e;", "a[31mb\nc\ufffd &amp;#x202e;"},
+	{"hidden characters", "a\x1b[31m\u202eb\r\nc\xff &#x202e;&#x9b;", "a[31mb\nc\ufffd &amp;#x202e;&amp;#x9b;"},
 	{"stray backtick", "a ` b `<iframe>` c", "a ` b `&lt;iframe>&#96; c"},
 	{"backtick in a URL", "www.example.com/`<iframe>`", "www.example.com/&#96;&lt;iframe>&#96;"},
 	{"backticks over two cells", "a|b\n-|-\n`a|<iframe>`", "a|b\n-|-\n&#96;a|&lt;iframe>&#96;"},

@@ -214,7 +214,7 @@ func TestRepoTemplate(t *testing.T) {
 
 func TestGoTemplate(t *testing.T) {
 	in := branch("feat(x): <b>a|b</b> @c", "fix: d")
-	in.GoTemplate = "<script>{{range .Groups}}{{range .Changes}} {{cell .Description}}{{end}}{{end}} cc @e"
+	in.GoTemplate = "<script>{{range .Changes}} {{cell .Description}}{{end}} cc @e"
 	equal(t, "body", shown(t, in), "&lt;script> &lt;b>a\\|b&lt;/b> @\u200bc d cc @e")
 
 	for template, cause := range map[string]string{

@@ -22,6 +22,7 @@ type view struct {
 	MoreReasons []reason // and of the rest
 	LeftOut     int      // commits whose prose there was no room for
 
+	Changes  []item
 	Groups   []group // none if there is only one change
 	Breaking []string
 	Closes   []string
@@ -43,6 +44,7 @@ type group struct {
 // An item escapes only the parts that the template asks for.
 type item struct {
 	subject, scope, description string
+	Type                        message.Type
 	Breaking                    bool
 }
 
@@ -67,7 +69,7 @@ const (
 func newView(in Input, s story, level int) view {
 	v := view{
 		Branch: sanitize.Code(in.Branch), Heading: strings.Repeat("#", min(max(level+1, 3), 6)),
-		Areas: areasOf(in.Files), Size: Size(in.Files),
+		Areas: areasOf(in.Files), Size: Size(in.Files), Changes: newGroup("", "", s.changes).Changes,
 	}
 	if len(s.changes) > 1 {
 		v.Groups = groupsOf(s.changes)
@@ -190,7 +192,7 @@ func newGroup(name string, kind message.Type, changes []*change) group {
 			g.More++
 		default:
 			listed[subject] = true
-			g.Changes = append(g.Changes, item{subject, c.Scope, c.Description, c.Breaking})
+			g.Changes = append(g.Changes, item{subject, c.Scope, c.Description, c.Type, c.Breaking})
 		}
 	}
 	return g
