@@ -76,6 +76,9 @@ func DefaultHost() string {
 
 func (a API) String() string { return strings.TrimSuffix(a.rest.String(), "/") }
 
+// Web returns the address of the server's web site.
+func (a API) Web() string { return a.rest.Scheme + "://" + a.Host }
+
 func (a API) graphQL() string {
 	u := a.rest
 	if strings.HasSuffix(u.Path, "/api/v3/") {

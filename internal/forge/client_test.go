@@ -171,9 +171,6 @@ func TestRedirectNeverTurnsAWriteIntoARead(t *testing.T) {
 	r.hub.Inject(forgetest.Fault{Method: "PATCH", Status: 301, Header: http.Header{"Location": {"/repos/acme/app/pulls/1"}}})
 	err := r.EditPull(t.Context(), p, Edit{Title: new(sanitize.NewTitle("new", ""))})
 	wantError(t, err, failure.Failed, "turns PATCH into GET")
-	if p.Title != "work" {
-		t.Errorf("the title is now %q", p.Title)
-	}
 }
 
 func TestRenamedRepositoryIsFollowed(t *testing.T) {

@@ -13,15 +13,16 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// Pull is an open pull request. Its text is the server's, so it is raw.
+// Pull is an open pull request. Its text is as it was read, and is raw.
 type Pull struct {
-	Repo        Name
-	Number      int
-	URL         string
-	Title, Body string
-	Base        string
-	Draft       bool
-	Author      string
+	Repo   Name
+	Number int
+	URL    string
+	Title  string
+	Body   sanitize.Published
+	Base   string
+	Draft  bool
+	Author string
 
 	Labels    []string
 	Assignees []string
@@ -41,13 +42,14 @@ type Head struct {
 func (h Head) filter() string { return h.Repo.Owner() + ":" + h.Branch }
 
 type pullReply struct {
-	Number      int
-	NodeID      string `json:"node_id"`
-	URL         string `json:"html_url"`
-	Title, Body string
-	Draft       bool
-	User        named
-	Head, Base  struct {
+	Number     int
+	NodeID     string `json:"node_id"`
+	URL        string `json:"html_url"`
+	Title      string
+	Body       sanitize.Published
+	Draft      bool
+	User       named
+	Head, Base struct {
 		Ref  string
 		Repo *repoReply
 	}
@@ -166,24 +168,19 @@ type Edit struct {
 	Base  string
 }
 
-// EditPull applies e on the server, and then to p.
+// EditPull applies e to p on the server.
 func (c *Client) EditPull(ctx context.Context, p *Pull, e Edit) error {
-	edited := *p
 	fields := map[string]string{}
 	if e.Title != nil {
-		edited.Title, fields["title"] = e.Title.String(), e.Title.String()
+		fields["title"] = e.Title.String()
 	}
 	if e.Body != nil {
-		edited.Body, fields["body"] = e.Body.String(), e.Body.String()
+		fields["body"] = e.Body.String()
 	}
 	if e.Base != "" {
-		edited.Base, fields["base"] = e.Base, e.Base
+		fields["base"] = e.Base
 	}
-	err := c.call(ctx, request{doing: fmt.Sprintf("update pull request #%d", p.Number), method: http.MethodPatch, path: p.path("pulls", ""), in: fields})
-	if err == nil {
-		*p = edited
-	}
-	return err
+	return c.call(ctx, request{doing: fmt.Sprintf("update pull request #%d", p.Number), method: http.MethodPatch, path: p.path("pulls", ""), in: fields})
 }
 
 // path names a part of p under "pulls" or "issues".

@@ -6,6 +6,7 @@ package route
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"os"
 	"slices"
 
@@ -140,6 +141,17 @@ func (r *Route) API() (forge.API, error) {
 			Hint("or name the API with --api-url URL, or once and for all with: git config zerg.apiUrl URL")
 	}
 	return forge.HostAPI(r.Repo.Host), nil
+}
+
+// FileURL returns the web page of a file on the pushed branch, or "" if the
+// repository is unknown.
+func (r *Route) FileURL(branch, path string) string {
+	api, err := r.API()
+	if err != nil {
+		return ""
+	}
+	page := url.URL{Path: "/" + r.HeadRepo.String() + "/blob/" + branch + "/" + path}
+	return api.Web() + page.EscapedPath()
 }
 
 // CheckPush says why the branch cannot be pushed, if it cannot.

@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/prengine"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// ownDraft is the value of a bare --save or --from-draft. Help shows it as the
+// flag's optional argument.
+const ownDraft = "<own>"
+
+// prFlags are the flags of `git zerg pr`. Most go straight into the options.
+type prFlags struct {
+	prengine.Options
+	body, bodyFile, save, titleEscape string
+	draft, ready, web, tidy, dryRun   bool
+}
+
+func (a *app) prCommand() *cobra.Command {
+	var f prFlags
+	cmd := &cobra.Command{
+		Use:   "pr",
+		Short: "Push the branch, then create or update its pull request",
+		Long: `Push the branch, then create its pull request or update the open one. The title
+and body come from the commits and the repository's template.
+
+It is safe to run after every change. What people wrote in the pull request
+stays, and a rewritten branch is force-pushed only over commits that it once had.
+If sending fails, the text is kept as a draft.`,
+		Example: `  git zerg pr --dry-run            show what would be sent
+  git zerg pr                      push, and create or update
+  git zerg pr -d -r bob,acme/core  open a draft, and ask for reviews
+  git zerg pr --save=pr.md         write the text to a file, to edit it
+  git zerg pr --from-draft=pr.md   send that file`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unexpected argument %q; a branch goes after --head, and a draft's file after = as in --save=FILE", args[0])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := a.completePROptions(cmd, &f); err != nil {
+				return err
+			}
+			return a.runPR(cmd.Context(), f)
+		},
+	}
+	f.register(cmd)
+	return cmd
+}
+
+func (f *prFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&f.Base, "base", "B", "", "the `branch` to merge into (default: the repository's default)")
+	flags.StringVarP(&f.Head, "head", "H", "", "the `[owner:]branch` to offer (default: the current one)")
+	flags.StringVarP(&f.Repo, "repo", "R", "", "the `[host/]owner/repo` that receives the pull request")
+	flags.StringVarP(&f.Title, "title", "t", "", "use this `text` as the title")
+	flags.StringVarP(&f.body, "body", "b", "", "use this `text` as the body")
+	flags.StringVarP(&f.bodyFile, "body-file", "F", "", "read the body from a `file`, or - for standard input")
+	flags.StringVarP(&f.Template, "template", "T", "", "the `name` of a pull request template, a file, or none")
+	flags.BoolVarP(&f.draft, "draft", "d", false, "make the pull request a draft")
+	flags.BoolVar(&f.ready, "ready", false, "mark the pull request ready for review")
+	flags.StringSliceVarP(&f.Reviewers, "reviewer", "r", nil, "ask these `logins`, or org/team names, for a review")
+	flags.StringSliceVarP(&f.Labels, "label", "l", nil, "add the labels with these `names`")
+	flags.StringSliceVarP(&f.Assignees, "assignee", "a", nil, "assign these `logins`; @me is you")
+	flags.BoolVarP(&f.Edit, "edit", "e", false, "edit the title and body first")
+	flags.BoolVarP(&f.web, "web", "w", false, "open the pull request in a browser afterwards")
+	flags.BoolVar(&f.NoPush, "no-push", false, "use the remote branch as it is")
+	flags.BoolVar(&f.Overwrite, "overwrite", false, "discard what people changed in the title and body")
+	flags.StringVar(&f.save, "save", "", "only write the text, to the branch's own draft or to a `file`")
+	flags.StringVar(&f.DraftFile, "from-draft", "", "send the branch's own draft, or the one in a `file`")
+	flags.StringVar(&f.titleEscape, "title-escape", "", "escape the title in this `mode`: readable (default) or html")
+	flags.StringVar(&f.APIURL, "api-url", "", "the `url` of the REST API (default: from the remote)")
+	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "show the pull request; push and send nothing")
+	flags.Lookup("save").NoOptDefVal = ownDraft
+	flags.Lookup("from-draft").NoOptDefVal = ownDraft
+}
+
+// prConflicts lists the flags that cannot be given together.
+var prConflicts = [][2]string{
+	{"draft", "ready"}, {"body", "body-file"}, {"tidy", "no-push"},
+	{"template", "body"}, {"template", "body-file"}, {"template", "from-draft"},
+	{"from-draft", "body"}, {"from-draft", "body-file"},
+	{"dry-run", "save"}, {"dry-run", "edit"}, {"dry-run", "web"}, {"save", "web"},
+}
+
+// completePROptions checks the flags and fills in the options that they imply.
+func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
+	flags := cmd.Flags()
+	given := func(name string) bool {
+		flag := flags.Lookup(name)
+		return flag != nil && flag.Changed && (flag.Value.Type() != "bool" || flag.Value.String() == "true")
+	}
+	for _, pair := range prConflicts {
+		if given(pair[0]) && given(pair[1]) {
+			return usageError(cmd, fmt.Errorf("--%s and --%s cannot be used together", pair[0], pair[1]))
+		}
+	}
+	for _, name := range []string{"title", "save", "from-draft", "body-file"} {
+		if given(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
+			return usageError(cmd, fmt.Errorf("--%s cannot be empty", name))
+		}
+	}
+	if f.FromDraft = given("from-draft"); f.DraftFile == ownDraft {
+		f.DraftFile = ""
+	}
+	if f.draft {
+		f.State = prengine.Draft
+	} else if f.ready {
+		f.State = prengine.Ready
+	}
+	f.TitleEscape = sanitize.TitleMode(f.titleEscape)
+	if given("body") || given("body-file") {
+		f.Body = &f.body
+	}
+	if given("body-file") {
+		return a.readBodyFile(cmd.Context(), f)
+	}
+	return nil
+}
+
+func (a *app) readBodyFile(ctx context.Context, f *prFlags) error {
+	var text string
+	done := make(chan error, 1)
+	go func() { // a terminal or a pipe may never end, and Ctrl-C must still work
+		var err error
+		if f.bodyFile == "-" {
+			text, err = textfile.ReadFrom(a.In, textfile.MaxSize)
+		} else {
+			text, err = textfile.Read(f.bodyFile, textfile.MaxSize)
+		}
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return failure.Usage.Errorf("cannot read the body: %w", err).Hint("give --body-file a text file, or - for standard input")
+		}
+	}
+	f.body = text
+	return nil
+}
+
+func (a *app) runPR(ctx context.Context, f prFlags) error {
+	report := prJSON{Warnings: []string{}}
+	opts := f.Options
+	opts.Feature, opts.Wait, opts.Progress = a.feature, a.wait, a.progress
+	opts.Note = func(text string) { a.note("%s", text) }
+	opts.Warn = func(text string) {
+		report.Warnings = append(report.Warnings, text)
+		a.warn(text)
+	}
+
+	var r prengine.Result
+	var err error
+	switch {
+	case f.dryRun:
+		r, err = prengine.Preview(ctx, opts)
+	case f.save == ownDraft:
+		r, err = prengine.Save(ctx, "", opts)
+	case f.save != "":
+		r, err = prengine.Save(ctx, f.save, opts)
+	default:
+		r, err = prengine.Submit(ctx, opts)
+	}
+	if r.Tip == "" {
+		return err
+	}
+	if printErr := result(a.printer, report.with(r), func() []line { return a.prLines(r) }); err == nil {
+		err = printErr
+	}
+	if f.web && err == nil {
+		a.browse(r.URL)
+	}
+	return err
+}

@@ -1,0 +1,74 @@
+package prengine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/compose"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// change is what a range does.
+type change struct {
+	commits []compose.Commit // without merges
+	files   []compose.File
+	paths   []string // of the files, with both names of a renamed one
+}
+
+func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
+	awaitEach := git.Go(func() (map[object.ID][]git.FileStat, error) { return j.repo.CommitNumstats(ctx, rng.IDs) })
+	commits, commitsErr := j.repo.Commits(ctx, rng.IDs)
+	var whole []git.FileStat
+	var c change
+	var generated map[string]bool
+	err := commitsErr
+	if err == nil {
+		whole, err = j.wholeNumstat(ctx, rng, slices.ContainsFunc(commits, (*object.Commit).IsMerge))
+	}
+	if err == nil {
+		c.paths = pathsOf(whole)
+		generated, err = j.repo.Generated(ctx, c.paths)
+	}
+	each, eachErr := awaitEach()
+	if err := cmp.Or(err, eachErr); err != nil {
+		return c, err
+	}
+	c.files = filesOf(whole, generated)
+	for _, commit := range commits {
+		if !commit.IsMerge() {
+			c.commits = append(c.commits, compose.Commit{ID: string(commit.ID), Message: commit.Text(), Files: filesOf(each[commit.ID], generated)})
+		}
+	}
+	return c, nil
+}
+
+// wholeNumstat counts what the server will show: the change since the merge
+// base, which moves up when a branch merges its base in.
+func (j *job) wholeNumstat(ctx context.Context, rng *git.Range, hasMerges bool) (stats []git.FileStat, err error) {
+	from := rng.Fork
+	if hasMerges {
+		if from, err = j.repo.MergeBase(ctx, rng.Tip, rng.Base.Tips); err != nil {
+			return nil, err
+		}
+	}
+	return j.repo.Numstat(ctx, from, rng.Tip)
+}
+
+func pathsOf(stats []git.FileStat) (paths []string) {
+	for _, s := range stats {
+		if paths = append(paths, s.Path); s.OldPath != "" {
+			paths = append(paths, s.OldPath)
+		}
+	}
+	return paths
+}
+
+func filesOf(stats []git.FileStat, generated map[string]bool) []compose.File {
+	files := make([]compose.File, len(stats))
+	for i, s := range stats {
+		files[i] = compose.File{Path: s.Path, Added: s.Added, Deleted: s.Deleted, Generated: generated[s.Path]}
+	}
+	return files
+}

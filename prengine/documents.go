@@ -1,0 +1,176 @@
+package prengine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/codeowners"
+	"github.com/git-zerg/git-zerg/internal/compose"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/repofiles"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// documents are the files that shape the text, besides the commits.
+type documents struct {
+	template, goTemplate string
+	owners               codeowners.File
+	specs                []compose.Link
+	advice               []string
+}
+
+// readDocuments takes templates and CODEOWNERS from the base, as GitHub does,
+// and from the branch only where the base has none.
+func (j *job) readDocuments(ctx context.Context, base git.Base) (d documents, err error) {
+	reader, err := j.repo.NewReader(ctx)
+	if err != nil {
+		return d, err
+	}
+	defer reader.Close()
+	theirs, err := repofiles.At(j.repo, reader, cmp.Or(j.serverCopy(base), base.Tips[0]))
+	if err != nil {
+		return d, err
+	}
+	ours, err := repofiles.At(j.repo, reader, j.tip)
+	if err != nil {
+		return d, err
+	}
+	if d.specs, err = j.readSpecs(ours, j.remoteBranch(base.Branch)); err != nil {
+		return d, err
+	}
+	d.readOwners(theirs, ours)
+	if j.opts.Body == nil {
+		err = j.readTemplates(&d, theirs, ours)
+	}
+	return d, err
+}
+
+// readOwners never fails: owners are only shown.
+func (d *documents) readOwners(commits ...*repofiles.Snapshot) {
+	for _, files := range commits {
+		file, err := files.CodeOwners()
+		if file == nil {
+			continue
+		}
+		var text string
+		if err == nil {
+			text, err = files.Read(*file, repofiles.MaxCodeOwners)
+		}
+		if err != nil {
+			d.advice = append(d.advice, fmt.Sprintf("code owners are not shown: %v", err))
+		}
+		d.owners = codeowners.Parse(text)
+		return
+	}
+}
+
+// readSpecs links the feature's committed specs, and only names the others.
+func (j *job) readSpecs(files *repofiles.Snapshot, remoteBranch string) (links []compose.Link, err error) {
+	committed, err := files.Specs(j.feature)
+	for _, f := range committed {
+		links = append(links, compose.Link{Name: f.Path, URL: j.route.FileURL(remoteBranch, f.Path)})
+	}
+	dir := ".gsd/specs/" + j.feature
+	entries, _ := os.ReadDir(filepath.Join(j.repo.WorkTree, dir)) // it is usually absent
+	for _, entry := range entries {
+		name := dir + "/" + entry.Name()
+		if entry.Type().IsRegular() && path.Ext(name) == ".md" && !slices.ContainsFunc(links, func(l compose.Link) bool { return l.Name == name }) {
+			links = append(links, compose.Link{Name: name})
+		}
+	}
+	return links, err
+}
+
+func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err error) {
+	choice, file := j.opts.Template, j.path(j.opts.Template)
+	goFile := j.configuredPath(j.repo.Config.Setting("bodyTemplate"))
+	if isGoTemplate(choice) {
+		choice, goFile = "", file
+	}
+	if goFile != "" {
+		if d.goTemplate, err = textfile.Read(goFile, textfile.MaxSize); err != nil {
+			return failure.Usage.Errorf("cannot read the Go template: %w", err).Hint("check --template and zerg.bodyTemplate")
+		}
+	}
+	if choice == "" {
+		choice = j.repo.Config.Setting("template")
+		file = j.configuredPath(choice)
+	}
+	if choice == "none" {
+		return nil
+	}
+	var found repofiles.Templates
+	for _, files := range commits {
+		templates, err := files.Templates()
+		if err != nil {
+			return err
+		}
+		if picked := pick(templates, choice); picked != nil {
+			if d.template, err = files.Read(*picked, textfile.MaxSize); err != nil {
+				return failure.Usage.Errorf("cannot read the pull request template: %w", err).Hint("mend that file, or pass --template none")
+			}
+			return nil
+		}
+		if len(found.All()) == 0 {
+			found = templates
+		}
+	}
+	return d.readTemplateFile(choice, file, found)
+}
+
+// readTemplateFile is the last resort when no committed template fits the choice.
+func (d *documents) readTemplateFile(choice, file string, found repofiles.Templates) (err error) {
+	var names []string
+	for _, f := range found.All() {
+		names = append(names, path.Base(f.Path))
+	}
+	offered := cmp.Or(strings.Join(names, ", "), "none")
+	if choice == "" {
+		if len(names) > 0 {
+			d.advice = append(d.advice, "no pull request template was used; pick one with --template: "+offered)
+		}
+		return nil
+	}
+	if d.template, err = textfile.Read(file, textfile.MaxSize); errors.Is(err, fs.ErrNotExist) {
+		return failure.Usage.Errorf("%q is neither a pull request template nor a file", choice).Hint("the repository's templates: %s", offered)
+	} else if err != nil {
+		return failure.Usage.Errorf("cannot read the template: %w", err).Hint("give --template a text file")
+	}
+	return nil
+}
+
+func pick(t repofiles.Templates, choice string) *repofiles.File {
+	switch {
+	case choice != "":
+		return t.Named(choice)
+	case t.Default == nil && len(t.Choices) == 1:
+		return &t.Choices[0]
+	}
+	return t.Default
+}
+
+func isGoTemplate(name string) bool {
+	return strings.HasSuffix(name, ".tmpl") || strings.HasSuffix(name, ".gotmpl")
+}
+
+// configuredPath resolves a file name from a setting, which must mean the same
+// in every directory of the work tree.
+func (j *job) configuredPath(name string) string {
+	rest, inHome := strings.CutPrefix(name, "~/")
+	if home, err := os.UserHomeDir(); inHome && err == nil {
+		return filepath.Join(home, rest)
+	}
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(j.repo.WorkTree, name)
+}

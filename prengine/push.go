@@ -1,0 +1,116 @@
+package prengine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// remoteBranch returns the branch's name on the remote. A topic branch often
+// tracks its base, and push.default=upstream must not send it there.
+func (j *job) remoteBranch(bases ...string) string {
+	name := j.repo.Config.PushName(j.route.Push.Name, j.branch)
+	for _, base := range bases {
+		if name == base {
+			return j.branch
+		}
+	}
+	return name
+}
+
+// push brings the remote branch to the tip that the text was composed for.
+func (j *job) push(ctx context.Context, s *server) error {
+	if j.opts.NoPush {
+		j.warnIfUnpushed(s.head.Branch)
+		return nil
+	}
+	request := git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
+	j.progress("Pushing to " + describe(request))
+	theirs, err := j.repo.RemoteTip(ctx, request.Remote, request.Branch)
+	if err != nil || theirs == j.tip {
+		return pushFailure(request, err)
+	}
+	if s.head.Repo.Equal(s.repo.Name) && request.Branch == s.repo.DefaultBranch {
+		return failure.Usage.Errorf("%s is the default branch of %s, and is never pushed for you", request.Branch, s.repo.Name).
+			Hint("move your commits to a new branch with `git switch -c NAME`, or pass --no-push")
+	}
+	if request.Lease, err = j.lease(ctx, request, theirs); err != nil {
+		return err
+	}
+	if err := j.lock.Check(); err != nil {
+		return err
+	}
+	if err := j.repo.Push(ctx, request); err != nil {
+		j.pushInDoubt = ctx.Err() != nil
+		return pushFailure(request, err)
+	}
+	j.result.Pushed, j.result.Forced = true, request.Lease != ""
+	if remote, _ := j.repo.Config.Upstream(j.branch); remote == "" {
+		if err := j.repo.SetUpstream(ctx, j.branch, request.Remote.Name, request.Branch); err != nil && ctx.Err() == nil {
+			j.warn(fmt.Sprintf("could not make %s track %s: %v", j.branch, describe(request), err))
+		}
+	}
+	return nil
+}
+
+// lease returns the remote tip if the push has to overwrite it and may. It may
+// only if the local branch once contained that tip: a remote-tracking branch
+// proves nothing, since any fetch moves it to a colleague's commit.
+func (j *job) lease(ctx context.Context, request git.PushRequest, theirs object.ID) (object.ID, error) {
+	if theirs == "" {
+		return "", nil
+	}
+	if fastForward, err := j.repo.Contains(ctx, []object.ID{j.tip}, theirs); fastForward || err != nil {
+		return "", err
+	}
+	former, err := j.repo.FormerTips(ctx, j.branch)
+	if err != nil {
+		return "", err
+	}
+	had, err := j.repo.Contains(ctx, append(former, j.firstTip), theirs)
+	if err != nil {
+		return "", err
+	}
+	if !had {
+		return "", failure.Moved.Errorf("%s is at %s, which your branch never had; a push would drop someone's commits", describe(request), theirs.Short()).
+			Hint("bring them in, then run the command again: %s", pullCommand(request))
+	}
+	return theirs, nil
+}
+
+func pushFailure(request git.PushRequest, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, git.ErrRemoteMoved):
+		return failure.Moved.Errorf("%s moved during the push, and was left alone", describe(request)).
+			Hint("bring in the new commits, then run the command again: %s", pullCommand(request))
+	case errors.Is(err, git.ErrDenied):
+		return failure.Auth.Errorf("could not push to %s: %w", describe(request), err).
+			Hint("git pushes with its own credentials, not with the API's token; without write access, push to a fork").
+			Hint("in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only")
+	case errors.Is(err, context.Canceled):
+		return err
+	}
+	return failure.Failed.Errorf("could not push to %s: %w", describe(request), err).
+		Hint("mend that and run the command again, or push by hand and pass --no-push")
+}
+
+func (j *job) warnIfUnpushed(branch string) {
+	tracking := j.route.Push.Name + "/" + branch
+	if ref, known := j.refs[git.RemotePrefix+tracking]; known && ref.ID != j.tip {
+		j.warn(fmt.Sprintf("%s differs from %s, so the text may not match the pull request's commits", tracking, j.branch))
+	}
+}
+
+func describe(request git.PushRequest) string {
+	return git.HideCredentials(request.Remote.Name) + "/" + request.Branch
+}
+
+func pullCommand(request git.PushRequest) string {
+	return "git pull --rebase " + git.ShellQuote(git.HideCredentials(request.Remote.Name)) + " " + git.ShellQuote(request.Branch)
+}

@@ -1,0 +1,105 @@
+package prengine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/git-zerg/git-zerg/internal/compose"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+const defaultSizeWarning = 400
+
+// composeOn composes the text for the commits that the named base lacks. The
+// job is left as it was if that fails.
+func (j *job) composeOn(ctx context.Context, baseName string) error {
+	base, err := j.resolveBase(ctx, baseName)
+	if err != nil {
+		return err
+	}
+	rng, err := j.repo.RangeOf(ctx, j.branch, j.tip, base)
+	if err != nil {
+		return err
+	}
+	if len(rng.IDs) == 0 {
+		return failure.Failed.Errorf("%s has no commits that %s lacks, so there is nothing to propose", j.branch, base.Name).
+			Hint("commit your work first, or name another base with --base BRANCH")
+	}
+
+	// Each of these is a git process or two, and they run side by side.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	awaitChange := git.Go(func() (change, error) { return j.readChange(ctx, rng) })
+	awaitDocuments := git.Go(func() (documents, error) { return j.readDocuments(ctx, base) })
+	unpushed := j.unpushedBase(ctx, rng)
+	changed, changeErr := awaitChange()
+	docs, docsErr := awaitDocuments()
+	noise, noiseErr := message.NewNoise(j.repo.Config.Settings("noisePattern"))
+	size, sizeErr := j.sizeAdvice(changed.files)
+	if err := cmp.Or(changeErr, docsErr, noiseErr, sizeErr); err != nil {
+		return err
+	}
+
+	text, err := compose.New(compose.Input{
+		Commits: changed.commits, Files: changed.files, Branch: j.branch, Noise: noise,
+		Specs: docs.specs, RepoTemplate: docs.template, GoTemplate: docs.goTemplate,
+		Title: j.opts.Title, Body: j.opts.Body, TitleMode: j.opts.TitleEscape,
+	})
+	if err != nil {
+		return err
+	}
+	j.base, j.change, j.advice = base, changed, slices.Concat(text.Notes, docs.advice, unpushed, size)
+	j.setText(text)
+	j.describe(rng, docs)
+	return nil
+}
+
+func (j *job) setText(text compose.Text) {
+	j.text, j.result.Title, j.result.Body = text, text.Title.String(), text.Body.String()
+}
+
+// describe fills in what the result can say without the server.
+func (j *job) describe(rng *git.Range, docs documents) {
+	r := &j.result
+	r.Repo, r.HeadRepo = cmp.Or(r.Repo, j.route.Repo.Name.String()), cmp.Or(r.HeadRepo, j.route.HeadRepo.String())
+	r.Base, r.Head, r.Tip = cmp.Or(j.base.Branch, j.base.Name), cmp.Or(r.Head, j.remoteBranch(j.base.Branch)), string(j.tip)
+	r.Draft, r.Labels, r.Reviewers, r.Assignees = j.opts.State == Draft, j.opts.Labels, j.opts.Reviewers, j.opts.Assignees
+	r.Commits, r.Files, r.Added, r.Deleted = len(rng.IDs), len(j.change.files), 0, 0
+	for _, f := range j.change.files {
+		r.Added, r.Deleted = r.Added+f.Added, r.Deleted+f.Deleted
+	}
+	r.CodeOwners = docs.owners.OwnersOfAll(j.change.paths)
+}
+
+func (j *job) sizeAdvice(files []compose.File) ([]string, error) {
+	value := cmp.Or(j.repo.Config.Setting("sizeWarning"), strconv.Itoa(defaultSizeWarning))
+	limit, err := strconv.Atoi(value)
+	if err != nil || limit < 0 {
+		return nil, failure.Usage.Errorf("zerg.sizeWarning (or ZERG_SIZE_WARNING) is %q, which is not a number of lines", value).
+			Hint("correct it with `git config zerg.sizeWarning %d`; 0 turns the warning off", defaultSizeWarning)
+	}
+	if size := compose.Size(files); limit > 0 && size > limit {
+		return []string{fmt.Sprintf("%d changed lines are more than %d (zerg.sizeWarning); smaller pull requests get better reviews", size, limit)}, nil
+	}
+	return nil, nil
+}
+
+// unpushedBase warns of commits that the text leaves out because the local base
+// has them, but that the pull request will show because the server's does not.
+func (j *job) unpushedBase(ctx context.Context, rng *git.Range) []string {
+	theirs := j.serverCopy(rng.Base)
+	if theirs == "" || len(rng.Base.Tips) == 1 {
+		return nil
+	}
+	if pushed, err := j.repo.Contains(ctx, []object.ID{theirs}, rng.Fork); pushed || err != nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("the branch starts from commits of %[2]s that %[1]s/%[2]s lacks; the pull request will show them too (--base %[1]s/%[2]s describes them)",
+		j.route.BaseRemote, rng.Base.Branch)}
+}
