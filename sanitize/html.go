@@ -13,7 +13,7 @@ import (
 func (s *scan) harmless(tag string) bool {
 	verdict, known := s.tags[tag]
 	if !known {
-		verdict = allows(s.from, tag)
+		verdict = allows(s.from, tag) && !hidesCharacter(tag)
 		s.tags[tag] = verdict
 	}
 	return verdict
@@ -35,12 +35,15 @@ func (s *scan) harmlessTag(rest string) int {
 	if next := strings.IndexByte(rest[1:], '<'); next >= 0 {
 		rest = rest[:1+next]
 	}
-	tokens := html.NewTokenizer(strings.NewReader(rest))
-	if tokens.Next() == html.ErrorToken {
-		return 0
+	tag := rest[:strings.IndexByte(rest, '>')+1]
+	if strings.ContainsAny(tag, `"'`) { // That ">" may be inside an attribute.
+		tokens := html.NewTokenizer(strings.NewReader(rest))
+		if tokens.Next() == html.ErrorToken {
+			return 0
+		}
+		tag = rest[:len(tokens.Raw())]
 	}
-	tag := rest[:len(tokens.Raw())]
-	if !s.harmless(tag) || hidesCharacter(tag) {
+	if !s.harmless(tag) {
 		return 0
 	}
 	return len(tag)

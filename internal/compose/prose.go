@@ -11,7 +11,7 @@ import (
 // readProse returns what a message says in words, without what has a section of
 // its own or is meant for machines, and what it says about breaking.
 func readProse(m message.Message) (prose, note string, breaking bool) {
-	var kept []string
+	var kept, noted []string
 	inNote, dropped := false, false
 	for line, code := range markdownLines(m.Prose + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
 		line = strings.TrimSuffix(line, "\n")
@@ -20,13 +20,13 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 		switch {
 		case starts && !code:
 			breaking, inNote = true, start != ""
-			if note += " " + start; !inNote {
+			if noted = append(noted, start); !inNote {
 				kept = append(kept, line) // It heads a list or more, which stays in place.
 			}
 		case !code && (onlyNamesIssues(line) || creditsSomeone(line)):
 			inNote = false
 		case inNote && !blank && !code && !startsItem(line):
-			note += " " + line
+			noted = append(noted, line)
 		case blank && dropped && (len(kept) == 0 || kept[len(kept)-1] == ""):
 			inNote = false
 		default:
@@ -37,7 +37,7 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 	}
 	prose = trimBlankLines(strings.Join(kept, "\n"))
 	// GitHub's squash merges put this line above the trailers.
-	return trimBlankLines(strings.TrimSuffix(prose, "---------")), strings.TrimSpace(note), breaking
+	return trimBlankLines(strings.TrimSuffix(prose, "---------")), strings.TrimSpace(strings.Join(noted, " ")), breaking
 }
 
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.

@@ -22,6 +22,7 @@ type change struct {
 	oneline  string // the subject that later commits know it by
 	message  message.Message
 	files    []File
+	squashed []string // prose to add to the message
 	unspoken []string // messages that folding drops, whose issues still count
 
 	noise     bool
@@ -55,7 +56,7 @@ func fold(commits []Commit) []*change {
 	var changes []*change
 	earlier := index{}
 	for _, commit := range commits {
-		c := &change{id: commit.ID, oneline: message.Oneline(commit.Message), message: message.Parse(commit.Message), files: commit.Files}
+		c := &change{id: commit.ID, oneline: message.Oneline(commit.Message), message: message.Parse(commit.Message), files: slices.Clip(commit.Files)}
 		marker, name := message.CutMarker(c.oneline)
 		if target := earlier.find(name, changes); marker != "" && target != nil {
 			target.absorb(marker, c)
@@ -77,12 +78,14 @@ func fold(commits []Commit) []*change {
 
 // absorb folds a marked commit in, as `git rebase --autosquash` would.
 func (c *change) absorb(marker message.Marker, marked *change) {
-	c.files = append(slices.Clip(c.files), marked.files...)
+	c.files = append(c.files, marked.files...)
 	switch m := marked.message; {
 	case marker == message.Amend && m.Prose+joinTrailers(m.Trailers) != "":
-		c.message = message.Parse(m.Prose + "\n\n" + joinTrailers(m.Trailers))
+		c.message, c.squashed = message.Parse(m.Prose+"\n\n"+joinTrailers(m.Trailers)), nil
 	case marker == message.Squash:
-		c.message.Prose = trimBlankLines(c.message.Prose + "\n\n" + m.Prose)
+		if m.Prose != "" {
+			c.squashed = append(c.squashed, m.Prose)
+		}
 		c.message.Trailers = append(c.message.Trailers, m.Trailers...)
 	default:
 		c.unspoken = append(c.unspoken, m.Prose, joinTrailers(m.Trailers))
@@ -149,6 +152,7 @@ func (x index) revertedBy(c *change) *change {
 
 // read takes the message apart.
 func (c *change) read() {
+	c.message.Prose = trimBlankLines(c.message.Prose + "\n\n" + strings.Join(c.squashed, "\n\n"))
 	var conventional bool
 	if c.Conventional, conventional = message.ParseConventional(c.message.Subject); !conventional {
 		c.Description = c.message.Subject

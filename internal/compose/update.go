@@ -57,8 +57,8 @@ func (m *merge) intoUnmarked() {
 		m.setTitle()
 	}
 	body := m.published.String()
-	if strings.TrimSpace(body) == "" || digest(body) == digest(WithoutMarkers(m.Text.Body.String())) {
-		m.setBody(m.Text.Body)
+	if strings.TrimSpace(body) == "" || digest(body) == digest(WithoutMarkers(m.Body.String())) {
+		m.setBody(m.Body)
 		return
 	}
 	m.keep("the existing description, and put the new text after it")
