@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -37,11 +38,17 @@ func (r *Repo) CommitNumstats(ctx context.Context, ids []object.ID) (map[object.
 
 func (r *Repo) numstat(ctx context.Context, args ...string) *Cmd {
 	// Above the threshold git calls a file binary without loading it.
-	return r.Command(ctx, append([]string{
+	return r.withoutIndex().Command(ctx, append([]string{
 		"-c", fmt.Sprint("core.bigFileThreshold=", MaxBlob),
 		"diff-tree", "-r", "-z", "--numstat", "--find-renames", "-l1000", "--diff-algorithm=myers",
 		"--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
 	}, args...)...)
+}
+
+// withoutIndex spares a command that compares commits from loading the index,
+// which in a large repository takes longer than its work.
+func (r *Repo) withoutIndex() *Repo {
+	return r.WithEnv("GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "zerg-no-index"))
 }
 
 // parseNumstat groups files under the commit id that precedes them, if any.
@@ -68,7 +75,7 @@ func parseNumstat(out string) map[object.ID][]FileStat {
 // Generated returns what .gitattributes says, if anything, about whether each
 // path is linguist-generated.
 func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
-	out, err := r.Command(ctx, "-c", "core.attributesFile=", "check-attr", "-z", "--stdin", "linguist-generated").
+	out, err := r.withoutIndex().Command(ctx, "-c", "core.attributesFile=", "check-attr", "-z", "--stdin", "linguist-generated").
 		Input(strings.Join(paths, "\x00")).Output()
 	generated := map[string]bool{}
 	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
