@@ -74,7 +74,8 @@ type Options struct {
 	Wait    time.Duration
 
 	// Warn is told of problems that do not stop the work, Note of what is worth
-	// knowing, and Progress of each slow step as it starts. Any may be nil.
+	// knowing, and Progress of each slow step as it starts, or "" when the
+	// terminal is needed for something else. Any may be nil.
 	Warn, Note, Progress func(string)
 }
 

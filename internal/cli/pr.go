@@ -155,7 +155,13 @@ func (a *app) readBodyFile(ctx context.Context, f *prFlags) error {
 func (a *app) runPR(ctx context.Context, f prFlags) error {
 	report := prJSON{Warnings: []string{}}
 	opts := f.Options
-	opts.Feature, opts.Wait, opts.Progress = a.feature, a.wait, a.progress
+	opts.Feature, opts.Wait = a.feature, a.wait
+	opts.Progress = func(step string) {
+		if step != "" {
+			step += "... " // git may go on to ask for a password on the same line
+		}
+		a.progress(step)
+	}
 	opts.Note = func(text string) { a.note("%s", text) }
 	opts.Warn = func(text string) {
 		report.Warnings = append(report.Warnings, text)

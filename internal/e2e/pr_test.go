@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,7 +77,7 @@ func TestPRRequestCounts(t *testing.T) {
 			t.Errorf("%s took %d requests, want at most %d", step.outcome, len(requests), step.most)
 		}
 		for _, request := range requests {
-			if step.outcome == "unchanged" && request.Method != "GET" {
+			if step.outcome == "unchanged" && request.Method != http.MethodGet {
 				t.Errorf("an unchanged run sent %s %s", request.Method, request.URI)
 			}
 		}
