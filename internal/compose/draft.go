@@ -17,7 +17,7 @@ func FormatDraft(title sanitize.Title, body sanitize.Body) string {
 func ParseDraft(draft string) (title, body string, err error) {
 	first, body, _ := strings.Cut(strings.TrimLeft(draft, " \t\r\n"), "\n")
 	heading, isHeading := strings.CutPrefix(first, "#")
-	if title = strings.TrimSpace(heading); !isHeading || title != "" && !strings.ContainsAny(heading[:1], " \t") {
+	if title = strings.TrimSpace(heading); !isHeading || title != "" && strings.HasPrefix(heading, title) {
 		return "", "", failure.Usage.Errorf("the draft does not start with a title").
 			Hint("make its first line `# ` and the title, then leave a blank line before the body")
 	}

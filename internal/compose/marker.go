@@ -67,9 +67,13 @@ func parseStamp(line string) (s stamp, ok bool) {
 
 const digestLength = 8
 
-// digest is blind to what GitHub's editor changes by itself.
+// digest is blind to what editors change by themselves: the ends of lines.
 func digest(text string) string {
-	sum := sha256.Sum256([]byte(strings.TrimSpace(textfile.Newlines(text))))
+	lines := strings.Split(strings.TrimSpace(textfile.Newlines(text)), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	sum := sha256.Sum256([]byte(strings.Join(lines, "\n")))
 	return hex.EncodeToString(sum[:])[:digestLength]
 }
 

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/textfile"
@@ -57,7 +58,9 @@ func (m *merge) intoUnmarked() {
 		m.setTitle()
 	}
 	body := m.published.String()
-	if strings.TrimSpace(body) == "" || digest(body) == digest(WithoutMarkers(m.Body.String())) {
+	says := func(text string) bool { return slices.Equal(strings.Fields(body), strings.Fields(text)) }
+	// Nothing is lost if the body is empty, the template untouched, or ours without its markers.
+	if says("") || says(m.page.before.String()+" "+m.page.after.String()) || says(WithoutMarkers(m.Body.String())) {
 		m.setBody(m.Body)
 		return
 	}

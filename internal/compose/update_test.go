@@ -156,6 +156,14 @@ func TestBodyWithoutOurMarkersIsNotClobbered(t *testing.T) {
 	}
 }
 
+func TestUntouchedTemplateIsFilledIn(t *testing.T) {
+	in := branch("fix: alpha")
+	in.RepoTemplate = "## What\n## Checklist\n"
+	p := &pull{t, "Mine", "## What\r\n## Checklist"}
+	p.run(in)
+	p.shows("## What\n\nfix: alpha\n\n## Checklist")
+}
+
 func TestNewerMarkersAreLeftAlone(t *testing.T) {
 	p := open(t, branch("fix: alpha"))
 	p.edit("begin v1", "begin v2")
@@ -199,9 +207,10 @@ func TestDraftEditsStay(t *testing.T) {
 	in := branch("fix: alpha\n\nWhy.")
 	in.RepoTemplate = "- [ ] tests"
 
-	p := open(t, sent(t, in))
+	p := open(t, sent(t, in, "\n", " \n", "# ", "#\u00a0"))
 	p.run(branch("fix: b"))
-	equal(t, "an unedited draft freezes nothing", p.title, "fix: b")
+	equal(t, "white space is no edit", p.title, "fix: b")
+	p.shows("fix: b\n\n- [ ] tests")
 
 	p = open(t, sent(t, in, "fix: alpha", "Mine", "Why.", "<script>"))
 	p.run(branch("fix: b"))
