@@ -1,0 +1,166 @@
+package linediff
+
+import (
+	"slices"
+	"sort"
+)
+
+// Hunk is a span of the old text and the span of the new text that replaces it.
+type Hunk struct{ Old, New Span }
+
+// Reverse returns the hunk that undoes h.
+func (h Hunk) Reverse() Hunk { return Hunk{h.New, h.Old} }
+
+// maxEdits bounds one search for a shortest diff, which is quadratic in edits.
+const maxEdits = 256
+
+// Diff returns the hunks that turn a into b, in order, with at least one
+// unchanged line between any two.
+func Diff(a, b Text) []Hunk {
+	d := differ{a: a, b: b}
+	d.compare(Hunk{Span{0, len(a)}, Span{0, len(b)}}, 3)
+	return d.hunks
+}
+
+type differ struct {
+	a, b  Text
+	hunks []Hunk
+}
+
+// compare diffs one region. Where that takes too many edits, it cuts the region
+// at lines that are unique in it, up to depth times over.
+func (d *differ) compare(r Hunk, depth int) {
+	for r.Old.Len() > 0 && r.New.Len() > 0 && d.a[r.Old.Start].key == d.b[r.New.Start].key {
+		r.Old.Start++
+		r.New.Start++
+	}
+	for r.Old.Len() > 0 && r.New.Len() > 0 && d.a[r.Old.End-1].key == d.b[r.New.End-1].key {
+		r.Old.End--
+		r.New.End--
+	}
+	if r.Old.Len() == 0 || r.New.Len() == 0 {
+		d.add(r)
+		return
+	}
+	if d.shortest(r) {
+		return
+	}
+	anchors := d.anchors(r)
+	if depth == 0 || len(anchors) == 0 {
+		d.add(r)
+		return
+	}
+	for _, at := range anchors {
+		d.compare(Hunk{Span{r.Old.Start, at.a}, Span{r.New.Start, at.b}}, depth-1)
+		r.Old.Start, r.New.Start = at.a+1, at.b+1
+	}
+	d.compare(r, depth-1)
+}
+
+func (d *differ) add(h Hunk) {
+	n := len(d.hunks)
+	switch {
+	case h.Old.Len() == 0 && h.New.Len() == 0:
+	case n > 0 && d.hunks[n-1].Old.End == h.Old.Start:
+		d.hunks[n-1].Old.End, d.hunks[n-1].New.End = h.Old.End, h.New.End
+	default:
+		d.hunks = append(d.hunks, h)
+	}
+}
+
+// shortest is Myers's algorithm. reach[n][i] is how far into the old text n
+// edits can get, if i of them are deletions.
+func (d *differ) shortest(r Hunk) bool {
+	a, b := d.a.Slice(r.Old), d.b.Slice(r.New)
+	if max(len(a)-len(b), len(b)-len(a)) > maxEdits {
+		return false
+	}
+	reach := [][]int{{0}} // the region starts with a difference
+	for n := 1; n <= maxEdits; n++ {
+		row := make([]int, n+1)
+		for i := range row {
+			x, _ := step(reach[n-1], i)
+			y := x - (2*i - n)
+			for x < len(a) && y < len(b) && a[x].key == b[y].key {
+				x, y = x+1, y+1
+			}
+			if row[i] = x; x == len(a) && y == len(b) {
+				d.retrace(r, reach, i)
+				return true
+			}
+		}
+		reach = append(reach, row)
+	}
+	return false
+}
+
+// step returns where the better of a deletion and an insertion leads.
+func step(previous []int, i int) (x int, deletion bool) {
+	if i == len(previous) || i > 0 && previous[i-1] >= previous[i] {
+		return previous[i-1] + 1, true
+	}
+	return previous[i], false
+}
+
+func (d *differ) retrace(r Hunk, reach [][]int, i int) {
+	edits := make([]Hunk, len(reach))
+	for n := len(reach); n > 0; n-- {
+		x, deletion := step(reach[n-1], i)
+		y := x - (2*i - n)
+		edit := Hunk{Span{x, x}.Shift(r.Old.Start), Span{y, y}.Shift(r.New.Start)}
+		if deletion {
+			edit.Old.Start--
+			i--
+		} else {
+			edit.New.Start--
+		}
+		edits[n-1] = edit
+	}
+	for _, edit := range edits {
+		d.add(edit)
+	}
+}
+
+type match struct{ a, b int }
+
+// anchors returns the longest ordered run of lines that occur once on each side.
+func (d *differ) anchors(r Hunk) []match {
+	type occurrences struct{ inA, inB, lastB int }
+	lines := make(map[uint64]occurrences, r.Old.Len())
+	for _, line := range d.a.Slice(r.Old) {
+		lines[line.key] = occurrences{inA: lines[line.key].inA + 1}
+	}
+	for j := r.New.Start; j < r.New.End; j++ {
+		if o, ok := lines[d.b[j].key]; ok {
+			lines[d.b[j].key] = occurrences{o.inA, o.inB + 1, j}
+		}
+	}
+	type link struct {
+		match
+		previous *link
+	}
+	var ends []*link // ends[n] closes the best run of length n+1
+	for i := r.Old.Start; i < r.Old.End; i++ {
+		o := lines[d.a[i].key]
+		if o.inA != 1 || o.inB != 1 {
+			continue
+		}
+		n := sort.Search(len(ends), func(n int) bool { return ends[n].b > o.lastB })
+		if n == len(ends) {
+			ends = append(ends, nil)
+		}
+		ends[n] = &link{match: match{i, o.lastB}}
+		if n > 0 {
+			ends[n].previous = ends[n-1]
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	var run []match
+	for l := ends[len(ends)-1]; l != nil; l = l.previous {
+		run = append(run, l.match)
+	}
+	slices.Reverse(run)
+	return run
+}

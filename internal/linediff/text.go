@@ -1,0 +1,85 @@
+// Package linediff compares and merges text by lines. It is pure.
+package linediff
+
+import (
+	"bytes"
+	"hash/maphash"
+	"strings"
+)
+
+// Line is one line, with its newline if it has one.
+type Line struct {
+	Text string
+	// key stands for Text in comparisons. It has 64 bits and a seed of this
+	// process, so no input can be made to collide.
+	key uint64
+}
+
+// IsBlank reports whether the line holds only white space.
+func (l Line) IsBlank() bool { return strings.TrimSpace(l.Text) == "" }
+
+// IsOpen reports whether the line lacks its newline, as only a last line may.
+func (l Line) IsOpen() bool { return !strings.HasSuffix(l.Text, "\n") }
+
+// Text is the lines of a file.
+type Text []Line
+
+var seed = maphash.MakeSeed()
+
+// Split cuts data into lines. It reports false for what git calls binary.
+func Split(data []byte) (Text, bool) {
+	if bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 {
+		return nil, false
+	}
+	text := make(Text, 0, bytes.Count(data, []byte{'\n'})+1)
+	for line := range strings.Lines(string(data)) {
+		text = append(text, Line{line, maphash.String(seed, line)})
+	}
+	return text, true
+}
+
+// Bytes joins the lines.
+func (t Text) Bytes() []byte {
+	size := 0
+	for _, line := range t {
+		size += len(line.Text)
+	}
+	data := make([]byte, 0, size)
+	for _, line := range t {
+		data = append(data, line.Text...)
+	}
+	return data
+}
+
+// Span is the lines from Start up to End, counted from 0. An empty Span is the
+// gap before line Start.
+type Span struct{ Start, End int }
+
+// Len returns the number of lines.
+func (s Span) Len() int { return s.End - s.Start }
+
+// Shift moves the span down by n lines.
+func (s Span) Shift(n int) Span { return Span{s.Start + n, s.End + n} }
+
+// Slice returns the lines of a span.
+func (t Text) Slice(s Span) Text { return t[s.Start:s.End] }
+
+// Edit replaces a span with other lines.
+type Edit struct {
+	At    Span
+	Lines Text
+}
+
+// Apply returns the text after edits, which are in order and do not overlap.
+func (t Text) Apply(edits []Edit) Text {
+	size := len(t)
+	for _, e := range edits {
+		size += len(e.Lines) - e.At.Len()
+	}
+	out, next := make(Text, 0, size), 0
+	for _, e := range edits {
+		out = append(append(out, t[next:e.At.Start]...), e.Lines...)
+		next = e.At.End
+	}
+	return append(out, t[next:]...)
+}
