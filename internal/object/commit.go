@@ -146,3 +146,6 @@ func (i Ident) Time() time.Time {
 	seconds, _ := strconv.ParseInt(field, 10, 64)
 	return time.Unix(seconds, 0)
 }
+
+// Nobody is the fixed identity of commits that never reach a branch.
+const Nobody Ident = "git-zerg <git-zerg@invalid> 1 +0000"

@@ -64,10 +64,12 @@ type Raw struct {
 	Data []byte
 }
 
+func (o Raw) header() []byte { return fmt.Appendf(nil, "%s %d\x00", o.Type, len(o.Data)) }
+
 // Hash returns the id of an object.
 func (f Format) Hash(o Raw) ID {
 	h := f.newHash()
-	fmt.Fprintf(h, "%s %d\x00", o.Type, len(o.Data))
+	h.Write(o.header())
 	h.Write(o.Data)
 	return ID(hex.EncodeToString(h.Sum(nil)))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"errors"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +79,19 @@ func (t Tree) Diff(other Tree) []Change {
 		}
 	}
 	return changes
+}
+
+// Children yields the hex id of each entry, in a buffer that it reuses.
+func (t Tree) Children() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		var id []byte
+		for size := t.firstSize(); size > 0; size = t.firstSize() {
+			if id = hex.AppendEncode(id[:0], t.data[size-t.idSize:size]); !yield(id) {
+				return
+			}
+			t.data = t.data[size:]
+		}
+	}
 }
 
 // Find returns the entry with this name, which ends in a slash for a directory.

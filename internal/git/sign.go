@@ -1,0 +1,111 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Committer returns the user's identity and the time, as a new commit has them.
+func (r *Repo) Committer(ctx context.Context) (object.Ident, error) {
+	out, err := r.Output(ctx, "var", "GIT_COMMITTER_IDENT")
+	if e, ok := errors.AsType[*Error](err); ok {
+		cause := e.Stderr[strings.LastIndexByte(e.Stderr, '\n')+1:]
+		return "", failure.Failed.Errorf("git cannot name a committer: %s", strings.TrimPrefix(cause, "fatal: ")).
+			Hint("set one with `git config user.name NAME` and `git config user.email ADDRESS`")
+	}
+	return object.Ident(out), err
+}
+
+// Signer signs a commit's contents and returns the value of its signature header.
+type Signer func(payload []byte) (string, error)
+
+// NewSigner runs the program and key that git would sign with. It does not go
+// through `git commit-tree -S`, which cannot carry extra headers over. key may be
+// empty, and dir is a private directory.
+func (r *Repo) NewSigner(ctx context.Context, key string, committer object.Ident, dir string) (Signer, error) {
+	key = cmp.Or(key, r.Config.Get("user.signingKey"))
+	format := cmp.Or(r.Config.Get("gpg.format"), "openpgp")
+	program := expandHome(r.Config.Get("gpg." + format + ".program"))
+	switch format {
+	case "openpgp":
+		return r.gpgSigner(ctx, cmp.Or(program, expandHome(r.Config.Get("gpg.program")), "gpg"), cmp.Or(key, committer.Person())), nil
+	case "x509":
+		return r.gpgSigner(ctx, cmp.Or(program, "gpgsm"), cmp.Or(key, committer.Person())), nil
+	case "ssh":
+		return r.sshSigner(ctx, cmp.Or(program, "ssh-keygen"), key, dir)
+	}
+	return nil, failure.Usage.Errorf("gpg.format is %q", format).Hint("set it to openpgp, x509 or ssh")
+}
+
+func (r *Repo) gpgSigner(ctx context.Context, program, key string) Signer {
+	return func(payload []byte) (string, error) {
+		cmd := r.Program(ctx, program, "--status-fd=2", "-bsau", key).Input(string(payload))
+		signature, err := cmd.Output()
+		if err == nil && !strings.Contains(cmd.stderr.String(), "[GNUPG:] SIG_CREATED ") {
+			signature = ""
+		}
+		return checkSignature(signature, err)
+	}
+}
+
+func (r *Repo) sshSigner(ctx context.Context, program, key, dir string) (Signer, error) {
+	if command := r.Config.Get("gpg.ssh.defaultKeyCommand"); key == "" && command != "" {
+		keys, err := r.shell(ctx, command).Output()
+		if err != nil {
+			return nil, cannotSign(err)
+		}
+		key, _, _ = strings.Cut(keys, "\n")
+	}
+	if key == "" {
+		return nil, cannotSign(errors.New("user.signingKey is not set"))
+	}
+	args := []string{"-Y", "sign", "-n", "git", "-f", expandHome(key)}
+	if literal, ok := strings.CutPrefix(key, "key::"); ok || strings.HasPrefix(key, "ssh-") {
+		args = append(args[:len(args)-1], filepath.Join(dir, "key.pub"), "-U") // the agent has the private half
+		if err := os.WriteFile(filepath.Join(dir, "key.pub"), []byte(literal), 0o600); err != nil {
+			return nil, cannotSign(err)
+		}
+	}
+	file := filepath.Join(dir, "commit")
+	return func(payload []byte) (string, error) {
+		_ = os.Remove(file + ".sig") // or ssh-keygen asks whether to overwrite it
+		if err := os.WriteFile(file, payload, 0o600); err != nil {
+			return "", cannotSign(err)
+		}
+		if err := r.Program(ctx, program, append(args, file)...).Run(); err != nil {
+			return "", cannotSign(err)
+		}
+		signature, err := os.ReadFile(file + ".sig")
+		return checkSignature(string(signature), err)
+	}, nil
+}
+
+func checkSignature(signature string, err error) (string, error) {
+	signature = strings.TrimSpace(strings.ReplaceAll(signature, "\r", ""))
+	if err == nil && signature == "" {
+		err = errors.New("the signing program gave no signature")
+	}
+	if err != nil {
+		return "", cannotSign(err)
+	}
+	return signature, nil
+}
+
+func cannotSign(err error) error {
+	return failure.Failed.Errorf("cannot sign the new commits: %w", err).
+		Hint("check your signing set-up with `git zerg doctor`, or go without signatures with --no-gpg-sign")
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	return path
+}

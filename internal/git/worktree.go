@@ -1,0 +1,48 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// AddWorktree checks a commit out, detached, in the empty directory dir. Git's
+// record of it is the folder of the same name under CommonDir/worktrees.
+func (r *Repo) AddWorktree(ctx context.Context, dir string, commit object.ID, config []string) (*Repo, error) {
+	tree := *r
+	// These would point the new work tree's commands at the user's index and files.
+	tree.env = slices.DeleteFunc(slices.Clone(r.env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, slices.Concat(config, []string{"worktree", "add", "-q", "--detach", dir, string(commit)})...)
+	tree.dir, tree.WorkTree, tree.GitDir, tree.Branch = dir, dir, filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir)), ""
+	return &tree, add.Run()
+}
+
+// BusyBranches returns the full names of the branches that a work tree has
+// checked out, or is rebasing.
+func (r *Repo) BusyBranches(ctx context.Context) (map[string]bool, error) {
+	out, err := r.Output(ctx, "worktree", "list", "--porcelain", "-z")
+	busy := map[string]bool{}
+	for _, field := range splitNUL(out) {
+		if branch, ok := strings.CutPrefix(field, "branch "); ok {
+			busy[branch] = true
+		}
+	}
+	gitDirs := []string{r.CommonDir}
+	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, entry := range linked {
+		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
+	}
+	for _, dir := range gitDirs {
+		if name, err := os.ReadFile(filepath.Join(dir, "rebase-merge", "head-name")); err == nil {
+			busy[strings.TrimSpace(string(name))] = true
+		}
+	}
+	return busy, err
+}

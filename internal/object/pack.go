@@ -1,0 +1,142 @@
+package object
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/klauspost/compress/zlib"
+)
+
+// Packed is an object as a pack holds it.
+type Packed struct {
+	ID       ID
+	Type     plumbing.ObjectType
+	Size     int
+	Deflated []byte
+}
+
+var deflaters = sync.Pool{New: func() any {
+	w, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // git's own level for new objects
+	return w
+}}
+
+func deflate(parts ...[]byte) []byte {
+	var out bytes.Buffer
+	w := deflaters.Get().(*zlib.Writer)
+	defer deflaters.Put(w)
+	w.Reset(&out)
+	for _, part := range parts {
+		_, _ = w.Write(part) // a Buffer takes everything
+	}
+	_ = w.Close()
+	return out.Bytes()
+}
+
+func inflate(data []byte) ([]byte, error) {
+	r, err := zlib.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(r)
+}
+
+// Pack compresses the object.
+func (o Raw) Pack(id ID) Packed { return Packed{id, o.Type, len(o.Data), deflate(o.Data)} }
+
+// Unpack is the inverse of [Raw.Pack].
+func (p Packed) Unpack() (Raw, error) {
+	data, err := inflate(p.Deflated)
+	return Raw{p.Type, data}, err
+}
+
+// Loose returns the object as the contents of a loose object file.
+func (o Raw) Loose() []byte { return deflate(o.header(), o.Data) }
+
+// ParseLoose is the inverse of [Raw.Loose]. It refuses more than limit bytes.
+func ParseLoose(file []byte, limit int64) (Raw, error) {
+	r, err := zlib.NewReader(bytes.NewReader(file))
+	if err != nil {
+		return Raw{}, err
+	}
+	all, err := io.ReadAll(io.LimitReader(r, limit))
+	if err != nil {
+		return Raw{}, err
+	}
+	header, data, _ := bytes.Cut(all, []byte{0})
+	name, _, _ := strings.Cut(string(header), " ")
+	kind, err := plumbing.ParseObjectType(name)
+	o := Raw{kind, data}
+	if err != nil || kind.IsDelta() || !bytes.HasPrefix(all, o.header()) {
+		return Raw{}, fmt.Errorf("malformed or oversized loose object")
+	}
+	return o, nil
+}
+
+// WritePack writes objects as a version 2 pack, and returns the pack's checksum,
+// which names it, and the contents of its index.
+func (f Format) WritePack(to io.Writer, objects []Packed) (name string, index []byte, err error) {
+	sum := f.newHash()
+	w := bufio.NewWriterSize(io.MultiWriter(to, sum), 64<<10)
+	// A bufio.Writer keeps its first error for Flush.
+	offset, _ := w.Write(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(objects))))
+	entries := make([]indexEntry, len(objects))
+	for i, o := range objects {
+		header := []byte{byte(o.Type)<<4 | byte(o.Size&15)}
+		if o.Size > 15 {
+			header[0] |= 0x80
+			header = binary.AppendUvarint(header, uint64(o.Size>>4))
+		}
+		entries[i] = indexEntry{o.ID, crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, o.Deflated), uint64(offset)}
+		_, _ = w.Write(header)
+		_, _ = w.Write(o.Deflated)
+		offset += len(header) + len(o.Deflated)
+	}
+	if err := w.Flush(); err != nil {
+		return "", nil, err
+	}
+	checksum := sum.Sum(nil)
+	_, err = to.Write(checksum)
+	return hex.EncodeToString(checksum), f.index(entries, checksum), err
+}
+
+type indexEntry struct {
+	id     ID
+	crc    uint32
+	offset uint64
+}
+
+func (f Format) index(entries []indexEntry, packChecksum []byte) []byte {
+	slices.SortFunc(entries, func(a, b indexEntry) int { return strings.Compare(string(a.id), string(b.id)) })
+	var ids, crcs, offsets, largeOffsets []byte
+	var counts [256]uint32
+	for _, e := range entries {
+		ids = e.id.appendRaw(ids)
+		counts[ids[len(ids)-f.size()]]++
+		crcs = binary.BigEndian.AppendUint32(crcs, e.crc)
+		offset := uint32(e.offset)
+		if e.offset > math.MaxInt32 {
+			offset = 1<<31 | uint32(len(largeOffsets)/8)
+			largeOffsets = binary.BigEndian.AppendUint64(largeOffsets, e.offset)
+		}
+		offsets = binary.BigEndian.AppendUint32(offsets, offset)
+	}
+	index, total := []byte("\xfftOc\x00\x00\x00\x02"), uint32(0)
+	for _, count := range counts {
+		total += count
+		index = binary.BigEndian.AppendUint32(index, total)
+	}
+	index = slices.Concat(index, ids, crcs, offsets, largeOffsets, packChecksum)
+	sum := f.newHash()
+	sum.Write(index)
+	return sum.Sum(index)
+}

@@ -1,0 +1,206 @@
+// Package odb is the object database as one operation sees it: the
+// repository's objects, read in batches, and new ones, which stay in memory
+// until they are written as one pack.
+package odb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+)
+
+const (
+	// generation is how many bytes of objects one half of the cache holds.
+	generation = 24 << 20
+	// batch is the most objects asked of a reader at once.
+	batch = 256
+)
+
+// Store reads and makes objects. It serves one goroutine at a time.
+type Store struct {
+	ctx   context.Context // of the operation; it ends the readers
+	repo  *git.Repo
+	space *scratch.Space
+
+	readers []*git.Reader
+	// The cache has two halves, and forgets the older whenever the newer is full.
+	newer, older map[object.ID]object.Raw
+	size         int
+	stored       map[object.ID]bool // known to be in the repository
+	fresh        map[object.ID]*freshObject
+	unpacked     []*freshObject
+	commits      map[object.ID]*object.Commit
+	quarantine   *quarantine
+}
+
+// freshObject is an object that the repository may lack. It is raw until the
+// cache turns over or a pack is written, and packed from then on.
+type freshObject struct {
+	raw         object.Raw
+	packed      object.Packed
+	quarantined bool
+}
+
+// Open starts a store, which the caller closes.
+func Open(ctx context.Context, repo *git.Repo, space *scratch.Space) (*Store, error) {
+	s := &Store{
+		ctx: ctx, repo: repo, space: space,
+		newer: map[object.ID]object.Raw{}, stored: map[object.ID]bool{},
+		fresh: map[object.ID]*freshObject{}, commits: map[object.ID]*object.Commit{},
+	}
+	s.Put(object.Raw{Type: plumbing.TreeObject})
+	return s, s.addReader()
+}
+
+func (s *Store) addReader() error {
+	reader, err := s.repo.NewReader(s.ctx)
+	if err == nil {
+		s.readers = append(s.readers, reader)
+	}
+	return err
+}
+
+// Close ends the store's git processes.
+func (s *Store) Close() {
+	for _, reader := range s.readers {
+		_ = reader.Close() // every answer that we used was complete
+	}
+}
+
+// Prefetch reads objects in few round trips, as far as the cache has room.
+func (s *Store) Prefetch(ids []object.ID) error {
+	seen := map[object.ID]bool{"": true}
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id object.ID) bool {
+		_, cached := s.cached(id)
+		skip := cached || seen[id] || s.fresh[id] != nil
+		seen[id] = true
+		return skip
+	})
+	total := 0
+	for chunk := range slices.Chunk(ids, batch) {
+		objects, err := s.read(chunk)
+		if err != nil {
+			return err
+		}
+		for i, o := range objects {
+			s.stored[chunk[i]] = true
+			s.remember(chunk[i], o)
+			total += len(o.Data)
+		}
+		if total > generation {
+			break
+		}
+	}
+	return nil
+}
+
+// read shares a large batch between two gits, since inflating is most of the work.
+func (s *Store) read(ids []object.ID) ([]object.Raw, error) {
+	if len(ids) < 100 && len(s.readers) == 1 || len(ids) < 8 {
+		return s.readers[0].Read(ids)
+	}
+	if len(s.readers) == 1 {
+		if err := s.addReader(); err != nil {
+			return nil, err
+		}
+	}
+	half := len(ids) / 2
+	rest := git.Go(func() ([]object.Raw, error) { return s.readers[1].Read(ids[half:]) })
+	first, err := s.readers[0].Read(ids[:half])
+	second, restErr := rest()
+	return append(first, second...), cmp.Or(err, restErr)
+}
+
+func (s *Store) cached(id object.ID) (object.Raw, bool) {
+	o, ok := s.newer[id]
+	if !ok {
+		if o, ok = s.older[id]; ok {
+			s.remember(id, o)
+		}
+	}
+	return o, ok
+}
+
+func (s *Store) remember(id object.ID, o object.Raw) {
+	if s.size += len(o.Data); s.size > generation {
+		s.older, s.newer, s.size = s.newer, map[object.ID]object.Raw{}, len(o.Data)
+		pack(s.unpacked)
+		s.unpacked = nil
+	}
+	s.newer[id] = o
+}
+
+// Get returns an object. A blob above git.MaxBlob may have nil Data.
+func (s *Store) Get(id object.ID) (o object.Raw, err error) {
+	if o, ok := s.cached(id); ok {
+		return o, nil
+	}
+	if fresh := s.fresh[id]; fresh == nil {
+		err = s.Prefetch([]object.ID{id})
+		return s.newer[id], err
+	} else if o, err = fresh.packed.Unpack(); err == nil {
+		s.remember(id, o)
+	}
+	return o, err
+}
+
+// Put adds an object, in memory, and returns its id.
+func (s *Store) Put(o object.Raw) object.ID {
+	id := s.repo.Format.Hash(o)
+	if !s.stored[id] && s.fresh[id] == nil {
+		s.fresh[id] = &freshObject{raw: o, packed: object.Packed{ID: id}}
+		s.unpacked = append(s.unpacked, s.fresh[id])
+		s.remember(id, o)
+	}
+	return id
+}
+
+// PutBlob adds a file's contents.
+func (s *Store) PutBlob(data []byte) object.ID {
+	return s.Put(object.Raw{Type: plumbing.BlobObject, Data: data})
+}
+
+// PutCommit adds a commit, and returns it with its id.
+func (s *Store) PutCommit(c object.Commit) *object.Commit {
+	c.ID = s.Put(object.Raw{Type: plumbing.CommitObject, Data: c.Encode()})
+	s.commits[c.ID] = &c
+	return &c
+}
+
+// Commit returns a commit, the same pointer each time.
+func (s *Store) Commit(id object.ID) (*object.Commit, error) {
+	if c := s.commits[id]; c != nil {
+		return c, nil
+	}
+	data, err := s.data(id, plumbing.CommitObject)
+	if err != nil {
+		return nil, err
+	}
+	s.commits[id], err = object.ParseCommit(id, data)
+	return s.commits[id], err
+}
+
+// Commits is Commit for many.
+func (s *Store) Commits(ids []object.ID) ([]*object.Commit, error) {
+	err := s.Prefetch(ids)
+	commits := make([]*object.Commit, len(ids))
+	for i := 0; err == nil && i < len(ids); i++ {
+		commits[i], err = s.Commit(ids[i])
+	}
+	return commits, err
+}
+
+func (s *Store) data(id object.ID, want plumbing.ObjectType) ([]byte, error) {
+	o, err := s.Get(id)
+	if err == nil && o.Type != want {
+		err = fmt.Errorf("object %s is a %s, not a %s", id, o.Type, want)
+	}
+	return o.Data, err
+}

@@ -1,0 +1,164 @@
+package odb
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Tree returns a tree. The empty id gives the empty tree.
+func (s *Store) Tree(id object.ID) (object.Tree, error) {
+	if id == "" {
+		return object.Tree{}, nil
+	}
+	data, err := s.data(id, plumbing.TreeObject)
+	if err != nil {
+		return object.Tree{}, err
+	}
+	tree, err := s.repo.Format.ParseTree(data)
+	if err != nil {
+		return tree, fmt.Errorf("read tree %s: %w", id, err)
+	}
+	return tree, nil
+}
+
+// PutTree adds a tree with changes one level deep. It returns the absent entry
+// if nothing is left, because a directory goes with its last file.
+func (s *Store) PutTree(tree object.Tree, changes []object.Change) object.Entry {
+	data := tree.With(changes)
+	if len(data) == 0 {
+		return object.Entry{}
+	}
+	return object.Entry{Mode: filemode.Dir, ID: s.Put(object.Raw{Type: plumbing.TreeObject, Data: data})}
+}
+
+// Root returns the id of a top-level tree, which exists even when it is empty.
+func (s *Store) Root(tree object.Entry) object.ID {
+	if !tree.Exists() {
+		return s.repo.Format.EmptyTree()
+	}
+	return tree.ID
+}
+
+// Edit returns the tree with each change's New entry at its path.
+func (s *Store) Edit(root object.ID, files []object.Change) (object.ID, error) {
+	tree, err := s.edit(root, files)
+	return s.Root(tree), err
+}
+
+func (s *Store) edit(id object.ID, files []object.Change) (object.Entry, error) {
+	tree, err := s.Tree(id)
+	if err != nil {
+		return object.Entry{}, err
+	}
+	var here []object.Change
+	below := map[string][]object.Change{}
+	for _, file := range files {
+		if dir, rest, nested := strings.Cut(file.Path, "/"); nested {
+			below[dir+"/"] = append(below[dir+"/"], object.Change{Path: rest, New: file.New})
+		} else {
+			here = append(here, file)
+		}
+	}
+	for dir, files := range below {
+		subtree, err := s.edit(tree.Find(dir).ID, files)
+		if err != nil {
+			return subtree, err
+		}
+		here = append(here, object.Change{Path: dir, New: subtree})
+	}
+	return s.PutTree(tree, here), nil
+}
+
+// Diff lists the files that differ between two trees, by path.
+func (s *Store) Diff(from, to object.ID) ([]object.Change, error) {
+	diffs, err := s.diff([]treePair{{from: from, to: to}})
+	return diffs[0], err
+}
+
+// Changes lists, for each commit, the files that differ from its first parent.
+// It reads only the trees on changed paths, one round trip for each level.
+func (s *Store) Changes(commits []*object.Commit) ([][]object.Change, error) {
+	var all [][]object.Change
+	for chunk := range slices.Chunk(commits, batch) {
+		pairs := make([]treePair, len(chunk))
+		for i, c := range chunk {
+			before, err := s.ParentTree(c)
+			if err != nil {
+				return nil, err
+			}
+			pairs[i] = treePair{index: i, from: before, to: c.Tree}
+		}
+		diffs, err := s.diff(pairs)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, diffs...)
+	}
+	return all, nil
+}
+
+// ParentTree returns the tree to which a commit's change was made.
+func (s *Store) ParentTree(c *object.Commit) (object.ID, error) {
+	if len(c.Parents) == 0 {
+		return s.repo.Format.EmptyTree(), nil
+	}
+	parent, err := s.Commit(c.Parents[0])
+	if err != nil {
+		return "", err
+	}
+	return parent.Tree, nil
+}
+
+type treePair struct {
+	index    int // of the diff that the pair is part of
+	dir      string
+	from, to object.ID
+}
+
+func (s *Store) diff(pairs []treePair) ([][]object.Change, error) {
+	diffs := make([][]object.Change, len(pairs))
+	for len(pairs) > 0 {
+		var ids []object.ID
+		for _, pair := range pairs {
+			ids = append(ids, pair.from, pair.to)
+		}
+		if err := s.Prefetch(ids); err != nil {
+			return diffs, err
+		}
+		var deeper []treePair
+		for _, pair := range pairs {
+			changes, err := s.Compare(pair.from, pair.to)
+			if err != nil {
+				return diffs, err
+			}
+			for _, change := range changes {
+				if change.Path = pair.dir + change.Path; change.IsDir() {
+					deeper = append(deeper, treePair{pair.index, change.Path, change.Old.ID, change.New.ID})
+				} else {
+					diffs[pair.index] = append(diffs[pair.index], change)
+				}
+			}
+		}
+		pairs = deeper
+	}
+	for _, diff := range diffs {
+		slices.SortFunc(diff, func(a, b object.Change) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return diffs, nil
+}
+
+// Compare lists the entries that differ between two trees, one level deep.
+func (s *Store) Compare(from, to object.ID) ([]object.Change, error) {
+	before, err := s.Tree(from)
+	if err != nil {
+		return nil, err
+	}
+	after, err := s.Tree(to)
+	return before.Diff(after), err
+}
