@@ -136,3 +136,11 @@ var vocabulary = sync.OnceValue(func() map[string]role {
 	}
 	return roles
 })
+
+// Unfinished reports whether a noise subject marks work that is still going on,
+// rather than a repair of work that is done.
+func Unfinished(subject string) bool {
+	return slices.ContainsFunc(words(strings.ToLower(subject)), func(word string) bool {
+		return slices.Contains([]string{"wip", "w", "progress", "tmp", "temp", "checkpoint", "save", "saving"}, word)
+	})
+}

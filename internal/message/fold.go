@@ -1,0 +1,59 @@
+package message
+
+import (
+	"slices"
+	"strings"
+)
+
+// AddProse appends paragraphs, unless the message already ends with them.
+func (m *Message) AddProse(prose string) {
+	switch {
+	case prose == "" || m.Prose == prose || strings.HasSuffix(m.Prose, "\n\n"+prose):
+	case m.Prose == "":
+		m.Prose, m.tight = prose, false
+	default:
+		m.Prose += "\n\n" + prose
+	}
+}
+
+// AddTrailers appends the trailers that the message does not have yet.
+func (m *Message) AddTrailers(trailers ...Trailer) {
+	m.Trailers = slices.Clip(m.Trailers)
+	seen := map[string]bool{}
+	for _, t := range m.Trailers {
+		seen[t.identity()] = true
+	}
+	for _, t := range trailers {
+		if !seen[t.identity()] {
+			seen[t.identity()] = true
+			m.Trailers = append(m.Trailers, t)
+		}
+	}
+}
+
+// identity is equal for trailers that say the same. A person is their address.
+func (t Trailer) identity() string {
+	key, value := strings.ToLower(t.Key()), t.Value()
+	if strings.HasSuffix(key, "-by") {
+		value = Address(value)
+	}
+	return key + ":" + value
+}
+
+// Address returns what identifies the person in "Name <email>".
+func Address(person string) string {
+	if open := strings.LastIndexByte(person, '<'); open >= 0 && !strings.HasSuffix(person, "<>") {
+		person = person[open:]
+	}
+	return strings.ToLower(person)
+}
+
+// Replacement returns the message that an amend! commit carries: all that
+// follows its first paragraph. Any other commit's message is its own replacement.
+func Replacement(text string) string {
+	if marker, _ := CutMarker(Oneline(text)); marker != Amend {
+		return text
+	}
+	_, rest, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), "\n\n")
+	return rest
+}

@@ -1,0 +1,139 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Group is one commit of the new history.
+type Group struct {
+	// Lead gives the commit its author, headers and message.
+	Lead  *object.Commit
+	Folds []Fold
+	// Picks, if set, are the commits whose changes make up this one. Otherwise
+	// those are Lead and Folds.
+	Picks []*object.Commit
+	// Message, if set, is the whole message. Otherwise it is composed.
+	Message *string
+	// Edit asks for the message to be opened in the editor.
+	Edit bool
+	// Reason says why the commit was moved, reworded, split or added to.
+	Reason string
+	// Absorbed lists the paths from which staged hunks come in.
+	Absorbed []string
+	// Exec are shell commands that must succeed on the commit.
+	Exec []string
+}
+
+// Fold is a commit that goes into another.
+type Fold struct {
+	Commit *object.Commit
+	Keep   Keep
+	// Partial is set if only some of the commit's change goes here.
+	Partial bool
+	Reason  string
+}
+
+// Keep says how much of a folded commit's message survives. Its trailers always do.
+type Keep int
+
+// The amounts.
+const (
+	KeepTrailers Keep = iota
+	KeepBody
+	KeepAll
+	Replace // it takes the place of the lead's subject and prose
+)
+
+// KeepOnSquash keeps every word of a commit's message that says something.
+func KeepOnSquash(c *object.Commit, noise message.Noise) Keep {
+	m := message.Parse(c.Text())
+	if marker, _ := message.CutMarker(m.Subject); marker != "" || noise.Match(m) {
+		return KeepBody
+	}
+	return KeepAll
+}
+
+// Applied lists the commits that a runner applies for the group.
+func (g *Group) Applied() []*object.Commit {
+	if g.Picks != nil {
+		return g.Picks
+	}
+	return g.Sources()
+}
+
+// Sources lists the original commits that the group stands for.
+func (g *Group) Sources() []*object.Commit {
+	commits := []*object.Commit{g.Lead}
+	for _, f := range g.Folds {
+		commits = append(commits, f.Commit)
+	}
+	return commits
+}
+
+// Reworded reports whether the message differs from the lead's.
+func (g *Group) Reworded() bool { return g.Text() != g.Lead.Text() }
+
+// SetText fixes the whole message.
+func (g *Group) SetText(text string) { g.Message = &text }
+
+// SetWords replaces the subject and prose, and keeps the trailers.
+func (g *Group) SetWords(text string) {
+	m := message.Parse(text)
+	m.AddTrailers(message.Parse(g.Text()).Trailers...)
+	g.SetText(m.String())
+}
+
+// Text returns the commit's message, in UTF-8.
+func (g *Group) Text() string {
+	if g.Message != nil {
+		return *g.Message
+	}
+	return Compose(g.Lead.Text(), g.Lead, g.Folds)
+}
+
+// Compose returns text with the messages of folds added: their words as each
+// says, their trailers in one block, and credit for authors other than lead's.
+// If they add nothing, text comes back byte for byte.
+func Compose(text string, lead *object.Commit, folds []Fold) string {
+	if len(folds) == 0 {
+		return text
+	}
+	original := message.Parse(text)
+	m, trailers := original, slices.Clone(original.Trailers)
+	for _, f := range folds {
+		if f.Keep != Replace {
+			continue
+		}
+		if replacement := message.Parse(message.Replacement(f.Commit.Text())); replacement.Subject != "" {
+			m = replacement
+		}
+	}
+	for _, f := range folds {
+		folded := message.Parse(f.Commit.Text())
+		if f.Keep == KeepAll && folded.Subject != m.Subject {
+			m.AddProse(folded.Subject)
+		}
+		if f.Keep == KeepAll || f.Keep == KeepBody {
+			m.AddProse(folded.Prose)
+		}
+		trailers = append(trailers, folded.Trailers...)
+	}
+	for _, f := range folds {
+		if author := f.Commit.AuthorText(); message.Address(author) != message.Address(lead.AuthorText()) {
+			trailers = append(trailers, message.Trailer("Co-authored-by: "+author))
+		}
+	}
+	m.AddTrailers(trailers...)
+	if m.String() == original.String() {
+		return text
+	}
+	return m.String()
+}
+
+// keeps reports whether the group is c as it is.
+func (g *Group) keeps(c *object.Commit) bool {
+	return g.Lead == c && len(g.Folds)+len(g.Picks) == 0 && !g.Reworded()
+}

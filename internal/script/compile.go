@@ -1,0 +1,171 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// Style says whom a script is written for.
+type Style int
+
+const (
+	// Exact scripts give git every message ready-made, so that it needs no editor.
+	Exact Style = iota
+	// Editable scripts say squash and fixup wherever that gives the same
+	// messages, so that lines can be moved and changed.
+	Editable
+)
+
+// Compile writes the script for a whole plan, with the reasons as comments.
+func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
+	var s Script
+	// A stretch is named by a label if a later one needs it from a distance.
+	name := func(id object.ID) string {
+		if p.StretchOf(id) != nil {
+			return "zerg-" + string(id)
+		}
+		return string(id)
+	}
+	labelled := map[object.ID]bool{}
+	for i, stretch := range p.Stretches {
+		for n, parent := range stretch.Commits[0].Parents {
+			labelled[parent] = labelled[parent] || n > 0 || i == 0 || p.Stretches[i-1].Tip().ID != parent
+		}
+	}
+	for i, stretch := range p.Stretches {
+		if onto := stretch.Onto(); onto == "" {
+			s.add(Reset, "", string(stretch.Tip().ID))
+		} else if i > 0 && p.Stretches[i-1].Tip().ID != onto || i == 0 && !stretch.Own {
+			s.add(Reset, "", name(onto))
+		}
+		if merge := stretch.Tip(); merge.IsMerge() {
+			parents := ""
+			for _, parent := range merge.Parents[1:] {
+				parents += name(parent) + " "
+			}
+			s.add(Merge, merge.ID, parents+"# "+merge.Subject())
+			s.finish(store, stretch.Groups[0], merge.Text())
+		} else if !stretch.Fixed {
+			s.Lines = append(s.Lines, CompileStretch(store, stretch, style).Lines...)
+		}
+		if labelled[stretch.Tip().ID] {
+			s.add(Label, "", name(stretch.Tip().ID))
+		}
+	}
+	return s
+}
+
+// CompileStretch writes the script that rebuilds one stretch on its own parent.
+func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) Script {
+	var s Script
+	used := map[*object.Commit]bool{}
+	for _, g := range stretch.Groups {
+		s.group(store, g, style)
+		for _, c := range g.Applied() {
+			used[c] = true
+		}
+	}
+	for _, drop := range stretch.Drops {
+		used[drop.Commit] = true
+		s.add(Comment, "", drop.Reason)
+		s.add(Drop, drop.Commit.ID, drop.Commit.Subject())
+	}
+	restated := slices.DeleteFunc(slices.Clone(stretch.Commits), func(c *object.Commit) bool { return used[c] })
+	if len(restated) > 0 {
+		s.add(Comment, "", "the helper commits above hold the changes of these:")
+	}
+	for _, c := range restated {
+		s.add(Drop, c.ID, c.Subject())
+	}
+	return s
+}
+
+func (s *Script) add(verb Verb, commit object.ID, rest string) {
+	s.Lines = append(s.Lines, Line{Verb: verb, Commit: string(commit), Rest: rest})
+}
+
+func (s *Script) group(store *odb.Store, g *plan.Group, style Style) {
+	if g.Reason != "" {
+		s.add(Comment, "", g.Reason)
+	}
+	picks := g.Applied()
+	s.add(Pick, picks[0].ID, picks[0].Subject())
+	for _, f := range g.Folds {
+		if !slices.Contains(picks, f.Commit) {
+			s.add(Comment, "", "with "+f.Commit.Label()+": "+f.Reason)
+		}
+	}
+	var said []plan.Fold // what the verbs would fold in
+	for _, c := range picks[1:] {
+		verb := Fixup
+		if i := slices.IndexFunc(g.Folds, func(f plan.Fold) bool { return f.Commit == c }); i >= 0 {
+			s.add(Comment, "", g.Folds[i].Reason)
+			if style == Editable {
+				verb = verbFor(g.Folds[i])
+				said = append(said, plan.Fold{Commit: c, Keep: keepFor(verb, c)})
+			}
+		}
+		s.add(verb, c.ID, c.Subject())
+	}
+	s.finish(store, g, plan.Compose(picks[0].Text(), g.Lead, said))
+}
+
+// finish adds the group's message, if the lines so far leave another, and its
+// commands. The message rides on an empty amend! commit, so no shell reads it.
+func (s *Script) finish(store *odb.Store, g *plan.Group, soFar string) {
+	if text := g.Text(); text != soFar {
+		subject := message.Parse(text).Subject
+		carrier := plan.Helper{From: g.Lead.Tree, To: g.Lead.Tree, Author: g.Lead, Text: carrierSubject + text}
+		s.add(Amend, carrier.Put(store).ID, "the message: "+subject)
+	}
+	for _, command := range g.Exec {
+		s.add(Exec, "", command)
+	}
+}
+
+const carrierSubject = "amend! the message\n\n"
+
+func verbFor(f plan.Fold) Verb {
+	switch {
+	case f.Keep == plan.Replace:
+		return Amend
+	case f.Keep == plan.KeepAll, f.Keep == plan.KeepBody && message.Parse(f.Commit.Text()).Prose != "":
+		return Squash
+	}
+	return Fixup
+}
+
+func keepFor(verb Verb, c *object.Commit) plan.Keep {
+	switch verb {
+	case Squash:
+		return plan.KeepOnSquash(c, message.Noise{})
+	case Amend, AmendEdit:
+		return plan.Replace
+	}
+	return plan.KeepTrailers
+}
+
+// Commits lists the commits that a script of ours names.
+func (s Script) Commits() []object.ID {
+	var ids []object.ID
+	for _, line := range s.Lines {
+		if line.Commit != "" {
+			ids = append(ids, object.ID(line.Commit))
+		}
+	}
+	return ids
+}
+
+// Embed makes the script carry those of its objects that only the store has.
+func (s *Script) Embed(store *odb.Store) error {
+	ids, err := store.Fresh(s.Commits())
+	s.Objects = make([]object.Raw, len(ids))
+	for i := 0; err == nil && i < len(ids); i++ {
+		s.Objects[i], err = store.Get(ids[i])
+	}
+	return err
+}

@@ -1,0 +1,183 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// Resolver returns the commit that a script names.
+type Resolver func(name string) (*object.Commit, error)
+
+// Load makes the plan that a script describes for a range of commits. As in
+// git, a commit that it leaves out is dropped. Labels and resets are not
+// followed: the shape of the range stays, and lines say what each stretch becomes.
+func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, error) {
+	l := loader{Plan: plan.New(commits), resolve: resolve, seen: map[*object.Commit]int{}, covered: map[*object.Commit]bool{}}
+	for _, stretch := range l.Stretches {
+		if !stretch.Fixed {
+			stretch.Groups = nil
+		}
+	}
+	for _, line := range s.Lines {
+		if err := l.load(line); err != nil {
+			return nil, AtLine(line.Number, err)
+		}
+	}
+	if len(l.seen)+len(l.covered) == 0 {
+		return nil, failure.Usage.Errorf("the script names no commit, so there is nothing to do").
+			Hint("see what a script looks like with: git zerg rewrite --dry-run --save-script FILE")
+	}
+	for _, c := range commits {
+		switch stretch := l.StretchOf(c.ID); {
+		case c.IsMerge() && l.seen[c] == 0:
+			return nil, failure.Usage.Errorf("the script leaves out the merge %s, and merges are never flattened", c.Label()).
+				Hint("make the todo list with `git rebase -i --rebase-merges`, or with --save-script")
+		case stretch.Fixed || l.covered[c]:
+		case l.seen[c] == 0:
+			stretch.Drops = append(stretch.Drops, plan.Drop{Commit: c, Reason: "the script leaves it out"})
+		default:
+			stretch.Drops = append(stretch.Drops, plan.Drop{Commit: c, Reason: "the script drops it"})
+		}
+	}
+	return l.Plan, nil
+}
+
+type loader struct {
+	*plan.Plan
+	resolve Resolver
+	seen    map[*object.Commit]int  // the line that names a commit
+	covered map[*object.Commit]bool // whether a group stands for it
+	stretch *plan.Stretch
+	group   *plan.Group
+}
+
+const scripted = "the script says so"
+
+func (l *loader) load(line Line) error {
+	switch line.Verb {
+	case Comment, Label, Reset, UpdateRef:
+		return nil
+	case Exec:
+		if l.group == nil || l.stretch.Fixed {
+			return failure.Usage.Errorf("exec must follow the commit that it checks, which cannot be a merge").Hint("move the line down")
+		}
+		l.group.Exec = append(l.group.Exec, line.Rest)
+		return nil
+	}
+	c, err := l.resolve(line.Commit)
+	if err != nil {
+		return err
+	}
+	sources, err := l.sources(c, line)
+	if err != nil || line.Verb == Drop {
+		return err
+	}
+	for _, source := range sources {
+		l.covered[source] = true
+	}
+	switch line.Verb {
+	case Pick, Reword, Merge, MergeEdit:
+		err = l.start(c, sources)
+	default:
+		err = l.fold(c, sources, line.Verb)
+	}
+	if err == nil && (line.Verb == Reword || line.Verb == AmendEdit || line.Verb == MergeEdit) {
+		l.group.Edit = true
+	}
+	return err
+}
+
+// sources returns the commits of the range that c is or stands for.
+func (l *loader) sources(c *object.Commit, line Line) ([]*object.Commit, error) {
+	ids, helper := plan.HelperSources(c)
+	if !helper || l.Commit(c.ID) != nil {
+		if first := l.seen[c]; first != 0 {
+			return nil, failure.Usage.Errorf("%s is already named on line %d", c.Label(), first).Hint("remove one of the two lines")
+		}
+		ids, l.seen[c] = []object.ID{c.ID}, max(line.Number, 1)
+	}
+	if c.IsMerge() != (line.Verb == Merge || line.Verb == MergeEdit) {
+		return nil, failure.Usage.Errorf("cannot %s %s: merge -C is for merges, and the only thing to do with one", line.Verb, c.Label()).
+			Hint("restore the line")
+	}
+	sources := make([]*object.Commit, len(ids))
+	for i, id := range ids {
+		if sources[i] = l.Commit(id); sources[i] == nil {
+			return nil, failure.Usage.Errorf("%s is not among this branch's commits", c.Label()).
+				Hint("a script fits the commits that it was made for; make it again, or name an earlier base with --base REF")
+		}
+	}
+	return sources, nil
+}
+
+func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
+	if len(sources) == 0 {
+		return failure.Usage.Errorf("%s only adds to the commit before it", c.Label()).Hint("restore the line's fixup")
+	}
+	stretch := l.StretchOf(sources[0].ID)
+	if stretch != l.stretch && (len(stretch.Groups) > 0 && !stretch.Fixed || l.mergedAlready(stretch)) {
+		return CrossesMerge(sources[0])
+	}
+	if l.stretch = stretch; stretch.Fixed {
+		l.group = stretch.Groups[0]
+		l.group.Reason = scripted
+		return nil
+	}
+	l.group = &plan.Group{Lead: sources[0], Reason: scripted}
+	stretch.Groups = append(stretch.Groups, l.group)
+	if c == sources[0] {
+		return nil
+	}
+	l.group.Picks = []*object.Commit{c}
+	l.group.SetText(c.Text())
+	return l.addFolds(c, sources[1:], Fixup)
+}
+
+// mergedAlready reports whether the script has gone past the merge that ends a stretch.
+func (l *loader) mergedAlready(stretch *plan.Stretch) bool {
+	return slices.ContainsFunc(l.Stretches, func(s *plan.Stretch) bool {
+		return l.covered[s.Commits[0]] && slices.Contains(s.Commits[0].Parents, stretch.Tip().ID)
+	})
+}
+
+func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) error {
+	g := l.group
+	if g == nil {
+		return failure.Usage.Errorf("there is no commit before %s to fold it into", c.Label()).Hint("make the line a pick")
+	}
+	if text, carrier := strings.CutPrefix(c.Text(), carrierSubject); carrier && len(sources) == 0 {
+		g.SetText(text)
+		return nil
+	}
+	if l.stretch.Fixed {
+		return CrossesMerge(c)
+	}
+	if g.Picks != nil || l.Commit(c.ID) == nil {
+		g.Picks = append(g.Applied(), c)
+	}
+	return l.addFolds(c, sources, verb)
+}
+
+func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb) error {
+	g := l.group
+	for _, source := range sources {
+		if l.StretchOf(source.ID) != l.stretch {
+			return CrossesMerge(source)
+		}
+		fold := plan.Fold{Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted}
+		if g.Folds = append(g.Folds, fold); g.Message != nil {
+			g.SetText(plan.Compose(*g.Message, g.Lead, []plan.Fold{fold}))
+		}
+	}
+	return nil
+}
+
+// CrossesMerge is the refusal to take a commit out of its stretch.
+func CrossesMerge(c *object.Commit) error {
+	return failure.Usage.Errorf("%s would have to cross a merge, or the point where a merged branch forked", c.Label()).
+		Hint("merges are kept, so commits fold and move only between them; to be rid of the merges, first run `git rebase` onto the base")
+}
