@@ -1,0 +1,81 @@
+package planner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/timeline"
+)
+
+func commitIt() plan.Command { return plan.Command{Text: "git commit"} }
+
+// Absorb folds staged hunks into the commits, since the last merge, that own
+// their lines. It is the one planner that changes the final tree.
+func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
+	if len(staged) == 0 {
+		return nil
+	}
+	if len(p.Stretches) == 0 || p.Stretches[len(p.Stretches)-1].Fixed {
+		p.leave(nil, nil, "the branch has no commit since its base or its last merge", commitIt())
+		return nil
+	}
+	s := p.Stretches[len(p.Stretches)-1]
+	d, err := p.newDraft(s, staged)
+	if err != nil {
+		return err
+	}
+	index := len(s.Commits)
+	moves, err := p.place(d, index)
+	if err != nil || len(moves) == 0 {
+		return err
+	}
+	if err := d.move(moves); err != nil {
+		return err
+	}
+	// The tree to end on is the staged one, less what stays staged.
+	remaining := d.Changes(index)
+	for i, c := range remaining {
+		remaining[i].New = c.Old
+	}
+	stays := func(c object.Change) bool {
+		return slices.ContainsFunc(remaining, func(r object.Change) bool { return r.Path == c.Path })
+	}
+	if s.Tree, err = p.Store.Edit(s.Tree, append(slices.DeleteFunc(slices.Clone(staged), stays), remaining...)); err != nil {
+		return err
+	}
+	return d.finish(ctx)
+}
+
+func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
+	if err := d.Prefetch([]int{index}); err != nil {
+		return nil, err
+	}
+	parts, err := d.Parts(index)
+	if err != nil {
+		return nil, err
+	}
+	j := judge{d.Timeline, func(int) bool { return true }}
+	var moves []timeline.Move
+	for _, part := range parts {
+		v, err := j.byOwner(part)
+		if err == nil && !v.decisive() {
+			v, err = j.byNeighbours(part, timeline.Back)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !v.decisive() {
+			v.reason = "no commit of the branch owns these lines"
+		}
+		if v.to == timeline.None {
+			p.Left = addLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.reason, Next: commitIt()})
+			continue
+		}
+		moves = append(moves, timeline.Move{Part: part, To: v.to})
+		g := d.groups[v.to]
+		g.Absorbed, g.Reason = slices.Compact(append(g.Absorbed, part.Path())), v.reason
+	}
+	return moves, nil
+}

@@ -1,0 +1,101 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// mark is a fixup!, squash! or amend! commit and what it asks for.
+type mark struct {
+	marker message.Marker
+	// target is nil if the range has no such commit. It is never marked for a
+	// target of its own: a fixup of a fixup goes where that one goes.
+	target *object.Commit
+}
+
+func (m mark) fold(c *object.Commit) plan.Fold {
+	keep := plan.KeepBody
+	if m.marker == message.Amend {
+		keep = plan.Replace
+	}
+	return plan.Fold{Commit: c, Keep: keep, Reason: "marked " + string(m.marker)}
+}
+
+// marks finds targets as `git rebase --autosquash` does: the oldest earlier
+// commit with that very subject, or else with that id, or else whose subject
+// starts so.
+func (p *Planner) marks() map[*object.Commit]mark {
+	marks := map[*object.Commit]mark{}
+	bySubject := map[string]*object.Commit{}
+	var earlier []*object.Commit
+	var subjects []string
+	for _, c := range p.Commits {
+		if c.IsMerge() {
+			continue
+		}
+		subject := message.Oneline(c.Text())
+		if marker, name := message.CutMarker(subject); marker != "" {
+			target := bySubject[name]
+			if target == nil {
+				target = findLoosely(name, earlier, subjects)
+			}
+			if chained := marks[target].target; chained != nil {
+				target = chained
+			}
+			marks[c] = mark{marker, target}
+		}
+		if marks[c].target == nil && bySubject[subject] == nil {
+			bySubject[subject] = c
+		}
+		earlier, subjects = append(earlier, c), append(subjects, subject)
+	}
+	return marks
+}
+
+func findLoosely(name string, commits []*object.Commit, subjects []string) *object.Commit {
+	const shortestID = 4
+	i := slices.IndexFunc(commits, func(c *object.Commit) bool {
+		return len(name) >= shortestID && strings.HasPrefix(string(c.ID), strings.ToLower(name))
+	})
+	if i < 0 {
+		i = slices.IndexFunc(subjects, func(subject string) bool { return strings.HasPrefix(subject, name) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return commits[i]
+}
+
+// reachable reports whether a marked commit's target is in its stretch, and
+// otherwise says why the commit is left.
+func (p *Planner) reachable(c *object.Commit, m mark) bool {
+	switch {
+	case m.target == nil:
+		p.leave(c, nil, "its target is not on this branch", run("reword", c))
+	case p.StretchOf(m.target.ID) != p.StretchOf(c.ID):
+		p.leave(c, nil, "a merge lies between it and "+m.target.Label(), p.flatten())
+	default:
+		return true
+	}
+	return false
+}
+
+// SquashMarked folds each marked commit into its target.
+func (p *Planner) SquashMarked() {
+	marks := p.marks()
+	for _, s := range p.OwnStretches() {
+		groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
+		for _, g := range s.Groups {
+			groups[g.Lead] = g
+			if m, marked := marks[g.Lead]; marked && p.reachable(g.Lead, m) {
+				groups[m.target].Folds = append(groups[m.target].Folds, m.fold(g.Lead))
+				gone[g] = true
+			}
+		}
+		s.Groups = without(s.Groups, gone)
+	}
+}

@@ -1,0 +1,68 @@
+// Package planner decides what a rewrite does. Each planner is a method that
+// edits a plan and gives its reasons; none writes to the repository.
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/script"
+)
+
+// Planner is a plan, and what planners need to look into its commits.
+type Planner struct {
+	*plan.Plan
+	Base   string // its name
+	Store  *odb.Store
+	Merger *merge.Merger
+	Noise  message.Noise
+	// Stacked holds the tips of branches that will move along. Work below such a
+	// tip belongs to that branch, and is never folded into a commit above it.
+	Stacked map[object.ID]bool
+}
+
+func (p *Planner) isNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }
+
+func (p *Planner) leave(c *object.Commit, paths []string, reason string, next plan.Command) {
+	p.Left = append(p.Left, plan.Left{Commit: c, Paths: paths, Reason: reason, Next: next})
+}
+
+// commonStretch returns the stretch of commits that are to be squashed or reordered.
+func (p *Planner) commonStretch(commits []*object.Commit) (*plan.Stretch, error) {
+	stretch := p.StretchOf(commits[0].ID)
+	seen := map[*object.Commit]bool{}
+	for _, c := range commits {
+		switch s := p.StretchOf(c.ID); {
+		case seen[c]:
+			return nil, failure.Usage.Errorf("%s is named twice", c.Label()).Hint("name each commit once")
+		case s.Fixed:
+			return nil, failure.Usage.Errorf("%s is a merge or a root commit, and those stay as they are", c.Label()).
+				Hint("name only ordinary commits")
+		case s != stretch:
+			return nil, script.CrossesMerge(c)
+		}
+		seen[c] = true
+	}
+	return stretch, nil
+}
+
+func without(groups []*plan.Group, gone map[*plan.Group]bool) []*plan.Group {
+	return slices.DeleteFunc(groups, func(g *plan.Group) bool { return gone[g] })
+}
+
+// run is the advice to run a rewrite command.
+func run(command string, commits ...*object.Commit) plan.Command {
+	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits}
+}
+
+// flatten is the advice to be rid of merges, across which nothing folds.
+func (p *Planner) flatten() plan.Command {
+	return plan.Command{Text: "git rebase " + git.ShellQuote(p.Base)}
+}

@@ -1,0 +1,70 @@
+package planner
+
+import (
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// Reword gives a commit a new subject and prose or, without words, asks for the editor.
+func (p *Planner) Reword(c *object.Commit, words string) {
+	g := p.StretchOf(c.ID).Group(c)
+	if g.Edit, g.Reason = words == "", "edited"; !g.Edit {
+		g.SetWords(words)
+		g.Reason = "given with -m"
+	}
+}
+
+// RewordConventional gives every real subject the Conventional Commits form.
+func (p *Planner) RewordConventional() error {
+	marks := p.marks()
+	for _, s := range p.OwnStretches() {
+		changes, err := p.Store.Changes(s.Commits)
+		if err != nil {
+			return err
+		}
+		for i, g := range s.Groups {
+			subject := g.Lead.Subject()
+			_, conforms := message.ParseConventional(subject)
+			_, marked := marks[g.Lead]
+			switch {
+			case conforms || marked:
+			case p.isNoise(g.Text()):
+				p.leave(g.Lead, nil, "its message says nothing to go by", run(""))
+			default:
+				setSubject(g, describe(subject, changes[i]).String())
+				g.Reason = "type and scope from its words and paths"
+			}
+		}
+	}
+	return nil
+}
+
+// FollowRewords keeps marked commits pointing at targets whose subjects changed.
+func (p *Planner) FollowRewords() {
+	groups := map[*object.Commit]*plan.Group{}
+	for _, s := range p.Stretches {
+		for _, g := range s.Groups {
+			groups[g.Lead] = g
+		}
+	}
+	for c, m := range p.marks() {
+		g, target := groups[c], groups[m.target]
+		if g == nil || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own {
+			continue
+		}
+		subject := message.Oneline(target.Text())
+		if _, name := message.CutMarker(message.Oneline(c.Text())); subject != message.Oneline(m.target.Text()) && !strings.HasPrefix(subject, name) {
+			setSubject(g, string(m.marker)+" "+subject)
+			g.Reason = "its target has a new subject"
+		}
+	}
+}
+
+// setSubject changes the first line and no other byte.
+func setSubject(g *plan.Group, subject string) {
+	_, rest, _ := strings.Cut(strings.TrimLeft(g.Text(), " \t\r\n"), "\n")
+	g.SetText(subject + "\n" + rest)
+}

@@ -1,0 +1,146 @@
+package planner
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// piece is one of the commits that a split makes.
+type piece struct {
+	changes      []object.Change
+	text, reason string
+}
+
+// SplitPaths makes a commit of the changes to some paths, before one with the
+// rest. Paths start at the top of the work tree, and name files, directories or
+// glob patterns. words, unless empty, are the first commit's message.
+func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) error {
+	changes, err := p.splittable(c)
+	if err != nil {
+		return err
+	}
+	for _, pattern := range paths {
+		if !slices.ContainsFunc(changes, func(change object.Change) bool { return selects(pattern, change.Path) }) {
+			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).Hint("see what it changes with: git show --stat %s", c.ID.Short())
+		}
+	}
+	named := partition(changes, func(file string) bool {
+		return slices.ContainsFunc(paths, func(pattern string) bool { return selects(pattern, file) })
+	})
+	if len(named) == 1 {
+		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
+			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.ID.Short())
+	}
+	original := message.Parse(c.Text())
+	label := strings.Join(paths[:min(len(paths), 2)], ", ")
+	first := message.Parse(cmp.Or(words, original.Subject+" ("+label+")"))
+	first.AddTrailers(original.Trailers...)
+	return p.split(c, []piece{{named[true], first.String(), "the named paths"}, {named[false], c.Text(), "the other paths"}})
+}
+
+func selects(pattern, file string) bool {
+	for ; file != "."; file = path.Dir(file) {
+		if match, _ := path.Match(pattern, file); match || file == pattern {
+			return true
+		}
+	}
+	return pattern == "."
+}
+
+// SplitByDir makes a commit of each directory, at the first level where there are several.
+func (p *Planner) SplitByDir(c *object.Commit) error {
+	changes, err := p.splittable(c)
+	if err != nil {
+		return err
+	}
+	common := path.Dir(changes[0].Path)
+	for common != "." && slices.ContainsFunc(changes, func(c object.Change) bool { return !strings.HasPrefix(c.Path, common+"/") }) {
+		common = path.Dir(common)
+	}
+	dirs := partition(changes, func(file string) string {
+		if dir, _, nested := strings.Cut(strings.TrimPrefix(file, common+"/"), "/"); nested {
+			return path.Join(common, dir)
+		}
+		return common
+	})
+	if len(dirs) == 1 {
+		return failure.Usage.Errorf("all that %s changes is in one directory", c.Label()).
+			Hint("split it by paths: git zerg rewrite split %s PATH...", c.ID.Short())
+	}
+	var pieces []piece
+	m := message.Parse(c.Text())
+	subject := m.Subject
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		name := dir
+		if dir == "." {
+			name = "top level"
+		}
+		m.Subject = subject + " (" + name + ")"
+		pieces = append(pieces, piece{dirs[dir], m.String(), "its changes in " + name})
+		m.Prose = "" // the first piece tells the story
+	}
+	return p.split(c, pieces)
+}
+
+func (p *Planner) splittable(c *object.Commit) ([]object.Change, error) {
+	if _, err := p.commonStretch([]*object.Commit{c}); err != nil {
+		return nil, err
+	}
+	changes, err := p.Store.Changes([]*object.Commit{c})
+	if err != nil {
+		return nil, err
+	}
+	if len(changes[0]) < 2 {
+		return nil, failure.Usage.Errorf("%s changes fewer than two files, and split works on whole files", c.Label()).
+			Hint("to split a file's hunks, use `git rebase -i` and `git add -p`")
+	}
+	return changes[0], nil
+}
+
+// partition sorts changes by a key of their path. A file and the directory that
+// takes its name cannot exist together, so they go by the file's key.
+func partition[K comparable](changes []object.Change, key func(string) K) map[K][]object.Change {
+	files := map[string]bool{}
+	for _, c := range changes {
+		files[c.Path] = true
+	}
+	sets := map[K][]object.Change{}
+	for _, c := range changes {
+		name := c.Path
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if files[dir] {
+				name = dir
+			}
+		}
+		sets[key(name)] = append(sets[key(name)], c)
+	}
+	return sets
+}
+
+func (p *Planner) split(c *object.Commit, pieces []piece) error {
+	tree, err := p.Store.ParentTree(c)
+	if err != nil {
+		return err
+	}
+	groups := make([]*plan.Group, len(pieces))
+	for i, piece := range pieces {
+		helper := plan.Helper{From: tree, Text: piece.text, Author: c, Sources: []*object.Commit{c}}
+		if tree, err = p.Store.Edit(tree, piece.changes); err != nil {
+			return err
+		}
+		helper.To = tree
+		groups[i] = &plan.Group{Lead: c, Picks: []*object.Commit{helper.Put(p.Store)}, Message: &piece.text, Reason: piece.reason}
+	}
+	s := p.StretchOf(c.ID)
+	at := slices.Index(s.Groups, s.Group(c))
+	s.Groups = slices.Replace(s.Groups, at, at+1, groups...)
+	return nil
+}

@@ -1,0 +1,193 @@
+package planner
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/linediff"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// Squash makes the named commits one, in the place of the oldest. A single
+// commit goes into its parent. words, unless empty, replace the subject and prose.
+func (p *Planner) Squash(commits []*object.Commit, words string) error {
+	if only := commits[0]; len(commits) == 1 && len(only.Parents) == 1 {
+		parent := p.Commit(only.Parents[0])
+		if parent == nil {
+			return failure.Usage.Errorf("%s is the branch's first commit, so it has no parent here to go into", only.Label()).
+				Hint("name the commits to squash together: git zerg rewrite squash COMMIT COMMIT...")
+		}
+		commits = []*object.Commit{parent, only}
+	}
+	s, err := p.commonStretch(commits)
+	if err == nil {
+		p.squash(s, [][]*object.Commit{slices.SortedFunc(slices.Values(commits), p.Order)}, words, "named to be squashed")
+	}
+	return err
+}
+
+// SquashAll makes one commit of each stretch between merges.
+func (p *Planner) SquashAll(words string) {
+	stretches := p.OwnStretches()
+	for i, s := range stretches {
+		p.squash(s, [][]*object.Commit{s.Commits}, words, "--all squashes the whole branch")
+		if i > 0 {
+			p.leave(s.Commits[0], nil, "a merge lies between it and the commits before", p.flatten())
+		}
+	}
+}
+
+// SquashSmall squashes each run of commits that change at most limit lines apiece.
+func (p *Planner) SquashSmall(limit int) error {
+	for _, s := range p.OwnStretches() {
+		changes, err := p.Store.Changes(s.Commits)
+		if err != nil {
+			return err
+		}
+		runs := [][]*object.Commit{nil}
+		for i, c := range s.Commits {
+			small, err := p.isSmall(changes[i], limit)
+			if err != nil {
+				return err
+			}
+			if last := len(runs) - 1; small {
+				runs[last] = append(runs[last], c)
+			} else {
+				runs = append(runs, nil)
+			}
+		}
+		p.squash(s, runs, "", fmt.Sprintf("in a run of commits of at most %d lines", limit))
+	}
+	return nil
+}
+
+func (p *Planner) isSmall(changes []object.Change, limit int) (bool, error) {
+	if len(changes) == 0 || len(changes) > limit {
+		return false, nil // an empty commit is there for its message
+	}
+	for _, c := range changes {
+		var texts [2]linediff.Text
+		for i, entry := range []object.Entry{c.Old, c.New} {
+			text, ok, err := p.Store.Text(entry)
+			if !ok && entry.Exists() {
+				return false, err
+			}
+			texts[i] = text
+		}
+		for _, h := range linediff.Diff(texts[0], texts[1]) {
+			limit -= h.Old.Len() + h.New.Len()
+		}
+	}
+	return limit >= 0, nil
+}
+
+// SquashRelated squashes commits that were written within window of each other
+// and have the same scope or, where scopes do not tell, mostly the same files.
+// No commit moves past one that it depends on.
+func (p *Planner) SquashRelated(window time.Duration) error {
+	for _, s := range p.OwnStretches() {
+		changes, err := p.Store.Changes(s.Commits)
+		if err != nil {
+			return err
+		}
+		var sets []*relatedSet
+		setOf := make([]int, len(s.Commits))
+		for i, needs := range dependencies(changes) {
+			earliest := 0
+			for _, j := range needs {
+				earliest = max(earliest, setOf[j])
+			}
+			c, n := s.Commits[i], len(sets)-1
+			for n >= earliest && !sets[n].relates(c, changes[i], window) {
+				n--
+			}
+			if n < earliest {
+				n, sets = len(sets), append(sets, &relatedSet{files: map[string]bool{}})
+			}
+			setOf[i] = n
+			sets[n].add(c, changes[i])
+		}
+		runs := make([][]*object.Commit, len(sets))
+		for i, set := range sets {
+			runs[i] = set.commits
+		}
+		p.squash(s, runs, "", "same files or scope, close in time")
+	}
+	return nil
+}
+
+type relatedSet struct {
+	commits []*object.Commit
+	files   map[string]bool
+	scope   string
+	latest  time.Time
+}
+
+func (r *relatedSet) add(c *object.Commit, changes []object.Change) {
+	r.commits, r.latest = append(r.commits, c), c.Author.Time()
+	for _, change := range changes {
+		r.files[change.Path] = true
+	}
+	if r.scope == "" {
+		r.scope = scopeOf(c)
+	}
+}
+
+func (r *relatedSet) relates(c *object.Commit, changes []object.Change, window time.Duration) bool {
+	if c.Author.Time().Sub(r.latest).Abs() > window {
+		return false
+	}
+	if scope := scopeOf(c); scope != "" && r.scope != "" {
+		return scope == r.scope
+	}
+	shared := 0
+	for _, change := range changes {
+		if r.files[change.Path] {
+			shared++
+		}
+	}
+	return shared > 0 && 2*shared >= len(changes)
+}
+
+func scopeOf(c *object.Commit) string {
+	conventional, _ := message.ParseConventional(c.Subject())
+	return conventional.Scope
+}
+
+// squash makes one commit of each set, in the place of its first. The first
+// commit with a real message leads.
+func (p *Planner) squash(s *plan.Stretch, sets [][]*object.Commit, words, reason string) {
+	marks := p.marks()
+	groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
+	for _, g := range s.Groups {
+		groups[g.Lead] = g
+	}
+	for _, set := range slices.DeleteFunc(sets, func(set []*object.Commit) bool { return len(set) == 0 }) {
+		g := groups[set[0]]
+		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return plan.KeepOnSquash(c, p.Noise) == plan.KeepAll }); i > 0 {
+			g.Lead, g.Picks = set[i], set
+		}
+		for _, c := range set {
+			if c == g.Lead {
+				continue
+			}
+			fold := plan.Fold{Commit: c, Keep: plan.KeepOnSquash(c, p.Noise), Reason: reason}
+			if marks[c].target == g.Lead {
+				fold.Keep = marks[c].fold(c).Keep
+			}
+			g.Folds = append(g.Folds, fold)
+		}
+		for _, c := range set[1:] {
+			gone[groups[c]] = true
+		}
+		if words != "" {
+			g.SetWords(words)
+			g.Reason = "given with -m"
+		}
+	}
+	s.Groups = without(s.Groups, gone)
+}

@@ -1,0 +1,225 @@
+package planner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/timeline"
+)
+
+// Tidy folds marked commits, cancels commits against their reverts, and sends
+// noise to the commits that its lines belong to.
+func (p *Planner) Tidy(ctx context.Context) error {
+	marks := p.marks()
+	for _, s := range p.OwnStretches() {
+		t := &tidier{Planner: p, marks: map[int]mark{}, slots: map[*object.Commit]int{}}
+		var messy []int
+		for slot, c := range s.Commits {
+			t.slots[c] = slot
+			m, marked := marks[c]
+			if marked && p.reachable(c, m) {
+				t.marks[slot] = m
+			}
+			if _, reverts := message.Parse(c.Text()).Reverts(); marked || reverts || p.isNoise(c.Text()) {
+				messy = append(messy, slot)
+			}
+		}
+		if len(messy) == 0 {
+			continue
+		}
+		var err error
+		if t.draft, err = p.newDraft(s); err != nil {
+			return err
+		}
+		if err := t.run(ctx, messy); err != nil {
+			return err
+		}
+	}
+	slices.SortStableFunc(p.Left, func(a, b plan.Left) int { return p.Order(a.Commit, b.Commit) })
+	return nil
+}
+
+// tidier tidies one stretch.
+type tidier struct {
+	*Planner
+	*draft
+	marks map[int]mark // of the slots that are still to go to their targets
+	slots map[*object.Commit]int
+	// noise caches whether a slot is noise; an amend! can change that.
+	noise   map[int]bool
+	folders folders
+	left    map[int][]plan.Left
+}
+
+// run goes round until nothing moves, since one fold can clear the way for
+// another. That is also why a second tidy finds nothing to do.
+func (t *tidier) run(ctx context.Context, messy []int) error {
+	if err := t.Prefetch(messy); err != nil {
+		return err
+	}
+	t.noise, t.left = map[int]bool{}, map[int][]plan.Left{}
+	backwards := slices.Clone(messy)
+	slices.Reverse(backwards)
+	passes := []struct {
+		slots []int
+		step  func(slot int) error
+	}{
+		{messy, t.foldMarked},
+		{backwards, t.cancelRevert}, // so that a revert of a revert leaves the first commit
+		{messy, t.foldNoise},
+		{backwards, t.foldNoise},
+		{messy, t.foldAmongNoise},
+	}
+	for i := 0; i < len(passes); i++ {
+		before := t.moves
+		t.folders = nil
+		for _, slot := range passes[i].slots {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if t.gone[slot] {
+				continue
+			}
+			if err := passes[i].step(slot); err != nil {
+				return err
+			}
+		}
+		if t.moves > before {
+			i = -1
+		}
+	}
+	for _, slot := range messy {
+		if !t.gone[slot] {
+			t.Left = append(t.Left, t.left[slot]...)
+		}
+	}
+	return t.finish(ctx)
+}
+
+func (t *tidier) isNoiseSlot(slot int) bool {
+	if _, known := t.noise[slot]; !known {
+		t.noise[slot] = t.isNoise(t.groups[slot].Text())
+	}
+	return t.noise[slot]
+}
+
+func (t *tidier) stay(slot int, paths []string, reason string, next plan.Command) {
+	t.left[slot] = []plan.Left{{Commit: t.groups[slot].Lead, Paths: paths, Reason: reason, Next: next}}
+}
+
+func (t *tidier) foldMarked(slot int) error {
+	m, marked := t.marks[slot]
+	if !marked {
+		return nil
+	}
+	c, to := t.groups[slot].Lead, t.slots[m.target]
+	if t.gone[to] {
+		t.stay(slot, nil, "its target is folded or cancelled itself", run("reword", c))
+		return nil
+	}
+	moves, blocked, err := t.wholeMove(slot, to)
+	if err != nil || blocked != nil {
+		t.stay(slot, blocked.paths(), "it would conflict"+t.with(blocked), run("squash --marked"))
+		return err
+	}
+	if err := t.move(moves); err != nil {
+		return err
+	}
+	t.credit(slot, to, m.fold(c))
+	t.gone[slot] = true
+	delete(t.noise, to)
+	return nil
+}
+
+func (t *tidier) cancelRevert(slot int) error {
+	c := t.groups[slot].Lead
+	reverted, ok := message.Parse(c.Text()).Reverts()
+	if !ok {
+		return nil
+	}
+	to := t.findReverted(slot, reverted)
+	if to == timeline.None {
+		return nil
+	}
+	target := t.groups[to].Lead
+	moves, blocked, err := t.wholeMove(slot, to)
+	if err != nil || blocked != nil {
+		t.stay(slot, blocked.paths(), "cancelling it would conflict"+t.with(blocked), run("squash", target, c))
+		return err
+	}
+	undo, err := t.Move(moves)
+	if err != nil {
+		return err
+	}
+	if paths := t.Paths(to); len(paths) > 0 {
+		undo()
+		t.stay(slot, paths, "it is not the exact inverse of "+target.Label(), run("squash", target, c))
+		return nil
+	}
+	t.drop(to, "reverted by "+c.ID.Short())
+	t.drop(slot, "reverts "+target.ID.Short())
+	return nil
+}
+
+// findReverted goes by id, and else by subject, because a rebase changes ids.
+func (t *tidier) findReverted(slot int, r message.Reverted) int {
+	for _, matches := range []func(*object.Commit) bool{
+		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.ID), r.ID) },
+		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
+	} {
+		for i := slot - 1; i >= 0; i-- {
+			if !t.gone[i] && matches(t.groups[i].Lead) {
+				return i
+			}
+		}
+	}
+	return timeline.None
+}
+
+// obstacle is why a whole commit cannot move.
+type obstacle struct {
+	files []string
+	slot  int
+}
+
+func (o *obstacle) paths() []string {
+	if o == nil {
+		return nil
+	}
+	return slices.Compact(o.files)
+}
+
+func (t *tidier) with(o *obstacle) string {
+	if o == nil || o.slot == timeline.None {
+		return ""
+	}
+	return " with " + t.groups[o.slot].Lead.Label()
+}
+
+// wholeMove returns the moves that take all of a slot back to another.
+func (t *tidier) wholeMove(slot, to int) (moves []timeline.Move, blocked *obstacle, err error) {
+	parts, err := t.Parts(slot)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, part := range parts {
+		trace, err := t.Trace(part, timeline.Back)
+		if err != nil {
+			return nil, nil, err
+		}
+		if moves = append(moves, timeline.Move{Part: part, To: to}); trace.Limit <= to {
+			continue
+		}
+		if blocked == nil {
+			blocked = &obstacle{slot: timeline.None}
+		}
+		if blocked.files = append(blocked.files, part.Path()); trace.Limit != slot {
+			blocked.slot = trace.Limit
+		}
+	}
+	return moves, blocked, nil
+}

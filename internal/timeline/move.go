@@ -1,0 +1,130 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/linediff"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Move sends a part to a slot that it reaches.
+type Move struct {
+	Part *Part
+	To   int
+}
+
+// edit changes a file for the slots from one up to another.
+type edit struct {
+	from, until int
+	hunk        *linediff.Edit
+	whole       object.Entry // if there is no hunk
+}
+
+// Move makes moves, which are of one slot's parts, in their order, and all in
+// one direction. It returns a function that takes them back.
+func (t *Timeline) Move(moves []Move) (undo func(), err error) {
+	edits := map[string][]edit{}
+	for _, m := range moves {
+		if err := t.addEdits(edits, m); err != nil {
+			return nil, err
+		}
+	}
+	before := map[string][]version{}
+	for file, edits := range edits {
+		before[file] = t.files[file]
+		versions, err := t.edited(file, edits)
+		if err != nil {
+			return nil, err
+		}
+		t.setVersions(file, versions)
+	}
+	return func() {
+		for file, versions := range before {
+			t.setVersions(file, versions)
+		}
+	}, nil
+}
+
+// addEdits makes the part early, in the slots from its target on; or holds it
+// back, in the slots up to its target.
+func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
+	p, dir := m.Part, m.Part.towards(m.To)
+	from, until := min(p.Slot, m.To), max(p.Slot, m.To)
+	if p.hunk == nil {
+		for _, c := range p.Changes {
+			entry := c.New
+			if dir == Ahead {
+				entry = c.Old
+			}
+			edits[c.Path] = append(edits[c.Path], edit{from: from, until: until, whole: entry})
+		}
+		return nil
+	}
+	trace, err := t.Trace(p, dir)
+	if err != nil {
+		return err
+	}
+	lines := p.Added
+	if dir == Ahead {
+		lines = p.Removed
+	}
+	for _, s := range trace.stays {
+		if e := (edit{from: max(from, s.from), until: min(until, s.until), hunk: &linediff.Edit{At: s.at, Lines: lines}}); e.from < e.until {
+			edits[s.file] = append(edits[s.file], e)
+		}
+	}
+	return nil
+}
+
+// edited returns a file's versions after edits, with a new one wherever an edit starts or ends.
+func (t *Timeline) edited(file string, edits []edit) ([]version, error) {
+	var slots []int
+	for _, v := range t.files[file] {
+		slots = append(slots, v.slot)
+	}
+	for _, e := range edits {
+		slots = append(slots, e.from, e.until)
+	}
+	slices.Sort(slots)
+	slots = slices.Compact(slots)
+	versions := make([]version, len(slots))
+	hunks := make([][]linediff.Edit, len(slots))
+	for i, slot := range slots {
+		versions[i] = version{slot, t.at(file, slot)}
+	}
+	for _, e := range edits {
+		for i, _ := slices.BinarySearch(slots, e.from); slots[i] < e.until; i++ {
+			if e.hunk == nil {
+				versions[i].entry = e.whole
+			} else {
+				hunks[i] = append(hunks[i], *e.hunk)
+			}
+		}
+	}
+	for i := range versions {
+		if len(hunks[i]) == 0 {
+			continue
+		}
+		text, _, err := t.text(versions[i].entry)
+		if err != nil {
+			return nil, err
+		}
+		text = text.Apply(disjoint(hunks[i]))
+		versions[i].entry.ID = t.store.PutBlob(text.Bytes())
+		t.remember(versions[i].entry.ID, text)
+	}
+	return versions, nil
+}
+
+// disjoint orders edits and drops any that overlaps another, as two can when
+// they come from two copies of one renamed file. What is dropped here stays in
+// the copy's own slot.
+func disjoint(edits []linediff.Edit) []linediff.Edit {
+	slices.SortStableFunc(edits, func(a, b linediff.Edit) int { return a.At.Start - b.At.Start })
+	end := 0
+	return slices.DeleteFunc(edits, func(e linediff.Edit) bool {
+		overlaps := e.At.Start < end
+		end = max(end, e.At.End)
+		return overlaps
+	})
+}

@@ -1,0 +1,145 @@
+package timeline
+
+import (
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/linediff"
+	"github.com/git-zerg/git-zerg/internal/object"
+)
+
+// Part is a piece of a slot's change that can move by itself: a hunk, or all
+// that happens to a file that is added, deleted, renamed or not text. It is
+// valid until the next move.
+type Part struct {
+	Slot int
+	// Changes holds one change or, for a rename, the deletion and the addition.
+	Changes []object.Change
+	// Removed and Added are a hunk's lines.
+	Removed, Added linediff.Text
+
+	hunk   *linediff.Hunk // nil for a whole file
+	traces [2]*Trace
+}
+
+// Path returns the file that the part changes; for a rename, the old name.
+func (p *Part) Path() string { return p.Changes[0].Path }
+
+// Parts cuts up what a slot now does.
+func (t *Timeline) Parts(slot int) ([]*Part, error) {
+	var parts []*Part
+	renamed := map[string]bool{}
+	for _, c := range t.Changes(slot) {
+		source, err := t.renamedFrom(c.Path, slot)
+		if err != nil {
+			return nil, err
+		}
+		if source != "" && !renamed[source] {
+			renamed[source] = true
+			parts = append(parts, &Part{Slot: slot, Changes: []object.Change{{Path: source, Old: t.at(source, slot-1)}, c}})
+			continue
+		}
+		hunks, err := t.hunks(slot, c)
+		if err != nil {
+			return nil, err
+		}
+		if parts = append(parts, hunks...); len(hunks) == 0 {
+			parts = append(parts, &Part{Slot: slot, Changes: []object.Change{c}})
+		}
+	}
+	return slices.DeleteFunc(parts, func(p *Part) bool { return len(p.Changes) == 1 && renamed[p.Path()] }), nil
+}
+
+func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
+	if c.Old.Mode != c.New.Mode {
+		return nil, nil
+	}
+	hunks, ok, err := t.diff(c.Old, c.New)
+	if !ok {
+		return nil, err
+	}
+	before, _, err := t.text(c.Old)
+	if err != nil {
+		return nil, err
+	}
+	after, _, err := t.text(c.New)
+	if err != nil {
+		return nil, err
+	}
+	part := func(h linediff.Hunk) *Part {
+		return &Part{Slot: slot, Changes: []object.Change{c}, Removed: before.Slice(h.Old), Added: after.Slice(h.New), hunk: &h}
+	}
+	var parts []*Part
+	for _, h := range hunks {
+		lines, err := t.byOwner(h, part)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, lines...)
+	}
+	return parts, nil
+}
+
+// maxSplit is the longest hunk that is looked at line by line.
+const maxSplit = 50
+
+// byOwner cuts a hunk into lines if it replaces, one for one, lines that all
+// have owners but not the same one.
+func (t *Timeline) byOwner(h linediff.Hunk, part func(linediff.Hunk) *Part) ([]*Part, error) {
+	whole := []*Part{part(h)}
+	if n := h.Old.Len(); n < 2 || n > maxSplit || n != h.New.Len() {
+		return whole, nil
+	}
+	var lines []*Part
+	owners := map[int]bool{}
+	for i := range h.Old.Len() {
+		line := linediff.Span{Start: i, End: i + 1}
+		p := part(linediff.Hunk{Old: line.Shift(h.Old.Start), New: line.Shift(h.New.Start)})
+		trace, err := t.Trace(p, Back)
+		if err != nil {
+			return nil, err
+		}
+		lines, owners[trace.Owner] = append(lines, p), true
+	}
+	if len(owners) == 1 || owners[None] {
+		return whole, nil
+	}
+	return lines, nil
+}
+
+// maxRenameCandidates is the most deleted files that are compared by content.
+const maxRenameCandidates = 20
+
+// renamedFrom returns the file that a slot deletes as it adds this one with
+// mostly the same contents, or "".
+func (t *Timeline) renamedFrom(file string, slot int) (string, error) {
+	added := t.at(file, slot)
+	if t.at(file, slot-1).Exists() || !added.IsFile() || len(t.paths[slot]) > 1000 {
+		return "", nil
+	}
+	deleted := slices.DeleteFunc(t.Changes(slot), func(c object.Change) bool { return c.New.Exists() })
+	if i := slices.IndexFunc(deleted, func(c object.Change) bool { return c.Old == added }); i >= 0 {
+		return deleted[i].Path, nil
+	}
+	best, fewest := "", 0
+	for _, c := range deleted[:min(len(deleted), maxRenameCandidates)] {
+		hunks, ok, err := t.diff(c.Old, added)
+		if err != nil {
+			return "", err
+		}
+		if !ok {
+			continue
+		}
+		text, _, err := t.text(added)
+		if err != nil {
+			return "", err
+		}
+		changed := 0
+		for _, h := range hunks {
+			changed += max(h.Old.Len(), h.New.Len())
+		}
+		if 2*changed < len(text) && (best == "" || changed < fewest) {
+			best, fewest = c.Path, changed
+		}
+	}
+	return best, nil
+}
