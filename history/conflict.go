@@ -1,0 +1,115 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/script"
+)
+
+// explainConflict names the commit that does not apply, the paths, and the
+// commits in those paths that it would have passed.
+func (r *rewrite) explainConflict(s *plan.Stretch, conflict *merge.Conflict) error {
+	changes, err := r.store.Changes(append(slices.Clone(s.Commits), conflict.Commit))
+	if err != nil {
+		return err
+	}
+	paths := conflict.Paths
+	if len(paths) == 0 {
+		paths = pathsOf(changes[len(s.Commits)])
+	}
+	var order []*object.Commit
+	for _, g := range s.Groups {
+		order = append(order, g.Applied()...)
+	}
+	applied := order[:max(0, slices.Index(order, conflict.Commit))]
+	var passed, touching []string
+	for i, c := range s.Commits {
+		if c == conflict.Commit || (r.planner.Order(c, conflict.Commit) < 0) == slices.Contains(applied, c) {
+			continue
+		}
+		passed = append(passed, c.Label())
+		if slices.ContainsFunc(changes[i], func(change object.Change) bool { return slices.Contains(paths, change.Path) }) {
+			touching = append(touching, c.Label())
+		}
+	}
+	if len(touching) == 0 {
+		touching = passed
+	}
+	text := "conflict in " + some(paths) + ": " + conflict.Commit.Label() + " does not apply in its new place"
+	if len(touching) > 0 {
+		text += ", because of " + some(touching)
+	}
+	return r.byHand(failure.Conflict.Errorf("%s", text))
+}
+
+// explainOtherTree reports a script that ran cleanly and yet changed the code.
+func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
+	changes, err := r.store.Diff(s.Tree, end)
+	if err != nil {
+		return err
+	}
+	cause := "the commits apply in their new order, but not to the same effect"
+	var dropped []string
+	for _, drop := range s.Drops {
+		dropped = append(dropped, drop.Commit.Label())
+	}
+	if len(dropped) > 0 {
+		cause = "it leaves out " + some(dropped)
+	}
+	return r.byHand(failure.Conflict.Errorf("the rewrite would change your code, in %s: %s", some(pathsOf(changes)), cause))
+}
+
+// byHand keeps the script, and adds the plain git command that runs it.
+func (r *rewrite) byHand(conflict *failure.Error) error {
+	if r.opts.DryRun {
+		return conflict.Hint("without --dry-run, the script is kept for resolving this by hand")
+	}
+	path, err := r.keepScript()
+	if err != nil {
+		return conflict.Hint("the script for resolving this by hand could not be kept: %v", err)
+	}
+	options := ""
+	if comment := cmp.Or(r.repo.Config.Get("core.commentString"), r.repo.Config.Get("core.commentChar"), "#"); comment != "#" {
+		options = "-c core.commentChar='#' "
+	}
+	return conflict.Hint("the script is kept at %s; to resolve this by hand, run:", path).
+		Hint("  GIT_SEQUENCE_EDITOR=%s git %srebase -i --empty=keep %s", git.ShellQuote("sh "+git.ShellQuote(path)), options, r.fork)
+}
+
+func (r *rewrite) keepScript() (string, error) {
+	whole, err := r.portableScript()
+	if err != nil {
+		return "", err
+	}
+	f, err := r.space.Keepsake(r.scriptKind())
+	if err != nil {
+		return "", err
+	}
+	_, err = script.Write(f, whole)
+	return f.Name(), err
+}
+
+func pathsOf(changes []object.Change) []string {
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.Path
+	}
+	return paths
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const few = 8
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
+	}
+	return strings.Join(names, ", ")
+}

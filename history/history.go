@@ -1,0 +1,86 @@
+// Package history rewrites the commits that the current branch has and its base
+// lacks, and undoes such rewrites.
+//
+// Every operation holds the feature's lock, checks that the final tree is the
+// same as before, and moves all of its refs in one transaction or none of them.
+// None touches the index or the work tree.
+package history
+
+import (
+	"io"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+)
+
+// Errors to test for with [errors.Is]. After any error, no ref has moved.
+var (
+	// ErrUsage means that an option or an argument is wrong.
+	ErrUsage error = failure.Usage
+	// ErrConflict means that the commits do not apply in their new order, or
+	// would end on another tree.
+	ErrConflict error = failure.Conflict
+	// ErrLocked means that another operation has the feature.
+	ErrLocked error = failure.Locked
+	// ErrMoved means that a ref is not where the operation needs it to be.
+	ErrMoved error = failure.Moved
+)
+
+// Engine is what runs the rebase script. Both give the same commits.
+type Engine string
+
+// The engines. Without one, zerg.engine decides, and then EngineMemory.
+const (
+	EngineMemory Engine = "memory" // in memory, with no checkout
+	EngineGit    Engine = "git"    // `git rebase -i` in a temporary work tree
+)
+
+// Switch turns on or off something that git config otherwise decides.
+type Switch int
+
+// The positions of a Switch.
+const (
+	FromConfig Switch = iota
+	On
+	Off
+)
+
+// Options are common to all operations. The zero value works on the current directory.
+type Options struct {
+	// Dir is a directory in the work tree.
+	Dir string
+	// Base is the branch or commit at which the range starts. If empty, it is detected.
+	Base string
+	// Feature names the feature to lock. If empty, it is detected.
+	Feature string
+	// Wait is how long to wait for a locked feature.
+	Wait time.Duration
+
+	// DryRun works out the result in memory. It takes no lock, and runs no hook,
+	// signer or Exec command.
+	DryRun bool
+	// Interactive opens the plan in the sequence editor first.
+	Interactive bool
+	Engine      Engine
+	// Exec are shell commands that must succeed on each commit. They need EngineGit.
+	Exec []string
+	// SaveScript names a file to write the rebase script to.
+	SaveScript string
+
+	// ToBranch names a new branch for the result, and leaves the current one alone.
+	ToBranch string
+	// UpdateRefs moves other branches that point into the range (rebase.updateRefs).
+	UpdateRefs Switch
+	// Sign signs new commits (commit.gpgSign), with SigningKey if that is set.
+	Sign       Switch
+	SigningKey string
+	// NoVerify skips the pre-rebase and commit-msg hooks.
+	NoVerify bool
+
+	// Output, if set, receives what hooks and Exec commands print, unescaped.
+	Output io.Writer
+	// Warn, if set, is given each of the result's warnings as it arises.
+	Warn func(string)
+	// Progress, if set, is told what is being done. total is 0 if there is no count.
+	Progress func(doing string, done, total int)
+}

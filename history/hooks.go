@@ -1,0 +1,87 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/notes"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+)
+
+// verify runs the hooks that may refuse a rewrite.
+func (r *rewrite) verify(ctx context.Context) error {
+	if r.opts.DryRun || r.opts.NoVerify {
+		return nil
+	}
+	if r.opts.ToBranch == "" {
+		if err := r.repo.RunHook(ctx, git.PreRebase, "", r.opts.Output, string(r.fork)); err != nil {
+			return failure.Failed.Errorf("the rewrite was refused by %w", err).Hint("skip the hook with --no-verify")
+		}
+	}
+	if !r.repo.HasHook(git.CommitMsg) {
+		return nil
+	}
+	for _, s := range r.planner.Stretches {
+		for _, g := range s.Groups {
+			if !g.Reworded() {
+				continue
+			}
+			if err := r.verifyMessage(ctx, g); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// verifyMessage runs commit-msg on a new message, which the hook may change.
+func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
+	path, err := r.hookFile(g.Text())
+	if err != nil {
+		return err
+	}
+	if err := r.repo.RunHook(ctx, git.CommitMsg, "", r.opts.Output, path); err != nil {
+		refusal := failure.Failed.Errorf("the new message of %s was refused by %w", g.Lead.Label(), err)
+		if g.Edit {
+			refusal = refusal.Hint("what you typed is in %s", filepath.Join(r.repo.GitDir, "COMMIT_EDITMSG"))
+		}
+		return refusal.Hint("mend the message, or skip the hook with --no-verify")
+	}
+	text, err := os.ReadFile(path)
+	g.SetText(string(text))
+	return cmp.Or(err, checkMessage(string(text)))
+}
+
+// announce runs post-rewrite. The refs have moved by now, so nothing here is an error.
+func (r *rewrite) announce(ctx context.Context, rewritten []notes.Rewritten) {
+	if r.opts.DryRun || r.opts.ToBranch != "" || len(rewritten) == 0 || !r.repo.HasHook(git.PostRewrite) {
+		return
+	}
+	var list strings.Builder
+	for _, pair := range rewritten {
+		fmt.Fprintln(&list, pair.Old, pair.New)
+	}
+	path, err := r.hookFile(list.String())
+	if err == nil {
+		err = r.repo.RunHook(ctx, git.PostRewrite, path, r.opts.Output, "rebase")
+	}
+	if err != nil {
+		r.warnf("the rewrite is done, but post-rewrite failed: %v", err)
+	}
+}
+
+func (r *rewrite) hookFile(text string) (string, error) {
+	f, err := r.space.File("hook")
+	if err != nil {
+		return "", err
+	}
+	_, err = f.WriteString(text)
+	return f.Name(), scratch.Unusable(cmp.Or(err, f.Close()))
+}

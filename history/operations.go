@@ -1,0 +1,209 @@
+package history
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// Tidy folds marked commits into their targets, cancels commits against their
+// reverts, and shares noise such as "wip" and "typo" out among the commits that
+// its lines belong to. What has no clear home is reported in [Result.Left].
+func Tidy(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, "tidy", opts, func(r *rewrite) error { return r.planner.Tidy(ctx) })
+}
+
+// Squash makes the named commits one, in the place of the oldest; a single
+// commit goes into its parent. A message, unless empty, replaces theirs, but not
+// their trailers.
+func Squash(ctx context.Context, opts Options, commits []string, message string) (*Result, error) {
+	return run(ctx, "squash", opts, func(r *rewrite) error {
+		named, err := r.resolveAll(ctx, commits)
+		if err == nil {
+			err = checkMessage(message)
+		}
+		if err != nil {
+			return err
+		}
+		return r.planner.Squash(named, message)
+	})
+}
+
+// SquashAll is [Squash] for the whole branch. Merges stay, with one commit between any two.
+func SquashAll(ctx context.Context, opts Options, message string) (*Result, error) {
+	return run(ctx, "squash", opts, func(r *rewrite) error {
+		r.planner.SquashAll(message)
+		return checkMessage(message)
+	})
+}
+
+// SquashMarked folds fixup!, squash! and amend! commits as `git rebase --autosquash` would.
+func SquashMarked(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, "squash", opts, func(r *rewrite) error {
+		r.planner.SquashMarked()
+		return nil
+	})
+}
+
+// SquashRelated squashes commits that share a scope or files and were written
+// within zerg.relatedWindow, by default an hour, of each other.
+func SquashRelated(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, "squash", opts, func(r *rewrite) error {
+		window, err := setting(r, "relatedWindow", time.Hour, time.ParseDuration, "90m")
+		if err != nil {
+			return err
+		}
+		return r.planner.SquashRelated(window)
+	})
+}
+
+// SquashSmall squashes runs of commits that each change at most zerg.smallLines
+// lines, by default ten.
+func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, "squash", opts, func(r *rewrite) error {
+		limit, err := setting(r, "smallLines", 10, strconv.Atoi, "20")
+		if err != nil {
+			return err
+		}
+		return r.planner.SquashSmall(limit)
+	})
+}
+
+// Reorder has the named commits take their own slots in the given order, oldest
+// first. With none named, it groups all commits by area and then by type.
+func Reorder(ctx context.Context, opts Options, commits []string) (*Result, error) {
+	return run(ctx, "reorder", opts, func(r *rewrite) error {
+		if len(commits) == 0 {
+			return r.planner.ReorderByArea()
+		}
+		named, err := r.resolveAll(ctx, commits)
+		if err != nil {
+			return err
+		}
+		return r.planner.Reorder(named)
+	})
+}
+
+// Reword replaces a commit's message, but not its trailers. If message is empty,
+// the whole message is opened in the user's editor.
+func Reword(ctx context.Context, opts Options, commit, message string) (*Result, error) {
+	return run(ctx, "reword", opts, func(r *rewrite) error {
+		c, err := r.resolve(ctx, commit)
+		if err != nil {
+			return err
+		}
+		r.planner.Reword(c, message)
+		return checkMessage(message)
+	})
+}
+
+// RewordConventional gives each subject that lacks one a Conventional Commits
+// type and scope, inferred from its words and its paths.
+func RewordConventional(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, "reword", opts, func(r *rewrite) error { return r.planner.RewordConventional() })
+}
+
+// Split makes a commit of what one commit does to paths, before one with the
+// rest. Paths are files, directories or globs, relative to [Options.Dir]. A
+// message, unless empty, is the first commit's.
+func Split(ctx context.Context, opts Options, commit string, paths []string, message string) (*Result, error) {
+	return run(ctx, "split", opts, func(r *rewrite) error {
+		c, err := r.resolve(ctx, commit)
+		if err == nil {
+			err = checkMessage(message)
+		}
+		if err != nil {
+			return err
+		}
+		fromTop := make([]string, len(paths))
+		for i, name := range paths {
+			fromTop[i] = path.Join(r.repo.Prefix, filepath.ToSlash(name))
+			if relative, err := filepath.Rel(r.repo.WorkTree, name); err == nil {
+				fromTop[i] = filepath.ToSlash(relative)
+			}
+		}
+		return r.planner.SplitPaths(c, fromTop, message)
+	})
+}
+
+// SplitByDir cuts a commit into one for each directory that it changes.
+func SplitByDir(ctx context.Context, opts Options, commit string) (*Result, error) {
+	return run(ctx, "split", opts, func(r *rewrite) error {
+		c, err := r.resolve(ctx, commit)
+		if err != nil {
+			return err
+		}
+		return r.planner.SplitByDir(c)
+	})
+}
+
+// Absorb folds staged hunks into the commits that own their lines, and leaves
+// the rest staged. It is the one operation that changes the final tree.
+func Absorb(ctx context.Context, opts Options) (*Result, error) {
+	if opts.SaveScript != "" {
+		return nil, failure.Usage.Errorf("absorb cannot save its script, because no script may change the final tree").
+			Hint("look at the plan with --dry-run")
+	}
+	return run(ctx, "absorb", opts, func(r *rewrite) error {
+		staged, err := r.repo.Staged(ctx, r.tip)
+		if err != nil {
+			return err
+		}
+		return r.planner.Absorb(ctx, staged)
+	})
+}
+
+// Apply runs a saved rebase script, or a plain git todo list for the whole range.
+func Apply(ctx context.Context, opts Options, script string) (*Result, error) {
+	return run(ctx, "apply", opts, func(r *rewrite) error { return r.load(ctx, script) })
+}
+
+func checkMessage(message string) error {
+	switch {
+	case len(message) > textfile.MaxSize:
+		return failure.Usage.Errorf("the message is above the limit of 1 MiB").Hint("shorten it")
+	case message != "" && strings.TrimSpace(message) == "", strings.Contains(message, "\x00"):
+		return failure.Usage.Errorf("the message is blank, or holds a NUL").Hint("give it some text")
+	}
+	return nil
+}
+
+func setting[T int | time.Duration](r *rewrite, name string, fallback T, parse func(string) (T, error), example string) (T, error) {
+	text := r.repo.Config.Setting(name)
+	if text == "" {
+		return fallback, nil
+	}
+	value, err := parse(text)
+	if err != nil || value <= 0 {
+		return 0, failure.Usage.Errorf("zerg.%s cannot be %q", name, text).Hint("set it like this: git config zerg.%s %s", name, example)
+	}
+	return value, nil
+}
+
+// resolve returns the commit of the range that a revision names.
+func (r *rewrite) resolve(ctx context.Context, rev string) (*object.Commit, error) {
+	c, err := r.lookUp(ctx, rev)
+	if err == nil && r.planner.Commit(c.ID) == nil {
+		err = failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
+			Hint("list those with `git log --oneline %s..`, or name an earlier base with --base REF", r.base.Name)
+	}
+	return c, err
+}
+
+func (r *rewrite) resolveAll(ctx context.Context, revs []string) (commits []*object.Commit, err error) {
+	if len(revs) == 0 {
+		return nil, failure.Usage.Errorf("no commit is named").Hint("see: git zerg help rewrite")
+	}
+	commits = make([]*object.Commit, len(revs))
+	for i := 0; err == nil && i < len(revs); i++ {
+		commits[i], err = r.resolve(ctx, revs[i])
+	}
+	return commits, err
+}

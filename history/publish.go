@@ -1,0 +1,158 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/notes"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/oplog"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/restack"
+)
+
+// publish writes the commits for the checked trees, and moves the refs to them.
+func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.ID) error {
+	r.progress("writing commits", 0, 0)
+	writer, signs, err := r.writer(ctx)
+	if err != nil {
+		return err
+	}
+	written, err := writer.Write(r.planner.Plan, trees)
+	if err != nil {
+		return err
+	}
+	r.describe(written)
+	tip := cmp.Or(written.Places[r.tip], r.tip)
+	r.result.NewTip = string(tip)
+	branch := git.RefUpdate{Name: git.BranchPrefix + r.repo.Branch, Old: r.tip, New: tip}
+	entry := oplog.Entry{Branch: branch.Name, Summary: fmt.Sprintf("%s to %d", commits(len(r.result.Before)), len(r.result.After))}
+	if r.opts.ToBranch != "" {
+		branch.Name, branch.Old = git.BranchPrefix+r.opts.ToBranch, ""
+	}
+	if branch.Old == branch.New {
+		return nil
+	}
+	if !signs {
+		r.warnIfSigned(written)
+	}
+	stacked, err := r.moveStacked(ctx, written)
+	if err != nil {
+		return err
+	}
+	copier := notes.Copier{Store: r.store, Config: r.repo.Config, Committer: writer.Committer}
+	copied, skipped, err := copier.Copy(r.refs, written.Rewritten)
+	if err != nil {
+		return err
+	}
+	for _, ref := range skipped {
+		r.warnf("the notes in %s stay on the old commits; to have rewrites copy them: git config --add notes.rewriteRef %[1]s", ref)
+	}
+	entry.Refs = slices.Concat([]git.RefUpdate{branch}, stacked, copied)
+	if err := r.commit(ctx, entry); err != nil {
+		return err
+	}
+	r.announce(ctx, written.Rewritten)
+	return nil
+}
+
+// writer also reports whether a real run signs its commits.
+func (r *rewrite) writer(ctx context.Context) (w restack.Writer, signs bool, err error) {
+	w = restack.Writer{Store: r.store, Format: r.repo.Format}
+	if w.Committer, err = r.committer(); err != nil {
+		return w, false, err
+	}
+	if signs, err = r.isOn(r.opts.Sign, "commit.gpgSign"); !signs || w.Committer == object.Nobody {
+		return w, signs, err
+	}
+	dir, err := r.space.Dir("sign")
+	if err == nil {
+		w.Sign, err = r.repo.NewSigner(ctx, r.opts.SigningKey, w.Committer, dir)
+	}
+	return w, true, err
+}
+
+func (s *session) isOn(choice Switch, key string) (bool, error) {
+	if choice == FromConfig {
+		return s.repo.Config.Bool(key, false)
+	}
+	return choice == On, nil
+}
+
+func (r *rewrite) warnIfSigned(written *restack.History) {
+	signed := map[object.ID]bool{}
+	for _, pair := range written.Rewritten {
+		if r.planner.Commit(pair.Old).Signed {
+			signed[pair.Old] = true
+		}
+	}
+	if len(signed) > 0 {
+		r.warnf("this makes %s unsigned that had a signature; to sign the new ones, pass -S or set commit.gpgSign", commits(len(signed)))
+	}
+}
+
+func (r *rewrite) warnIfPushed() error {
+	if r.unpushed == nil {
+		return nil
+	}
+	unpushed, err := r.unpushed()
+	pushed := 0
+	for id := range r.planner.Replaced() {
+		if !unpushed[id] {
+			pushed++
+		}
+	}
+	if err == nil && pushed > 0 {
+		r.warnf("this rewrites %s already pushed; the next push must be forced, which `git zerg pr` does with a lease", commits(pushed))
+	}
+	return err
+}
+
+// findStacked finds the other branches that point into the range.
+func (r *rewrite) findStacked() error {
+	moving, err := r.isOn(r.opts.UpdateRefs, "rebase.updateRefs")
+	r.planner.Stacked = map[object.ID]bool{}
+	for _, name := range r.refs.Under(git.BranchPrefix) {
+		if ref := r.refs[name]; !ref.Current && ref.Target == "" && r.planner.Commit(ref.ID) != nil && r.opts.ToBranch == "" {
+			r.stacked, r.planner.Stacked[ref.ID] = append(r.stacked, name), moving
+		}
+	}
+	return err
+}
+
+func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]git.RefUpdate, error) {
+	var updates []git.RefUpdate
+	var names []string
+	replaced := r.planner.Replaced()
+	for _, name := range r.stacked {
+		if old := r.refs[name].ID; replaced[old] && written.Places[old] != old {
+			updates = append(updates, git.RefUpdate{Name: name, Old: old, New: written.Places[old]})
+			names = append(names, strings.TrimPrefix(name, git.BranchPrefix))
+		}
+	}
+	if len(updates) == 0 {
+		return nil, nil
+	}
+	if moving, err := r.isOn(r.opts.UpdateRefs, "rebase.updateRefs"); !moving {
+		r.warnf("these branches stay on the old commits: %s; --update-refs would move them along", some(names))
+		return nil, err
+	}
+	busy, err := r.repo.BusyBranches(ctx)
+	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool {
+		if busy[u.Name] {
+			r.warnf("%s stays on the old commits, because another work tree has it checked out", strings.TrimPrefix(u.Name, git.BranchPrefix))
+		}
+		return busy[u.Name]
+	}), err
+}
+
+func commits(n int) string {
+	if n == 1 {
+		return "1 commit"
+	}
+	return fmt.Sprintf("%d commits", n)
+}

@@ -1,0 +1,126 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/runner"
+	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// replay runs the script of each stretch that changes, and returns its trees.
+func (r *rewrite) replay(ctx context.Context) (map[*plan.Stretch][]object.ID, error) {
+	engine, err := r.runner()
+	if err != nil {
+		return nil, err
+	}
+	trees := map[*plan.Stretch][]object.ID{}
+	for _, s := range r.planner.Stretches {
+		if s.Fixed || s.Untouched() {
+			continue
+		}
+		trees[s], err = r.replayStretch(ctx, engine, s)
+		if conflict, ok := errors.AsType[*merge.Conflict](err); ok {
+			err = r.explainConflict(s, conflict)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return trees, nil
+}
+
+func (r *rewrite) runner() (runner.Runner, error) {
+	engine := cmp.Or(r.opts.Engine, Engine(r.repo.Config.Setting("engine")))
+	if slices.ContainsFunc(r.planner.Stretches, func(s *plan.Stretch) bool {
+		return slices.ContainsFunc(s.Groups, func(g *plan.Group) bool { return len(g.Exec) > 0 })
+	}) {
+		if r.opts.Engine == EngineMemory {
+			return nil, failure.Usage.Errorf("the memory engine has no checkout to execute commands in").Hint("drop --engine memory")
+		}
+		engine = EngineGit
+	}
+	// The git runner writes to the repository, which a dry run may not.
+	if engine == EngineGit && !r.opts.DryRun {
+		r.progress("running git rebase", 0, 0)
+		return &runner.Git{Repo: r.repo, Store: r.store, Space: r.space, Output: r.opts.Output}, nil
+	}
+	progress := func(done, total int) { r.progress("applying commits", done, total) }
+	return runner.Memory{Store: r.store, Merger: r.planner.Merger, Progress: progress}, nil
+}
+
+func (r *rewrite) replayStretch(ctx context.Context, engine runner.Runner, s *plan.Stretch) ([]object.ID, error) {
+	onto, err := r.store.Commit(s.Onto())
+	if err != nil {
+		return nil, err
+	}
+	todo := script.CompileStretch(r.store, s, script.Exact)
+	for i, line := range todo.Lines {
+		if line.Verb == script.Exec {
+			todo.Lines[i].Rest = runner.Guard(line.Rest)
+		}
+	}
+	f, err := r.space.File(r.scriptKind())
+	if err != nil {
+		return nil, err
+	}
+	file, err := script.Write(f, todo)
+	if err != nil {
+		return nil, err
+	}
+	trees, err := engine.Run(ctx, file, onto)
+	if err != nil {
+		return nil, err
+	}
+	if len(trees) != len(s.Groups) {
+		return nil, fmt.Errorf("the script made %d commits where the plan has %d", len(trees), len(s.Groups))
+	}
+	if end := append([]object.ID{onto.Tree}, trees...)[len(trees)]; end != s.Tree {
+		return nil, r.explainOtherTree(s, end)
+	}
+	return trees, nil
+}
+
+func (r *rewrite) scriptKind() string {
+	if r.result.Command == "reorder" {
+		return "reorder"
+	}
+	return "rebase"
+}
+
+// portableScript returns the script of the whole plan, for use after this
+// operation. Its helper commits are in it, for us, and in the repository, for git.
+func (r *rewrite) portableScript() (script.Script, error) {
+	whole := script.Compile(r.store, r.planner.Plan, script.Exact)
+	if err := whole.Embed(r.store); err != nil {
+		return whole, err
+	}
+	return whole, r.store.Write(whole.Commits())
+}
+
+func (r *rewrite) saveScript() error {
+	if r.opts.SaveScript == "" {
+		return nil
+	}
+	whole, err := r.portableScript()
+	if err != nil {
+		return err
+	}
+	text, err := whole.Render()
+	if err == nil {
+		err = textfile.Write(r.opts.SaveScript, text, script.Mode)
+	}
+	if err != nil {
+		return failure.Failed.Errorf("cannot save the script: %w", err).Hint("give --save-script a file that you can write")
+	}
+	r.result.ScriptPath = r.opts.SaveScript
+	return nil
+}

@@ -1,0 +1,159 @@
+package history
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/oplog"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+)
+
+// Operation is an entry of the operation log.
+type Operation struct {
+	ID      string      `json:"id"`
+	Time    time.Time   `json:"time"`
+	Command string      `json:"command"`
+	Branch  string      `json:"branch"`
+	Summary string      `json:"summary"`
+	Refs    []RefUpdate `json:"refs"`
+}
+
+// Log returns the operations of the repository that holds dir, newest first:
+// those that concern the current branch or, with all, every one.
+func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	store, err := odb.Open(ctx, repo, scratch.New(repo))
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	entries, err := oplog.Read(store, refs)
+	operations := []Operation{}
+	for _, e := range entries {
+		if all || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
+			operations = append(operations, Operation{string(e.ID), e.Time, e.Command, shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
+		}
+	}
+	return operations, err
+}
+
+// Undo puts back every ref that the branch's latest operation moved or, given
+// the id of an operation, that it and all later ones moved. It is an operation
+// itself, so another Undo redoes. It fails with [ErrMoved] rather than drop
+// commits that were made since.
+//
+// Of opts, it heeds Dir, Feature, Wait, DryRun and Warn.
+func Undo(ctx context.Context, opts Options, id string) (*Result, error) {
+	return withSession(ctx, "undo", opts, func(s *session) error {
+		if err := s.undo(ctx, id); err != nil {
+			return notChanged(err, s.repo.Branch)
+		}
+		return nil
+	})
+}
+
+func (s *session) undo(ctx context.Context, id string) error {
+	entries, err := oplog.Read(s.store, s.refs)
+	if err != nil {
+		return err
+	}
+	current := git.BranchPrefix + s.repo.Branch
+	s.followRename(entries, current)
+	entries = slices.DeleteFunc(entries, func(e oplog.Entry) bool { return !e.Concerns(current) })
+	last := slices.IndexFunc(entries, func(e oplog.Entry) bool { return strings.HasPrefix(string(e.ID), id) })
+	if id != "" && (last < 0 || len(id) < 4) {
+		return failure.Usage.Errorf("the log of %s has no operation %q", s.repo.Branch, id).Hint("list them with: git zerg rewrite log")
+	}
+	if last < 0 {
+		return nil
+	}
+	var updates []git.RefUpdate
+	for _, e := range entries[:last+1] {
+		for _, u := range e.Refs {
+			if updates, err = s.reverse(updates, u); err != nil {
+				return err
+			}
+		}
+	}
+	if updates = slices.DeleteFunc(updates, func(u git.RefUpdate) bool { return u.Old == u.New }); len(updates) == 0 {
+		return nil
+	}
+	undone := entries[last]
+	if err := s.checkWorkTrees(ctx, updates, undone.Branch); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == current }); i >= 0 {
+		s.result.NewTip = string(updates[i].New)
+	}
+	return s.commit(ctx, oplog.Entry{Branch: undone.Branch, Summary: "back to before " + undone.Command + " " + undone.ID.Short(), Refs: updates})
+}
+
+// followRename makes the entries of a branch that is gone the current branch's,
+// if that has no entries and stands where they end.
+func (s *session) followRename(entries []oplog.Entry, current string) {
+	if slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
+		return
+	}
+	gone := ""
+	for i := range entries {
+		e := &entries[i]
+		if first := e.Refs[0]; gone == "" && first.Name == e.Branch && first.New == s.tip && s.refs[e.Branch].ID == "" {
+			gone = e.Branch
+		}
+		if e.Branch == gone && e.Refs[0].Name == gone {
+			e.Branch, e.Refs[0].Name = current, current
+		}
+	}
+}
+
+// reverse extends updates to take back one more move.
+func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.RefUpdate, error) {
+	i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == move.Name })
+	if i < 0 {
+		at := s.refs[move.Name].ID
+		i, updates = len(updates), append(updates, git.RefUpdate{Name: move.Name, Old: at, New: at})
+	}
+	switch at := updates[i].New; {
+	case at == move.New || at == move.Old:
+		updates[i].New = move.Old
+	case at == "":
+		s.warnf("%s has been deleted since, and stays so", shortName(move.Name))
+	case strings.HasPrefix(move.Name, git.NotesPrefix):
+		s.warnf("%s has changed since, and stays as it is; a rewrite removes no note", move.Name)
+	default:
+		moved := failure.Moved.Errorf("%s has moved since that operation, and undoing it would drop what was done since", shortName(move.Name))
+		if move.Old == "" {
+			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", git.ShellQuote(shortName(move.Name)))
+		}
+		return nil, moved.Hint("to get the old history beside it, run: git branch before-rewrite %s", move.Old)
+	}
+	return updates, nil
+}
+
+// checkWorkTrees refuses to pull a branch away from under its files. The branch
+// that the operation ran on is safe: its tree is the same, but for absorbed
+// hunks, which are then staged again.
+func (s *session) checkWorkTrees(ctx context.Context, updates []git.RefUpdate, ranOn string) error {
+	busy, err := s.repo.BusyBranches(ctx)
+	for _, u := range updates {
+		if busy[u.Name] && (u.Name != ranOn || u.Name != git.BranchPrefix+s.repo.Branch) {
+			return failure.Failed.Errorf("the undo would move or delete %s, which is checked out", shortName(u.Name)).
+				Hint("run it on %s, with no work tree on the other branches that it moves", shortName(ranOn))
+		}
+	}
+	return err
+}
+
+func shortName(ref string) string { return strings.TrimPrefix(ref, git.BranchPrefix) }

@@ -1,0 +1,109 @@
+// Package oplog owns the operation log, from which undo works.
+//
+// An operation is a ref under refs/zerg/ops/, created in the transaction that
+// moves its refs, so there is never a rewrite without its entry. The ref points
+// at a commit whose message is the entry as JSON, and whose parents are every
+// old and new tip, which keeps them from `git gc`.
+package oplog
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+)
+
+const (
+	prefix = git.OwnPrefix + "ops/"
+	format = 1
+	// The log is cut back to keep entries whenever it has grown by slack more,
+	// because deleting refs costs a process.
+	keep, slack = 100, 20
+)
+
+// Entry is one operation.
+type Entry struct {
+	Format  int       `json:"format"`
+	Time    time.Time `json:"time"`
+	Command string    `json:"command"`
+	// Branch is the full name of the branch that was checked out.
+	Branch  string          `json:"branch"`
+	Summary string          `json:"summary"`
+	Refs    []git.RefUpdate `json:"refs"`
+
+	// ID is the entry's commit.
+	ID object.ID `json:"-"`
+}
+
+// Concerns reports whether the operation ran on a branch, or moved it.
+func (e Entry) Concerns(branch string) bool {
+	return e.Branch == branch || slices.ContainsFunc(e.Refs, func(u git.RefUpdate) bool { return u.Name == branch })
+}
+
+// Add puts an entry in the store, and returns the update that adds it to the log.
+func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
+	e.Format = format
+	data, err := json.Marshal(escapeNames(e, quote))
+	var parents []object.ID
+	for _, u := range e.Refs {
+		parents = append(parents, u.Old, u.New)
+	}
+	slices.Sort(parents)
+	who := object.Ident(fmt.Sprintf("%s %d +0000", object.Nobody.Person(), e.Time.Unix()))
+	commit := store.PutCommit(object.Commit{
+		Tree: store.Root(object.Entry{}), Author: who, Committer: who,
+		Parents: slices.DeleteFunc(slices.Compact(parents), func(id object.ID) bool { return id == "" }),
+		Message: "git zerg rewrite " + e.Command + "\n\n" + string(data) + "\n",
+	})
+	// Names keep their order even if the clock goes back.
+	sequence := e.Time.UnixNano()
+	if names := refs.Under(prefix); len(names) > 0 {
+		last, _ := strconv.ParseInt(strings.TrimPrefix(names[len(names)-1], prefix), 10, 64)
+		sequence = max(sequence, last+1)
+	}
+	return git.RefUpdate{Name: fmt.Sprintf("%s%019d", prefix, sequence), New: commit.ID}, err
+}
+
+// Expired lists the entries that are now to be deleted.
+func Expired(refs git.Refs) []string {
+	if names := refs.Under(prefix); len(names) >= keep+slack {
+		return names[:len(names)-keep]
+	}
+	return nil
+}
+
+// Read returns the log, newest first.
+func Read(store *odb.Store, refs git.Refs) ([]Entry, error) {
+	names := refs.Under(prefix)
+	slices.Reverse(names)
+	ids := make([]object.ID, len(names))
+	for i, name := range names {
+		ids[i] = refs[name].ID
+	}
+	commits, err := store.Commits(ids)
+	entries := make([]Entry, len(ids))
+	for i := 0; err == nil && i < len(ids); i++ {
+		entries[i], err = parse(names[i], commits[i])
+	}
+	return entries, err
+}
+
+func parse(name string, commit *object.Commit) (Entry, error) {
+	e := Entry{ID: commit.ID}
+	_, data, _ := strings.Cut(commit.Message, "\n\n")
+	err := json.Unmarshal([]byte(data), &e)
+	if e.Format > format {
+		return e, failure.Failed.Errorf("the operation log has an entry in format %d, from a newer git-zerg", e.Format).Hint("upgrade git-zerg")
+	}
+	if err != nil || e.Format != format || len(e.Refs) == 0 {
+		return e, failure.Failed.Errorf("the operation log has a damaged entry").Hint("remove it with: git update-ref -d %s", name)
+	}
+	return escapeNames(e, unquote), nil
+}

@@ -1,0 +1,110 @@
+// Package restack writes the commits of a new history, given the plan and the
+// trees that a runner made. It is the one place that decides what a rewritten
+// commit keeps, whichever runner ran.
+package restack
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/notes"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/plan"
+)
+
+// Writer writes commits to a store.
+type Writer struct {
+	Store     *odb.Store
+	Format    object.Format
+	Committer object.Ident
+	Sign      git.Signer // nil leaves new commits unsigned
+}
+
+// History is the outcome of a plan.
+type History struct {
+	// Commits holds the commit of each group.
+	Commits map[*plan.Group]*object.Commit
+	// Places says where a ref to an old commit belongs now: on what that commit
+	// became or, if it was folded or dropped, on what the one before it became.
+	// The tip of a stretch stays its tip.
+	Places map[object.ID]object.ID
+	// Rewritten pairs every changed commit with those that now hold its work, oldest first.
+	Rewritten []notes.Rewritten
+}
+
+// Write builds the history. A stretch that has no trees keeps its own.
+func (w Writer) Write(p *plan.Plan, trees map[*plan.Stretch][]object.ID) (*History, error) {
+	h := &History{Commits: map[*plan.Group]*object.Commit{}, Places: map[object.ID]object.ID{}}
+	for _, s := range p.Stretches {
+		onto := h.place(s.Onto())
+		tip := onto
+		for i, g := range s.Groups {
+			tree := g.Lead.Tree
+			if trees[s] != nil {
+				tree = trees[s][i]
+			}
+			c, err := w.commit(g, tree, h.parents(g.Lead, tip))
+			if err != nil {
+				return nil, err
+			}
+			h.record(g, c)
+			tip = c.ID
+		}
+		for _, c := range s.Commits {
+			onto = cmp.Or(h.Places[c.ID], onto)
+			h.Places[c.ID] = onto
+		}
+		h.Places[s.Tip().ID] = tip
+	}
+	return h, nil
+}
+
+func (h *History) place(id object.ID) object.ID { return cmp.Or(h.Places[id], id) }
+
+func (h *History) parents(old *object.Commit, first object.ID) []object.ID {
+	if first == "" {
+		return nil
+	}
+	parents := []object.ID{first}
+	for _, id := range old.Parents[1:] {
+		if id = h.place(id); !slices.Contains(parents, id) {
+			parents = append(parents, id)
+		}
+	}
+	return parents
+}
+
+func (h *History) record(g *plan.Group, c *object.Commit) {
+	h.Commits[g], h.Places[g.Lead.ID] = c, c.ID
+	for _, source := range g.Sources() {
+		if source.ID != c.ID {
+			h.Rewritten = append(h.Rewritten, notes.Rewritten{Old: source.ID, New: c.ID})
+		}
+	}
+}
+
+// commit reuses the lead if nothing about it changes, signature and all.
+func (w Writer) commit(g *plan.Group, tree object.ID, parents []object.ID) (*object.Commit, error) {
+	c := *g.Lead
+	c.SetText(g.Text())
+	if tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
+		return g.Lead, nil
+	}
+	c.Tree, c.Parents, c.Signed = tree, parents, w.Sign != nil
+	c.SetCommitter(w.Committer)
+	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h object.Header) bool {
+		// A merged tag is a signature too, of a parent that may be gone.
+		return h.Key == "mergetag" && !slices.ContainsFunc(parents, func(id object.ID) bool { return strings.HasPrefix(h.Value, "object "+string(id)) })
+	})
+	if w.Sign != nil {
+		signature, err := w.Sign(c.Encode())
+		if err != nil {
+			return nil, err
+		}
+		c.Extra = append(c.Extra, object.Header{Key: w.Format.SignatureHeader(), Value: signature})
+	}
+	return w.Store.PutCommit(c), nil
+}

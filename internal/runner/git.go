@@ -1,0 +1,164 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+	"github.com/git-zerg/git-zerg/internal/script"
+)
+
+// Git is the runner that has `git rebase -i` do the work, in a throwaway work
+// tree. HEAD is detached there, so a git that outlives us has no branch to move.
+type Git struct {
+	Repo  *git.Repo
+	Store *odb.Store
+	Space *scratch.Space
+	// Output receives what exec lines print.
+	Output io.Writer
+
+	tree *git.Repo
+}
+
+// pinned returns the options that keep the user's config from changing what a
+// rebase does. Hooks, signing and notes belong to the commits that we write.
+func pinned() []string {
+	var options []string
+	for setting := range strings.FieldsSeq(`core.hooksPath=` + os.DevNull + ` core.commentChar=# core.autocrlf=false
+		core.safecrlf=false core.fsmonitor=false commit.gpgSign=false commit.cleanup=whitespace i18n.commitEncoding=UTF-8
+		notes.rewrite.rebase=false notes.rewrite.amend=false rerere.enabled=false submodule.recurse=false gc.auto=0
+		maintenance.auto=false diff.algorithm=histogram rebase.autoSquash=false rebase.autoStash=false rebase.updateRefs=false
+		rebase.forkPoint=false rebase.rebaseMerges=false rebase.stat=false rebase.abbreviateCommands=false
+		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false`) {
+		options = append(options, "-c", setting)
+	}
+	return options
+}
+
+// Guard wraps the command of an exec line. It runs with the user's own git
+// config, prints to stdout, and fails if it makes or amends a commit, which
+// would otherwise be lost without a word.
+func Guard(command string) string {
+	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + git.ShellQuote(command) +
+		`) 2>&1 || exit; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
+}
+
+// Run implements Runner.
+func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) ([]object.ID, error) {
+	s, err := file.Read()
+	if err != nil || len(s.Commits()) == 0 {
+		return nil, err
+	}
+	if err := g.Store.Write(s.Commits()); err != nil {
+		return nil, err
+	}
+	if err := g.checkOut(ctx, onto.ID); err != nil {
+		return nil, err
+	}
+	// Checking out takes time, so the digest is checked again just before git gets the file.
+	if _, err := file.Read(); err != nil {
+		return nil, err
+	}
+	// Through sh, so that a noexec temp directory does no harm.
+	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+git.ShellQuote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
+	err = g.git(ctx, s, "rebase", "-q", "-i", "--empty=keep", string(onto.ID), string(onto.ID))
+	for git.ExitCode(err) > 0 {
+		if err = g.resume(ctx, s, err); err != nil {
+			return nil, err
+		}
+		err = g.git(ctx, s, "rebase", "--continue")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return g.trees(ctx, onto.ID)
+}
+
+func (g *Git) checkOut(ctx context.Context, commit object.ID) error {
+	if g.tree != nil {
+		return nil
+	}
+	dir, err := g.Space.Dir("tree")
+	if err != nil {
+		return err
+	}
+	g.tree, err = g.Repo.AddWorktree(ctx, dir, commit, pinned())
+	g.Space.Add(g.tree.GitDir)
+	if err != nil {
+		return failure.Failed.Errorf("cannot make a temporary work tree: %w", err).
+			Hint("check the free space in the temp directory, or use --engine memory")
+	}
+	return nil
+}
+
+func (g *Git) git(ctx context.Context, s script.Script, args ...string) error {
+	cmd := g.tree.Command(ctx, append(pinned(), args...)...)
+	if s.Has(script.Exec) {
+		cmd.Stdout = g.Output
+	}
+	return cmd.Run()
+}
+
+// resume finds out why the rebase stopped. It returns nil after clearing the one
+// harmless cause: git will not by itself let a fixup leave a commit empty.
+func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
+	text, _ := os.ReadFile(filepath.Join(g.tree.GitDir, "rebase-merge", "done"))
+	done, _ := script.Parse(strings.ToValidUTF8(string(text), "?"), "")
+	if len(done.Lines) == 0 || len(done.Lines) > len(s.Lines) {
+		return cause
+	}
+	last := s.Lines[len(done.Lines)-1]
+	if last.Verb == script.Exec {
+		return g.execFailed(s.Lines[:len(done.Lines)])
+	}
+	commit, err := g.Store.Commit(object.ID(last.Commit))
+	if err != nil {
+		return err
+	}
+	paths, err := g.tree.Unmerged(ctx)
+	if err != nil {
+		return err
+	}
+	if len(paths) == 0 && last.Verb != script.Pick {
+		_, changed := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD^", "--")
+		if _, staged := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--"); changed == nil && staged != nil {
+			return g.git(ctx, script.Script{}, "commit", "-q", "--amend", "--no-edit", "--allow-empty", "--allow-empty-message")
+		}
+	}
+	if _, err := os.Stat(filepath.Join(g.tree.GitDir, "rebase-merge", "stopped-sha")); err != nil && len(paths) == 0 {
+		return cause
+	}
+	return &merge.Conflict{Commit: commit, Paths: paths}
+}
+
+func (g *Git) execFailed(done []script.Line) error {
+	var subject string
+	for _, line := range done {
+		if line.Verb == script.Pick {
+			subject = line.Rest
+		}
+	}
+	return failure.Failed.Errorf("the command to execute failed, or changed tracked files, at the commit %q", subject).
+		Hint("mend that commit, or rewrite without --exec")
+}
+
+func (g *Git) trees(ctx context.Context, onto object.ID) ([]object.ID, error) {
+	out, err := g.tree.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "--encoding=UTF-8", "HEAD", "^"+string(onto), "--")
+	if err != nil {
+		return nil, fmt.Errorf("read the rebased commits: %w", err)
+	}
+	var trees []object.ID
+	for id := range strings.FieldsSeq(out) {
+		trees = append(trees, object.ID(id))
+	}
+	return trees, nil
+}
