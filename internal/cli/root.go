@@ -74,6 +74,7 @@ pull request that needs no editing.`,
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show each command that is run")
 
 	root.AddCommand(
+		a.rewriteCommand(),
 		a.prCommand(),
 		a.lockCommand(),
 		a.versionCommand(),

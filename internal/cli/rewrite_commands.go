@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// paragraphs is -m, which as in git may be given once for each paragraph.
+type paragraphs []string
+
+func (p *paragraphs) register(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringArrayVarP((*[]string)(p), "message", "m", nil, usage)
+}
+
+func (p paragraphs) text() string { return strings.Join(p, "\n\n") }
+
+func misuse(command, problem string) error {
+	return failure.Usage.Errorf("%s", problem).Hint("see: git zerg help rewrite %s", command)
+}
+
+func (a *app) squashCommand() *cobra.Command {
+	var marked, all, related, small bool
+	var message paragraphs
+	cmd := a.rewriting(&cobra.Command{
+		Use:   "squash [COMMIT...]",
+		Short: "Fold several commits into one",
+		Long: `Make the named commits one, in the place of the oldest. A single commit goes into
+its parent. With nothing named and no flag, squash does what --marked does.
+
+The messages are joined, trailers end up in one block, and other authors are
+credited with Co-authored-by.`,
+		Example: `  git zerg rewrite squash --marked
+  git zerg rewrite squash HEAD~3 HEAD
+  git zerg rewrite squash --all -m 'feat: add login'`,
+	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		switch {
+		case len(args) > 0 && (marked || all || related || small):
+			return nil, misuse("squash", "name commits, or choose them with a flag, but not both")
+		case len(args) > 0:
+			return history.Squash(ctx, opts, args, message.text())
+		case all:
+			return history.SquashAll(ctx, opts, message.text())
+		case len(message) > 0:
+			return nil, misuse("squash", "-m is the message of one commit, so it needs --all or named commits")
+		case related:
+			return history.SquashRelated(ctx, opts)
+		case small:
+			return history.SquashSmall(ctx, opts)
+		}
+		return history.SquashMarked(ctx, opts)
+	})
+	cmd.Flags().BoolVar(&marked, "marked", false, "fold only fixup!, squash! and amend! commits")
+	cmd.Flags().BoolVar(&all, "all", false, "squash the whole branch")
+	cmd.Flags().BoolVar(&related, "related", false, "squash commits that share files or a scope and are close in time")
+	cmd.Flags().BoolVar(&small, "small", false, "squash runs of tiny commits")
+	cmd.MarkFlagsMutuallyExclusive("marked", "all", "related", "small")
+	message.register(cmd, "the `text` of the result's message; trailers are kept")
+	return cmd
+}
+
+func (a *app) reorderCommand() *cobra.Command {
+	return a.rewriting(&cobra.Command{
+		Use:   "reorder [COMMIT...]",
+		Short: "Change the order of commits",
+		Long: `The named commits take their own slots in the given order, oldest first, and all
+others stay where they are.
+
+With none named, commits are grouped by area and then by type. None passes a
+commit that changes one of its files.`,
+		Example: `  git zerg rewrite reorder HEAD HEAD~1    swap the last two commits
+  git zerg rewrite reorder -n             see the grouping`,
+	}, history.Reorder)
+}
+
+func (a *app) rewordCommand() *cobra.Command {
+	var conventional bool
+	var message paragraphs
+	cmd := a.rewriting(&cobra.Command{
+		Use:   "reword [COMMIT]",
+		Short: "Change commit messages",
+		Long: `Replace a commit's message with -m, which keeps its trailers, or edit all of it in
+your editor. With --conventional, give every subject on the branch that lacks one
+a type and scope, inferred from its words and paths.`,
+		Example: `  git zerg rewrite reword HEAD~2 -m 'fix(auth): reject empty passwords'
+  git zerg rewrite reword HEAD~2
+  git zerg rewrite reword --conventional`,
+		Args: cobra.MaximumNArgs(1),
+	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		switch {
+		case conventional == (len(args) == 1):
+			return nil, misuse("reword", "name one commit, or pass --conventional for the whole branch")
+		case conventional:
+			return history.RewordConventional(ctx, opts)
+		}
+		return history.Reword(ctx, opts, args[0], message.text())
+	})
+	cmd.Flags().BoolVar(&conventional, "conventional", false, "give all subjects the Conventional Commits form")
+	message.register(cmd, "the `text` of the new message; trailers are kept")
+	cmd.MarkFlagsMutuallyExclusive("conventional", "message")
+	return cmd
+}
+
+func (a *app) splitCommand() *cobra.Command {
+	var byDir bool
+	var message paragraphs
+	cmd := a.rewriting(&cobra.Command{
+		Use:   "split COMMIT [PATH...]",
+		Short: "Cut a commit into several",
+		Long: `Make a commit of the changes to the named files, directories or globs, followed by
+one with the rest and the original message. With --by-dir, make one commit for
+each directory. All keep the author and the trailers.`,
+		Example: `  git zerg rewrite split HEAD~1 docs -m 'docs: explain login'
+  git zerg rewrite split HEAD --by-dir`,
+		Args: cobra.MinimumNArgs(1),
+	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		switch {
+		case byDir == (len(args) > 1):
+			return nil, misuse("split", "name the paths to split off, or pass --by-dir")
+		case byDir:
+			return history.SplitByDir(ctx, opts, args[0])
+		}
+		return history.Split(ctx, opts, args[0], args[1:], message.text())
+	})
+	cmd.Flags().BoolVar(&byDir, "by-dir", false, "make one commit for each directory")
+	message.register(cmd, "the `text` of the message of the commit that is split off")
+	cmd.MarkFlagsMutuallyExclusive("by-dir", "message")
+	return cmd
+}
+
+func (a *app) absorbCommand() *cobra.Command {
+	cmd := a.rewriting(&cobra.Command{
+		Use:   "absorb",
+		Short: "Fold staged hunks into the commits that own those lines",
+		Long: `Fold each staged hunk into the commit that wrote the lines which it changes or
+adds to. Hunks with no clear owner stay staged. After an undo, all are staged again.`,
+		Example: `  git add -u && git zerg rewrite absorb`,
+		Args:    cobra.NoArgs,
+	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
+		return history.Absorb(ctx, opts)
+	})
+	cmd.Flags().Lookup("save-script").Hidden = true
+	return cmd
+}
+
+func (a *app) applyCommand() *cobra.Command {
+	return a.rewriting(&cobra.Command{
+		Use:   "apply SCRIPT",
+		Short: "Run a saved rebase script or a git todo list",
+		Long: `Run a script that --save-script wrote, or a plain todo list for the whole range,
+from a file or, with -, from standard input. It must end on the same tree. Its
+exec lines are run, so read a script that came from someone else.`,
+		Example: `  git zerg rewrite --dry-run --save-script plan.sh
+  git zerg rewrite apply plan.sh`,
+		Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		var text string
+		var err error
+		if args[0] == "-" {
+			text, err = textfile.ReadFrom(a.In, script.MaxSize)
+		} else {
+			text, err = textfile.Read(args[0], script.MaxSize)
+		}
+		if err != nil {
+			return nil, failure.Usage.Errorf("cannot read the script: %w", err).Hint("name a file that --save-script wrote, or a git todo list")
+		}
+		return history.Apply(ctx, opts, text)
+	})
+}

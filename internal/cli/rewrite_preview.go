@@ -1,0 +1,215 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/history"
+)
+
+const (
+	// maxBefore is the longest "Before" list worth its room: "After" names the same commits.
+	maxBefore = 30
+	// maxQuiet is the longest run of commits without steps that is shown in full.
+	maxQuiet = 5
+	// indent is the room that "  1234567  " takes.
+	indent = 11
+)
+
+// preview shows a rewrite: before, after with each step under its result, what
+// was left, and how to go on.
+func (a *app) preview(res *history.Result, check bool) []line {
+	if a.quiet && res.Outcome != history.Preview {
+		return nil
+	}
+	v := view{res, min(max(a.out.width, 60), 120)}
+	if len(res.Steps) == 0 && len(res.Refs) == 0 {
+		nothing := line{plain("Nothing to " + res.Command + ": "), bold(res.Branch), plain(" has " + count(len(res.Before), "commit") + " on " + res.Base + ".")}
+		return slices.Concat([]line{nothing}, v.left(), v.saved())
+	}
+	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, count(len(res.Before), "commit"), len(res.After)))}
+	return slices.Concat([]line{heading}, v.before(), v.after(), v.dropped(), v.left(), v.otherRefs(), v.saved(), v.footer(check))
+}
+
+type view struct {
+	*history.Result
+	width int
+}
+
+func section(title string, lines []line) []line {
+	if len(lines) == 0 {
+		return nil
+	}
+	return append([]line{{}, {bold(title)}}, lines...)
+}
+
+func short(id string) string { return id[:min(len(id), 7)] }
+
+func (v view) commit(id span, subject string) line {
+	return line{plain("  "), id, plain("  " + fit(cmp.Or(subject, "(no message)"), v.width-indent))}
+}
+
+func (v view) before() []line {
+	busy := map[string]bool{}
+	for _, step := range v.Steps {
+		busy[step.Commit], busy[step.Target] = true, true
+	}
+	lines := abridge(v.Before, func(c history.Commit) ([]line, bool) {
+		return []line{v.commit(yellow(short(c.ID)), c.Subject)}, busy[c.ID]
+	})
+	if len(lines) > maxBefore {
+		return nil
+	}
+	return section("Before", lines)
+}
+
+func (v view) after() []line {
+	steps, old := map[string][]history.Step{}, map[string]bool{}
+	for _, step := range v.Steps {
+		steps[step.Result] = append(steps[step.Result], step)
+	}
+	for _, c := range v.Before {
+		old[c.ID] = true
+	}
+	return section("After", abridge(v.After, func(c history.Commit) ([]line, bool) {
+		id := green(short(c.ID))
+		if old[c.ID] {
+			id = yellow(short(c.ID))
+		} else if v.Outcome == history.Preview {
+			id = green("(new)  ")
+		}
+		lines := []line{v.commit(id, c.Subject)}
+		for i, step := range steps[c.ID] {
+			branch := "├ "
+			if i == len(steps[c.ID])-1 {
+				branch = "└ "
+			}
+			lines = append(lines, v.step("  "+branch, step))
+		}
+		return lines, len(lines) > 1
+	}))
+}
+
+// abridge lists commits, and cuts the middle out of long runs that nothing happens to.
+func abridge(commits []history.Commit, show func(history.Commit) (lines []line, busy bool)) []line {
+	var all, quiet []line
+	flush := func() {
+		if n := len(quiet); n > maxQuiet {
+			quiet = []line{quiet[0], {dim(fmt.Sprintf("  ⋮        %d more", n-2))}, quiet[n-1]}
+		}
+		all, quiet = append(all, quiet...), nil
+	}
+	for _, c := range commits {
+		if lines, busy := show(c); busy {
+			flush()
+			all = append(all, lines...)
+		} else {
+			quiet = append(quiet, lines...)
+		}
+	}
+	flush()
+	return all
+}
+
+// step shows what is done on the left and why on the right.
+func (v view) step(lead string, step history.Step) line {
+	what := cmp.Or(step.Subject, "(no message)")
+	switch {
+	case step.Partial:
+		what = "part of " + what
+	case step.Action == history.ActionAbsorb:
+		what = "+ staged " + strings.Join(step.Paths, ", ")
+	case step.Action == history.ActionMove:
+		what = "moved"
+	case step.Action == history.ActionReword:
+		what = "was: " + what
+	case step.Action == history.ActionSplit:
+		what = "split: " + what
+	}
+	whyColumn := max(v.width-36, v.width/2)
+	room := whyColumn - columns(lead) - len("1234567  ") - 1
+	return line{dim(lead), yellow(short(step.Commit)), plain("  " + pad(what, room) + " "), cyan(fit(step.Reason, v.width-whyColumn))}
+}
+
+func (v view) dropped() []line {
+	var lines []line
+	for _, step := range v.Steps {
+		if step.Action == history.ActionDrop {
+			lines = append(lines, v.step("  ", step))
+		}
+	}
+	return section("Dropped", lines)
+}
+
+func (v view) left() []line {
+	var lines []line
+	margin := strings.Repeat(" ", indent)
+	for i, left := range v.Left {
+		switch {
+		case i > 0 && v.Left[i-1].Commit == left.Commit:
+		case left.Commit == "":
+			lines = append(lines, v.commit(yellow("staged "), "changes that stay staged"))
+		default:
+			lines = append(lines, v.commit(yellow(short(left.Commit)), left.Subject))
+		}
+		why := left.Reason
+		if n := len(left.Paths); n > 3 {
+			why = fmt.Sprintf("%s and %d more: %s", strings.Join(left.Paths[:2], ", "), n-2, why)
+		} else if n > 0 {
+			why = strings.Join(left.Paths, ", ") + ": " + why
+		}
+		for _, text := range wrap(why, v.width-indent) {
+			lines = append(lines, line{plain(margin), cyan(text)})
+		}
+		lines = append(lines, line{dim(margin + "run: "), plain(left.Hint)})
+	}
+	return section("Left as it is", lines)
+}
+
+// wrap breaks text between words.
+func wrap(text string, width int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && columns(lines[last])+1+columns(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, fit(word, width))
+		}
+	}
+	return lines
+}
+
+func (v view) otherRefs() []line {
+	refs := slices.DeleteFunc(slices.Clone(v.Refs), func(ref history.RefUpdate) bool {
+		return ref.Name == "refs/heads/"+v.Branch || !strings.HasPrefix(ref.Name, "refs/heads/")
+	})
+	for i := range refs {
+		if v.Outcome == history.Preview {
+			refs[i].New = "(new)  "
+		}
+	}
+	return section("Other branches", refLines(refs))
+}
+
+func (v view) saved() []line {
+	if v.ScriptPath == "" {
+		return nil
+	}
+	return []line{{}, {plain("The script is in " + v.ScriptPath + ".")}}
+}
+
+func (v view) footer(check bool) []line {
+	tree := "The final tree is the same."
+	if v.Command == "absorb" {
+		tree = "The final tree gains just those hunks."
+	}
+	switch {
+	case check:
+		return nil
+	case v.Outcome == history.Preview:
+		return []line{{}, {plain(tree + " This was a dry run: nothing has changed.")}}
+	}
+	return []line{{}, {plain(tree + " To undo: "), bold("git zerg rewrite undo")}}
+}

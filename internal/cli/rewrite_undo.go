@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/history"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	var opts history.Options
+	cmd := &cobra.Command{
+		Use:   "undo [OPERATION]",
+		Short: "Take back the last rewrite",
+		Long: `Put back every ref that the branch's last operation moved or, given an id from the
+log, that this operation and all later ones moved. An undo is an operation too, so
+a second one redoes. It refuses rather than drop commits made since.`,
+		Example: `  git zerg rewrite undo
+  git zerg rewrite undo 3f2a1bc`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+				return history.Undo(cmd.Context(), opts, strings.Join(args, ""))
+			})
+			if err != nil {
+				return err
+			}
+			return result(a.printer, res, func() []line { return a.undone(res) })
+		},
+	}
+	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "show which refs would move, and change nothing")
+	return cmd
+}
+
+func (a *app) undone(res *history.Result) []line {
+	switch {
+	case a.quiet && res.Outcome != history.Preview:
+		return nil
+	case len(res.Refs) == 0:
+		return []line{{plain("Nothing to undo on "), bold(res.Branch), plain(".")}}
+	case res.Outcome == history.Preview:
+		return append([]line{{plain("Would go " + res.Summary + ":")}}, refLines(res.Refs)...)
+	}
+	lines := append([]line{{plain("Went " + res.Summary + ":")}}, refLines(res.Refs)...)
+	return append(lines, line{plain("To redo: "), bold("git zerg rewrite undo")})
+}
+
+func refLines(refs []history.RefUpdate) []line {
+	var lines []line
+	for _, ref := range refs {
+		name := strings.TrimPrefix(ref.Name, "refs/heads/")
+		lines = append(lines, line{plain("  "), yellow(cmp.Or(short(ref.Old), "(none) ")), plain(" → "), yellow(cmp.Or(short(ref.New), "(none) ")), plain("  " + name)})
+	}
+	return lines
+}
+
+func (a *app) logCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use:     "log",
+		Short:   "List the rewrites that can be undone",
+		Long:    `List the operations on this branch, newest first. A repository keeps its last hundred or so.`,
+		Example: `  git zerg rewrite log --all`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			operations, err := history.Log(cmd.Context(), "", all)
+			if err != nil {
+				return err
+			}
+			value := struct {
+				Operations []history.Operation `json:"operations"`
+			}{operations}
+			return result(a.printer, value, func() []line { return a.logLines(operations, all) })
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the operations on every branch")
+	return cmd
+}
+
+func (a *app) logLines(operations []history.Operation, all bool) []line {
+	if len(operations) == 0 {
+		a.note("No rewrites yet.")
+	}
+	var lines []line
+	for _, op := range operations {
+		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(pad(op.Command, 9)), plain(op.Summary)}
+		if all {
+			l = append(l, cyan("  "+op.Branch))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
