@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 	"github.com/git-zerg/git-zerg/prengine"
@@ -37,6 +38,7 @@ stays, and a rewritten branch is force-pushed only over commits that it once had
 If sending fails, the text is kept as a draft.`,
 		Example: `  git zerg pr --dry-run            show what would be sent
   git zerg pr                      push, and create or update
+  git zerg pr --tidy               fold fixups and noise first
   git zerg pr -d -r bob,acme/core  open a draft, and ask for reviews
   git zerg pr --save=pr.md         write the text to a file, to edit it
   git zerg pr --from-draft=pr.md   send that file`,
@@ -74,6 +76,7 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVarP(&f.Assignees, "assignee", "a", nil, "assign these `logins`; @me is you")
 	flags.BoolVarP(&f.Edit, "edit", "e", false, "edit the title and body first")
 	flags.BoolVarP(&f.web, "web", "w", false, "open the pull request in a browser afterwards")
+	flags.BoolVar(&f.tidy, "tidy", false, "tidy the branch first, as git zerg rewrite does")
 	flags.BoolVar(&f.NoPush, "no-push", false, "use the remote branch as it is")
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "discard what people changed in the title and body")
 	flags.StringVar(&f.save, "save", "", "only write the text, to the branch's own draft or to a `file`")
@@ -98,17 +101,16 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	flags := cmd.Flags()
 	given := func(name string) bool {
 		flag := flags.Lookup(name)
-		return flag != nil && flag.Changed && (flag.Value.Type() != "bool" || flag.Value.String() == "true")
+		return flag.Changed && (flag.Value.Type() != "bool" || flag.Value.String() == "true")
 	}
 	for _, pair := range prConflicts {
 		if given(pair[0]) && given(pair[1]) {
 			return usageError(cmd, fmt.Errorf("--%s and --%s cannot be used together", pair[0], pair[1]))
 		}
 	}
-	for _, name := range []string{"title", "save", "from-draft", "body-file"} {
-		if given(name) && strings.TrimSpace(flags.Lookup(name).Value.String()) == "" {
-			return usageError(cmd, fmt.Errorf("--%s cannot be empty", name))
-		}
+	f.Title = strings.TrimSpace(f.Title)
+	if err := refuseEmpty(cmd, "base", "head", "repo", "title", "body-file", "template", "save", "from-draft", "api-url"); err != nil {
+		return err
 	}
 	if f.FromDraft = given("from-draft"); f.DraftFile == ownDraft {
 		f.DraftFile = ""
@@ -167,6 +169,11 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 		report.Warnings = append(report.Warnings, text)
 		a.warn(text)
 	}
+	if f.tidy && f.dryRun {
+		a.note("this is the branch before tidying; git zerg rewrite --dry-run shows what --tidy would do")
+	} else if f.tidy {
+		opts.Tidy = a.tidyFirst
+	}
 
 	var r prengine.Result
 	var err error
@@ -190,4 +197,20 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 		a.browse(r.URL)
 	}
 	return err
+}
+
+// tidyFirst is the rewrite of --tidy. The pull request is the result, so this
+// gets only a note.
+func (a *app) tidyFirst(ctx context.Context, base string) error {
+	res, err := a.runHistory(history.Options{Base: base}, func(opts history.Options) (*history.Result, error) { return history.Tidy(ctx, opts) })
+	if err != nil {
+		return err
+	}
+	if res.Outcome == history.Rewritten {
+		a.note("tidied %s into %d; git zerg rewrite undo takes that back", count(len(res.Before), "commit"), len(res.After))
+	}
+	if len(res.Left) > 0 {
+		a.note("left %s untidied; git zerg rewrite --dry-run says why", count(len(res.Left), "commit"))
+	}
+	return nil
 }

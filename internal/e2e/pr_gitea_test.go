@@ -52,7 +52,7 @@ func TestAgainstGitea(t *testing.T) {
 	edit, _ := json.Marshal(map[string]string{"body": got.Body + "\n\nA note by hand."})
 	g.call("PATCH", "/repos/alice/app/pulls/2", string(edit))
 	repo.Commit("fix: refuse an empty name", "name.go", "package app\n")
-	repo.Git("-c", "sequence.editor=:", "rebase", "-qi", "--autosquash", "origin/main")
+	repo.Git("zerg", "rewrite")
 	if updated := submitPR(t, repo, "updated"); !updated.Forced {
 		t.Errorf("the rewritten branch was not force-pushed: %+v", updated)
 	}
