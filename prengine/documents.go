@@ -92,7 +92,7 @@ func (j *job) readSpecs(files *repofiles.Snapshot, remoteBranch string) (links [
 
 func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err error) {
 	choice, file := j.opts.Template, j.path(j.opts.Template)
-	goFile := j.configuredPath(j.repo.Config.Setting("bodyTemplate"))
+	goFile := j.repo.ConfiguredPath(j.repo.Config.Setting("bodyTemplate"))
 	if isGoTemplate(choice) {
 		choice, goFile = "", file
 	}
@@ -103,7 +103,7 @@ func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err e
 	}
 	if choice == "" {
 		choice = j.repo.Config.Setting("template")
-		file = j.configuredPath(choice)
+		file = j.repo.ConfiguredPath(choice)
 	}
 	if choice == "none" {
 		return nil
@@ -114,7 +114,7 @@ func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err e
 		if err != nil {
 			return err
 		}
-		if picked := pick(templates, choice); picked != nil {
+		if picked := templates.Pick(choice); picked != nil {
 			if d.template, err = files.Read(*picked, textfile.MaxSize); err != nil {
 				return failure.Usage.Errorf("cannot read the pull request template: %w", err).Hint("mend that file, or pass --template none")
 			}
@@ -148,29 +148,6 @@ func (d *documents) readTemplateFile(choice, file string, found repofiles.Templa
 	return nil
 }
 
-func pick(t repofiles.Templates, choice string) *repofiles.File {
-	switch {
-	case choice != "":
-		return t.Named(choice)
-	case t.Default == nil && len(t.Choices) == 1:
-		return &t.Choices[0]
-	}
-	return t.Default
-}
-
 func isGoTemplate(name string) bool {
 	return strings.HasSuffix(name, ".tmpl") || strings.HasSuffix(name, ".gotmpl")
-}
-
-// configuredPath resolves a file name from a setting, which must mean the same
-// in every directory of the work tree.
-func (j *job) configuredPath(name string) string {
-	rest, inHome := strings.CutPrefix(name, "~/")
-	if home, err := os.UserHomeDir(); inHome && err == nil {
-		return filepath.Join(home, rest)
-	}
-	if name == "" || filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(j.repo.WorkTree, name)
 }

@@ -75,7 +75,7 @@ func (j *job) checkOptions() (err error) {
 	switch {
 	case err != nil:
 		return err
-	case !slices.Contains([]State{"", Draft, Ready}, o.State):
+	case !slices.Contains([]State{"", Draft, Ready, DraftIfNew}, o.State):
 		return failure.Usage.Errorf("unknown state %q", o.State)
 	case o.Tidy != nil && j.branch != j.repo.Branch:
 		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", git.ShellQuote(j.branch))

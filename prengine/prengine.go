@@ -68,6 +68,9 @@ type Options struct {
 	// Tidy, if set, may rewrite the current branch above base before its text is
 	// composed. Locks taken under its context join the one that is held.
 	Tidy func(ctx context.Context, base string) error
+	// FetchBase, if set, is called when the server names another base than the
+	// one that was assumed, so that a shallow clone can fetch it.
+	FetchBase func(ctx context.Context, base string) error
 
 	// Feature names the lock, and Wait is how long to wait for it.
 	Feature string
@@ -86,7 +89,11 @@ type State string
 const (
 	Draft State = "draft"
 	Ready State = "ready"
+	// DraftIfNew is for automation, which must not undo a person's "ready for review".
+	DraftIfNew State = "draftIfNew"
 )
+
+func (s State) startsAsDraft() bool { return s == Draft || s == DraftIfNew }
 
 // Outcome is what became of the pull request.
 type Outcome string

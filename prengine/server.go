@@ -99,7 +99,7 @@ func (j *job) settleBase(ctx context.Context, s *server) error {
 		want = cmp.Or(s.repo.DefaultBranch, want)
 	}
 	if want != j.base.Branch {
-		if err := j.composeOn(ctx, want); err != nil {
+		if err := j.switchBase(ctx, want); err != nil {
 			return fmt.Errorf("on the server, the base is %s: %w", want, err)
 		}
 	}
@@ -111,4 +111,17 @@ func (j *job) settleBase(ctx context.Context, s *server) error {
 			Hint("move your commits to a new branch with `git switch -c NAME`")
 	}
 	return nil
+}
+
+// switchBase composes the text again, on a base that this clone may lack.
+func (j *job) switchBase(ctx context.Context, base string) (err error) {
+	if j.opts.FetchBase != nil {
+		if err := j.opts.FetchBase(ctx, base); err != nil {
+			return err
+		}
+		if j.refs, err = j.repo.Refs(ctx); err != nil {
+			return err
+		}
+	}
+	return j.composeOn(ctx, base)
 }

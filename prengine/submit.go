@@ -104,13 +104,13 @@ func (j *job) create(ctx context.Context, s *server) (created bool, err error) {
 	j.progress("Creating the pull request")
 	s.pull, created, err = s.CreatePull(ctx, forge.NewPull{
 		Repo: s.repo.Name, Base: j.base.Branch, Head: s.head,
-		Title: j.text.Title, Body: j.text.Body, Draft: j.opts.State == Draft,
+		Title: j.text.Title, Body: j.text.Body, Draft: j.opts.State.startsAsDraft(),
 	})
 	if err != nil {
 		return false, err
 	}
 	j.result.Number, j.result.URL = s.pull.Number, s.pull.URL
-	if created && j.opts.State == Draft && !s.pull.Draft {
+	if created && j.opts.State.startsAsDraft() && !s.pull.Draft {
 		j.warn(`the server did not make it a draft; on Gitea, a title that starts with "WIP:" does`)
 	}
 	if created && !s.repo.Parent.IsZero() && s.head.Repo.Equal(s.repo.Name) && j.opts.Repo == "" {
@@ -127,7 +127,7 @@ func (j *job) update(ctx context.Context, s *server) error {
 	if err := j.updateText(ctx, s); err != nil {
 		return err
 	}
-	if want := j.opts.State == Draft; j.opts.State != "" && want != s.pull.Draft {
+	if want := j.opts.State == Draft; (want || j.opts.State == Ready) && want != s.pull.Draft {
 		if err := s.SetDraft(ctx, s.pull, want); err != nil {
 			return err
 		}

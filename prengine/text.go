@@ -69,7 +69,7 @@ func (j *job) describe(rng *git.Range, docs documents) {
 	r := &j.result
 	r.Repo, r.HeadRepo = cmp.Or(r.Repo, j.route.Repo.Name.String()), cmp.Or(r.HeadRepo, j.route.HeadRepo.String())
 	r.Base, r.Head, r.Tip = cmp.Or(j.base.Branch, j.base.Name), cmp.Or(r.Head, j.remoteBranch(j.base.Branch)), string(j.tip)
-	r.Draft, r.Labels, r.Reviewers, r.Assignees = j.opts.State == Draft, j.opts.Labels, j.opts.Reviewers, j.opts.Assignees
+	r.Draft, r.Labels, r.Reviewers, r.Assignees = j.opts.State.startsAsDraft(), j.opts.Labels, j.opts.Reviewers, j.opts.Assignees
 	r.Commits, r.Files, r.Added, r.Deleted = len(rng.IDs), len(j.change.files), 0, 0
 	for _, f := range j.change.files {
 		r.Added, r.Deleted = r.Added+f.Added, r.Deleted+f.Deleted

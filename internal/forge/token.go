@@ -2,6 +2,7 @@ package forge
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,9 @@ import (
 
 // ghTimeout leaves time to unlock a keyring.
 const ghTimeout = time.Minute
+
+// ErrNoToken is wrapped by the error of [FindToken] when no source has a token.
+var ErrNoToken = errors.New("there is no token")
 
 // Token is a credential. No verb of package fmt can print its value.
 type Token struct {
@@ -74,7 +78,7 @@ func FindToken(ctx context.Context, api API) (Token, error) {
 	if api.given {
 		variable = "GH_TOKEN"
 	}
-	return Token{}, failure.Auth.Errorf("there is no token for %s", api.Host).
+	return Token{}, failure.Auth.Errorf("%w for %s", ErrNoToken, api.Host).
 		Hint("set %s, or run `gh auth login --hostname %s`", variable, api.Host).
 		Hint("--dry-run and --save work without a token")
 }

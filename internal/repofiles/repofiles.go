@@ -98,6 +98,17 @@ func (t Templates) Named(name string) *File {
 	return nil
 }
 
+// Pick returns the named template or, with no name, the default or only one.
+func (t Templates) Pick(name string) *File {
+	switch {
+	case name != "":
+		return t.Named(name)
+	case t.Default == nil && len(t.Choices) == 1:
+		return &t.Choices[0]
+	}
+	return t.Default
+}
+
 // CodeOwners returns the CODEOWNERS file that counts, or nil.
 func (s *Snapshot) CodeOwners() (*File, error) {
 	for _, place := range places {
