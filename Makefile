@@ -30,7 +30,7 @@ install: build
 uninstall:
 	cd "$(ROOT)" && rm -f bin/git-zerg share/man/man1/git-zerg.1 share/man/man1/git-zerg-*.1 \
 		share/bash-completion/completions/git-zerg share/zsh/site-functions/_git-zerg \
-		share/fish/vendor_completions.d/git-zerg.fish
+		share/fish/vendor_conf.d/git-zerg.fish
 
 dist:
 	$(RELEASE) dist "$(DIST)" "$(VERSION)" $(TARGETS)

@@ -22,7 +22,7 @@ commands, flags, branches and the commits of the range. The scripts come with
 "make install" and with the archives, so this is for a binary on its own.`,
 		Example: `  eval "$(git zerg completion bash)"    # in ~/.bashrc
   eval "$(git zerg completion zsh)"     # in ~/.zshrc, after compinit
-  git zerg completion fish > ~/.config/fish/completions/git-zerg.fish`,
+  git zerg completion fish > ~/.config/fish/conf.d/git-zerg.fish`,
 		ValidArgs: []string{"bash", "zsh", "fish"},
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		RunE: func(_ *cobra.Command, args []string) error {

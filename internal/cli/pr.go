@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 	"github.com/git-zerg/git-zerg/prengine"
@@ -52,7 +53,14 @@ If sending fails, the text is kept as a draft.`,
 			if err := a.completePROptions(cmd, &f); err != nil {
 				return err
 			}
-			return a.runPR(cmd.Context(), f)
+			ctx := cmd.Context()
+			checkout, err := action.Prepare(ctx, action.Plan{Base: f.Base, Preview: f.dryRun, Publish: !f.dryRun && f.save == "" && f.Head == ""})
+			if err != nil {
+				return err
+			}
+			defer a.leave(ctx, checkout)
+			f.FetchBase = checkout.FetchBase
+			return a.runPR(ctx, f)
 		},
 	}
 	f.register(cmd)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -50,7 +51,13 @@ func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
 		if err := refuseEmpty(cmd, "base", "engine", "to-branch", "save-script", "message"); err != nil {
 			return err
 		}
-		res, err := a.runHistory(f.options(), func(opts history.Options) (*history.Result, error) { return op(cmd.Context(), opts, args) })
+		ctx, opts := cmd.Context(), f.options()
+		checkout, err := action.Prepare(ctx, action.Plan{Base: opts.Base, Preview: opts.DryRun})
+		if err != nil {
+			return err
+		}
+		defer a.leave(ctx, checkout)
+		res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
 		if err == nil {
 			err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
 		}

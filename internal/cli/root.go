@@ -77,6 +77,8 @@ pull request that needs no editing.`,
 		a.rewriteCommand(),
 		a.prCommand(),
 		a.lockCommand(),
+		a.doctorCommand(),
+		a.actionCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)

@@ -31,17 +31,29 @@ type Signer func(payload []byte) (string, error)
 // empty, and dir is a private directory.
 func (r *Repo) NewSigner(ctx context.Context, key string, committer object.Ident, dir string) (Signer, error) {
 	key = cmp.Or(key, r.Config.Get("user.signingKey"))
-	format := cmp.Or(r.Config.Get("gpg.format"), "openpgp")
-	program := expandHome(r.Config.Get("gpg." + format + ".program"))
+	format, program, err := r.SigningProgram()
+	if err != nil {
+		return nil, err
+	}
+	if format == "ssh" {
+		return r.sshSigner(ctx, program, key, dir)
+	}
+	return r.gpgSigner(ctx, program, cmp.Or(key, committer.Person())), nil
+}
+
+// SigningProgram returns gpg.format and the program that signs in that format.
+func (r *Repo) SigningProgram() (format, program string, err error) {
+	format = cmp.Or(r.Config.Get("gpg.format"), "openpgp")
+	program = expandHome(r.Config.Get("gpg." + format + ".program"))
 	switch format {
 	case "openpgp":
-		return r.gpgSigner(ctx, cmp.Or(program, expandHome(r.Config.Get("gpg.program")), "gpg"), cmp.Or(key, committer.Person())), nil
+		return format, cmp.Or(program, expandHome(r.Config.Get("gpg.program")), "gpg"), nil
 	case "x509":
-		return r.gpgSigner(ctx, cmp.Or(program, "gpgsm"), cmp.Or(key, committer.Person())), nil
+		return format, cmp.Or(program, "gpgsm"), nil
 	case "ssh":
-		return r.sshSigner(ctx, cmp.Or(program, "ssh-keygen"), key, dir)
+		return format, cmp.Or(program, "ssh-keygen"), nil
 	}
-	return nil, failure.Usage.Errorf("gpg.format is %q", format).Hint("set it to openpgp, x509 or ssh")
+	return "", "", failure.Usage.Errorf("gpg.format is %q", format).Hint("set it to openpgp, x509 or ssh")
 }
 
 func (r *Repo) gpgSigner(ctx context.Context, program, key string) Signer {

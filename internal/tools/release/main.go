@@ -51,7 +51,7 @@ func shareFiles() ([]file, error) {
 	for _, completion := range []struct{ shell, path string }{
 		{"bash", "share/bash-completion/completions/git-zerg"},
 		{"zsh", "share/zsh/site-functions/_git-zerg"},
-		{"fish", "share/fish/vendor_completions.d/git-zerg.fish"},
+		{"fish", "share/fish/vendor_conf.d/git-zerg.fish"},
 	} {
 		script, err := cli.CompletionScript(completion.shell)
 		if err != nil {

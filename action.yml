@@ -1,0 +1,70 @@
+name: git-zerg
+description: Open or update a branch's pull request, check that its history is tidy, or tidy it
+branding:
+  icon: git-pull-request
+  color: purple
+
+inputs:
+  command:
+    description: >-
+      `pr` creates or updates the pull request. `check` fails if the branch needs tidying.
+      `tidy` rewrites the branch, pushes it with a lease, and then does what `pr` does.
+    default: pr
+  token:
+    description: Token for the API, and for git if the checkout kept no credentials
+    default: ${{ github.token }}
+  base:
+    description: Base branch. By default the pull request's own, or else the repository's default branch
+  title:
+    description: Title, in place of the one composed from the commits
+  body:
+    description: Body, in place of the one composed from the commits
+  draft:
+    description: Open a new pull request as a draft. One that is already open stays as it is
+    default: "false"
+  labels:
+    description: Labels to add, separated by commas or line breaks
+  reviewers:
+    description: Logins or org/team names to ask for a review, separated by commas or line breaks
+  assignees:
+    description: Logins to assign, separated by commas or line breaks
+  feature:
+    description: Name of the feature. By default it is detected
+  dry-run:
+    description: Show what would be done, and push and send nothing
+    default: "false"
+  working-directory:
+    description: Folder of the checkout
+    default: .
+
+outputs:
+  number:
+    description: Number of the pull request. Empty for `check` and for a dry run
+    value: ${{ steps.zerg.outputs.number }}
+  url:
+    description: Address of the pull request. Empty for `check` and for a dry run
+    value: ${{ steps.zerg.outputs.url }}
+  outcome:
+    description: "`created`, `updated`, `unchanged` or `preview`; for `check`, `clean` or `untidy`"
+    value: ${{ steps.zerg.outputs.outcome }}
+
+runs:
+  using: composite
+  steps:
+    - id: zerg
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      # Inputs travel in the environment: an expression inside `run` would be pasted into the script.
+      run: bash "$GITHUB_ACTION_PATH/internal/action/start.sh"
+      env:
+        ZERG_INPUT_COMMAND: ${{ inputs.command }}
+        ZERG_INPUT_TOKEN: ${{ inputs.token }}
+        ZERG_INPUT_BASE: ${{ inputs.base }}
+        ZERG_INPUT_TITLE: ${{ inputs.title }}
+        ZERG_INPUT_BODY: ${{ inputs.body }}
+        ZERG_INPUT_DRAFT: ${{ inputs.draft }}
+        ZERG_INPUT_LABELS: ${{ inputs.labels }}
+        ZERG_INPUT_REVIEWERS: ${{ inputs.reviewers }}
+        ZERG_INPUT_ASSIGNEES: ${{ inputs.assignees }}
+        ZERG_INPUT_FEATURE: ${{ inputs.feature }}
+        ZERG_INPUT_DRY_RUN: ${{ inputs.dry-run }}

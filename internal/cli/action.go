@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/prengine"
+)
+
+func (a *app) actionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "action",
+		Short:  "Be the step of action.yml",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			run := &actionRun{app: a}
+			err := run.run(cmd.Context())
+			run.report.Err = err
+			// The only workflow commands that we mean, so they bypass the printer.
+			_, printErr := io.WriteString(a.Out, run.report.Annotations())
+			return errors.Join(err, printErr, run.report.Write())
+		},
+	}
+}
+
+// leave ends a command's use of a workflow's checkout.
+func (a *app) leave(ctx context.Context, checkout *action.Checkout) {
+	if err := checkout.Close(ctx); err != nil {
+		a.warn("could not go back to the commit that was checked out: " + err.Error())
+	}
+}
+
+// actionRun is one run of the action.
+type actionRun struct {
+	*app
+	in     action.Inputs
+	report action.Report
+}
+
+func (r *actionRun) run(ctx context.Context) (err error) {
+	if r.in, err = action.ReadInputs(); err != nil {
+		return err
+	}
+	r.feature, r.report.Preview = r.in.Feature, r.in.DryRun || r.in.Command == action.Check
+	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview, Publish: !r.report.Preview})
+	if err != nil {
+		return err
+	}
+	defer r.leave(ctx, checkout)
+	if r.in.Command == action.Check {
+		return r.check(ctx)
+	}
+	return r.publish(ctx, checkout)
+}
+
+func (r *actionRun) check(ctx context.Context) error {
+	if err := r.tidy(ctx, r.in.Base); err != nil {
+		return err
+	}
+	if r.report.Outcome = action.Clean; len(r.report.Steps) == 0 {
+		return nil
+	}
+	r.report.Outcome = action.Untidy
+	return failure.NeedsWork.Errorf("the branch needs tidying: %s", count(len(r.report.Steps), "step")).
+		Hint("on the branch, run `git zerg rewrite`, then push with `git zerg pr`")
+}
+
+func (r *actionRun) tidy(ctx context.Context, base string) error {
+	res, err := r.runHistory(history.Options{Base: base, DryRun: r.report.Preview}, func(opts history.Options) (*history.Result, error) {
+		return history.Tidy(ctx, opts)
+	})
+	if err != nil {
+		return err
+	}
+	for _, step := range res.Steps {
+		r.report.Steps = append(r.report.Steps, fmt.Sprintf("%s %s %s: %s", step.Action, short(step.Commit), step.Subject, step.Reason))
+	}
+	r.report.Warnings = append(r.report.Warnings, res.Warnings...)
+	r.print(r.preview(res, true)...) // with no footer: nobody can undo on a runner
+	return nil
+}
+
+func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) error {
+	opts, send := r.prOptions(), prengine.Submit
+	opts.FetchBase = checkout.FetchBase
+	if r.in.Command == action.Tidy {
+		opts.Tidy = r.tidy
+	}
+	if r.in.DryRun {
+		send = prengine.Preview
+	}
+	if r.in.DryRun && opts.Tidy != nil { // a preview never calls Tidy
+		if err := r.tidy(ctx, r.in.Base); err != nil {
+			return err
+		}
+	}
+	res, err := send(ctx, opts)
+	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = string(res.Outcome), res.Number, res.URL, res.Title
+	if err != nil && !res.Pushed {
+		r.report.Steps = nil // a rewrite that was not pushed ends with the runner
+	}
+	r.print(r.prLines(res)...)
+	return err
+}
+
+func (r *actionRun) prOptions() prengine.Options {
+	in := r.in
+	opts := prengine.Options{
+		Base: in.Base, Token: in.Token, Feature: in.Feature, Title: in.Title,
+		Labels: in.Labels, Reviewers: in.Reviewers, Assignees: in.Assignees,
+		Note: func(text string) { r.note("%s", text) },
+		Warn: func(text string) { r.report.Warnings = append(r.report.Warnings, text) },
+	}
+	if in.Body != "" {
+		opts.Body = &in.Body
+	}
+	if in.Draft {
+		opts.State = prengine.DraftIfNew
+	}
+	return opts
+}

@@ -1,0 +1,93 @@
+// Package doctor examines everything that git-zerg depends on. It changes
+// nothing, uses no network, and repeats neither a token nor a file's contents.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
+)
+
+// Status is the verdict of one check.
+type Status string
+
+// The verdicts.
+const (
+	OK         Status = "ok"
+	Absent     Status = "absent"     // not there, and at least rewriting works without it
+	Warning    Status = "warning"    // works, but perhaps not as intended
+	Unreadable Status = "unreadable" // there, but cannot be read
+	Failed     Status = "failed"
+	Skipped    Status = "skipped" // depends on a check that did not pass
+)
+
+// IsProblem reports whether something has to be mended.
+func (s Status) IsProblem() bool { return s == Unreadable || s == Failed }
+
+// Check is one finding, with the fixes for it.
+type Check struct {
+	Name   string   `json:"name"`
+	Status Status   `json:"status"`
+	Detail string   `json:"detail"`
+	Fixes  []string `json:"fixes"`
+}
+
+// exam holds what earlier checks found, for later ones. What they could not
+// find is left zero.
+type exam struct {
+	givenFeature string
+
+	repo    *git.Repo
+	base    git.Base
+	api     *forge.API
+	feature string
+}
+
+// Run makes every check, whatever the earlier ones found. feature may be empty.
+func Run(ctx context.Context, feature string) []Check {
+	e := &exam{givenFeature: feature}
+	var checks []Check
+	for _, step := range []struct {
+		name      string
+		needsRepo bool
+		run       func(context.Context) Check
+	}{
+		{"git", false, checkGit},
+		{"repository", false, e.checkRepository},
+		{"identity", true, e.checkIdentity},
+		{"base", true, e.checkBase},
+		{"remote", true, e.checkRemote},
+		{"token", false, e.checkToken},
+		{"signing", true, e.checkSigning},
+		{"template", true, e.checkTemplate},
+		{"codeowners", true, e.checkCodeOwners},
+		{"feature", true, e.checkFeature},
+		{"lock", true, e.checkLock},
+	} {
+		check := found(Skipped, "needs a repository")
+		if e.repo != nil || !step.needsRepo {
+			check = step.run(ctx)
+		}
+		check.Name = step.name
+		checks = append(checks, check)
+	}
+	return checks
+}
+
+func found(status Status, format string, args ...any) Check {
+	return Check{Status: status, Detail: fmt.Sprintf(format, args...), Fixes: []string{}}
+}
+
+// fromError takes the fixes from the hints that a command would have given.
+func fromError(status Status, err error) Check {
+	return found(status, "%s", strings.TrimSuffix(err.Error(), "; nothing was changed")).fix(failure.Hints(err)...)
+}
+
+func (c Check) fix(fixes ...string) Check {
+	c.Fixes = append(c.Fixes, fixes...)
+	return c
+}

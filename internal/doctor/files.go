@@ -1,0 +1,116 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/codeowners"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/repofiles"
+	"github.com/git-zerg/git-zerg/internal/textfile"
+)
+
+// inCommits looks where `git zerg pr` does: in the base, and then in the branch.
+func (e *exam) inCommits(ctx context.Context, look func(*repofiles.Snapshot) Check) Check {
+	reader, err := e.repo.NewReader(ctx)
+	if err != nil {
+		return fromError(Unreadable, err)
+	}
+	defer reader.Close()
+	var commits []object.ID
+	if tips := e.base.Tips; len(tips) > 0 {
+		commits = append(commits, tips[len(tips)-1]) // remote copies come after the local branch
+	}
+	if head, _ := e.repo.ResolveCommit(ctx, "HEAD"); head != "" {
+		commits = append(commits, head)
+	}
+	check := found(Skipped, "needs a commit")
+	for _, id := range commits {
+		files, err := repofiles.At(e.repo, reader, id)
+		if err != nil {
+			return damaged(err)
+		}
+		if check = look(files); check.Status != Absent {
+			break
+		}
+	}
+	return check
+}
+
+func damaged(err error) Check {
+	return fromError(Unreadable, err).fix("look for damage with `git fsck`")
+}
+
+func (e *exam) checkTemplate(ctx context.Context) Check {
+	if e.repo.Config.Setting("bodyTemplate") != "" {
+		if check := e.checkTemplateFile("bodyTemplate"); check.Status != OK {
+			return check
+		}
+	}
+	choice := e.repo.Config.Setting("template")
+	if choice == "none" {
+		return found(OK, "turned off by zerg.template")
+	}
+	check := e.inCommits(ctx, func(files *repofiles.Snapshot) Check { return checkCommittedTemplate(files, choice) })
+	if check.Status == Absent && choice != "" {
+		return e.checkTemplateFile("template")
+	}
+	return check
+}
+
+func checkCommittedTemplate(files *repofiles.Snapshot, choice string) Check {
+	templates, err := files.Templates()
+	if err != nil {
+		return damaged(err)
+	}
+	picked := templates.Pick(choice)
+	if picked == nil && choice == "" && len(templates.Choices) > 0 {
+		return found(Warning, "there are %d, and none is the default", len(templates.Choices)).
+			fix("pick one with --template NAME, or with: git config zerg.template NAME")
+	}
+	if picked == nil {
+		return found(Absent, "the built-in layout is used").fix("for your own, commit .github/pull_request_template.md")
+	}
+	if _, err := files.Read(*picked, textfile.MaxSize); err != nil {
+		return fromError(Unreadable, err).fix("mend that file and commit it")
+	}
+	return found(OK, "%s", picked.Path)
+}
+
+func (e *exam) checkTemplateFile(setting string) Check {
+	path := e.repo.ConfiguredPath(e.repo.Config.Setting(setting))
+	fix := fmt.Sprintf("make zerg.%s name a text file, or unset it", setting)
+	switch _, err := textfile.Read(path, textfile.MaxSize); {
+	case errors.Is(err, fs.ErrNotExist):
+		return found(Failed, "%s does not exist", path).fix(fix)
+	case err != nil:
+		return fromError(Unreadable, err).fix(fix)
+	}
+	return found(OK, "%s", path)
+}
+
+func (e *exam) checkCodeOwners(ctx context.Context) Check {
+	return e.inCommits(ctx, func(files *repofiles.Snapshot) Check {
+		file, err := files.CodeOwners()
+		if err != nil {
+			return damaged(err)
+		}
+		if file == nil {
+			return found(Absent, "no reviewers are suggested").fix("to name some, commit .github/CODEOWNERS")
+		}
+		text, err := files.Read(*file, repofiles.MaxCodeOwners)
+		if err != nil {
+			return fromError(Unreadable, err).fix("mend that file and commit it")
+		}
+		if skipped := codeowners.Parse(text).Skipped; len(skipped) > 0 {
+			const shown = 10
+			lines := strings.Trim(fmt.Sprint(skipped[:min(len(skipped), shown)]), "[]")
+			return found(Warning, "%s: GitHub ignores invalid lines, such as: %s", file.Path, strings.ReplaceAll(lines, " ", ", ")).
+				fix("write each line as a pattern followed by @user, @org/team or an address")
+		}
+		return found(OK, "%s", file.Path)
+	})
+}

@@ -1,0 +1,179 @@
+//go:build release && unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
+	"github.com/git-zerg/git-zerg/internal/gittest"
+)
+
+func TestInstallFromAClone(t *testing.T) {
+	clone, stage := cloneOfWorkTree(t), filepath.Join(t.TempDir(), "with space")
+	clone.Git("tag", "v1.2.3")
+	where := []string{"DESTDIR=" + stage, "PREFIX=/opt/zerg"}
+	sh(t, clone, "make", append(where, "install")...)
+	if err := os.RemoveAll(clone.Dir); err != nil {
+		t.Fatal(err)
+	}
+	useInstallation(t, stage+"/opt/zerg", "v1.2.3")
+
+	source := gittest.At(t, top)
+	sh(t, source, "make", append(where, "uninstall")...)
+	if left := sh(t, source, "find", stage, "-type", "f"); left != "" {
+		t.Errorf("uninstall left:\n%s", left)
+	}
+}
+
+func TestArchives(t *testing.T) {
+	gittest.Need(t, "sha256sum")
+	gittest.Need(t, "unzip")
+	clone, out := cloneOfWorkTree(t), gittest.At(t, t.TempDir())
+	version := "dev-" + clone.Git("rev-parse", "--short", "HEAD")
+	// One target for each system: the others differ only in GOARCH.
+	targets := map[string]string{"linux": "amd64", "darwin": "arm64", "windows": "amd64"}
+	targets[runtime.GOOS] = runtime.GOARCH
+	list := ""
+	for goos, goarch := range targets {
+		list += " " + goos + "/" + goarch
+	}
+	sh(t, clone, "make", "dist", "DIST="+out.Dir, "TARGETS="+list)
+	if err := os.RemoveAll(clone.Dir); err != nil {
+		t.Fatal(err)
+	}
+	if sums := sh(t, out, "sha256sum", "-c", "SHA256SUMS"); strings.Count(sums, ": OK") != len(targets) {
+		t.Errorf("checksums:\n%s", sums)
+	}
+
+	for goos, goarch := range targets {
+		folder := "git-zerg_" + version + "_" + goos + "_" + goarch
+		binary := folder + "/bin/git-zerg"
+		if goos == "windows" {
+			sh(t, out, "unzip", "-q", folder+".zip")
+			binary += ".exe"
+		} else {
+			sh(t, out, "tar", "-xzf", folder+".tar.gz")
+		}
+		built := sh(t, out, "go", "version", "-m", binary)
+		for _, want := range []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"} {
+			wantIn(t, built, want)
+		}
+		if goos == runtime.GOOS {
+			useInstallation(t, filepath.Join(out.Dir, folder), version)
+		}
+	}
+}
+
+func TestVersionOfEachKindOfBuild(t *testing.T) {
+	clone := cloneOfWorkTree(t)
+	want := func(version string, build ...string) {
+		t.Helper()
+		sh(t, clone, build[0], build[1:]...)
+		if got := sh(t, clone, "bin/git-zerg", "--version"); got != "git zerg version "+version {
+			t.Errorf("%v: %s, want %s", build, got, version)
+		}
+	}
+	clone.Git("tag", "v1.2.3")
+	want("v1.2.3", "go", "build", "-trimpath", "-buildvcs=true", "-o", "bin/", "./cmd/git-zerg")
+	want("dev", "go", "build", "-trimpath", "-buildvcs=false", "-o", "bin/", "./cmd/git-zerg")
+	clone.Write("docs/install.md", "edited")
+	want("v1.2.3-dirty", "make", "build")
+	if err := os.RemoveAll(filepath.Join(clone.Dir, ".git")); err != nil {
+		t.Fatal(err)
+	}
+	want("dev", "make", "build")
+}
+
+func TestActionBuildsItsOwnBinary(t *testing.T) {
+	action, job := cloneOfWorkTree(t), gittest.New(t)
+	job.Commit("start")
+	job.Git("switch", "-qc", "topic")
+	job.Commit("feat: add a greeting", "hello.txt", "hello\n")
+
+	// A PATH of these alone, whatever git-zerg the developer has installed.
+	tools := t.TempDir()
+	link := func(name string) {
+		if err := os.Symlink(gittest.Need(t, name), filepath.Join(tools, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	link("git")
+	job.Env = append(action.Env, "PATH="+tools, "GITHUB_ACTION_PATH="+action.Dir, "RUNNER_TEMP="+t.TempDir(), "GOOS=plan9", "ZERG_INPUT_COMMAND=check")
+	start := action.Dir + "/internal/action/start.sh"
+	out, _ := job.Command("bash", start).CombinedOutput()
+	wantIn(t, string(out), "actions/setup-go")
+	link("go")
+	wantIn(t, sh(t, job, "bash", start), "Nothing to tidy")
+}
+
+// useInstallation does the main job with nothing but what is below prefix.
+func useInstallation(t *testing.T, prefix, version string) {
+	server := forgetest.Start()
+	defer server.Close()
+	origin, r := gittest.New(t, "--bare"), gittest.New(t)
+	server.AddRepo(forgetest.Repo{Name: "acme/app", GitDir: origin.Dir})
+	r.Env = append(r.Env, "PATH="+prefix+"/bin:"+os.Getenv("PATH"), "GITHUB_API_URL="+server.URL, "GH_TOKEN="+forgetest.Token)
+	r.Git("remote", "add", "origin", server.URL+"/acme/app.git")
+	r.Commit("start")
+	r.Git("push", "-q", "origin", "main")
+	r.Git("switch", "-qc", "topic")
+	r.Commit("feat: add a greeting", "hello.txt", "helo\n")
+	r.Commit("fixup! feat: add a greeting", "hello.txt", "hello\n")
+
+	wantIn(t, r.Git("zerg", "version"), "git zerg version "+version)
+	r.Git("zerg", "rewrite")
+	r.Git("zerg", "pr")
+	if pulls := server.Pulls("acme/app"); len(pulls) != 1 || origin.Git("log", "--format=%s", "main..topic") != "feat: add a greeting" {
+		t.Errorf("pull requests %+v, from:\n%s", pulls, origin.Git("log", "topic"))
+	}
+
+	for _, script := range []string{"bash-completion/completions/git-zerg", "zsh/site-functions/_git-zerg", "fish/vendor_conf.d/git-zerg.fish"} {
+		wantIn(t, sh(t, r, "cat", prefix+"/share/"+script), "__complete")
+	}
+	gittest.Need(t, "man")
+	wantIn(t, r.Git("zerg", "--help"), "GIT-ZERG(1)")
+	wantIn(t, r.Git("help", "zerg-rewrite-squash"), "--marked")
+}
+
+// cloneOfWorkTree returns a clone of the project as it is now, committed or not.
+func cloneOfWorkTree(t *testing.T) *gittest.Repo {
+	source, err := filepath.Abs(top)
+	if err != nil {
+		t.Fatal(err)
+	}
+	snapshot, clone := gittest.New(t), gittest.At(t, t.TempDir())
+	snapshot.Git("--work-tree="+source, "add", "-A")
+	snapshot.Git("commit", "-qm", "snapshot")
+	clone.Git("clone", "-q", "file://"+snapshot.Dir, ".")
+
+	// The go command keeps its caches, so it compiles little and fetches nothing.
+	caches, err := exec.Command("go", "env", "GOCACHE", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths := strings.Split(string(caches), "\n")
+	clone.Env = append(clone.Env, "GOCACHE="+paths[0], "GOMODCACHE="+paths[1], "GOFLAGS="+os.Getenv("GOFLAGS"), "GOPROXY=off", "CGO_ENABLED=0")
+	return clone
+}
+
+func sh(t *testing.T, r *gittest.Repo, name string, args ...string) string {
+	t.Helper()
+	out, err := r.Command(name, args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %v: %v\n%s", name, args, err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func wantIn(t *testing.T, text, want string) {
+	t.Helper()
+	if !strings.Contains(text, want) {
+		t.Errorf("no %q in:\n%s", want, text)
+	}
+}
