@@ -47,6 +47,9 @@ func (n Noise) Match(m Message) bool {
 	} else if isWIP(subject) {
 		return true
 	}
+	if landed(subject) {
+		return false
+	}
 	switch weigh(words(subject)) {
 	case telltale:
 		return true
@@ -54,6 +57,13 @@ func (n Noise) Match(m Message) bool {
 		return m.Prose == "" // a body can make "fix" a real message
 	}
 	return false
+}
+
+// landed recognises the "(#12)" that a forge gives a pull request as it merges
+// it. Such a commit was a whole, reviewed change, however small.
+func landed(subject string) bool {
+	rest, closed := strings.CutSuffix(subject, ")")
+	return closed && strings.HasSuffix(strings.TrimRight(rest, "0123456789"), "(#")
 }
 
 // isWIP recognises a subject that calls itself unfinished or a slip, whatever else it says.

@@ -56,7 +56,7 @@ func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := judge{d.Timeline, func(int) bool { return true }}
+	j := judge{d, func(int) bool { return true }}
 	var moves []timeline.Move
 	for _, part := range parts {
 		v, err := j.byOwner(part)

@@ -17,6 +17,7 @@ type draft struct {
 	stretch *plan.Stretch
 	groups  []*plan.Group // by slot
 	changes [][]object.Change
+	empty   []int        // the slots that never changed anything
 	gone    map[int]bool // folded away or dropped
 	shared  map[int]bool // gave some of its change away
 	moves   int
@@ -25,9 +26,15 @@ type draft struct {
 // newDraft starts a draft. Each of extra is one more slot, after the stretch.
 func (p *Planner) newDraft(s *plan.Stretch, extra ...[]object.Change) (*draft, error) {
 	changes, err := p.Store.Changes(s.Commits)
+	var empty []int
+	for slot := range changes {
+		if len(changes[slot]) == 0 {
+			empty = append(empty, slot)
+		}
+	}
 	return &draft{
 		Timeline: timeline.New(p.Store, slices.Concat(changes, extra)), planner: p, stretch: s,
-		groups: slices.Clone(s.Groups), changes: changes, gone: map[int]bool{}, shared: map[int]bool{},
+		groups: slices.Clone(s.Groups), changes: changes, empty: empty, gone: map[int]bool{}, shared: map[int]bool{},
 	}, err
 }
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
+	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/timeline"
 )
 
@@ -27,8 +27,14 @@ func (v verdict) decisive() bool { return v.reason != "" }
 
 // judge weighs the evidence for parts, among the slots that may take them.
 type judge struct {
-	*timeline.Timeline
+	*draft
 	takes func(slot int) bool
+}
+
+// says returns the words of a slot's message.
+func (j judge) says(slot int) terms {
+	m := message.Parse(j.groups[slot].Lead.Text())
+	return termsOf(m.Subject + " " + m.Prose)
 }
 
 // byOwner finds the commit that wrote the lines which a part changes.
@@ -43,6 +49,20 @@ func (j judge) byOwner(p *timeline.Part) (verdict, error) {
 		return goesTo(trace.Owner, "changes lines that this commit wrote"), nil
 	}
 	return goesTo(trace.Owner, "changes a file that this commit made"), nil
+}
+
+// byPromise finds an earlier commit that changes nothing, though its message
+// speaks of the lines that a part inserts.
+func (j judge) byPromise(p *timeline.Part) (verdict, error) {
+	empty := slices.DeleteFunc(slices.Clone(j.empty), func(slot int) bool { return slot > p.Slot || !j.takes(slot) })
+	slot := j.naming(p, empty)
+	if slot == timeline.None || len(p.Removed) > 0 {
+		return stays(""), nil
+	}
+	if ok, err := j.Reaches(p, slot); !ok {
+		return stays(""), err
+	}
+	return goesTo(slot, "it was empty, and its message fits"), nil
 }
 
 // byHeir finds the later commit that goes on with a part's lines or file.
@@ -68,49 +88,40 @@ func (j judge) byNeighbours(p *timeline.Part, dirs ...timeline.Direction) (verdi
 	if len(neighbours) == 0 {
 		return stays(""), nil
 	}
-	slots := closest(p.Added, neighbours)
+	slots := j.closest(p.Added, neighbours)
 	if len(slots) > 1 {
 		return stays("its lines touch those of several commits", slots...), nil
 	}
 	return goesTo(slots[0], "adds to this commit's lines"), nil
 }
 
-// closest returns the slots of the neighbours that have the best claim to added lines.
-func closest(added linediff.Text, neighbours []timeline.Neighbour) []int {
-	for _, claims := range []func(timeline.Neighbour) bool{
-		func(n timeline.Neighbour) bool { return joins(added, n) },
-	} {
-		if some := slices.DeleteFunc(slices.Clone(neighbours), func(n timeline.Neighbour) bool { return !claims(n) }); len(some) > 0 {
-			neighbours = some
-		}
-	}
-	var slots []int
-	for _, n := range neighbours {
-		slots = append(slots, n.Slot)
-	}
-	slices.Sort(slots)
-	return slices.Compact(slots)
-}
-
-// joins reports whether no blank line parts added lines from a neighbour's.
-func joins(added linediff.Text, n timeline.Neighbour) bool {
-	if len(n.Near) == 0 || len(added) == 0 {
-		return len(n.Far) > 0
-	}
-	return n.Above > 0 && !n.Near[n.Above-1].IsBlank() && !added[0].IsBlank() ||
-		n.Above < len(n.Near) && !n.Near[n.Above].IsBlank() && !added[len(added)-1].IsBlank()
-}
-
-// byFile finds the only commit that touches a part's file.
+// byFile finds the only commit that touches a part's file or, of several, the
+// only one whose message speaks of the lines that the part adds.
 func (j judge) byFile(p *timeline.Part) verdict {
-	switch slots := slices.DeleteFunc(j.Touchers(p.Path()), func(slot int) bool { return !j.takes(slot) }); len(slots) {
-	case 0:
+	slots := slices.DeleteFunc(j.Touchers(p.Path()), func(slot int) bool { return !j.takes(slot) })
+	switch named := j.naming(p, slots); {
+	case len(slots) == 0:
 		return stays("")
-	case 1:
+	case len(slots) == 1:
 		return goesTo(slots[0], "only this commit touches "+path.Base(p.Path()))
-	default:
-		return stays("several commits touch the file, and none these lines", slots...)
+	case named != timeline.None:
+		return goesTo(named, "same file, and its message fits")
 	}
+	return stays("several commits touch the file, and none these lines", slots...)
+}
+
+// naming returns the one slot whose message has the most of the words that a
+// part brings, or None.
+func (j judge) naming(p *timeline.Part, slots []int) int {
+	words := termsOfLines(p.Added)
+	for word := range termsOfLines(p.Removed) {
+		delete(words, word)
+	}
+	score := func(slot int) int { return words.shared(j.says(slot)) }
+	if slots = best(slots, score); len(slots) != 1 || score(slots[0]) == 0 {
+		return timeline.None
+	}
+	return slots[0]
 }
 
 // folders holds, for each folder, the slots that touch something in or below it.

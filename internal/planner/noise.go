@@ -13,7 +13,7 @@ func (t *tidier) foldNoise(slot int) error {
 	if !t.isNoiseSlot(slot) {
 		return nil
 	}
-	j := judge{t.Timeline, func(slot int) bool { return !t.gone[slot] && !t.isNoiseSlot(slot) }}
+	j := judge{t.draft, func(slot int) bool { return !t.gone[slot] && !t.isNoiseSlot(slot) }}
 	unfinished := message.Unfinished(t.groups[slot].Lead.Subject())
 	return t.shareOut(slot, true, func(p *timeline.Part) (verdict, error) { return t.weigh(j, p, unfinished) })
 }
@@ -24,7 +24,7 @@ func (t *tidier) foldAmongNoise(slot int) error {
 	if !t.isNoiseSlot(slot) {
 		return nil
 	}
-	j := judge{t.Timeline, t.isNoiseSlot}
+	j := judge{t.draft, t.isNoiseSlot}
 	return t.shareOut(slot, false, j.byOwner)
 }
 
@@ -35,9 +35,9 @@ func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, err
 	neighbours := func(dirs ...timeline.Direction) witness {
 		return func(p *timeline.Part) (verdict, error) { return j.byNeighbours(p, dirs...) }
 	}
-	witnesses := []witness{j.byOwner, neighbours(timeline.Back), j.byHeir}
+	witnesses := []witness{j.byOwner, j.byPromise, neighbours(timeline.Back), j.byHeir}
 	if unfinished {
-		witnesses = []witness{j.byHeir, j.byOwner, neighbours(timeline.Back, timeline.Ahead)}
+		witnesses = []witness{j.byHeir, j.byOwner, j.byPromise, neighbours(timeline.Back, timeline.Ahead)}
 	}
 	for _, witness := range witnesses {
 		if v, err := witness(p); err != nil || v.decisive() {
