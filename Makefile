@@ -13,7 +13,7 @@ export CGO_ENABLED ?= 0
 
 RELEASE = GOOS= GOARCH= $(GO) run ./internal/tools/release
 
-.PHONY: build install uninstall dist docs test test-release lint clean
+.PHONY: bench accuracy build install uninstall dist docs test test-release lint clean
 
 build:
 	$(GO) build -trimpath -ldflags '-s -w -X github.com/git-zerg/git-zerg/internal/cli.stampedVersion=$(VERSION)' -o "$(BIN)/" ./cmd/git-zerg
@@ -44,6 +44,13 @@ test:
 # Installs from a clone and from an archive, and runs the action. Slow: it cross-compiles.
 test-release:
 	$(GO) test -count=1 -tags release ./internal/tools/release
+
+# docs/performance.md gives the method of these two.
+bench: build
+	$(GO) run ./internal/tools/bench $(ARGS)
+
+accuracy: build
+	$(GO) run ./internal/tools/accuracy $(ARGS) $(REPO)
 
 lint:
 	golangci-lint run --build-tags release ./...

@@ -1,0 +1,113 @@
+//go:build unix
+
+// Command bench times git-zerg against its peers on a copy of Go's own source
+// tree. docs/performance.md gives the method.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+)
+
+func main() {
+	binary := flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
+	runs := flag.Int("runs", 7, "how often each command is timed")
+	sizes := flag.String("commits", "50,500", "the sizes of branch to try")
+	only := flag.String("only", "", "time only the work and tools whose `work/tool` matches this pattern")
+	keep := flag.String("dir", "", "build the repository in this directory and keep it, or reuse it")
+	flag.Parse()
+	if err := run(*binary, *keep, *sizes, *only, *runs); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(binary, dir, sizes, only string, runs int) error {
+	filter, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "zerg-bench"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
+	r, err := openRepo(dir, binary)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	defer table.Flush()
+	fmt.Fprintln(table, "work\tcommits\ttool\tmedian\tpeak memory\tagainst git-zerg")
+	for size := range strings.SplitSeq(sizes, ",") {
+		commits, err := strconv.Atoi(size)
+		if err != nil {
+			return err
+		}
+		for _, w := range works() {
+			w.tools = slices.DeleteFunc(w.tools, func(t tool) bool { return !filter.MatchString(w.name+"/"+t.name) || !r.has(t) })
+			if len(w.tools) == 0 {
+				continue
+			}
+			fmt.Fprintf(os.Stderr, "%s, %d commits\n", w.name, commits)
+			results, err := r.measure(w, commits, runs)
+			if err != nil {
+				return fmt.Errorf("%s: %w", w.name, err)
+			}
+			for i, got := range results {
+				fmt.Fprintf(table, "%s\t%d\t%s\t%.1f ms\t%d MB\t%.2f×\n", w.name, commits, w.tools[i].name,
+					got.median().Seconds()*1000, got.peakKB>>10, got.median().Seconds()/results[0].median().Seconds())
+			}
+		}
+	}
+	return nil
+}
+
+type timings struct {
+	times  []time.Duration
+	peakKB int64
+}
+
+func (t timings) median() time.Duration { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
+
+// measure runs the tools in turn, over and over, so that they share any drift.
+// The first round only warms the caches.
+func (r *repo) measure(w work, commits, runs int) ([]timings, error) {
+	b, err := r.buildBranch(commits, w.extra)
+	if err != nil {
+		return nil, err
+	}
+	results, want := make([]timings, len(w.tools)), b.meant
+	for round := range runs + 1 {
+		for i, t := range w.tools {
+			commands, env := t.commands(b)
+			took, peakKB, err := r.time(commands, env)
+			if err != nil {
+				return nil, err
+			}
+			trees, err := r.git("log", "--format=%T", "main..topic")
+			if want == "" {
+				want = trees
+			}
+			if err != nil || trees != want {
+				return nil, cmp.Or(err, fmt.Errorf("%s ends on other trees than it should", t.name))
+			}
+			if err := r.restore(b); err != nil {
+				return nil, err
+			}
+			if round > 0 {
+				results[i] = timings{append(results[i].times, took), max(results[i].peakKB, peakKB)}
+			}
+		}
+	}
+	return results, nil
+}
