@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -193,5 +195,42 @@ func TestBaseThatCannotBeHad(t *testing.T) {
 	_, err := Prepare(t.Context(), Plan{Base: "main"})
 	if !strings.Contains(fmt.Sprint(err, failure.Hints(err)), "contents: read") {
 		t.Errorf("an unreachable remote gave %v", err)
+	}
+}
+
+func TestTokenStandsInForMissingCredentials(t *testing.T) {
+	h := &history{}
+	h.add("topic", 1, h.add("main", 1))
+	origin := h.remote(t)
+	const basic = "Basic eC1hY2Nlc3MtdG9rZW46c2VjcmV0" // x-access-token:secret
+	for name, tc := range map[string]struct{ serverSuffix, persisted, want string }{
+		"none persisted": {"", "", "[" + basic + "]"},
+		"persisted":      {"", "Authorization: theirs", "[theirs]"},
+		"another server": {"/elsewhere", "", "[]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sent := make(chan []string, 10)
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+				sent <- r.Header.Values("Authorization")
+				http.NotFound(w, r)
+			}))
+			defer server.Close()
+			clone := checkOut(t, origin, "topic", event{})
+			clone.Git("remote", "set-url", "origin", server.URL+"/acme/app")
+			if tc.persisted != "" {
+				clone.Git("config", "http."+server.URL+"/.extraheader", tc.persisted)
+			}
+			t.Setenv("GITHUB_SERVER_URL", server.URL+tc.serverSuffix)
+			for _, variable := range []string{"GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_0", "GIT_CONFIG_VALUE_0"} {
+				t.Setenv(variable, "") // so that it is put back afterwards
+			}
+			_, err := Prepare(t.Context(), Plan{Token: "secret"})
+			if len(sent) == 0 {
+				t.Fatalf("git made no request: %v", err)
+			}
+			if got := fmt.Sprint(<-sent); got != tc.want {
+				t.Errorf("git sent %s, want %s", got, tc.want)
+			}
+		})
 	}
 }

@@ -50,7 +50,11 @@ func (a *app) lockRun(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	defer held.Release()
+	defer func() {
+		if err := held.Release(); err != nil {
+			a.warn(err.Error())
+		}
+	}()
 
 	// The lock must outlast the command, so an interrupt is passed on and waited for.
 	child := repo.Program(context.WithoutCancel(ctx), args[0], args[1:]...).Cmd
