@@ -113,6 +113,9 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 	}
 	for _, f := range folds {
 		folded := message.Parse(f.Commit.Text())
+		if f.Keep == Replace { // or a new subject such as "fix: this" would pass for a trailer
+			folded = message.Parse(message.Replacement(f.Commit.Text()))
+		}
 		if f.Keep == KeepAll && folded.Subject != m.Subject {
 			m.AddProse(folded.Subject)
 		}

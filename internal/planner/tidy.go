@@ -117,6 +117,12 @@ func (t *tidier) foldMarked(slot int) error {
 		return nil
 	}
 	c, to := t.groups[slot].Lead, t.slots[m.target]
+	// If the target is gone, the mark means the next commit with that subject.
+	for i := to + 1; t.gone[to] && i < slot; i++ {
+		if t.groups[i].Lead.Subject() == m.target.Subject() {
+			to = i
+		}
+	}
 	if t.gone[to] {
 		t.stay(slot, nil, "its target is folded or cancelled itself", run("reword", c))
 		return nil
