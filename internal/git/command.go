@@ -31,6 +31,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
+	if e.Stderr == "" && e.ExitCode < 0 {
+		return e.Command + ": ended by a signal"
+	}
 	if e.Stderr == "" {
 		return fmt.Sprintf("%s: exit status %d", e.Command, e.ExitCode)
 	}
@@ -76,11 +79,23 @@ func (r *Repo) Program(ctx context.Context, name string, args ...string) *Cmd {
 	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), ctx: ctx, name: name}
 	c.Dir, c.Env, c.Stderr = r.dir, slices.Clip(r.env), &c.stderr
 	c.WaitDelay = 2 * time.Second
-	tieToParent(c.Cmd)
+	tieToParent(c.Cmd, r.sheltered)
 	if trace, ok := ctx.Value(traceKey{}).(func(string)); ok {
 		trace(HideCredentials(strings.Join(c.Args, " ")))
 	}
 	return c
+}
+
+// Sheltered returns the repository with commands that a kill -9 of our process
+// group cannot cut short while they hold a lock file that all work trees share.
+// They have no terminal, so a partial clone, which may have to ask for a
+// password, goes without.
+func (r *Repo) Sheltered() *Repo {
+	with := r.WithEnv("GIT_LFS_SKIP_SMUDGE=1")
+	with.sheltered = !slices.ContainsFunc(r.Config.Subsections("remote"), func(name string) bool {
+		return r.Config.Get("remote."+name+".promisor") != ""
+	})
+	return with
 }
 
 // Output runs git and returns what it printed, less the last newline.
@@ -117,10 +132,18 @@ func (c *Cmd) explain(err error) error {
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
+	exit, ended := errors.AsType[*exec.ExitError](err)
+	if ended && (!exit.Exited() || exit.ExitCode() > 128) {
+		// Ctrl-C goes to the whole process group, and a child may die of it before we hear.
+		select {
+		case <-c.ctx.Done():
+		case <-time.After(250 * time.Millisecond):
+		}
+	}
 	if c.ctx.Err() != nil {
 		return c.ctx.Err()
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+	if ended {
 		return &Error{c.name, exit.ExitCode(), strings.TrimSpace(c.stderr.String())}
 	}
 	return fmt.Errorf("run %s: %w", c.name, err)

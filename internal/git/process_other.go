@@ -4,4 +4,4 @@ package git
 
 import "syscall"
 
-func termOnParentDeath() *syscall.SysProcAttr { return nil }
+func termOnParentDeath() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }

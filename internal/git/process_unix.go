@@ -8,9 +8,15 @@ import (
 )
 
 // tieToParent ends the child with SIGTERM, on which git removes its lock files.
-func tieToParent(cmd *exec.Cmd) {
+func tieToParent(cmd *exec.Cmd, sheltered bool) {
 	cmd.SysProcAttr = termOnParentDeath()
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.SysProcAttr.Setsid = sheltered
+	cmd.Cancel = func() error {
+		if sheltered { // its own children have not had our Ctrl-C either
+			return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
+		}
+		return cmd.Process.Signal(syscall.SIGTERM)
+	}
 }
 
 // shield keeps signals that are meant for us or our process group from the child.

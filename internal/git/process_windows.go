@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-func tieToParent(*exec.Cmd) {}
+func tieToParent(*exec.Cmd, bool) {}
 
 // shield keeps the console's Ctrl-C from the child.
 func shield(cmd *exec.Cmd) {

@@ -33,6 +33,8 @@ type Repo struct {
 	hookDir string
 	dir     string
 	env     []string
+	// sheltered is set by [Repo.Sheltered].
+	sheltered bool
 }
 
 // Open finds the repository that holds dir, or the current directory if dir is

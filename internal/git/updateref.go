@@ -52,13 +52,7 @@ func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transactio
 
 // Commit locks the refs, checks their old values, asks proceed, and moves them.
 func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed func() error) error {
-	var request strings.Builder
-	request.WriteString("start\x00")
-	for _, u := range updates {
-		absent := object.ID(strings.Repeat("0", len(cmp.Or(u.Old, u.New))))
-		fmt.Fprintf(&request, "update %s\x00%s\x00%s\x00", u.Name, cmp.Or(u.New, absent), cmp.Or(u.Old, absent))
-	}
-	if !t.ask(request.String(), "prepare") {
+	if !t.ask(request(updates), "prepare") {
 		return t.explain(ctx, updates, t.finish())
 	}
 	if err := cmp.Or(ctx.Err(), proceed()); err != nil {
@@ -66,10 +60,43 @@ func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed f
 		return err
 	}
 	if !t.ask("", "commit") {
-		return failure.Failed.Errorf("%w: %w", ErrMidCommit, t.finish()).Hint("see where they are with: git reflog")
+		return t.settle(context.WithoutCancel(ctx), updates, t.finish())
 	}
 	t.Abandon()
 	return nil
+}
+
+func request(updates []RefUpdate) string {
+	var b strings.Builder
+	b.WriteString("start\x00")
+	for _, u := range updates {
+		absent := object.ID(strings.Repeat("0", len(cmp.Or(u.Old, u.New))))
+		fmt.Fprintf(&b, "update %s\x00%s\x00%s\x00", u.Name, cmp.Or(u.New, absent), cmp.Or(u.Old, absent))
+	}
+	return b.String()
+}
+
+// settle makes a commit that failed all or nothing again. Git moves ref files one
+// by one, and stops where it is if it cannot write a reflog, as on a full disk.
+func (t *Transaction) settle(ctx context.Context, updates []RefUpdate, cause error) error {
+	refs, err := t.repo.Refs(ctx)
+	var back []RefUpdate
+	for _, u := range updates {
+		if refs[u.Name].ID == u.New {
+			back = append(back, RefUpdate{u.Name, u.New, u.Old})
+		}
+	}
+	if err == nil && len(back) == len(updates) {
+		return nil
+	}
+	if err == nil {
+		err = t.repo.updateRefs(ctx, request(back)+"commit\x00")
+	}
+	if err != nil {
+		return failure.Failed.Errorf("%w: %w", ErrMidCommit, cause).
+			Hint("some may have moved; mend that, then put them back with: git zerg rewrite undo")
+	}
+	return cannotMove(cause)
 }
 
 // ask sends a request that ends in verb, and reports whether git agreed.
@@ -100,15 +127,23 @@ func (t *Transaction) explain(ctx context.Context, updates []RefUpdate, cause er
 			}
 		}
 	}
+	return cannotMove(cause)
+}
+
+func cannotMove(cause error) error {
 	return failure.Failed.Errorf("cannot move the refs: %w", cause).
-		Hint("if git names a .lock file and no other git is running, remove that file; then run the command again")
+		Hint("check the free space, and remove a .lock file that git names if no other git is running; then run the command again")
 }
 
 // DeleteRefs removes refs, whatever they hold.
 func (r *Repo) DeleteRefs(ctx context.Context, names []string) error {
-	cmd := r.Command(context.WithoutCancel(ctx), "update-ref", "--stdin")
+	return r.updateRefs(ctx, "delete "+strings.Join(names, "\x00\x00delete ")+"\x00\x00")
+}
+
+func (r *Repo) updateRefs(ctx context.Context, input string) error {
+	cmd := r.Command(context.WithoutCancel(ctx), "update-ref", "-m", "zerg: take back a failed update", "--stdin", "-z")
 	shield(cmd.Cmd)
-	return cmd.Input("delete " + strings.Join(names, "\ndelete ") + "\n").Run()
+	return cmd.Input(input).Run()
 }
 
 // CheckBranchName fails unless a new branch may have this name.

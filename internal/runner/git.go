@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -26,7 +27,8 @@ type Git struct {
 	// Output receives what exec lines print.
 	Output io.Writer
 
-	tree *git.Repo
+	tree        *git.Repo
+	forCommands bool // whether tree was made for a script with exec lines
 }
 
 // pinned returns the options that keep the user's config from changing what a
@@ -61,7 +63,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	if err := g.Store.Write(s.Commits()); err != nil {
 		return nil, err
 	}
-	if err := g.checkOut(ctx, onto.ID); err != nil {
+	if err := g.checkOut(ctx, onto.ID, s.Has(script.Exec)); err != nil {
 		return nil, err
 	}
 	// Checking out takes time, so the digest is checked again just before git gets the file.
@@ -80,18 +82,25 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	if err != nil {
 		return nil, err
 	}
+	if err := g.adopt(ctx, append(s.Commits(), onto.ID)); err != nil {
+		return nil, fmt.Errorf("read what git rebase wrote: %w", err)
+	}
 	return g.trees(ctx, onto.ID)
 }
 
-func (g *Git) checkOut(ctx context.Context, commit object.ID) error {
-	if g.tree != nil {
+func (g *Git) checkOut(ctx context.Context, commit object.ID, forCommands bool) error {
+	if g.tree != nil && g.forCommands == forCommands {
 		return nil
+	}
+	repo := g.Repo
+	if g.forCommands = forCommands; !forCommands {
+		repo = repo.Sheltered() // the user's commands need the terminal, and its signals
 	}
 	dir, err := g.Space.Dir("tree")
 	if err != nil {
 		return err
 	}
-	g.tree, err = g.Repo.AddWorktree(ctx, dir, commit, pinned())
+	g.tree, err = repo.AddWorktree(ctx, dir, commit, pinned())
 	g.Space.Add(g.tree.GitDir)
 	if err != nil {
 		return failure.Failed.Errorf("cannot make a temporary work tree: %w", err).
@@ -151,14 +160,48 @@ func (g *Git) execFailed(done []script.Line) error {
 		Hint("mend that commit, or rewrite without --exec")
 }
 
+// adopt takes the objects that the rebase made into the store, to be written
+// again in its pack. Git leaves them loose, and a `git gc --prune=now` that began
+// before them would delete them from under the new commits.
+func (g *Git) adopt(ctx context.Context, old []object.ID) error {
+	var known strings.Builder
+	for _, id := range old {
+		fmt.Fprintf(&known, "^%s\n^%[1]s^{tree}\n", id)
+	}
+	out, err := g.tree.Command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-promisor", "HEAD", "--stdin", "--").Input(known.String()).Output()
+	if err != nil {
+		return err
+	}
+	reader, err := g.Repo.NewReader(ctx)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	for batch := range slices.Chunk(parseIDs(out), 64) {
+		objects, err := reader.Read(batch)
+		if err != nil {
+			return err
+		}
+		for _, o := range objects {
+			if o.Data != nil {
+				g.Store.Put(o)
+			}
+		}
+	}
+	return nil
+}
+
 func (g *Git) trees(ctx context.Context, onto object.ID) ([]object.ID, error) {
 	out, err := g.tree.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "--encoding=UTF-8", "HEAD", "^"+string(onto), "--")
 	if err != nil {
 		return nil, fmt.Errorf("read the rebased commits: %w", err)
 	}
-	var trees []object.ID
+	return parseIDs(out), nil
+}
+
+func parseIDs(out string) (ids []object.ID) {
 	for id := range strings.FieldsSeq(out) {
-		trees = append(trees, object.ID(id))
+		ids = append(ids, object.ID(id))
 	}
-	return trees, nil
+	return ids
 }

@@ -8,6 +8,7 @@ package scratch
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -58,7 +59,7 @@ func (s *Space) Journal() (err error) {
 		_, err = s.journal.WriteString(s.tempDir)
 	}
 	if err != nil {
-		return failure.Failed.Errorf("cannot write to the git directory: %w", err).Hint("check its permissions and free space")
+		return failure.Failed.Errorf("cannot write to the git directory: %w; nothing was changed", err).Hint("check its permissions and free space")
 	}
 	return nil
 }
@@ -198,6 +199,12 @@ func (s *Space) Close() error {
 }
 
 func remove(path string) bool {
+	// A pack whose index never came is nothing to git, not even garbage to collect.
+	if pack, kept := strings.CutSuffix(path, ".keep"); kept {
+		if _, err := os.Stat(pack + ".idx"); errors.Is(err, fs.ErrNotExist) {
+			_ = os.Remove(pack + ".pack")
+		}
+	}
 	if os.RemoveAll(path) == nil {
 		return true
 	}
