@@ -1,0 +1,142 @@
+package stress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/runner"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+	"github.com/git-zerg/git-zerg/internal/script"
+)
+
+// The runners are called directly, because the command would refuse the many
+// random scripts that end on another tree.
+func TestMemoryRunnerAgreesWithGitRebase(t *testing.T) {
+	gittest.Isolate(t)
+	wanted := []string{"conflict", "clean", "clean, contents merged by us", "clean, merged by git"}
+	forSeeds(t, 20, wanted, func(t *testing.T, r *rand.Rand, seen *tally) {
+		b := newBranch(r)
+		for range 3 + r.IntN(5) {
+			b.realCommit()
+		}
+		repo := b.create(t)
+		commits := strings.Fields(repo.Git("rev-list", "--reverse", "topic"))
+		for range 3 {
+			todo := randomScript(r, commits[1:])
+			ours := runScript(t, repo, commits[0], todo, memoryRunner)
+			theirs := runScript(t, repo, commits[0], todo, gitRunner)
+			same(t, todo.Todo()+"gives in memory", ours.String(), theirs.String())
+			seen.add(ours.kind())
+		}
+		fsck(t, repo)
+	})
+}
+
+func randomScript(r *rand.Rand, commits []string) (todo script.Script) {
+	commits = slices.Clone(commits)
+	for range 1 + r.IntN(2) {
+		i, j := r.IntN(len(commits)), r.IntN(len(commits))
+		commits[i], commits[j] = commits[j], commits[i]
+	}
+	verb := script.Pick
+	for _, commit := range commits {
+		todo.Lines = append(todo.Lines, script.Line{Verb: verb, Commit: commit})
+		verb = oneOf(r, script.Pick, script.Pick, script.Pick, script.Pick, script.Fixup, script.Fixup, script.Amend, script.Drop)
+	}
+	return todo
+}
+
+type newRunner func(*git.Repo, *odb.Store, *scratch.Space) runner.Runner
+
+func memoryRunner(repo *git.Repo, store *odb.Store, _ *scratch.Space) runner.Runner {
+	return runner.Memory{Store: store, Merger: merge.New(repo, store), Progress: func(int, int) {}}
+}
+
+func gitRunner(repo *git.Repo, store *odb.Store, space *scratch.Space) runner.Runner {
+	return &runner.Git{Repo: repo, Store: store, Space: space, Output: io.Discard}
+}
+
+// replay is what came of a script, and how.
+type replay struct {
+	trees    []object.ID
+	conflict *merge.Conflict
+	askedGit atomic.Bool
+	newBlobs bool
+}
+
+func (r *replay) String() string {
+	if r.conflict != nil {
+		return "a conflict at " + r.conflict.Commit.Label()
+	}
+	return fmt.Sprint(r.trees)
+}
+
+func (r *replay) kind() string {
+	switch {
+	case r.conflict != nil:
+		return "conflict"
+	case r.askedGit.Load():
+		return "clean, merged by git"
+	case r.newBlobs:
+		return "clean, contents merged by us"
+	}
+	return "clean"
+}
+
+func runScript(t *testing.T, in *gittest.Repo, onto string, todo script.Script, newRunner newRunner) *replay {
+	t.Helper()
+	check := func(err error) {
+		if t.Helper(); err != nil {
+			t.Fatalf("%v\n%s", err, todo.Todo())
+		}
+	}
+	result := &replay{}
+	ctx := git.WithTrace(context.Background(), func(line string) {
+		result.askedGit.CompareAndSwap(false, strings.Contains(line, " merge-tree "))
+	})
+	repo, err := git.Open(ctx, in.Dir)
+	check(err)
+	space := scratch.New(repo)
+	defer space.Close()
+	store, err := odb.Open(ctx, repo, space)
+	check(err)
+	defer store.Close()
+	base, err := store.Commit(object.ID(onto))
+	check(err)
+	f, err := space.File("rebase")
+	check(err)
+	file, err := script.Write(f, todo)
+	check(err)
+
+	result.trees, err = newRunner(repo, store, space).Run(ctx, file, base)
+	if errors.As(err, &result.conflict) {
+		return result
+	}
+	check(err)
+	fresh, err := store.Fresh(result.trees)
+	check(err)
+	result.newBlobs = slices.ContainsFunc(fresh, func(id object.ID) bool {
+		o, _ := store.Get(id)
+		return o.Type.String() == "blob"
+	})
+	// A ref makes fsck follow the trees to their ends.
+	tip := base
+	for _, tree := range result.trees {
+		tip = store.PutCommit(object.Commit{Tree: tree, Parents: []object.ID{tip.ID}, Author: object.Nobody, Committer: object.Nobody})
+	}
+	check(store.Write([]object.ID{tip.ID}))
+	in.Git("tag", "-f", "at-"+tip.ID.Short(), string(tip.ID))
+	return result
+}
