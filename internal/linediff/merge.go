@@ -92,7 +92,7 @@ func (s *side) unchanged() int {
 }
 
 // maxCandidates bounds the lines of one gap that are tried, each by a scan of the base.
-const maxCandidates = 32
+const maxCandidates = 256
 
 func parts(gap Span, base Text, sides [2]*side) bool {
 	if gap.Len() <= 0 || sides[0].unchanged() <= sides[0].rival || sides[1].unchanged() <= sides[1].rival {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"strings"
+	"unsafe"
 )
 
 // Line is one line, with its newline if it has one.
@@ -26,13 +27,14 @@ type Text []Line
 
 var seed = maphash.MakeSeed()
 
-// Split cuts data into lines. It reports false for what git calls binary.
+// Split cuts data into lines, which share its bytes: it must not change afterwards.
+// It reports false for what git calls binary.
 func Split(data []byte) (Text, bool) {
 	if bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 {
 		return nil, false
 	}
 	text := make(Text, 0, bytes.Count(data, []byte{'\n'})+1)
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(unsafe.String(unsafe.SliceData(data), len(data))) {
 		text = append(text, Line{line, maphash.String(seed, line)})
 	}
 	return text, true

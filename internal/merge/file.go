@@ -59,7 +59,7 @@ func (m *Merger) contents(ctx context.Context, ours object.Entry, c object.Chang
 	}
 	m.merged[key] = ""
 	if text, ok := linediff.Merge(texts[0], texts[1], texts[2]); ok {
-		m.merged[key] = m.store.PutBlob(text.Bytes())
+		m.merged[key] = m.store.PutText(text)
 	}
 	return m.merged[key], nil
 }

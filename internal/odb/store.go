@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/linediff"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/scratch"
 )
@@ -37,6 +38,8 @@ type Store struct {
 	fresh        map[object.ID]*freshObject
 	unpacked     []*freshObject
 	commits      map[object.ID]*object.Commit
+	texts        map[object.ID]linediff.Text
+	textLines    int
 	quarantine   *quarantine
 }
 
@@ -70,7 +73,7 @@ func (s *Store) addReader() error {
 // Close ends the store's git processes.
 func (s *Store) Close() {
 	for _, reader := range s.readers {
-		_ = reader.Close() // every answer that we used was complete
+		go reader.Close() //nolint:errcheck // every answer that we used was complete, so there is nothing to wait for
 	}
 }
 

@@ -105,13 +105,11 @@ func (t *Timeline) edited(file string, edits []edit) ([]version, error) {
 		if len(hunks[i]) == 0 {
 			continue
 		}
-		text, _, err := t.text(versions[i].entry)
+		text, _, err := t.store.Text(versions[i].entry)
 		if err != nil {
 			return nil, err
 		}
-		text = text.Apply(disjoint(hunks[i]))
-		versions[i].entry.ID = t.store.PutBlob(text.Bytes())
-		t.remember(versions[i].entry.ID, text)
+		versions[i].entry.ID = t.store.PutText(text.Apply(disjoint(hunks[i])))
 	}
 	return versions, nil
 }

@@ -57,11 +57,11 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 	if !ok {
 		return nil, err
 	}
-	before, _, err := t.text(c.Old)
+	before, _, err := t.store.Text(c.Old)
 	if err != nil {
 		return nil, err
 	}
-	after, _, err := t.text(c.New)
+	after, _, err := t.store.Text(c.New)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (t *Timeline) renamedFrom(file string, slot int) (string, error) {
 		if !ok {
 			continue
 		}
-		text, _, err := t.text(added)
+		text, _, err := t.store.Text(added)
 		if err != nil {
 			return "", err
 		}

@@ -29,9 +29,7 @@ type Timeline struct {
 	// pinned files take turns with a directory of the same name, and never move.
 	pinned map[string]bool
 
-	texts     map[object.ID]linediff.Text
-	textLines int
-	diffs     map[[2]object.ID][]linediff.Hunk
+	diffs map[[2]object.ID][]linediff.Hunk
 }
 
 // version is what a file is from one slot until its next version. Each differs
@@ -45,7 +43,7 @@ type version struct {
 func New(store *odb.Store, changes [][]object.Change) *Timeline {
 	t := &Timeline{
 		store: store, files: map[string][]version{}, pinned: map[string]bool{},
-		texts: map[object.ID]linediff.Text{}, diffs: map[[2]object.ID][]linediff.Hunk{},
+		diffs: map[[2]object.ID][]linediff.Hunk{},
 	}
 	for slot, diff := range changes {
 		t.paths = append(t.paths, map[string]bool{})
@@ -129,27 +127,6 @@ func (t *Timeline) setVersions(file string, versions []version) {
 	}
 }
 
-// maxTextLines bounds the memory that split files take.
-const maxTextLines = 500_000
-
-func (t *Timeline) text(entry object.Entry) (linediff.Text, bool, error) {
-	if text, ok := t.texts[entry.ID]; ok && entry.IsFile() {
-		return text, true, nil
-	}
-	text, ok, err := t.store.Text(entry)
-	if ok {
-		t.remember(entry.ID, text)
-	}
-	return text, ok, err
-}
-
-func (t *Timeline) remember(id object.ID, text linediff.Text) {
-	if t.textLines += len(text); t.textLines > maxTextLines {
-		t.texts, t.textLines = map[object.ID]linediff.Text{}, len(text)
-	}
-	t.texts[id] = text
-}
-
 // diff compares two versions by lines, and reports false unless both are text.
 func (t *Timeline) diff(from, to object.Entry) ([]linediff.Hunk, bool, error) {
 	if !from.IsFile() || !to.IsFile() {
@@ -159,11 +136,11 @@ func (t *Timeline) diff(from, to object.Entry) ([]linediff.Hunk, bool, error) {
 	if hunks, ok := t.diffs[key]; ok {
 		return hunks, true, nil
 	}
-	a, ok, err := t.text(from)
+	a, ok, err := t.store.Text(from)
 	if !ok {
 		return nil, false, err
 	}
-	b, ok, err := t.text(to)
+	b, ok, err := t.store.Text(to)
 	if !ok {
 		return nil, false, err
 	}

@@ -118,7 +118,7 @@ func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction) error {
 	if dir == Back {
 		c.at, c.index, c.lines = p.hunk.Old, c.index-1, p.Added
 	}
-	text, _, err := t.text(t.files[c.file][c.index].entry)
+	text, _, err := t.store.Text(t.files[c.file][c.index].entry)
 	c.above, c.below = c.at.Start > 0 || len(text) == 0, c.at.End < len(text)
 	for err == nil && trace.Limit == None {
 		versions := t.files[c.file]
@@ -149,7 +149,7 @@ func (t *Timeline) cross(trace *Trace, c *cursor, dir Direction) error {
 		}
 	}
 	there := t.files[c.file][c.index].entry
-	near, _, err := t.text(here)
+	near, _, err := t.store.Text(here)
 	if err != nil {
 		return err
 	}
@@ -159,7 +159,7 @@ func (t *Timeline) cross(trace *Trace, c *cursor, dir Direction) error {
 		trace.Limit = slot
 		return err
 	}
-	far, _, err := t.text(there)
+	far, _, err := t.store.Text(there)
 	if err != nil {
 		return err
 	}
