@@ -13,7 +13,7 @@ export CGO_ENABLED ?= 0
 
 RELEASE = GOOS= GOARCH= $(GO) run ./internal/tools/release
 
-.PHONY: bench accuracy build install uninstall dist docs test test-release lint clean
+.PHONY: demo bench accuracy build install uninstall dist docs test test-release lint clean
 
 build:
 	$(GO) build -trimpath -ldflags '-s -w -X github.com/git-zerg/git-zerg/internal/cli.stampedVersion=$(VERSION)' -o "$(BIN)/" ./cmd/git-zerg
@@ -44,6 +44,9 @@ test:
 # Installs from a clone and from an archive, and runs the action. Slow: it cross-compiles.
 test-release:
 	$(GO) test -count=1 -tags release ./internal/tools/release
+
+demo: build
+	@PATH="$(abspath $(BIN)):$$PATH" $(GO) run ./internal/tools/demo
 
 # docs/performance.md gives the method of these two.
 bench: build
