@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -76,12 +75,11 @@ func (r *rewrite) byHand(conflict *failure.Error) error {
 	if err != nil {
 		return conflict.Hint("the script for resolving this by hand could not be kept: %v", err)
 	}
-	options := ""
-	if comment := cmp.Or(r.repo.Config.Get("core.commentString"), r.repo.Config.Get("core.commentChar"), "#"); comment != "#" {
-		options = "-c core.commentChar='#' "
+	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", git.ShellQuote("sh "+git.ShellQuote(path)), r.fork)
+	if r.opts.ToBranch != "" {
+		command = "git switch -c " + git.ShellQuote(r.opts.ToBranch) + " && " + command
 	}
-	return conflict.Hint("the script is kept at %s; to resolve this by hand, run:", path).
-		Hint("  GIT_SEQUENCE_EDITOR=%s git %srebase -i --empty=keep %s", git.ShellQuote("sh "+git.ShellQuote(path)), options, r.fork)
+	return conflict.Hint("the script is kept at %s; to resolve this by hand, run:", path).Hint("  %s", command)
 }
 
 func (r *rewrite) keepScript() (string, error) {

@@ -32,6 +32,12 @@ func (r *rewrite) editPlan(ctx context.Context) error {
 		return nil
 	}
 	proposed := script.Compile(r.store, r.planner.Plan, script.Editable)
+	helpers := proposed.Commits()
+	for i, line := range proposed.Lines {
+		if short := object.ID(line.Commit).Short(); r.planner.Commit(object.ID(line.Commit)) != nil && r.planner.Abbreviated(short) != nil {
+			proposed.Lines[i].Commit = short
+		}
+	}
 	text := proposed.Todo() + planHelp
 	for _, left := range r.planner.Left {
 		if left.Commit != nil {
@@ -56,22 +62,22 @@ func (r *rewrite) editPlan(ctx context.Context) error {
 		return nil
 	}
 	if err := r.load(ctx, edited); err != nil {
-		return r.keepEdited(edited, proposed, err)
+		return r.keepEdited(edited, helpers, err)
 	}
 	return nil
 }
 
 // keepEdited saves a list that was refused, so that the typing is not lost.
-func (r *rewrite) keepEdited(text string, proposed script.Script, cause error) error {
+func (r *rewrite) keepEdited(text string, helpers []object.ID, cause error) error {
 	f, err := r.space.Keepsake("todo")
 	if err != nil {
 		return cause
 	}
 	_, err = f.WriteString(text)
-	if cmp.Or(err, f.Close(), r.store.Write(proposed.Commits())) != nil {
+	if cmp.Or(err, f.Close(), r.store.Write(helpers)) != nil {
 		return cause
 	}
-	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply %s", git.ShellQuote(f.Name()))
+	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply%s %s", r.baseFlag(), git.ShellQuote(f.Name()))
 }
 
 // load replaces the plan with the one that a script describes.

@@ -192,7 +192,7 @@ func (r *rewrite) resolve(ctx context.Context, rev string) (*object.Commit, erro
 	c, err := r.lookUp(ctx, rev)
 	if err == nil && r.planner.Commit(c.ID) == nil {
 		err = failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
-			Hint("list those with `git log --oneline %s..`, or name an earlier base with --base REF", r.base.Name)
+			Hint("%s", r.listHint()).Hint("to reach further back, name an earlier base with --base REF")
 	}
 	return c, err
 }

@@ -30,7 +30,7 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 	tip := cmp.Or(written.Places[r.tip], r.tip)
 	r.result.NewTip = string(tip)
 	branch := git.RefUpdate{Name: git.BranchPrefix + r.repo.Branch, Old: r.tip, New: tip}
-	entry := oplog.Entry{Branch: branch.Name, Summary: fmt.Sprintf("%s to %d", commits(len(r.result.Before)), len(r.result.After))}
+	entry := oplog.Entry{Branch: branch.Name, Summary: r.result.summary()}
 	if r.opts.ToBranch != "" {
 		branch.Name, branch.Old = git.BranchPrefix+r.opts.ToBranch, ""
 	}

@@ -99,7 +99,7 @@ func (r *rewrite) scriptKind() string {
 // portableScript returns the script of the whole plan, for use after this
 // operation. Its helper commits are in it, for us, and in the repository, for git.
 func (r *rewrite) portableScript() (script.Script, error) {
-	whole := script.Compile(r.store, r.planner.Plan, script.Exact)
+	whole := script.Compile(r.store, r.planner.Plan, script.Portable)
 	if err := whole.Embed(r.store); err != nil {
 		return whole, err
 	}

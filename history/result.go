@@ -1,6 +1,7 @@
 package history
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -145,18 +146,42 @@ func (r *rewrite) describe(written *restack.History) {
 		}
 	}
 	for _, left := range p.Left {
-		exported := Left{Paths: left.Paths, Reason: left.Reason, Hint: left.Next.Text}
+		exported := Left{Paths: left.Paths, Reason: left.Reason, Hint: r.spell(left.Next, now)}
 		if left.Commit != nil {
 			exported.Commit, exported.Subject = string(left.Commit.ID), left.Commit.Subject()
 		}
-		for _, c := range left.Next.Commits {
-			if now[c] != nil && !r.opts.DryRun {
-				c = now[c]
-			}
-			exported.Hint += " " + c.ID.Short()
-		}
 		result.Left = append(result.Left, exported)
 	}
+}
+
+// spell writes a command so that it works after this run, given what each commit now is.
+func (r *rewrite) spell(command plan.Command, now map[*object.Commit]*object.Commit) string {
+	text := command.Text
+	if r.opts.ToBranch != "" && !r.opts.DryRun {
+		text = "git switch " + git.ShellQuote(r.opts.ToBranch) + " && " + text
+	}
+	if command.TakesBase {
+		text += r.baseFlag()
+	}
+	for _, c := range command.Commits {
+		if now[c] != nil && !r.opts.DryRun {
+			c = now[c]
+		}
+		text += " " + c.ID.Short()
+	}
+	return text
+}
+
+// summary tells one entry of the log from another.
+func (r *Result) summary() string {
+	if len(r.Before) != len(r.After) || len(r.Steps) == 0 {
+		return fmt.Sprintf("%s to %d", commits(len(r.Before)), len(r.After))
+	}
+	first := fmt.Sprintf("%.7s (%.24s)", r.Steps[0].Commit, r.Steps[0].Subject)
+	if len(r.Steps) > 1 {
+		return fmt.Sprintf("%s and %d more", first, len(r.Steps)-1)
+	}
+	return first
 }
 
 func steps(g *plan.Group, moved, split bool) []Step {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -73,8 +74,12 @@ func (r *rewrite) checkOptions(ctx context.Context) error {
 	if opts.UpdateRefs == On {
 		return failure.Usage.Errorf("--to-branch leaves all other branches alone, so it cannot go with --update-refs").Hint("drop one of the two")
 	}
-	if _, exists := r.refs[git.BranchPrefix+opts.ToBranch]; exists {
-		return failure.Usage.Errorf("a branch named %s already exists", opts.ToBranch).Hint("choose another name for --to-branch")
+	for name := range r.refs {
+		// A ref is a path, so a and a/b cannot both be branches.
+		if have, want := name+"/", git.BranchPrefix+opts.ToBranch+"/"; strings.HasPrefix(have, want) || strings.HasPrefix(want, have) {
+			return failure.Usage.Errorf("cannot create %s: a branch named %s already exists", opts.ToBranch, shortName(name)).
+				Hint("choose another name for --to-branch")
+		}
 	}
 	opts.UpdateRefs = Off
 	return r.repo.CheckBranchName(ctx, opts.ToBranch)
@@ -101,10 +106,38 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	}
 	r.fork = rng.Fork
 	r.planner = &planner.Planner{
-		Plan: plan.New(commits[:len(rng.IDs)]), Base: r.base.Name, Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
+		Plan: plan.New(commits[:len(rng.IDs)]), Base: r.baseRevision(commits), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
 	}
 	r.progress("planning", 0, 0)
 	return r.findStacked()
+}
+
+// baseRevision names the base in commands that the user is to run. Its own name
+// will not do if that is relative to HEAD, or if its local branch is stale or missing.
+func (r *rewrite) baseRevision(commits []*object.Commit) string {
+	if len(r.base.Tips) == 1 && (r.base.Remote != "" || r.refs[git.BranchPrefix+r.base.Name].ID != "") {
+		return r.base.Name
+	}
+	newest, inRange := r.fork, map[object.ID]bool{}
+	for _, c := range commits {
+		if inRange[c.ID] = true; c.ID != r.fork && c.IsMerge() && !inRange[c.Parents[1]] {
+			newest = c.Parents[1]
+		}
+	}
+	return fmt.Sprintf("%.12s", newest)
+}
+
+// baseFlag is what a later command needs to see the same range.
+func (r *rewrite) baseFlag() string {
+	if r.opts.Base == "" {
+		return ""
+	}
+	return " --base " + git.ShellQuote(r.planner.Base)
+}
+
+// listHint says how to see the range.
+func (r *rewrite) listHint() string {
+	return "list the branch's commits with: git log --oneline " + git.ShellQuote(r.planner.Base+"..")
 }
 
 func (r *rewrite) askAhead(ctx context.Context) {
@@ -158,8 +191,12 @@ func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error
 	if err != nil {
 		return nil, err
 	}
+	if id == "" && strings.Contains(rev, "..") {
+		return nil, failure.Usage.Errorf("%.70q is a range, and commits are named one by one", rev).
+			Hint("have the shell list them, with: $(git rev-list --reverse %s)", git.ShellQuote(rev))
+	}
 	if id == "" {
-		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("list the branch's commits with: git log --oneline %s..", r.base.Name)
+		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", r.listHint())
 	}
 	return r.store.Commit(id)
 }

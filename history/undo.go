@@ -40,13 +40,17 @@ func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
 	}
 	defer store.Close()
 	entries, err := oplog.Read(store, refs)
+	if err != nil {
+		return nil, err
+	}
+	followRename(entries, refs, git.BranchPrefix+repo.Branch)
 	operations := []Operation{}
 	for _, e := range entries {
 		if all || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
 			operations = append(operations, Operation{string(e.ID), e.Time, e.Command, shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
 		}
 	}
-	return operations, err
+	return operations, nil
 }
 
 // Undo puts back every ref that the branch's latest operation moved or, given
@@ -70,7 +74,7 @@ func (s *session) undo(ctx context.Context, id string) error {
 		return err
 	}
 	current := git.BranchPrefix + s.repo.Branch
-	s.followRename(entries, current)
+	followRename(entries, s.refs, current)
 	entries = slices.DeleteFunc(entries, func(e oplog.Entry) bool { return !e.Concerns(current) })
 	last := slices.IndexFunc(entries, func(e oplog.Entry) bool { return strings.HasPrefix(string(e.ID), id) })
 	if id != "" && (last < 0 || len(id) < 4) {
@@ -102,14 +106,14 @@ func (s *session) undo(ctx context.Context, id string) error {
 
 // followRename makes the entries of a branch that is gone the current branch's,
 // if that has no entries and stands where they end.
-func (s *session) followRename(entries []oplog.Entry, current string) {
+func followRename(entries []oplog.Entry, refs git.Refs, current string) {
 	if slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
 		return
 	}
 	gone := ""
 	for i := range entries {
 		e := &entries[i]
-		if first := e.Refs[0]; gone == "" && first.Name == e.Branch && first.New == s.tip && s.refs[e.Branch].ID == "" {
+		if first := e.Refs[0]; gone == "" && first.Name == e.Branch && first.New == refs[current].ID && refs[e.Branch].ID == "" {
 			gone = e.Branch
 		}
 		if e.Branch == gone && e.Refs[0].Name == gone {

@@ -26,8 +26,7 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	}
 	v := view{res, min(max(a.out.width, 60), 120)}
 	if len(res.Steps) == 0 && len(res.Refs) == 0 {
-		nothing := line{plain("Nothing to " + res.Command + ": "), bold(res.Branch), plain(" has " + count(len(res.Before), "commit") + " on " + res.Base + ".")}
-		return slices.Concat([]line{nothing}, v.left(), v.saved())
+		return slices.Concat([]line{v.nothing()}, v.left(), v.saved())
 	}
 	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, count(len(res.Before), "commit"), len(res.After)))}
 	return slices.Concat([]line{heading}, v.before(), v.after(), v.dropped(), v.left(), v.otherRefs(), v.saved(), v.footer(check))
@@ -36,6 +35,13 @@ func (a *app) preview(res *history.Result, check bool) []line {
 type view struct {
 	*history.Result
 	width int
+}
+
+func (v view) nothing() line {
+	if v.Command == "absorb" && len(v.Left) == 0 {
+		return line{plain("Nothing to absorb: no change is staged. Stage some with: "), bold("git add -p")}
+	}
+	return line{plain("Nothing to " + v.Command + ": "), bold(v.Branch), plain(" has " + count(len(v.Before), "commit") + " on " + v.Base + ".")}
 }
 
 func section(title string, lines []line) []line {
@@ -82,11 +88,11 @@ func (v view) after() []line {
 		}
 		lines := []line{v.commit(id, c.Subject)}
 		for i, step := range steps[c.ID] {
-			branch := "├ "
+			branch, below := "  ├ ", "  │ "
 			if i == len(steps[c.ID])-1 {
-				branch = "└ "
+				branch, below = "  └ ", ""
 			}
-			lines = append(lines, v.step("  "+branch, step))
+			lines = append(lines, v.step(branch, below, step)...)
 		}
 		return lines, len(lines) > 1
 	}))
@@ -113,8 +119,9 @@ func abridge(commits []history.Commit, show func(history.Commit) (lines []line, 
 	return all
 }
 
-// step shows what is done on the left and why on the right.
-func (v view) step(lead string, step history.Step) line {
+// step shows what is done on the left and why on the right. A subject may be cut
+// short, but a reason goes on below.
+func (v view) step(lead, below string, step history.Step) []line {
 	what := cmp.Or(step.Subject, "(no message)")
 	switch {
 	case step.Partial:
@@ -130,14 +137,21 @@ func (v view) step(lead string, step history.Step) line {
 	}
 	whyColumn := max(v.width-36, v.width/2)
 	room := whyColumn - columns(lead) - len("1234567  ") - 1
-	return line{dim(lead), yellow(short(step.Commit)), plain("  " + pad(what, room) + " "), cyan(fit(step.Reason, v.width-whyColumn))}
+	lines := []line{{dim(lead), yellow(short(step.Commit)), plain("  " + pad(what, room) + " ")}}
+	for i, why := range wrap(step.Reason, v.width-whyColumn) {
+		if i > 0 {
+			lines = append(lines, line{dim(pad(below, whyColumn))})
+		}
+		lines[i] = append(lines[i], cyan(why))
+	}
+	return lines
 }
 
 func (v view) dropped() []line {
 	var lines []line
 	for _, step := range v.Steps {
 		if step.Action == history.ActionDrop {
-			lines = append(lines, v.step("  ", step))
+			lines = append(lines, v.step("  ", "", step)...)
 		}
 	}
 	return section("Dropped", lines)
@@ -189,6 +203,9 @@ func (v view) otherRefs() []line {
 		if v.Outcome == history.Preview {
 			refs[i].New = "(new)  "
 		}
+	}
+	if len(refs) == 1 && refs[0].Old == "" {
+		return section("New branch, with "+v.Branch+" left as it is", refLines(refs))
 	}
 	return section("Other branches", refLines(refs))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,9 @@ a second one redoes. It refuses rather than drop commits made since.`,
   git zerg rewrite undo 3f2a1bc`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if slices.Contains(args, "") {
+				return misuse("undo", "the id of the operation is empty")
+			}
 			res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
 				return history.Undo(cmd.Context(), opts, strings.Join(args, ""))
 			})

@@ -5,15 +5,21 @@ import (
 	"strings"
 )
 
-// AddProse appends paragraphs, unless the message already ends with them.
-func (m *Message) AddProse(prose string) {
-	switch {
-	case prose == "" || m.Prose == prose || strings.HasSuffix(m.Prose, "\n\n"+prose):
-	case m.Prose == "":
-		m.Prose, m.tight = prose, false
-	default:
-		m.Prose += "\n\n" + prose
+// AddProse appends each text as paragraphs, unless the prose already ends with it.
+func (m *Message) AddProse(texts ...string) {
+	var b strings.Builder
+	b.WriteString(m.Prose)
+	for _, text := range texts {
+		switch prose := b.String(); {
+		case text == "" || prose == text || strings.HasSuffix(prose, "\n\n"+text):
+		case prose == "":
+			b.WriteString(text)
+			m.tight = false
+		default:
+			b.WriteString("\n\n" + text)
+		}
 	}
+	m.Prose = b.String()
 }
 
 // AddTrailers appends the trailers that the message does not have yet.

@@ -54,7 +54,18 @@ func (n Noise) Match(m Message) bool {
 	case telltale:
 		return true
 	case vague:
-		return m.Prose == "" // a body can make "fix" a real message
+		return m.Prose == "" && !hasReference(subject) // either can make "fix" a real message
+	}
+	return false
+}
+
+// hasReference reports whether a subject holds an issue number or a version.
+func hasReference(subject string) bool {
+	for i := 1; i < len(subject); i++ {
+		isDigit := func(i int) bool { return i >= 0 && '0' <= subject[i] && subject[i] <= '9' }
+		if isDigit(i) && (subject[i-1] == '#' || subject[i-1] == '.' && isDigit(i-2)) {
+			return true
+		}
 	}
 	return false
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -38,6 +39,9 @@ func (c Copier) Copy(refs git.Refs, rewritten []Rewritten) (updates []git.RefUpd
 		return nil, nil, err
 	}
 	for _, name := range refs.Under(git.NotesPrefix) {
+		if o, err := c.Store.Get(refs[name].ID); err == nil && o.Type != plumbing.CommitObject {
+			continue // git cannot add a note to it either
+		}
 		tip, err := c.Store.Commit(refs[name].ID)
 		if err != nil {
 			return nil, nil, err

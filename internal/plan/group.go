@@ -111,16 +111,17 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 			m = replacement
 		}
 	}
+	var prose []string
 	for _, f := range folds {
 		folded := message.Parse(f.Commit.Text())
 		if f.Keep == Replace { // or a new subject such as "fix: this" would pass for a trailer
 			folded = message.Parse(message.Replacement(f.Commit.Text()))
 		}
 		if f.Keep == KeepAll && folded.Subject != m.Subject {
-			m.AddProse(folded.Subject)
+			prose = append(prose, folded.Subject)
 		}
 		if f.Keep == KeepAll || f.Keep == KeepBody {
-			m.AddProse(folded.Prose)
+			prose = append(prose, folded.Prose)
 		}
 		trailers = append(trailers, folded.Trailers...)
 	}
@@ -129,6 +130,7 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 			trailers = append(trailers, message.Trailer("Co-authored-by: "+author))
 		}
 	}
+	m.AddProse(prose...)
 	m.AddTrailers(trailers...)
 	if m.String() == original.String() {
 		return text

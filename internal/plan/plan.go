@@ -59,6 +59,8 @@ type Left struct {
 type Command struct {
 	Text    string
 	Commits []*object.Commit
+	// TakesBase is set for a command of ours, which must be given the same --base.
+	TakesBase bool
 }
 
 // New returns the plan that changes nothing. The last commit is the tip.

@@ -36,7 +36,7 @@ func describe(subject string, changes []object.Change) message.Conventional {
 	if verb, rest, _ := strings.Cut(c.Description, " "); verb == string(c.Type) && rest != "" {
 		c.Description = rest
 	}
-	if c.Scope == string(c.Type) || typeOfPath(c.Scope+"/x") == c.Type {
+	if c.Type == message.CI || c.Scope == string(c.Type) || typeOfPath(c.Scope+"/x") == c.Type {
 		c.Scope = ""
 	}
 	return c

@@ -82,7 +82,7 @@ func (t *tidier) shareOut(slot int, explain bool, decide func(*timeline.Part) (v
 	}
 	if explain {
 		if t.left[slot] = left; len(parts) == 0 {
-			t.stay(slot, nil, "it is empty, so nothing says where it belongs", run("squash", c))
+			t.stay(slot, nil, "it is empty, so nothing says where it belongs", t.advice(slot, stays("", t.beside(slot)...)))
 		}
 	}
 	if len(moves) == 0 {
@@ -123,6 +123,20 @@ func (t *tidier) advice(slot int, v verdict) plan.Command {
 	}
 	nearest := slices.MinFunc(v.candidates, func(a, b int) int { return max(a-slot, slot-a) - max(b-slot, slot-b) })
 	return run("squash", t.groups[nearest].Lead, c)
+}
+
+// beside returns the nearest slots on either side that stay.
+func (t *tidier) beside(slot int) (slots []int) {
+	for _, step := range []int{-1, 1} {
+		next := slot + step
+		for t.gone[next] {
+			next += step
+		}
+		if next >= 0 && next < len(t.groups) {
+			slots = append(slots, next)
+		}
+	}
+	return slots
 }
 
 // addLeft lists paths that stay for the same reason together.

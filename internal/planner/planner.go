@@ -19,7 +19,7 @@ import (
 // Planner is a plan, and what planners need to look into its commits.
 type Planner struct {
 	*plan.Plan
-	Base   string // its name
+	Base   string // a revision for it, in commands that the user is to run
 	Store  *odb.Store
 	Merger *merge.Merger
 	Noise  message.Noise
@@ -59,7 +59,7 @@ func without(groups []*plan.Group, gone map[*plan.Group]bool) []*plan.Group {
 
 // run is the advice to run a rewrite command.
 func run(command string, commits ...*object.Commit) plan.Command {
-	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits}
+	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits, TakesBase: true}
 }
 
 // flatten is the advice to be rid of merges, across which nothing folds.

@@ -27,9 +27,12 @@ func (p *Planner) Reorder(commits []*object.Commit) error {
 		named[c] = true
 	}
 	for _, g := range s.Groups {
-		if g.Reason = "to give the named order"; named[g.Lead] {
+		if named[g.Lead] {
 			g.Lead, commits = commits[0], commits[1:]
 		}
+	}
+	for g := range p.Moved(s) {
+		g.Reason = "to give the named order"
 	}
 	return nil
 }
@@ -57,7 +60,7 @@ func (p *Planner) ReorderByArea() error {
 			s.Groups[i].Reason = fmt.Sprintf("%s in %s", subject.Type, cmp.Or(area, "the top folder"))
 			if target := marks[c].target; target != nil && p.StretchOf(target.ID) == s {
 				j := slices.Index(s.Commits, target)
-				ranks[i], needs[i], s.Groups[i].Reason = ranks[j], append(needs[i], j), "stays after its target"
+				ranks[i], needs[i], s.Groups[i].Reason = ranks[j], append(needs[i], j), "goes with its target"
 			}
 		}
 		s.Groups = sortAfter(s.Groups, needs, func(i, j int) int {

@@ -35,7 +35,7 @@ func (p *Planner) RewordConventional() error {
 				p.leave(g.Lead, nil, "its message says nothing to go by", run(""))
 			default:
 				setSubject(g, describe(subject, changes[i]).String())
-				g.Reason = "type and scope from its words and paths"
+				g.Reason = "inferred from its words and paths"
 			}
 		}
 	}

@@ -27,14 +27,17 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	if err != nil {
 		return err
 	}
+	selected := map[string]bool{}
 	for _, pattern := range paths {
-		if !slices.ContainsFunc(changes, func(change object.Change) bool { return selects(pattern, change.Path) }) {
+		files := selects(changes, pattern)
+		if len(files) == 0 {
 			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).Hint("see what it changes with: git show --stat %s", c.ID.Short())
 		}
+		for _, file := range files {
+			selected[file] = true
+		}
 	}
-	named := partition(changes, func(file string) bool {
-		return slices.ContainsFunc(paths, func(pattern string) bool { return selects(pattern, file) })
-	})
+	named := partition(changes, func(file string) bool { return selected[file] })
 	if len(named) == 1 {
 		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
 			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.ID.Short())
@@ -46,13 +49,24 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	return p.split(c, []piece{{named[true], first.String(), "the named paths"}, {named[false], c.Text(), "the other paths"}})
 }
 
-func selects(pattern, file string) bool {
-	for ; file != "."; file = path.Dir(file) {
-		if match, _ := path.Match(pattern, file); match || file == pattern {
-			return true
+// selects returns the changed files at or below a path. Only a path that names
+// none is read as a glob, since real names such as [id].tsx look like one.
+func selects(changes []object.Change, pattern string) []string {
+	var literal, globbed []string
+	for _, c := range changes {
+		if pattern == "." || strings.HasPrefix(c.Path+"/", pattern+"/") {
+			literal = append(literal, c.Path)
+		}
+		for name := c.Path; name != "."; name = path.Dir(name) {
+			if match, _ := path.Match(pattern, name); match {
+				globbed = append(globbed, c.Path)
+			}
 		}
 	}
-	return pattern == "."
+	if len(literal) > 0 {
+		return literal
+	}
+	return globbed
 }
 
 // SplitByDir makes a commit of each directory, at the first level where there are several.

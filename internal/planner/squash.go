@@ -60,7 +60,7 @@ func (p *Planner) SquashSmall(limit int) error {
 				runs = append(runs, nil)
 			}
 		}
-		p.squash(s, runs, "", fmt.Sprintf("in a run of commits of at most %d lines", limit))
+		p.squash(s, runs, "", fmt.Sprintf("each changes at most %d lines", limit))
 	}
 	return nil
 }

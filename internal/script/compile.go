@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -15,6 +16,9 @@ type Style int
 const (
 	// Exact scripts give git every message ready-made, so that it needs no editor.
 	Exact Style = iota
+	// Portable scripts are Exact ones that may be run by hand. After a conflict
+	// git strips a message of its # lines, so these scripts put them back.
+	Portable
 	// Editable scripts say squash and fixup wherever that gives the same
 	// messages, so that lines can be moved and changed.
 	Editable
@@ -48,7 +52,7 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 				parents += name(parent) + " "
 			}
 			s.add(Merge, merge.ID, parents+"# "+merge.Subject())
-			s.finish(store, stretch.Groups[0], merge.Text())
+			s.finish(store, stretch.Groups[0], stretch.Groups[0].Reworded())
 		} else if !stretch.Fixed {
 			s.Lines = append(s.Lines, CompileStretch(store, stretch, style).Lines...)
 		}
@@ -63,8 +67,11 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) Script {
 	var s Script
 	used := map[*object.Commit]bool{}
-	for _, g := range stretch.Groups {
-		s.group(store, g, style)
+	inPlace := true // so far, nothing can conflict
+	for i, g := range stretch.Groups {
+		inPlace = inPlace && i < len(stretch.Commits) && slices.Equal(g.Applied(), stretch.Commits[i:i+1])
+		needsMessage := s.group(g, style)
+		s.finish(store, g, needsMessage || style == Portable && !inPlace && strings.Contains("\n"+g.Text(), "\n#"))
 		for _, c := range g.Applied() {
 			used[c] = true
 		}
@@ -88,39 +95,63 @@ func (s *Script) add(verb Verb, commit object.ID, rest string) {
 	s.Lines = append(s.Lines, Line{Verb: verb, Commit: string(commit), Rest: rest})
 }
 
-func (s *Script) group(store *odb.Store, g *plan.Group, style Style) {
+// group adds the lines that make a commit, and reports whether they leave it
+// with another message than its own.
+func (s *Script) group(g *plan.Group, style Style) (needsMessage bool) {
 	if g.Reason != "" {
 		s.add(Comment, "", g.Reason)
 	}
 	picks := g.Applied()
 	s.add(Pick, picks[0].ID, picks[0].Subject())
+
+	text, folds := g.Text(), map[*object.Commit]plan.Fold{}
+	useVerbs := style == Editable && text == plan.Compose(picks[0].Text(), g.Lead, asVerbsSay(g))
 	for _, f := range g.Folds {
-		if !slices.Contains(picks, f.Commit) {
-			s.add(Comment, "", "with "+f.Commit.Label()+": "+f.Reason)
-		}
+		folds[f.Commit] = f
 	}
-	var said []plan.Fold // what the verbs would fold in
 	for _, c := range picks[1:] {
-		verb := Fixup
-		if i := slices.IndexFunc(g.Folds, func(f plan.Fold) bool { return f.Commit == c }); i >= 0 {
-			s.add(Comment, "", g.Folds[i].Reason)
-			if style == Editable {
-				verb = verbFor(g.Folds[i])
-				said = append(said, plan.Fold{Commit: c, Keep: keepFor(verb, c)})
+		verb, subject := Fixup, c.Subject()
+		if f, ok := folds[c]; ok {
+			delete(folds, c)
+			s.add(Comment, "", f.Reason)
+			if useVerbs {
+				verb = verbFor(f)
 			}
+		} else if _, helper := plan.HelperSources(c); helper {
+			subject = "the hunks that belong here"
 		}
-		s.add(verb, c.ID, c.Subject())
+		s.add(verb, c.ID, subject)
 	}
-	s.finish(store, g, plan.Compose(picks[0].Text(), g.Lead, said))
+	for _, f := range g.Folds {
+		if _, unnamed := folds[f.Commit]; unnamed && f.Commit != picks[0] {
+			s.add(Comment, "", "with hunks of "+f.Commit.Label()+": "+f.Reason)
+		}
+	}
+	return !useVerbs && (style == Editable || text != picks[0].Text())
 }
 
-// finish adds the group's message, if the lines so far leave another, and its
-// commands. The message rides on an empty amend! commit, so no shell reads it.
-func (s *Script) finish(store *odb.Store, g *plan.Group, soFar string) {
-	if text := g.Text(); text != soFar {
-		subject := message.Parse(text).Subject
+// asVerbsSay returns a group's folds as Load reads them from an Editable script.
+func asVerbsSay(g *plan.Group) []plan.Fold {
+	named := map[*object.Commit]bool{}
+	for _, c := range g.Applied() {
+		named[c] = true
+	}
+	folds := slices.Clone(g.Folds)
+	for i, f := range folds {
+		if folds[i].Keep = plan.KeepTrailers; named[f.Commit] {
+			folds[i].Keep = keepFor(verbFor(f), f.Commit)
+		}
+	}
+	return folds
+}
+
+// finish adds the group's commands, after its message if that is needed. The
+// message rides on an empty amend! commit, so no shell reads it.
+func (s *Script) finish(store *odb.Store, g *plan.Group, needsMessage bool) {
+	if needsMessage {
+		text := g.Text()
 		carrier := plan.Helper{From: g.Lead.Tree, To: g.Lead.Tree, Author: g.Lead, Text: carrierSubject + text}
-		s.add(Amend, carrier.Put(store).ID, "the message: "+subject)
+		s.add(Amend, carrier.Put(store).ID, "the message: "+message.Parse(text).Subject)
 	}
 	for _, command := range g.Exec {
 		s.add(Exec, "", command)

@@ -27,6 +27,14 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 			return nil, AtLine(line.Number, err)
 		}
 	}
+	for _, stretch := range l.Stretches {
+		for _, g := range stretch.Groups {
+			// A ready-made message knows nothing of folds that an editor put beside it.
+			if g.Message != nil {
+				g.SetText(plan.Compose(*g.Message, g.Lead, g.Folds))
+			}
+		}
+	}
 	if len(l.seen)+len(l.covered) == 0 {
 		return nil, failure.Usage.Errorf("the script names no commit, so there is nothing to do").
 			Hint("see what a script looks like with: git zerg rewrite --dry-run --save-script FILE")
@@ -151,6 +159,7 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 	}
 	if text, carrier := strings.CutPrefix(c.Text(), carrierSubject); carrier && len(sources) == 0 {
 		g.SetText(text)
+		leadAs(g, c.Author)
 		return nil
 	}
 	if l.stretch.Fixed {
@@ -162,16 +171,23 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 	return l.addFolds(c, sources, verb)
 }
 
+// leadAs hands the lead to the folded commit that the message was made for, since
+// work that came first, such as a wip, need not lead.
+func leadAs(g *plan.Group, author object.Ident) {
+	i := slices.IndexFunc(g.Folds, func(f plan.Fold) bool { return f.Commit.Author == author && !f.Partial })
+	if i >= 0 && g.Lead.Author != author {
+		g.Picks = g.Applied()
+		g.Lead, g.Folds[i].Commit = g.Folds[i].Commit, g.Lead
+	}
+}
+
 func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb) error {
 	g := l.group
 	for _, source := range sources {
 		if l.StretchOf(source.ID) != l.stretch {
 			return CrossesMerge(source)
 		}
-		fold := plan.Fold{Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted}
-		if g.Folds = append(g.Folds, fold); g.Message != nil {
-			g.SetText(plan.Compose(*g.Message, g.Lead, []plan.Fold{fold}))
-		}
+		g.Folds = append(g.Folds, plan.Fold{Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted})
 	}
 	return nil
 }
