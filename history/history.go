@@ -81,6 +81,7 @@ type Options struct {
 	Output io.Writer
 	// Warn, if set, is given each of the result's warnings as it arises.
 	Warn func(string)
-	// Progress, if set, is told what is being done. total is 0 if there is no count.
+	// Progress, if set, is told what is being done. total is 0 if there is no count,
+	// and doing is empty while an editor, a hook or a signer may need the terminal.
 	Progress func(doing string, done, total int)
 }

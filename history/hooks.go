@@ -21,7 +21,7 @@ func (r *rewrite) verify(ctx context.Context) error {
 		return nil
 	}
 	if r.opts.ToBranch == "" {
-		if err := r.repo.RunHook(ctx, git.PreRebase, "", r.opts.Output, string(r.fork)); err != nil {
+		if err := r.runHook(ctx, git.PreRebase, "", string(r.fork)); err != nil {
 			return failure.Failed.Errorf("the rewrite was refused by %w", err).Hint("skip the hook with --no-verify")
 		}
 	}
@@ -47,7 +47,7 @@ func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
 	if err != nil {
 		return err
 	}
-	if err := r.repo.RunHook(ctx, git.CommitMsg, "", r.opts.Output, path); err != nil {
+	if err := r.runHook(ctx, git.CommitMsg, "", path); err != nil {
 		refusal := failure.Failed.Errorf("the new message of %s was refused by %w", g.Lead.Label(), err)
 		if g.Edit {
 			refusal = refusal.Hint("what you typed is in %s", filepath.Join(r.repo.GitDir, "COMMIT_EDITMSG"))
@@ -70,11 +70,18 @@ func (r *rewrite) announce(ctx context.Context, rewritten []notes.Rewritten) {
 	}
 	path, err := r.hookFile(list.String())
 	if err == nil {
-		err = r.repo.RunHook(ctx, git.PostRewrite, path, r.opts.Output, "rebase")
+		err = r.runHook(ctx, git.PostRewrite, path, "rebase")
 	}
 	if err != nil {
 		r.warnf("the rewrite is done, but post-rewrite failed: %v", err)
 	}
+}
+
+func (r *rewrite) runHook(ctx context.Context, hook git.Hook, stdin string, args ...string) error {
+	if r.repo.HasHook(hook) {
+		r.progress("", 0, 0) // the hook may ask a question
+	}
+	return r.repo.RunHook(ctx, hook, stdin, r.opts.Output, args...)
 }
 
 func (r *rewrite) hookFile(text string) (string, error) {

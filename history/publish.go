@@ -69,6 +69,7 @@ func (r *rewrite) writer(ctx context.Context) (w restack.Writer, signs bool, err
 	if signs, err = r.isOn(r.opts.Sign, "commit.gpgSign"); !signs || w.Committer == object.Nobody {
 		return w, signs, err
 	}
+	r.progress("", 0, 0) // the signer may ask for a passphrase
 	dir, err := r.space.Dir("sign")
 	if err == nil {
 		w.Sign, err = r.repo.NewSigner(ctx, r.opts.SigningKey, w.Committer, dir)

@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxBefore is the longest "Before" list worth its room: "After" names the same commits.
-	maxBefore = 30
+	maxBefore = 20
 	// maxQuiet is the longest run of commits without steps that is shown in full.
 	maxQuiet = 5
 	// indent is the room that "  1234567  " takes.

@@ -1,0 +1,87 @@
+package oplog
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/scratch"
+)
+
+func openStore(t *testing.T) *odb.Store {
+	gittest.Isolate(t)
+	repo, err := git.Open(t.Context(), gittest.New(t).Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, err := odb.Open(t.Context(), repo, scratch.New(repo))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(store.Close)
+	return store
+}
+
+func sample() Entry {
+	id := func(digit string) object.ID { return object.ID(strings.Repeat(digit, 40)) }
+	return Entry{
+		Format: 1, Time: time.Date(2026, 1, 2, 3, 4, 5, 6, time.UTC), Command: "tidy", Branch: "refs/heads/topic", Summary: "3 commits to 2",
+		Refs: []git.RefUpdate{{Name: "refs/heads/topic", Old: id("1"), New: id("2")}, {Name: "refs/heads/caf\xe9", New: id("2")}},
+	}
+}
+
+func TestFormat1(t *testing.T) {
+	stored, err := os.ReadFile("testdata/entry-v1.commit")
+	if err != nil {
+		t.Fatal(err)
+	}
+	store, want := openStore(t), sample()
+	update, err := Add(store, nil, want)
+	written, _ := store.Get(update.New)
+	if err != nil || update.Name != "refs/zerg/ops/1767323045000000006" || string(written.Data) != string(stored) {
+		t.Fatalf("wrote %s (%v):\n%s", update.Name, err, written.Data)
+	}
+	want.ID = update.New
+	if got, err := Read(store, git.Refs{update.Name: {ID: update.New}}); err != nil || !reflect.DeepEqual(got, []Entry{want}) {
+		t.Errorf("read %+v (%v)", got, err)
+	}
+}
+
+func TestUnreadableEntries(t *testing.T) {
+	for data, want := range map[string]string{`{"format":2,"refs":7}`: "newer git-zerg", `{"format":1}`: "damaged", `{`: "damaged"} {
+		if _, err := parse("ref", &object.Commit{Message: "subject\n\n" + data}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", data, err)
+		}
+	}
+}
+
+func TestLogKeepsItsOrderAndItsBound(t *testing.T) {
+	store, refs := openStore(t), git.Refs{}
+	var newestFirst []string
+	for i := range 300 {
+		e := sample()
+		e.Time, e.Summary = e.Time.Add(-time.Duration(i)*time.Hour), fmt.Sprint(i) // the clock goes back
+		update, _ := Add(store, refs, e)
+		for _, name := range Expired(refs) {
+			delete(refs, name)
+		}
+		refs[update.Name], newestFirst = git.Ref{ID: update.New}, slices.Insert(newestFirst, 0, e.Summary)
+	}
+	entries, err := Read(store, refs)
+	if err != nil || len(entries) < keep || len(entries) > keep+slack {
+		t.Fatalf("%d entries (%v)", len(entries), err)
+	}
+	for i, e := range entries {
+		if e.Summary != newestFirst[i] {
+			t.Fatalf("entry %d is %s, want %s", i, e.Summary, newestFirst[i])
+		}
+	}
+}
