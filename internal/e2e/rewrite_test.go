@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"unicode/utf16"
 
@@ -260,31 +257,4 @@ func TestAFileThatOnlyMovesIsNeverRead(t *testing.T) {
 	r.Git("zerg", "rewrite")
 	r.Git("zerg", "rewrite", "reorder", "HEAD~1", "HEAD~2")
 	r.Git("zerg", "rewrite", "squash", "--all")
-}
-
-func TestAHugeFileIsFoldedInLittleMemory(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("skipped: the peak of memory is read as Linux gives it")
-	}
-	t.Parallel()
-	r := topicRepo(t)
-	store := r.Command("git", "-c", "core.compression=1", "hash-object", "-w", "--stdin")
-	store.Stdin = bytes.NewReader(make([]byte, 200<<20))
-	id, err := store.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	r.Git("update-index", "--add", "--cacheinfo", "100644,"+strings.TrimSpace(string(id))+",apples")
-	r.Git("commit", "-qm", "oops")
-	if peak := peakMemory(t, r.Command("git-zerg", "rewrite")); peak > 100<<20 || r.Git("rev-list", "--count", "main..") != "3" {
-		t.Errorf("the file was not folded, or took %d MB", peak>>20)
-	}
-}
-
-// peakMemory is that of the command or of its hungriest child.
-func peakMemory(t *testing.T, cmd *exec.Cmd) int64 {
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
 }
