@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,8 +90,12 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 		return err
 	}
 	r.result.Base = r.base.Name
+	reading := git.Go(func() (*git.Range, error) { return r.repo.ReadRange(ctx, r.refs, r.base) })
 	r.askAhead(ctx)
-	rng, err := r.repo.ReadRange(ctx, r.refs, r.base)
+	if err := r.begin(ctx); err != nil {
+		return err
+	}
+	rng, err := reading()
 	if err != nil {
 		return err
 	}
@@ -158,7 +161,7 @@ func (r *rewrite) carryOut(ctx context.Context) error {
 		}
 	}
 	if slices.ContainsFunc(p.Stretches, func(s *plan.Stretch) bool { return !s.Untouched() }) {
-		if err := cmp.Or(r.begin(ctx), r.warnIfPushed()); err != nil {
+		if err := r.warnIfPushed(); err != nil {
 			return err
 		}
 		if err := r.verify(ctx); err != nil {

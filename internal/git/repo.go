@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -40,6 +41,26 @@ type Repo struct {
 // Open finds the repository that holds dir, or the current directory if dir is
 // empty, and reads its config.
 func Open(ctx context.Context, dir string) (*Repo, error) {
+	if early := ahead.Swap(nil); early != nil && dir == "" && ctx.Value(traceKey{}) == nil && slices.Equal(early.env, os.Environ()) {
+		return early.wait()
+	}
+	return open(ctx, dir)
+}
+
+// opening is an Open that is under way, which is good for as long as its environment is.
+type opening struct {
+	env  []string
+	wait func() (*Repo, error)
+}
+
+var ahead atomic.Pointer[opening]
+
+// OpenAhead starts on the first Open of the current directory, before it is asked for.
+func OpenAhead() {
+	ahead.Store(&opening{os.Environ(), Go(func() (*Repo, error) { return open(context.Background(), "") })})
+}
+
+func open(ctx context.Context, dir string) (*Repo, error) {
 	start := &Repo{dir: dir, env: os.Environ()}
 	config := Go(func() (Config, error) { return start.readConfig(ctx) })
 	r, err := start.discover(ctx)

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"hash/adler32"
 	"hash/crc32"
 	"io"
 	"math"
@@ -31,6 +32,9 @@ var deflaters = sync.Pool{New: func() any {
 }}
 
 func deflate(parts ...[]byte) []byte {
+	if len(parts) == 1 && len(parts[0]) < smallObject {
+		return stored(parts[0])
+	}
 	var out bytes.Buffer
 	w := deflaters.Get().(*zlib.Writer)
 	defer deflaters.Put(w)
@@ -40,6 +44,16 @@ func deflate(parts ...[]byte) []byte {
 	}
 	_ = w.Close()
 	return out.Bytes()
+}
+
+// smallObject is the size below which compressing saves too little to be worth its tables.
+const smallObject = 512
+
+// stored returns a zlib stream of one uncompressed block.
+func stored(data []byte) []byte {
+	out := binary.LittleEndian.AppendUint16([]byte{0x78, 0x01, 0x01}, uint16(len(data)))
+	out = binary.LittleEndian.AppendUint16(out, ^uint16(len(data)))
+	return binary.BigEndian.AppendUint32(append(out, data...), adler32.Checksum(data))
 }
 
 func inflate(data []byte) ([]byte, error) {
