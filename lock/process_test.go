@@ -104,25 +104,3 @@ func TestChildOfNestedHoldsJoinsEach(t *testing.T) {
 	child.expect("acquire auth", "ok")
 	child.expect("acquire billing", "ok")
 }
-
-func TestLookingNeverLocksOthersOut(t *testing.T) {
-	scope, _ := zergScope(t)
-	other := startContender(t, scope)
-	done, stopped := make(chan struct{}), make(chan struct{})
-	defer func() { close(done); <-stopped }()
-	go func() {
-		defer close(stopped)
-		for {
-			select {
-			case <-done:
-				return
-			case <-time.After(20 * time.Microsecond):
-				_, _ = lock.Inspect(t.Context(), scope, nil)
-			}
-		}
-	}()
-	for range 500 {
-		other.expect("acquire auth", "ok")
-		other.expect("release", "ok")
-	}
-}

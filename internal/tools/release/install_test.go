@@ -138,7 +138,7 @@ func useInstallation(t *testing.T, prefix, version string) {
 	}
 	gittest.Need(t, "man")
 	wantIn(t, r.Git("zerg", "--help"), "GIT-ZERG(1)")
-	wantIn(t, r.Git("help", "zerg-rewrite-squash"), "--marked")
+	wantIn(t, sh(t, r, "man", "git-zerg-rewrite-squash"), "--marked")
 }
 
 // cloneOfWorkTree returns a clone of the project as it is now, committed or not.

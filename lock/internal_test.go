@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -43,4 +44,25 @@ func TestCreateNeverReplacesAMarker(t *testing.T) {
 			t.Errorf("got %v and marker %q", err, got)
 		}
 	}
+}
+
+// Inspect holds the guard for an instant, which must not look like a hold.
+func TestLookingNeverLocksOthersOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		scope := Scope{CommonDir: t.TempDir(), Feature: "auth"}
+		p, _ := locate(scope, nil)
+		look, err := openGuard(t.Context(), p, os.O_CREATE)
+		if err != nil {
+			t.Fatal(err)
+		}
+		time.AfterFunc(gatePatience+time.Second, look.close)
+		if _, err := Acquire(t.Context(), scope, Options{}); !errors.Is(err, ErrLocked) {
+			t.Fatalf("behind a look that is stuck: %v", err)
+		}
+		l, err := Acquire(t.Context(), scope, Options{})
+		if err != nil {
+			t.Fatalf("behind a look that ends: %v", err)
+		}
+		l.Release()
+	})
 }
