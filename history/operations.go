@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -27,7 +28,7 @@ func Squash(ctx context.Context, opts Options, commits []string, message string)
 	return run(ctx, "squash", opts, func(r *rewrite) error {
 		named, err := r.resolveAll(ctx, commits)
 		if err == nil {
-			err = checkMessage(message)
+			err = checkGiven(message)
 		}
 		if err != nil {
 			return err
@@ -40,7 +41,7 @@ func Squash(ctx context.Context, opts Options, commits []string, message string)
 func SquashAll(ctx context.Context, opts Options, message string) (*Result, error) {
 	return run(ctx, "squash", opts, func(r *rewrite) error {
 		r.planner.SquashAll(message)
-		return checkMessage(message)
+		return checkGiven(message)
 	})
 }
 
@@ -100,7 +101,7 @@ func Reword(ctx context.Context, opts Options, commit, message string) (*Result,
 			return err
 		}
 		r.planner.Reword(c, message)
-		return checkMessage(message)
+		return checkGiven(message)
 	})
 }
 
@@ -117,7 +118,7 @@ func Split(ctx context.Context, opts Options, commit string, paths []string, mes
 	return run(ctx, "split", opts, func(r *rewrite) error {
 		c, err := r.resolve(ctx, commit)
 		if err == nil {
-			err = checkMessage(message)
+			err = checkGiven(message)
 		}
 		if err != nil {
 			return err
@@ -163,6 +164,14 @@ func Absorb(ctx context.Context, opts Options) (*Result, error) {
 // Apply runs a saved rebase script, or a plain git todo list for the whole range.
 func Apply(ctx context.Context, opts Options, script string) (*Result, error) {
 	return run(ctx, "apply", opts, func(r *rewrite) error { return r.load(ctx, script) })
+}
+
+// checkGiven checks a message from the caller. Others may have any bytes that a commit had.
+func checkGiven(message string) error {
+	if !utf8.ValidString(message) {
+		return failure.Usage.Errorf("the message is not UTF-8").Hint("give it in UTF-8; a commit that has another encoding keeps it")
+	}
+	return checkMessage(message)
 }
 
 func checkMessage(message string) error {

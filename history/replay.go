@@ -51,7 +51,8 @@ func (r *rewrite) runner() (runner.Runner, error) {
 	// The git runner writes to the repository, which a dry run may not.
 	if engine == EngineGit && !r.opts.DryRun {
 		r.progress("running git rebase", 0, 0)
-		return &runner.Git{Repo: r.repo, Store: r.store, Space: r.space, Output: r.opts.Output}, nil
+		_, err := r.committer() // our words for a missing one are shorter than git's
+		return &runner.Git{Repo: r.repo, Store: r.store, Space: r.space, Output: r.opts.Output}, err
 	}
 	progress := func(done, total int) { r.progress("applying commits", done, total) }
 	return runner.Memory{Store: r.store, Merger: r.planner.Merger, Progress: progress}, nil

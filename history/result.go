@@ -177,7 +177,7 @@ func (r *Result) summary() string {
 	if len(r.Before) != len(r.After) || len(r.Steps) == 0 {
 		return fmt.Sprintf("%s to %d", commits(len(r.Before)), len(r.After))
 	}
-	first := fmt.Sprintf("%.7s (%.24s)", r.Steps[0].Commit, r.Steps[0].Subject)
+	first := fmt.Sprintf("%.7s (%.22s)", r.Steps[0].Commit, r.Steps[0].Subject)
 	if len(r.Steps) > 1 {
 		return fmt.Sprintf("%s and %d more", first, len(r.Steps)-1)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +52,9 @@ func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
 		if err := refuseEmpty(cmd, "base", "engine", "to-branch", "save-script", "message"); err != nil {
 			return err
 		}
+		if f.SaveScript == "-" {
+			return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").Hint("name one, such as plan.sh")
+		}
 		ctx, opts := cmd.Context(), f.options()
 		checkout, err := action.Prepare(ctx, action.Plan{Base: opts.Base, Preview: opts.DryRun})
 		if err != nil {
@@ -95,7 +99,8 @@ func switchOf(on, off bool) history.Switch {
 // refuseEmpty catches an unset shell variable, which would otherwise mean the default.
 func refuseEmpty(cmd *cobra.Command, names ...string) error {
 	for _, name := range names {
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && (flag.Value.String() == "" || flag.Value.String() == `[""]` || flag.Value.String() == "[]") {
+		// A list of one empty string prints as [].
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
 			return failure.Usage.Errorf("--%s is empty", name).Hint("give it a value, or leave it out")
 		}
 	}

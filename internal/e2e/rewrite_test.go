@@ -236,7 +236,12 @@ func TestRewriteLimits(t *testing.T) {
 	if out, code := tryRewrite(r, "apply", "/dev/zero"); code != 2 || !strings.Contains(out, "too large") {
 		t.Errorf("an endless script: exit %d\n%s", code, out)
 	}
-	importCommits(r, 9998, func(int) (string, string) { return "Add nothing", "" })
+	r.Commit("Add peas\n\n" + strings.Repeat("peas ", 120_000))
+	r.Commit("Add rice\n\n" + strings.Repeat("rice ", 120_000))
+	if out, code := tryRewrite(r, "squash", "--all"); code != 2 || !strings.Contains(out, "limit of 1 MiB") {
+		t.Errorf("messages that add up: exit %d\n%s", code, out)
+	}
+	importCommits(r, 9996, func(int) (string, string) { return "Add nothing", "" })
 	if out, code := tryRewrite(r); code != 2 || !strings.Contains(out, "more than 10000 commits") {
 		t.Errorf("10,001 commits: exit %d\n%s", code, out)
 	}

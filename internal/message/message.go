@@ -62,6 +62,9 @@ func trailersStart(lines []string) int {
 	for i := len(lines) - 1; i >= 0; i-- {
 		switch line := lines[i]; {
 		case isBlank(line) && i+1 == start:
+			if start == len(lines)-1 && isSubject(lines[start]) {
+				return len(lines)
+			}
 			return start
 		case isTrailer(line):
 			start = i
@@ -88,6 +91,13 @@ func isTrailer(line string) bool {
 		return r == '-' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 	}
 	return key != "" && key[0] != '-' && strings.TrimFunc(key, token) == "" && !isBlank(value)
+}
+
+// isSubject recognises a line such as "fix: this" or "cache: do that", which a
+// squash leaves as a paragraph, and which only looks like a trailer.
+func isSubject(line string) bool {
+	key, value, _ := strings.Cut(line, ": ")
+	return strings.TrimFunc(key, unicode.IsLower) == "" && strings.IndexFunc(value, unicode.IsLetter) == 0 && !strings.ContainsAny(value, "@:")
 }
 
 func isContinuation(line string) bool { return !isBlank(line) && (line[0] == ' ' || line[0] == '\t') }

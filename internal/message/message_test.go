@@ -17,6 +17,8 @@ func TestParse(t *testing.T) {
 		{"s\n\nbody\n\nRefs: #1\nNote: long\n  value\n", "s", "body", []Trailer{"Refs: #1", "Note: long\n  value"}},
 		{"s\n\nRefs: #1\n\nbody\n", "s", "Refs: #1\n\nbody", nil},
 		{"s\n\nbody\nNote: still prose\n", "s", "body\nNote: still prose", nil},
+		{"s\n\nfix: a squashed subject\n", "s", "fix: a squashed subject", nil},
+		{"s\n\nfixes: #1\n", "s", "", []Trailer{"fixes: #1"}},
 		{"s\n\nhttps://example.com\n", "s", "https://example.com", nil},
 		{"s\n\nBREAKING CHANGE: all\n(cherry picked from commit abc)\n", "s", "", []Trailer{"BREAKING CHANGE: all", "(cherry picked from commit abc)"}},
 	} {

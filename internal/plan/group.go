@@ -81,8 +81,15 @@ func (g *Group) SetText(text string) { g.Message = &text }
 
 // SetWords replaces the subject and prose, and keeps the trailers.
 func (g *Group) SetWords(text string) {
+	// Without the folds' words, of which a subject could pass for a trailer.
+	folds := slices.Clone(g.Folds)
+	for i, f := range folds {
+		if f.Keep != Replace {
+			folds[i].Keep = KeepTrailers
+		}
+	}
 	m := message.Parse(text)
-	m.AddTrailers(message.Parse(g.Text()).Trailers...)
+	m.AddTrailers(message.Parse(Compose(g.Lead.Text(), g.Lead, folds)).Trailers...)
 	g.SetText(m.String())
 }
 

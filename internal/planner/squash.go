@@ -95,21 +95,21 @@ func (p *Planner) SquashRelated(window time.Duration) error {
 			return err
 		}
 		var sets []*relatedSet
-		setOf := make([]int, len(s.Commits))
+		setOf, lastWithScope := make([]int, len(s.Commits)), map[string]int{}
 		for i, needs := range dependencies(changes) {
-			earliest := 0
+			// No set after the last that it depends on has one of its files.
+			c, n := s.Commits[i], 0
 			for _, j := range needs {
-				earliest = max(earliest, setOf[j])
+				n = max(n, setOf[j])
 			}
-			c, n := s.Commits[i], len(sets)-1
-			for n >= earliest && !sets[n].relates(c, changes[i], window) {
-				n--
-			}
-			if n < earliest {
+			if later := lastWithScope[scopeOf(c)]; later > n && sets[later].relates(c, changes[i], window) {
+				n = later
+			} else if i == 0 || !sets[n].relates(c, changes[i], window) {
 				n, sets = len(sets), append(sets, &relatedSet{files: map[string]bool{}})
 			}
 			setOf[i] = n
 			sets[n].add(c, changes[i])
+			lastWithScope[sets[n].scope] = max(lastWithScope[sets[n].scope], n)
 		}
 		runs := make([][]*object.Commit, len(sets))
 		for i, set := range sets {

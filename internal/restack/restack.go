@@ -8,11 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/notes"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
 // Writer writes commits to a store.
@@ -92,6 +94,9 @@ func (w Writer) commit(g *plan.Group, tree object.ID, parents []object.ID) (*obj
 	c.SetText(g.Text())
 	if tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
 		return g.Lead, nil
+	}
+	if len(c.Message) > textfile.MaxSize {
+		return nil, failure.Usage.Errorf("the new message of %s would be above the limit of 1 MiB", g.Lead.Label()).Hint("give a shorter one with -m")
 	}
 	c.Tree, c.Parents, c.Signed = tree, parents, w.Sign != nil
 	c.SetCommitter(w.Committer)

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 	// A stretch is named by a label if a later one needs it from a distance.
 	name := func(id object.ID) string {
 		if p.StretchOf(id) != nil {
-			return "zerg-" + string(id)
+			return fmt.Sprintf("zerg-%.12s", id)
 		}
 		return string(id)
 	}
