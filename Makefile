@@ -13,7 +13,7 @@ export CGO_ENABLED ?= 0
 
 RELEASE = GOOS= GOARCH= $(GO) run ./internal/tools/release
 
-.PHONY: demo bench accuracy build install uninstall dist docs test test-release lint clean
+.PHONY: demo bench accuracy build install uninstall dist docs test fuzz mutate test-release lint clean
 
 build:
 	$(GO) build -trimpath -ldflags '-s -w -X github.com/git-zerg/git-zerg/internal/cli.stampedVersion=$(VERSION)' -o "$(BIN)/" ./cmd/git-zerg
@@ -40,6 +40,18 @@ docs:
 
 test:
 	$(GO) test ./...
+
+# Runs each fuzzer in turn. `make test` runs only their seeds.
+FUZZTIME ?= 30s
+fuzz:
+	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=: read -r file func; do \
+		echo "== $${func#func } in $${file%/*}"; \
+		$(GO) test -run '^$$' -fuzz "^$${func#func }\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 300x "$${file%/*}" || exit; \
+	done
+
+# Removes each guard in turn, and requires a test to fail. ARGS picks some by name.
+mutate:
+	$(GO) run ./internal/tools/mutate $(ARGS)
 
 # Installs from a clone and from an archive, and runs the action. Slow: it cross-compiles.
 test-release:

@@ -7,6 +7,7 @@
 package oplog
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -102,8 +103,15 @@ func parse(name string, commit *object.Commit) (Entry, error) {
 	if e.Format > format {
 		return e, failure.Failed.Errorf("the operation log has an entry in format %d, from a newer git-zerg", e.Format).Hint("upgrade git-zerg")
 	}
-	if err != nil || e.Format != format || len(e.Refs) == 0 {
+	e = escapeNames(e, unquote)
+	if err != nil || e.Format != format || len(e.Refs) == 0 || slices.ContainsFunc(e.Refs, damaged) {
 		return e, failure.Failed.Errorf("the operation log has a damaged entry").Hint("remove it with: git update-ref -d %s", name)
 	}
-	return escapeNames(e, unquote), nil
+	return e, nil
+}
+
+func damaged(u git.RefUpdate) bool {
+	_, oldErr := object.ParseID(string(cmp.Or(u.Old, u.New)))
+	_, newErr := object.ParseID(string(cmp.Or(u.New, u.Old)))
+	return oldErr != nil || newErr != nil || strings.Contains(u.Name, "\x00")
 }
