@@ -25,7 +25,7 @@ func TestFaults(t *testing.T) {
 			command, engine, _ := strings.Cut(name, "-")
 			s := newScene(t, command, engine)
 			for name, fault := range map[string]func(*testing.T, *scene){
-				"signal": signalAtCheckpoints, "timed-signal": signalAtAnyTime,
+				"signal": signalAtCheckpoints, "timed-signal": signalAtAnyTime, "group-kill": killGroupWhileGitHoldsLocks,
 				"commit": commitMeanwhile, "gc": gcMeanwhile, "prune": pruneAtTheLastMoment,
 				"full-disk": fullDisk, "reflog": unwritableReflog, "temp": unusableTempDir, "stale-lock": staleRefLock,
 				"hook": failingHook, "signer": failingSigner, "stdout": closedStdout,
@@ -100,8 +100,35 @@ func signalAtAnyTime(t *testing.T, s *scene) {
 			b.deal(pid)
 		}, nil)
 		k.wantStatus(run, 0, 130, killed)
+		if s.engine == "git" {
+			// Git cannot remove a lock file if a signal comes in the very call that creates it.
+			_ = os.Remove(filepath.Join(k.Dir, ".git", "packed-refs.lock"))
+		}
 		k.survived(run)
 	})
+}
+
+// A git that died of our kill -9 would leave its lock files behind.
+func killGroupWhileGitHoldsLocks(t *testing.T, s *scene) {
+	for _, name := range []string{"refs prepared", "checking out"} {
+		if !slices.Contains(s.points, name) {
+			continue
+		}
+		k := s.take(t)
+		run := k.step(func(at checkpoint) {
+			if at.name == name {
+				blow{syscall.SIGKILL, true}.deal(at.pid)
+			}
+		})
+		for _, pattern := range []string{"refs/*/*.lock", "worktrees/*/*.lock"} {
+			if locks, _ := filepath.Glob(filepath.Join(k.Dir, ".git", pattern)); len(locks) > 0 {
+				t.Fatalf("git left %s", locks)
+			}
+		}
+		if k.survived(run) {
+			t.Fatal("a child went on to move the refs")
+		}
+	}
 }
 
 func commitMeanwhile(t *testing.T, s *scene) {

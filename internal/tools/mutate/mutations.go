@@ -1,0 +1,155 @@
+package main
+
+func txtar(name string) test { return test{"internal/e2e", "TestScript/" + name} }
+
+func stress(name string) test { return test{"internal/stress", name} }
+
+var mutations = []mutation{
+	// A rewrite never changes your code.
+	{
+		name: "tree check", file: "history/replay.go",
+		old: "end != s.Tree {", new: "false {",
+		test: txtar("rewrite/conflict"), symptom: "exit status 0, want 3",
+	},
+	{
+		name: "digest check before git gets the script", file: "internal/runner/git.go",
+		old: "if _, err := file.Read(); err != nil {", new: "if false {",
+		test: stress("TestScriptSwappedJustBeforeGitGetsIt"), symptom: "exit status 0",
+	},
+
+	// All or nothing.
+	{
+		name: "expected old value", file: "internal/git/updateref.go",
+		old: "cmp.Or(u.Old, absent))", new: `"")`,
+		test: stress("TestFaults/tidy-memory/commit"), symptom: "was lost",
+	},
+	{
+		name: "shield around update-ref", file: "internal/git/updateref.go",
+		old: "shield(cmd.Cmd)\n\tin, err :=", new: "in, err :=",
+		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "git left",
+	},
+	{
+		name: "shelter around git rebase", file: "internal/runner/git.go",
+		old: "repo = repo.Sheltered()", new: "",
+		test: stress("TestFaults/reorder-git/group-kill"), symptom: "git left",
+	},
+	{
+		name: "putting back half-moved refs", file: "internal/git/updateref.go",
+		old: "request(back)", new: "request(nil)",
+		test: stress("TestFaults/tidy-memory/reflog"), symptom: "the operation log",
+	},
+	{
+		name: "sweep after a kill", file: "internal/scratch/scratch.go",
+		old: "s.sweep(filepath.Join(dir, journal.Name()))", new: "_ = journal",
+		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "is left over",
+	},
+
+	// Nothing is lost.
+	{
+		name: "keep file on a new pack", file: "internal/scratch/scratch.go",
+		old: "return os.Rename(draft, keep)", new: "return nil",
+		test: stress("TestFaults/tidy-memory/prune"), symptom: "missing object",
+	},
+	{
+		name: "packing what git rebase wrote", file: "internal/runner/git.go",
+		old: "g.Store.Put(o)", new: "",
+		test: stress("TestFaults/reorder-git/prune"), symptom: "fsck is not clean",
+	},
+	{
+		name: "lease", file: "internal/git/push.go",
+		old: `fmt.Sprintf("--force-with-lease=%s:%s", ref, p.Lease)`, new: `"--force"`,
+		test: txtar("pr/push"), symptom: "exit status 0, want 5",
+	},
+	{
+		name: "lease only on a tip that the branch had", file: "prengine/push.go",
+		old: "if !had {", new: "if false && !had {",
+		test: txtar("pr/push"), symptom: "exit status 0, want 5",
+	},
+
+	// No text leaves unescaped. The types let no raw text reach an exit, so the
+	// last three undo the escaping there.
+	{
+		name: "escaping of titles", file: "sanitize/title.go",
+		old: "softenTags(shorten(line))", new: "shorten(line)",
+		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
+	},
+	{
+		name: "escaping of bodies", file: "sanitize/body.go",
+		old: "text, err := escape(visible(markdown), authored)", new: "text, err := markdown, error(nil)",
+		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
+	},
+	{
+		name: "escaping on create", file: "internal/forge/pull.go",
+		old: "new(n.Body.String())", new: `new(strings.ReplaceAll(n.Body.String(), "&lt;", "<"))`,
+		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
+	},
+	{
+		name: "escaping on update", file: "internal/forge/pull.go",
+		old: "e.Body.String()", new: `strings.ReplaceAll(e.Body.String(), "&lt;", "<")`,
+		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
+	},
+	{
+		name: "escaping on draft", file: "internal/compose/draft.go",
+		old: "body.String()", new: `strings.ReplaceAll(body.String(), "&lt;", "<")`,
+		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
+	},
+
+	// One operation per feature at a time.
+	{
+		name: "kernel lock", file: "lock/lock.go",
+		old: "if !g.ours {", new: "if false {",
+		test: test{"lock", "TestRaceHasExactlyOneHolder"}, symptom: "holders",
+	},
+	{
+		name: "O_EXCL on the marker", file: "lock/marker.go",
+		old: "|os.O_EXCL", new: "",
+		test: test{"lock", "TestCreateNeverReplacesAMarker"}, symptom: "got <nil> and marker",
+	},
+	{
+		name: "owner check on release", file: "lock/marker.go",
+		old: "m.owns(found) || found.state == Corrupt", new: "true",
+		test: test{"lock", "TestReleaseRemovesOnlyItsOwnMarker"}, symptom: "no such file",
+	},
+	{
+		name: "owner check before the refs move", file: "history/session.go",
+		old: "s.lock.Check)", new: "func() error { return nil })",
+		test: stress("TestLockLostJustBeforeTheRefsMove"), symptom: "exit status 0",
+	},
+	{
+		name: "name validation", file: "lock/feature.go",
+		old: "strings.ContainsAny(name, `/\\`):", new: "false:",
+		test: test{"lock", "TestEveryEntryPointRefusesABadName"}, symptom: `"a/b" from the flag`,
+	},
+
+	// The bounds.
+	{
+		name: "bounds on a marker's pid", file: "lock/stamp.go",
+		old: "pid >= 1 && pid <= maxPID && ", new: "",
+		test: test{"lock", "TestExistingMarker"}, symptom: "FAIL: TestExistingMarker/pid_too_large",
+	},
+	{
+		name: "bounds on a marker's time", file: "lock/stamp.go",
+		old: " && seconds > 0 && seconds <= float64(now.Add(maxClockSkew).Unix())", new: "",
+		test: test{"lock", "TestExistingMarker"}, symptom: "FAIL: TestExistingMarker/over_a_day_ahead",
+	},
+	{
+		name: "bounds on a range", file: "internal/git/revlist.go",
+		old: "len(rng.IDs) > MaxRange", new: "false",
+		test: stress("TestOversizedHistoriesAreRefused"), symptom: "no refusal past 10000 commits",
+	},
+	{
+		name: "bounds on a commit message", file: "internal/git/catfile.go",
+		old: "size > maxCommit", new: "false",
+		test: stress("TestOversizedHistoriesAreRefused"), symptom: "no refusal past 1 MiB",
+	},
+	{
+		name: "bounds on a body", file: "sanitize/body.go",
+		old: "len(markdown) > MaxText", new: "false",
+		test: test{"sanitize", "TestLimits"}, symptom: "the limit is 1048576",
+	},
+	{
+		name: "bounds on nested Markdown", file: "sanitize/blocks.go",
+		old: "depth > maxDepth", new: "false",
+		test: txtar("prtext/limits"), symptom: "exit status 0, want 2",
+	},
+}
