@@ -49,25 +49,25 @@ func result[T any](p *printer, value T, text func() []line) error {
 
 // print writes lines to stdout.
 func (p *printer) print(lines ...line) {
-	_, err := p.write(p.out, lines)
+	err := p.write(p.out, lines)
 	p.writeErr = cmp.Or(p.writeErr, err)
 }
 
 // note tells the user something that is no result, unless they asked for quiet.
 func (p *printer) note(format string, args ...any) {
 	if !p.quiet {
-		_, _ = p.write(p.err, []line{{plain(fmt.Sprintf(format, args...))}})
+		_ = p.write(p.err, []line{{plain(fmt.Sprintf(format, args...))}})
 	}
 }
 
 func (p *printer) debug(format string, args ...any) {
 	if p.verbose {
-		_, _ = p.write(p.err, []line{{dim(fmt.Sprintf(format, args...))}})
+		_ = p.write(p.err, []line{{dim(fmt.Sprintf(format, args...))}})
 	}
 }
 
 func (p *printer) warn(text string) {
-	_, _ = p.write(p.err, []line{{yellow("warning: "), plain(text)}})
+	_ = p.write(p.err, []line{{yellow("warning: "), plain(text)}})
 }
 
 func (p *printer) printError(e *errorJSON) {
@@ -75,7 +75,7 @@ func (p *printer) printError(e *errorJSON) {
 	for _, hint := range e.Hints {
 		lines = append(lines, line{yellow("hint: "), plain(hint)})
 	}
-	_, _ = p.write(p.err, lines)
+	_ = p.write(p.err, lines)
 }
 
 // progress shows a line on a terminal until the next output. An empty text clears it.
@@ -96,9 +96,9 @@ func (p *printer) clearProgress() {
 	}
 }
 
-func (p *printer) write(to screen, lines []line) (int, error) {
+func (p *printer) write(to screen, lines []line) error {
 	if len(lines) == 0 {
-		return 0, nil
+		return nil
 	}
 	var b strings.Builder
 	for _, l := range lines {
@@ -107,7 +107,8 @@ func (p *printer) write(to screen, lines []line) (int, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.clearProgress()
-	return io.WriteString(to, b.String())
+	_, err := io.WriteString(to, b.String())
+	return err
 }
 
 // printJSON prints the one object: the result, the error, or both.

@@ -93,5 +93,5 @@ func (r *relay) flush() {
 }
 
 func (r *relay) send(text []byte) {
-	_, _ = r.printer.write(r.printer.err, []line{{plain(string(text))}})
+	_ = r.printer.write(r.printer.err, []line{{plain(string(text))}})
 }

@@ -18,7 +18,7 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 		return nil
 	}
 	if len(p.Stretches) == 0 || p.Stretches[len(p.Stretches)-1].Fixed {
-		p.leave(nil, nil, "the branch has no commit since its base or its last merge", commitIt())
+		p.leave(nil, "the branch has no commit since its base or its last merge", commitIt())
 		return nil
 	}
 	s := p.Stretches[len(p.Stretches)-1]

@@ -30,8 +30,8 @@ type Planner struct {
 
 func (p *Planner) isNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }
 
-func (p *Planner) leave(c *object.Commit, paths []string, reason string, next plan.Command) {
-	p.Left = append(p.Left, plan.Left{Commit: c, Paths: paths, Reason: reason, Next: next})
+func (p *Planner) leave(c *object.Commit, reason string, next plan.Command) {
+	p.Left = append(p.Left, plan.Left{Commit: c, Reason: reason, Next: next})
 }
 
 // commonStretch returns the stretch of commits that are to be squashed or reordered.

@@ -32,7 +32,7 @@ func (p *Planner) RewordConventional() error {
 			switch {
 			case conforms || marked:
 			case p.isNoise(g.Text()):
-				p.leave(g.Lead, nil, "its message says nothing to go by", run(""))
+				p.leave(g.Lead, "its message says nothing to go by", run(""))
 			default:
 				setSubject(g, describe(subject, changes[i]).String())
 				g.Reason = "inferred from its words and paths"

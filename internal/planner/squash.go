@@ -36,7 +36,7 @@ func (p *Planner) SquashAll(words string) {
 	for i, s := range stretches {
 		p.squash(s, [][]*object.Commit{s.Commits}, words, "--all squashes the whole branch")
 		if i > 0 {
-			p.leave(s.Commits[0], nil, "a merge lies between it and the commits before", p.flatten())
+			p.leave(s.Commits[0], "a merge lies between it and the commits before", p.flatten())
 		}
 	}
 }

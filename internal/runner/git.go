@@ -40,7 +40,7 @@ func pinned() []string {
 		notes.rewrite.rebase=false notes.rewrite.amend=false rerere.enabled=false submodule.recurse=false gc.auto=0
 		maintenance.auto=false diff.algorithm=histogram rebase.autoSquash=false rebase.autoStash=false rebase.updateRefs=false
 		rebase.forkPoint=false rebase.rebaseMerges=false rebase.stat=false rebase.abbreviateCommands=false
-		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false`) {
+		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false merge.renames=true pull.twohead=ort`) {
 		options = append(options, "-c", setting)
 	}
 	return options
