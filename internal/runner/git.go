@@ -40,7 +40,7 @@ func pinned() []string {
 		notes.rewrite.rebase=false notes.rewrite.amend=false rerere.enabled=false submodule.recurse=false gc.auto=0
 		maintenance.auto=false diff.algorithm=histogram rebase.autoSquash=false rebase.autoStash=false rebase.updateRefs=false
 		rebase.forkPoint=false rebase.rebaseMerges=false rebase.stat=false rebase.abbreviateCommands=false
-		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false merge.renames=true pull.twohead=ort`) {
+		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false merge.renames=true`) {
 		options = append(options, "-c", setting)
 	}
 	return options
@@ -72,7 +72,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	}
 	// Through sh, so that a noexec temp directory does no harm.
 	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+git.ShellQuote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
-	err = g.git(ctx, s, "rebase", "-q", "-i", "--empty=keep", string(onto.ID), string(onto.ID))
+	err = g.git(ctx, s, "rebase", "-q", "-i", "--strategy=ort", "--empty=keep", string(onto.ID), string(onto.ID))
 	for git.ExitCode(err) > 0 {
 		if err = g.resume(ctx, s, err); err != nil {
 			return nil, err
