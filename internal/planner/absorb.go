@@ -68,6 +68,9 @@ func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
 		}
 		if !v.decisive() {
 			v.reason = "no commit of the branch owns these lines"
+			if len(p.Stretches) > 1 {
+				v.reason = "no commit since the last merge owns these lines"
+			}
 		}
 		if v.to == timeline.None {
 			p.Left = addLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.reason, Next: commitIt()})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/timeline"
 )
 
@@ -14,6 +15,8 @@ type verdict struct {
 	reason string
 	// candidates are the slots that the part might belong to, if it stays.
 	candidates []int
+	// beyondMerge is set if it might belong to another stretch.
+	beyondMerge bool
 }
 
 func goesTo(slot int, reason string) verdict { return verdict{to: slot, reason: reason} }
@@ -155,4 +158,38 @@ func (f folders) byFolder(p *timeline.Part) verdict {
 	default:
 		return stays("several commits touch the folder, and none the file", f[dir]...)
 	}
+}
+
+// territory holds the stretches that change each file, and each folder, named
+// with a final slash. A timeline sees one stretch, and would take a commit for
+// the only one in a file that the branch also works on beyond a merge.
+type territory map[string][]*plan.Stretch
+
+func (p *Planner) territory() (territory, error) {
+	t, stretches := territory{}, p.OwnStretches()
+	if len(stretches) < 2 {
+		return t, nil
+	}
+	for _, s := range stretches {
+		before, err := p.Store.ParentTree(s.Commits[0])
+		if err != nil {
+			return nil, err
+		}
+		changes, err := p.Store.Diff(before, s.Tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range changes {
+			t[c.Path] = append(t[c.Path], s)
+			for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
+				t[dir+"/"] = append(t[dir+"/"], s)
+			}
+		}
+	}
+	return t, nil
+}
+
+// touches reports whether any stretch but one changes a file or folder.
+func (t territory) touches(name string, but *plan.Stretch) bool {
+	return slices.ContainsFunc(t[name], func(s *plan.Stretch) bool { return s != but })
 }

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"path"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/message"
@@ -44,8 +45,14 @@ func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, err
 			return v, err
 		}
 	}
+	if t.beyond.touches(p.Path(), t.stretch) {
+		return verdict{to: timeline.None, reason: "commits beyond a merge touch the file", beyondMerge: true}, nil
+	}
 	if v := j.byFile(p); v.decisive() {
 		return v, nil
+	}
+	if t.beyond.touches(path.Dir(p.Path())+"/", t.stretch) {
+		return verdict{to: timeline.None, reason: "commits beyond a merge touch the folder", beyondMerge: true}, nil
 	}
 	if t.folders == nil {
 		t.folders = j.folders(len(t.groups))
@@ -117,6 +124,9 @@ func (t *tidier) check(part *timeline.Part, v verdict) (verdict, error) {
 }
 
 func (t *tidier) advice(slot int, v verdict) plan.Command {
+	if v.beyondMerge {
+		return t.flatten()
+	}
 	c := t.groups[slot].Lead
 	if len(v.candidates) == 0 {
 		return run("reword", c)

@@ -15,8 +15,12 @@ import (
 // noise to the commits that its lines belong to.
 func (p *Planner) Tidy(ctx context.Context) error {
 	marks := p.marks()
+	beyond, err := p.territory()
+	if err != nil {
+		return err
+	}
 	for _, s := range p.OwnStretches() {
-		t := &tidier{Planner: p, marks: map[int]mark{}, slots: map[*object.Commit]int{}}
+		t := &tidier{Planner: p, beyond: beyond, marks: map[int]mark{}, slots: map[*object.Commit]int{}}
 		var messy []int
 		for slot, c := range s.Commits {
 			t.slots[c] = slot
@@ -31,7 +35,6 @@ func (p *Planner) Tidy(ctx context.Context) error {
 		if len(messy) == 0 {
 			continue
 		}
-		var err error
 		if t.draft, err = p.newDraft(s); err != nil {
 			return err
 		}
@@ -52,6 +55,7 @@ type tidier struct {
 	// noise caches whether a slot is noise; an amend! can change that.
 	noise   map[int]bool
 	folders folders
+	beyond  territory
 	left    map[int][]plan.Left
 }
 
