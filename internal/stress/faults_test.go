@@ -81,6 +81,8 @@ func signalAtCheckpoints(t *testing.T, s *scene) {
 			}
 		case tookEffect:
 			k.wantStatus(run, 0)
+		case point < 2:
+			k.wantStatus(run, 130, killed) // these gits start before the program listens for signals
 		default:
 			k.wantStatus(run, 130)
 		}
