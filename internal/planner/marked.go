@@ -48,7 +48,8 @@ func (p *Planner) marks() map[*object.Commit]mark {
 			}
 			marks[c] = mark{marker, target}
 		}
-		if marks[c].target == nil && bySubject[subject] == nil {
+		// Of namesakes on both sides of a merge, only the later one is within reach.
+		if first := bySubject[subject]; marks[c].target == nil && (first == nil || p.StretchOf(first.ID) != p.StretchOf(c.ID)) {
 			bySubject[subject] = c
 		}
 		earlier, subjects = append(earlier, c), append(subjects, subject)
