@@ -89,7 +89,7 @@ func (t *Transaction) settle(ctx context.Context, updates []RefUpdate, cause err
 	if err == nil && len(back) == len(updates) {
 		return nil
 	}
-	if err == nil {
+	if err == nil && len(back) > 0 {
 		err = t.repo.updateRefs(ctx, request(back)+"commit\x00")
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -123,7 +124,7 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 	text, _ := os.ReadFile(filepath.Join(g.tree.GitDir, "rebase-merge", "done"))
 	done, _ := script.Parse(strings.ToValidUTF8(string(text), "?"), "")
 	if len(done.Lines) == 0 || len(done.Lines) > len(s.Lines) {
-		return cause
+		return cmp.Or(g.checkClean(ctx), cause)
 	}
 	last := s.Lines[len(done.Lines)-1]
 	if last.Verb == script.Exec {
@@ -137,6 +138,11 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 	if err != nil {
 		return err
 	}
+	if len(paths) == 0 {
+		if err := g.checkClean(ctx); err != nil {
+			return err
+		}
+	}
 	if len(paths) == 0 && last.Verb != script.Pick {
 		_, changed := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD^", "--")
 		if _, staged := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--"); changed == nil && staged != nil {
@@ -147,6 +153,16 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 		return cause
 	}
 	return &merge.Conflict{Commit: commit, Paths: paths}
+}
+
+// checkClean explains a rebase that stopped at files which nobody has edited.
+func (g *Git) checkClean(ctx context.Context) error {
+	out, _ := g.tree.Output(ctx, append(pinned(), "diff", "--name-only", "--no-relative", "-z", "--")...)
+	if path, _, changed := strings.Cut(out, "\x00"); changed {
+		return failure.Failed.Errorf("git rebase cannot go on: line ends or a filter make %s look changed as soon as it is checked out", path).
+			Hint("use --engine memory, which needs no checkout")
+	}
+	return nil
 }
 
 func (g *Git) execFailed(done []script.Line) error {
