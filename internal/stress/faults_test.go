@@ -27,7 +27,7 @@ func TestFaults(t *testing.T) {
 			for name, fault := range map[string]func(*testing.T, *scene){
 				"signal": signalAtCheckpoints, "timed-signal": signalAtAnyTime, "group-kill": killGroupWhileGitHoldsLocks,
 				"commit": commitMeanwhile, "gc": gcMeanwhile, "prune": pruneAtTheLastMoment,
-				"full-disk": fullDisk, "reflog": unwritableReflog, "temp": unusableTempDir, "stale-lock": staleRefLock,
+				"full-disk": fullDisk, "half-moved": halfMovedRefs, "reflog": unwritableReflog, "temp": unusableTempDir, "stale-lock": staleRefLock,
 				"hook": failingHook, "signer": failingSigner, "stdout": closedStdout,
 			} {
 				t.Run(name, func(t *testing.T) { fault(t, s) })
@@ -219,6 +219,16 @@ func unwritableReflog(t *testing.T, s *scene) {
 	k.check(os.Remove(reflog))
 	same(t, "the operation log", k.Git("for-each-ref", "refs/zerg"), log)
 	k.refused(run, "No space left")
+}
+
+// halfMovedRefs plays a git that was itself killed between two refs.
+func halfMovedRefs(t *testing.T, s *scene) {
+	k := s.take(t)
+	stacked := k.Git("rev-parse", "stacked")
+	k.wantStatus(k.run(), 0)
+	k.Git("update-ref", "refs/heads/stacked", stacked)
+	rewrite(t, k.Repo, "undo")
+	same(t, "after an undo", refs(k.Repo), s.old)
 }
 
 // A missing directory stands for an unwritable one, which root could write to.

@@ -32,6 +32,7 @@ func TestMemoryRunnerAgreesWithGitRebase(t *testing.T) {
 			b.realCommit()
 		}
 		repo := b.create(t)
+		configure(r, repo)
 		commits := strings.Fields(repo.Git("rev-list", "--reverse", "topic"))
 		for range 3 {
 			todo := randomScript(r, commits[1:])
@@ -42,6 +43,17 @@ func TestMemoryRunnerAgreesWithGitRebase(t *testing.T) {
 		}
 		fsck(t, repo)
 	})
+}
+
+// configure gives half of the repositories settings that bear on merging.
+func configure(r *rand.Rand, repo *gittest.Repo) {
+	if r.IntN(2) == 0 {
+		return
+	}
+	key, value, _ := strings.Cut(oneOf(r, "merge.renames=false", "merge.directoryRenames=true", "merge.directoryRenames=false",
+		"merge.conflictStyle=zdiff3", "merge.renormalize=true", "diff.algorithm=myers", "core.autocrlf=true", "core.fileMode=false"), "=")
+	repo.Git("config", key, value)
+	repo.Write(".git/info/attributes", oneOf(r, "", "* text=auto\n", "* merge=union\n", "*.txt binary\n"))
 }
 
 func randomScript(r *rand.Rand, commits []string) (todo script.Script) {

@@ -1,6 +1,8 @@
 package main
 
-func txtar(name string) test { return test{"internal/e2e", "TestScript/" + name} }
+func txtar(name string) test { return e2e("TestScript/" + name) }
+
+func e2e(name string) test { return test{"internal/e2e", name} }
 
 func stress(name string) test { return test{"internal/stress", name} }
 
@@ -12,9 +14,30 @@ var mutations = []mutation{
 		test: txtar("rewrite/conflict"), symptom: "exit status 0, want 3",
 	},
 	{
+		name: "O_EXCL on the script", file: "internal/scratch/scratch.go",
+		old:  "os.CreateTemp(s.tempDir, pattern)",
+		new:  `os.OpenFile(filepath.Join(s.tempDir, strings.Replace(pattern, "*", rand.Text(), 1)), os.O_RDWR|os.O_CREATE, 0o600)`,
+		test: e2e("TestScriptFileUnderStrace"), symptom: "want an exclusive open",
+	},
+	{
+		name: "fchmod", file: "internal/script/file.go",
+		old: "err = f.Chmod(Mode)", new: "",
+		test: test{"internal/script", "TestFileIsPrivateAndPinned"}, symptom: "the mode is -rw-------",
+	},
+	{
+		name: "fchmod rather than chmod by path", file: "internal/script/file.go",
+		old: "f.Chmod(Mode)", new: "os.Chmod(f.Name(), Mode)",
+		test: e2e("TestScriptFileUnderStrace"), symptom: "the mode was set by path",
+	},
+	{
+		name: "digest check", file: "internal/script/file.go",
+		old: "sha256.Sum256(data) != f.digest", new: "false",
+		test: test{"internal/script", "TestFileIsPrivateAndPinned"}, symptom: "accepted a swap",
+	},
+	{
 		name: "digest check before git gets the script", file: "internal/runner/git.go",
 		old: "if _, err := file.Read(); err != nil {", new: "if false {",
-		test: stress("TestScriptSwappedJustBeforeGitGetsIt"), symptom: "exit status 0",
+		test: e2e("TestSwappedScriptIsRefused"), symptom: "was not refused",
 	},
 
 	// All or nothing.
@@ -135,12 +158,12 @@ var mutations = []mutation{
 	{
 		name: "bounds on a range", file: "internal/git/revlist.go",
 		old: "len(rng.IDs) > MaxRange", new: "false",
-		test: stress("TestOversizedHistoriesAreRefused"), symptom: "no refusal past 10000 commits",
+		test: e2e("TestRewriteLimits"), symptom: "10,001 commits: exit 0",
 	},
 	{
 		name: "bounds on a commit message", file: "internal/git/catfile.go",
 		old: "size > maxCommit", new: "false",
-		test: stress("TestOversizedHistoriesAreRefused"), symptom: "no refusal past 1 MiB",
+		test: stress("TestOversizedCommitIsRefused"), symptom: "no refusal",
 	},
 	{
 		name: "bounds on a body", file: "sanitize/body.go",
