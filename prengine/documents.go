@@ -68,9 +68,19 @@ func (d *documents) readOwners(commits ...*repofiles.Snapshot) {
 		if err != nil {
 			d.advice = append(d.advice, fmt.Sprintf("code owners are not shown: %v", err))
 		}
-		d.owners = codeowners.Parse(text)
+		if d.owners = codeowners.Parse(text); len(d.owners.Skipped) > 0 {
+			d.advice = append(d.advice, skippedAdvice(file.Path, d.owners.Skipped))
+		}
 		return
 	}
+}
+
+func skippedAdvice(file string, lines []int) string {
+	advice := fmt.Sprintf("%s: line %d is invalid, and GitHub skips it", file, lines[0])
+	if len(lines) > 1 {
+		advice += fmt.Sprintf(" and %d more", len(lines)-1)
+	}
+	return advice
 }
 
 // readSpecs links the feature's committed specs, and only names the others.

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -96,10 +97,15 @@ func (j *job) loadDraft() error {
 	return nil
 }
 
+var errEmptyDraft = errors.New("the draft is empty")
+
 func readDraft(path string) (title, body string, err error) {
 	text, err := textfile.Read(path, textfile.MaxSize)
 	if err != nil {
-		return "", "", failure.Usage.Errorf("cannot read the draft: %w", err)
+		return "", "", failure.Usage.Errorf("cannot read the draft: %w", err).Hint("name a text file, such as one that --save wrote")
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", "", failure.Usage.Errorf("%s: %w", path, errEmptyDraft).Hint("write a new one with `git zerg pr --save`")
 	}
 	if title, body, err = compose.ParseDraft(text); err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
@@ -118,13 +124,15 @@ func (j *job) edit(ctx context.Context, title sanitize.Title, body sanitize.Body
 		return err
 	}
 	newTitle, newBody, err := readDraft(j.ownDraft())
+	if errors.Is(err, errEmptyDraft) { // the draft gets its text back
+		return cmp.Or[error](j.writeOwnDraft(title, body), failure.Usage.Errorf("cancelled, since the text was emptied"))
+	}
 	if err != nil {
 		return err
 	}
-	text, err := compose.New(compose.Input{
-		Commits: j.change.commits, Files: j.change.files, Branch: j.branch,
-		Title: newTitle, Body: &newBody, TitleMode: j.opts.TitleEscape,
-	})
+	input := j.input
+	input.Title, input.Body = newTitle, &newBody
+	text, err := compose.New(input)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ type job struct {
 	firstTip object.ID // before Tidy
 	tip      object.ID
 	base     git.Base
-	change   change
+	input    compose.Input
 	text     compose.Text
 	advice   []string // warnings about the text, held back until it is final
 

@@ -180,7 +180,16 @@ func (j *job) rescue(err error) error {
 	if j.result.DraftPath != j.ownDraft() {
 		flag += "=" + git.ShellQuote(j.result.DraftPath)
 	}
-	return failure.WithHint(err, "the draft is saved at %s; add %s to the command to send it", j.result.DraftPath, flag)
+	next := "add " + flag + " to the command to send it"
+	switch {
+	case j.opts.FromDraft:
+		next = flag + " sends it"
+	case j.opts.Body != nil:
+		next = "to send it, put " + flag + " in place of --body or --body-file"
+	case j.opts.Template != "":
+		next = "to send it, put " + flag + " in place of --template"
+	}
+	return failure.WithHint(err, "the draft is saved at %s; %s", j.result.DraftPath, next)
 }
 
 // account says how far a failed run got.

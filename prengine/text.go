@@ -46,17 +46,19 @@ func (j *job) composeOn(ctx context.Context, baseName string) error {
 		return err
 	}
 
-	text, err := compose.New(compose.Input{
+	input := compose.Input{
 		Commits: changed.commits, Files: changed.files, Branch: j.branch, Noise: noise,
 		Specs: docs.specs, RepoTemplate: docs.template, GoTemplate: docs.goTemplate,
-		Title: j.opts.Title, Body: j.opts.Body, TitleMode: j.opts.TitleEscape,
-	})
+		TemplateChosen: j.opts.Template != "" && !isGoTemplate(j.opts.Template),
+		Title:          j.opts.Title, Body: j.opts.Body, TitleMode: j.opts.TitleEscape,
+	}
+	text, err := compose.New(input)
 	if err != nil {
 		return err
 	}
-	j.base, j.change, j.advice = base, changed, slices.Concat(text.Notes, docs.advice, unpushed, size)
+	j.base, j.input, j.advice = base, input, slices.Concat(text.Notes, docs.advice, unpushed, size)
 	j.setText(text)
-	j.describe(rng, docs)
+	j.describe(rng, changed, docs)
 	return nil
 }
 
@@ -65,16 +67,16 @@ func (j *job) setText(text compose.Text) {
 }
 
 // describe fills in what the result can say without the server.
-func (j *job) describe(rng *git.Range, docs documents) {
+func (j *job) describe(rng *git.Range, changed change, docs documents) {
 	r := &j.result
 	r.Repo, r.HeadRepo = cmp.Or(r.Repo, j.route.Repo.Name.String()), cmp.Or(r.HeadRepo, j.route.HeadRepo.String())
 	r.Base, r.Head, r.Tip = cmp.Or(j.base.Branch, j.base.Name), cmp.Or(r.Head, j.remoteBranch(j.base.Branch)), string(j.tip)
 	r.Draft, r.Labels, r.Reviewers, r.Assignees = j.opts.State.startsAsDraft(), j.opts.Labels, j.opts.Reviewers, j.opts.Assignees
-	r.Commits, r.Files, r.Added, r.Deleted = len(rng.IDs), len(j.change.files), 0, 0
-	for _, f := range j.change.files {
+	r.Commits, r.Files, r.Added, r.Deleted = len(rng.IDs), len(changed.files), 0, 0
+	for _, f := range changed.files {
 		r.Added, r.Deleted = r.Added+f.Added, r.Deleted+f.Deleted
 	}
-	r.CodeOwners = docs.owners.OwnersOfAll(j.change.paths)
+	r.CodeOwners = docs.owners.OwnersOfAll(changed.paths)
 }
 
 func (j *job) sizeAdvice(files []compose.File) ([]string, error) {

@@ -6,12 +6,12 @@ import (
 )
 
 // Heading returns the title as the text of a Markdown heading, in which it makes
-// no link, image or mention. It adds one character to each, and nothing else,
+// no link or image. It adds a backslash to each, and nothing else,
 // so that the heading stays easy to edit and [HeadingText] is its exact inverse.
 func (t Title) Heading() string {
 	text := t.text
 	for _, guard := range headingGuards() {
-		text = guard.unguarded.ReplaceAllString(text, "${1}"+guard.char+"${2}")
+		text = guard.unguarded.ReplaceAllString(text, `${1}\${2}`)
 	}
 	return text
 }
@@ -24,24 +24,15 @@ func HeadingText(heading string) string {
 	return heading
 }
 
-// A headingGuard is a character that goes between two others to part them.
-type headingGuard struct {
-	char               string
-	unguarded, guarded *regexp.Regexp
-}
+// A headingGuard finds two characters that a backslash has to part, or has parted.
+type headingGuard struct{ unguarded, guarded *regexp.Regexp }
 
 var headingGuards = sync.OnceValue(func() []headingGuard {
-	guard := func(before, char, after string) headingGuard {
-		between := regexp.QuoteMeta(char)
+	guard := func(before, after string) headingGuard {
 		return headingGuard{
-			char:      char,
-			unguarded: regexp.MustCompile("(" + before + ")(" + between + "*" + after + ")"),
-			guarded:   regexp.MustCompile("(" + before + ")" + between + "(" + between + "*" + after + ")"),
+			unguarded: regexp.MustCompile(`(` + before + `)(\\*` + after + `)`),
+			guarded:   regexp.MustCompile(`(` + before + `)\\(\\*` + after + `)`),
 		}
 	}
-	return []headingGuard{
-		guard(`!`, `\`, `\[`),
-		guard(`\]`, `\`, `\(`),
-		guard(`(?:^|[^[:alnum:]])@`, zeroWidthSpace, `\b`),
-	}
+	return []headingGuard{guard(`!`, `\[`), guard(`\]`, `\(`)}
 })

@@ -39,9 +39,10 @@ func ParseTitleMode(name string) (TitleMode, error) {
 type Title struct{ text string }
 
 // NewTitle makes raw one inert line of at most [MaxTitle] code points. A longer
-// one is cut between words and ends in an ellipsis.
+// one is cut between words and ends in an ellipsis. In either mode, a zero-width
+// space follows the @ of a mention.
 func NewTitle(raw string, mode TitleMode) Title {
-	line := oneLine(raw)
+	line := breakMentions(oneLine(raw))
 	if mode == TitleHTML {
 		return Title{shorten(entities.Replace(line))}
 	}
@@ -50,6 +51,22 @@ func NewTitle(raw string, mode TitleMode) Title {
 
 // String returns the escaped text.
 func (t Title) String() string { return t.text }
+
+// breakMentions keeps a title from notifying anyone once it is a commit subject,
+// where not even backticks would. Addresses, pkg@version and URLs stay as typed.
+func breakMentions(line string) string {
+	var out strings.Builder
+	for word := range strings.SplitAfterSeq(line, " ") {
+		isURL := strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
+		for i := range len(word) {
+			out.WriteByte(word[i])
+			if word[i] == '@' && !isURL && (i == 0 || !isAlnum(word[i-1])) && i+1 < len(word) && isAlnum(word[i+1]) {
+				out.WriteString(zeroWidthSpace)
+			}
+		}
+	}
+	return out.String()
+}
 
 // entities maps its own output to itself, so that escaping twice changes nothing.
 var entities = strings.NewReplacer(

@@ -14,6 +14,8 @@ func TestReadableTitle(t *testing.T) {
 		{"as typed", "fix: don't drop a -> b & n < 3 \"x\"", same},
 		{"generics", "Vec<Vec<T>> `Fn<a -> b>` c > d", "Vec‹Vec‹T›› `Fn‹a -> b›` c > d"},
 		{"markup", "<!-- a --> </b> <?c <", "‹!-- a --› ‹/b› ‹?c ‹"},
+		{"mentions", "@a (@b/c) `@d`", "@" + zwsp + "a (@" + zwsp + "b/c) `@" + zwsp + "d`"},
+		{"no mentions", "a@b.c x@v1 @ 3 https://example.com/@d", same},
 		{"one line", " a\r\n\tb \x1b\u202ec\xff ", "a b c\ufffd"},
 		{"at the limit", strings.Repeat("é", 256), same},
 		{"cut between words", strings.Repeat("words ", 50), strings.Repeat("words ", 41) + "words…"},
@@ -25,6 +27,7 @@ func TestReadableTitle(t *testing.T) {
 func TestHTMLTitle(t *testing.T) {
 	check(t, []escapeCase{
 		{"entities", `don't <T> & "x"`, "don&#x27;t &lt;T&gt; &amp; &quot;x&quot;"},
+		{"mentions", "'@a", "&#x27;@" + zwsp + "a"},
 		{"not twice", "&lt;T&gt; &amp;", same},
 		{"cut between entities", strings.Repeat("<", 100), strings.Repeat("&lt;", 63) + "…"},
 	}, func(s string) string { return sanitize.NewTitle(s, sanitize.TitleHTML).String() })

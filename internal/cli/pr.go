@@ -15,8 +15,7 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// ownDraft is the value of a bare --save or --from-draft. Help shows it as the
-// flag's optional argument.
+// ownDraft is the value of a bare --save or --from-draft.
 const ownDraft = "<own>"
 
 // prFlags are the flags of `git zerg pr`. Most go straight into the options.
@@ -64,7 +63,17 @@ If sending fails, the text is kept as a draft.`,
 		},
 	}
 	f.register(cmd)
+	cmd.SetUsageFunc(prUsage)
 	return cmd
+}
+
+// prUsage shows an optional file as it has to be typed, with its equals sign.
+func prUsage(cmd *cobra.Command) error {
+	cmd.SetUsageFunc(nil)
+	defer cmd.SetUsageFunc(prUsage)
+	const shown = ` file[="` + ownDraft + `"]`
+	cmd.Print(strings.ReplaceAll(cmd.UsageString(), shown, pad("[=file]", len(shown))))
+	return nil
 }
 
 func (f *prFlags) register(cmd *cobra.Command) {
@@ -119,6 +128,10 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	f.Title = strings.TrimSpace(f.Title)
 	if err := refuseEmpty(cmd, "base", "head", "repo", "title", "body-file", "template", "save", "from-draft", "api-url"); err != nil {
 		return err
+	}
+	if f.save == "-" || f.DraftFile == "-" {
+		return failure.Usage.Errorf("a draft is a file, and cannot be standard input or output").
+			Hint("name a file, or use --dry-run to print the text and --body-file - to pipe one in")
 	}
 	if f.FromDraft = given("from-draft"); f.DraftFile == ownDraft {
 		f.DraftFile = ""
@@ -180,7 +193,7 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 	if f.tidy && f.dryRun {
 		a.note("this is the branch before tidying; git zerg rewrite --dry-run shows what --tidy would do")
 	} else if f.tidy {
-		opts.Tidy = a.tidyFirst
+		opts.Tidy = func(ctx context.Context, base string) error { return a.tidyFirst(ctx, base, opts.Warn) }
 	}
 
 	var r prengine.Result
@@ -209,8 +222,15 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 
 // tidyFirst is the rewrite of --tidy. The pull request is the result, so this
 // gets only a note.
-func (a *app) tidyFirst(ctx context.Context, base string) error {
-	res, err := a.runHistory(history.Options{Base: base}, func(opts history.Options) (*history.Result, error) { return history.Tidy(ctx, opts) })
+func (a *app) tidyFirst(ctx context.Context, base string, warn func(string)) error {
+	res, err := a.runHistory(history.Options{Base: base}, func(opts history.Options) (*history.Result, error) {
+		opts.Warn = func(text string) {
+			if !strings.Contains(text, "`git zerg pr`") { // advice to run this very command
+				warn(text)
+			}
+		}
+		return history.Tidy(ctx, opts)
+	})
 	if err != nil {
 		return err
 	}

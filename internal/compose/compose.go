@@ -24,6 +24,9 @@ type Input struct {
 
 	// RepoTemplate is the text of the repository's pull request template, if any.
 	RepoTemplate string
+	// TemplateChosen means that the user asked for RepoTemplate, even if it is
+	// empty, and so wants it on an open pull request too.
+	TemplateChosen bool
 	// GoTemplate replaces the built-in template for our own text, unless it is empty.
 	GoTemplate string
 
@@ -51,15 +54,16 @@ type Text struct {
 	// Notes tell the user what had to be cut.
 	Notes []string
 
-	page    page
-	changes []*change
+	page           page
+	changes        []*change
+	templateChosen bool
 }
 
 // New composes the text. Its errors are usage errors about the text or the
 // templates that the user supplied.
 func New(in Input) (Text, error) {
 	story := tell(in.Commits, in.Noise, in.Branch)
-	t := Text{changes: story.changes}
+	t := Text{changes: story.changes, templateChosen: in.TemplateChosen && in.Body == nil}
 	t.Title = sanitize.NewTitle(in.Title, in.TitleMode)
 	titleGiven := t.Title.String() != ""
 	if !titleGiven {

@@ -266,3 +266,24 @@ func BenchmarkNew(b *testing.B) {
 		})
 	}
 }
+
+func TestBodyLeavesOutBoilerplate(t *testing.T) {
+	equal(t, "squash merge", shown(t, branch("fix: quote args (#7)\n\n* fix: quote args\n\nThey were split.")), "They were split.")
+	equal(t, "Dependabot", shown(t, branch("build: bump x\n\nBumps x.\n\n---\nupdated-dependencies:\n- dependency-name: x\n...\n\nAnd y.")), "Bumps x.\n\nAnd y.")
+}
+
+func TestLongProseOfALesserCommitIsFolded(t *testing.T) {
+	body := shown(t, branch("feat: alpha\n\nWhy.", "perf: beta\n\n"+strings.Repeat("A figure.\n", 40)))
+	open, folded, _ := strings.Cut(body, "<details>")
+	if strings.Contains(open, "A figure.") || strings.Count(folded, "A figure.") != 40 {
+		t.Errorf("the figures are not folded away:\n%s", body)
+	}
+}
+
+func TestAWorkflowIsNoTest(t *testing.T) {
+	in := branch("feat: alpha", "ci: beta")
+	in.Files = []compose.File{file(".github/workflows/tests.yaml", 1), file(".github/workflows/lint.yaml", 1)}
+	if body := shown(t, in); !strings.Contains(body, "| `.github/` | 2 | +2 |") {
+		t.Errorf("the workflows are not in one row:\n%s", body)
+	}
+}

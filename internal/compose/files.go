@@ -56,6 +56,9 @@ func (f File) isGenerated() bool {
 func (f File) isTest() bool {
 	name := path.Base(f.Path)
 	stem := strings.TrimSuffix(name, path.Ext(name))
+	if strings.HasPrefix(f.Path, ".github/workflows/") { // tests.yml runs tests, and is none
+		return false
+	}
 	return f.isUnder(testDirs) || strings.HasPrefix(name, "test_") || stem == "conftest" || stem == "tests" ||
 		endsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec", "Test", "Tests")
 }

@@ -13,7 +13,7 @@ import (
 func readProse(m message.Message) (prose, note string, breaking bool) {
 	var kept, noted []string
 	inNote, dropped := false, false
-	for line, code := range markdownLines(m.Prose + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
+	for line, code := range markdownLines(withoutBoilerplate(m) + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
 		line = strings.TrimSuffix(line, "\n")
 		start, starts := cutBreaking(line)
 		blank, before := strings.TrimSpace(line) == "", len(kept)
@@ -38,6 +38,19 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 	prose = trimBlankLines(strings.Join(kept, "\n"))
 	// GitHub's squash merges put this line above the trailers.
 	return trimBlankLines(strings.TrimSuffix(prose, "---------")), strings.TrimSpace(strings.Join(noted, " ")), breaking
+}
+
+// withoutBoilerplate returns the prose less what tools put there: the subject, which
+// a squash merge repeats as a first item, and Dependabot's block of YAML.
+func withoutBoilerplate(m message.Message) string {
+	subject, _, _ := strings.Cut(m.Subject, " (#")
+	prose := strings.TrimPrefix(m.Prose+"\n\n", "* "+subject+"\n\n")
+	if before, rest, found := strings.Cut(prose, "---\nupdated-dependencies:\n"); found {
+		if _, after, closed := strings.Cut(rest, "\n...\n"); closed {
+			prose = before + strings.TrimLeft(after, "\n")
+		}
+	}
+	return strings.TrimRight(prose, "\n")
 }
 
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.

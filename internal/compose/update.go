@@ -16,9 +16,6 @@ type Update struct {
 	Notes []string
 }
 
-// Unchanged reports whether there is nothing to write.
-func (u Update) Unchanged() bool { return u.Title == nil && u.Body == nil }
-
 // minRoom is the least that is worth writing between markers.
 const minRoom = 500
 
@@ -85,15 +82,21 @@ func (m *merge) mergeTitle() {
 func (m *merge) mergeBody() {
 	body, old, next := m.published.String(), m.old.stamp, &m.page.stamp
 	around := aroundDigest(body[:m.old.start], body[m.old.end:])
-	if ours := m.page.aroundDigest(); ours != next.around && ours != around {
-		// The user edited a draft outside its markers.
-		if around == old.around {
-			m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
-			whole, _ := m.page.body()
-			m.setBody(whole)
+	ours, untouched := m.page.aroundDigest(), around == old.around
+	switch {
+	case ours == around:
+	case ours != next.around: // The user edited a draft outside its markers.
+		if untouched {
+			m.replaceWhole()
 			return
 		}
 		m.keep("the text outside the markers, which differs from the draft's")
+	case m.templateChosen && ours != old.around && !old.textGiven:
+		if untouched && !m.old.edited() {
+			m.replaceWhole()
+			return
+		}
+		m.keep("the earlier template, since the body was edited")
 	}
 	next.around = old.around
 	if old.textGiven && !next.textGiven {
@@ -103,6 +106,13 @@ func (m *merge) mergeBody() {
 		return
 	}
 	m.replaceBlock()
+}
+
+// replaceWhole writes what stands around the markers too.
+func (m *merge) replaceWhole() {
+	m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
+	whole, _ := m.page.body()
+	m.setBody(whole)
 }
 
 // replaceBlock puts our text in the room that the rest of the body leaves.
@@ -117,7 +127,7 @@ func (m *merge) replaceBlock() {
 		m.restamp()
 		return
 	}
-	if cut {
+	if cut && !slices.Contains(m.Notes, cutNote) {
 		m.update.Notes = append(m.update.Notes, cutNote)
 	}
 	if m.old.stamp.text != "" && m.old.edited() {

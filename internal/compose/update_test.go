@@ -41,7 +41,7 @@ func (p *pull) run(in compose.Input) compose.Update {
 	if u.Body != nil {
 		p.body = u.Body.String()
 	}
-	if again := update(p.t, in, p.title, p.body); !again.Unchanged() {
+	if again := update(p.t, in, p.title, p.body); !unchanged(again) {
 		p.t.Errorf("a second run changes\n%q\n%q\nto\n%q\n%q", p.title, p.body, again.Title, again.Body)
 	}
 	return u
@@ -72,8 +72,8 @@ func TestStoredMarkersAreStillRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "unchanged", update(t, tidyLogin(), title, body).Unchanged(), true)
-	equal(t, "with CRLF", update(t, tidyLogin(), title, strings.ReplaceAll(body, "\n", "\r\n")).Unchanged(), true)
+	equal(t, "unchanged", unchanged(update(t, tidyLogin(), title, body)), true)
+	equal(t, "with CRLF", unchanged(update(t, tidyLogin(), title, strings.ReplaceAll(body, "\n", "\r\n"))), true)
 }
 
 func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
@@ -81,7 +81,7 @@ func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
 	p := open(t, branch("fix: alpha\n\n- [ ] one\n- [ ] two"))
 	p.edit("[ ] two", "[x] two")
 	p.body = above + strings.ReplaceAll(p.body, "\n", "\r\n") + below
-	equal(t, "unchanged", p.run(branch("fix: alpha\n\n- [ ] one\n- [ ] two")).Unchanged(), true)
+	equal(t, "unchanged", unchanged(p.run(branch("fix: alpha\n\n- [ ] one\n- [ ] two"))), true)
 
 	u := p.run(branch("fix: b\n\n- [ ] two\n- [ ] three"))
 	equal(t, "notes", len(u.Notes), 0)
@@ -94,7 +94,7 @@ func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
 func TestEditsBetweenTheMarkersLastUntilTheTextChanges(t *testing.T) {
 	p := open(t, branch("fix: alpha\n\nWhy."))
 	p.edit("Why.", "Why not.")
-	equal(t, "unchanged", p.run(branch("fix: alpha\n\nWhy.")).Unchanged(), true)
+	equal(t, "unchanged", unchanged(p.run(branch("fix: alpha\n\nWhy."))), true)
 	p.run(branch("fix: b\n\nWhy."))
 	p.shows("Why not.")
 	noted(t, p.run(branch("fix: b\n\nBecause.")), "replaced text that was edited")
@@ -137,7 +137,7 @@ func TestOverwrite(t *testing.T) {
 	if u.Title == nil || *u.Title != composed.Title || u.Body == nil || *u.Body != composed.Body {
 		t.Errorf("%+v", u)
 	}
-	equal(t, "unchanged", composed.Update("fix: alpha", published(composed.Body.String()), true).Unchanged(), true)
+	equal(t, "unchanged", unchanged(composed.Update("fix: alpha", published(composed.Body.String()), true)), true)
 }
 
 func TestBodyWithoutOurMarkersIsNotClobbered(t *testing.T) {
@@ -168,7 +168,7 @@ func TestNewerMarkersAreLeftAlone(t *testing.T) {
 	p := open(t, branch("fix: alpha"))
 	p.edit("begin v1", "begin v2")
 	u := p.run(branch("fix: b"))
-	equal(t, "unchanged", u.Unchanged(), true)
+	equal(t, "unchanged", unchanged(u), true)
 	noted(t, u, "newer git-zerg")
 }
 
@@ -278,3 +278,5 @@ func FuzzMarkers(f *testing.F) {
 		}
 	})
 }
+
+func unchanged(u compose.Update) bool { return u.Title == nil && u.Body == nil }

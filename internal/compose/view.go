@@ -59,9 +59,10 @@ func (i item) Description() string { return line(i.description) }
 
 // What a body shows at most. Past these, more text would hide what matters.
 const (
-	maxReasons = 3
-	maxListed  = 100
-	maxLine    = 2000 // bytes of a subject or a note
+	maxReasons     = 3
+	maxReasonLines = 25 // longer prose of a lesser commit is folded away
+	maxListed      = 100
+	maxLine        = 2000 // bytes of a subject or a note
 	// Prose leaves this much of MaxBody to the other sections.
 	roomForOne, roomForMany = 3000, 25000
 )
@@ -113,7 +114,7 @@ func (v *view) addProse(s story) {
 			continue
 		}
 		r := reason{line(cmp.Or(c.message.Subject, "(no subject)")), quote(c.prose, room)}
-		if room -= len(r.Subject) + len(r.Prose); len(v.Reasons) < maxReasons {
+		if room -= len(r.Subject) + len(r.Prose); len(v.Reasons) < maxReasons && strings.Count(r.Prose, "\n") < maxReasonLines {
 			v.Reasons = append(v.Reasons, r)
 		} else {
 			v.MoreReasons = append(v.MoreReasons, r)

@@ -9,8 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// GitHub is the host of github.com.
-const GitHub = "github.com"
+const publicHost = "github.com"
 
 // API is the address of a server's REST API.
 type API struct {
@@ -71,7 +70,7 @@ func DefaultHost() string {
 			return host
 		}
 	}
-	return GitHub
+	return publicHost
 }
 
 func (a API) String() string { return strings.TrimSuffix(a.rest.String(), "/") }
@@ -99,7 +98,7 @@ func CanonicalHost(host string) string {
 	return host
 }
 
-func isCloud(host string) bool { return host == GitHub || strings.HasSuffix(host, ".ghe.com") }
+func isCloud(host string) bool { return host == publicHost || strings.HasSuffix(host, ".ghe.com") }
 
 func isLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)

@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
-// DefaultTimeout bounds one request. GitHub itself gives up after 10 seconds.
-const DefaultTimeout = 15 * time.Second
+// defaultTimeout bounds one request. GitHub itself gives up after 10 seconds.
+const defaultTimeout = 15 * time.Second
 
 const (
 	maxReplyBytes = 64 << 20 // a page of 100 pull requests with full bodies fits
@@ -27,7 +27,7 @@ const (
 
 // Options tune a [Client].
 type Options struct {
-	// Timeout bounds each request. Zero means [DefaultTimeout].
+	// Timeout bounds each request. Zero means 15 seconds.
 	Timeout time.Duration
 	// Notify, if set, is told why the client is about to wait.
 	Notify func(string)
@@ -52,7 +52,7 @@ func NewClient(api API, token Token, opts Options) *Client {
 		c.notify = func(string) {}
 	}
 	c.http = &http.Client{
-		Timeout:       cmp.Or(opts.Timeout, DefaultTimeout),
+		Timeout:       cmp.Or(opts.Timeout, defaultTimeout),
 		Transport:     boundedReplies{},
 		CheckRedirect: checkRedirect,
 	}

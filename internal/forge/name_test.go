@@ -48,7 +48,7 @@ func TestParseLocation(t *testing.T) {
 	for text, want := range map[string]Location{
 		"acme/app":                    {Name: app},
 		"ghe.example:8443/acme/app":   {Host: "ghe.example:8443", Name: app},
-		"https://github.com/acme/app": {Host: GitHub, Name: app},
+		"https://github.com/acme/app": {Host: publicHost, Name: app},
 		"app":                         {},
 		"../app":                      {},
 		"acme/app#1":                  {},

@@ -32,9 +32,9 @@ func TestEachHostGetsOnlyItsOwnToken(t *testing.T) {
 		variables string
 		want      string
 	}{
-		{HostAPI(GitHub), "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN", "GH_TOKEN"},
-		{HostAPI(GitHub), "GITHUB_TOKEN", "GITHUB_TOKEN"},
-		{HostAPI(GitHub), "GH_ENTERPRISE_TOKEN", "stored-for-github"},
+		{HostAPI(publicHost), "GH_TOKEN GITHUB_TOKEN GH_ENTERPRISE_TOKEN", "GH_TOKEN"},
+		{HostAPI(publicHost), "GITHUB_TOKEN", "GITHUB_TOKEN"},
+		{HostAPI(publicHost), "GH_ENTERPRISE_TOKEN", "stored-for-github"},
 		{HostAPI("acme.ghe.com"), "GH_TOKEN GH_ENTERPRISE_TOKEN", "GH_TOKEN"},
 		{HostAPI("acme.ghe.com"), "", ""},
 		{HostAPI("ghe.example"), "GH_TOKEN GITHUB_TOKEN", ""},

@@ -86,9 +86,9 @@ func (t Templates) All() []File {
 	return append([]File{*t.Default}, t.Choices...)
 }
 
-// Named returns the template with this path or name, or nil. Case and the
+// named returns the template with this path or name, or nil. Case and the
 // extension do not matter.
-func (t Templates) Named(name string) *File {
+func (t Templates) named(name string) *File {
 	for _, f := range t.All() {
 		base := path.Base(f.Path)
 		if slices.ContainsFunc([]string{f.Path, base, stem(base)}, func(s string) bool { return strings.EqualFold(s, name) }) {
@@ -102,7 +102,7 @@ func (t Templates) Named(name string) *File {
 func (t Templates) Pick(name string) *File {
 	switch {
 	case name != "":
-		return t.Named(name)
+		return t.named(name)
 	case t.Default == nil && len(t.Choices) == 1:
 		return &t.Choices[0]
 	}
