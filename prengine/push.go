@@ -28,19 +28,11 @@ func (j *job) push(ctx context.Context, s *server) error {
 		j.warnIfUnpushed(s.head.Branch)
 		return nil
 	}
-	request := git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
-	j.progress("Pushing to " + describe(request))
-	theirs, err := j.repo.RemoteTip(ctx, request.Remote, request.Branch)
-	if err != nil || theirs == j.tip {
-		return pushFailure(request, err)
-	}
-	if s.head.Repo.Equal(s.repo.Name) && request.Branch == s.repo.DefaultBranch {
-		return failure.Usage.Errorf("%s is the default branch of %s, and is never pushed for you", request.Branch, s.repo.Name).
-			Hint("move your commits to a new branch with `git switch -c NAME`, or pass --no-push")
-	}
-	if request.Lease, err = j.lease(ctx, request, theirs); err != nil {
+	request, needed, err := j.planPush(ctx, s)
+	if err != nil || !needed {
 		return err
 	}
+	j.progress("Pushing to " + describe(request))
 	if err := j.lock.Check(); err != nil {
 		return err
 	}
@@ -55,6 +47,22 @@ func (j *job) push(ctx context.Context, s *server) error {
 		}
 	}
 	return nil
+}
+
+// planPush asks the remote for its tip, and refuses a push that would do harm.
+func (j *job) planPush(ctx context.Context, s *server) (request git.PushRequest, needed bool, err error) {
+	request = git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
+	j.progress("Checking " + describe(request))
+	theirs, err := j.repo.RemoteTip(ctx, request.Remote, request.Branch)
+	if err != nil || theirs == j.tip {
+		return request, false, pushFailure(request, err)
+	}
+	if s.head.Repo.Equal(s.repo.Name) && request.Branch == s.repo.DefaultBranch {
+		return request, false, failure.Usage.Errorf("%s is the default branch of %s, and is never pushed for you", request.Branch, s.repo.Name).
+			Hint("move your commits to a new branch with `git switch -c NAME`, or pass --no-push")
+	}
+	request.Lease, err = j.lease(ctx, request, theirs)
+	return request, true, err
 }
 
 // lease returns the remote tip if the push has to overwrite it and may. It may

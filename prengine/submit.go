@@ -24,6 +24,12 @@ func (j *job) submit(ctx context.Context) error {
 	if err := j.route.CheckPush(); err != nil && !j.opts.NoPush {
 		return err
 	}
+	// A colleague's commits are easy to pull in now, and may conflict once tidied.
+	if j.opts.Tidy != nil && !j.opts.NoPush {
+		if _, _, err := j.planPush(ctx, s); err != nil {
+			return err
+		}
+	}
 	j.progress("")
 	if err := j.tidy(ctx); err != nil {
 		return err
