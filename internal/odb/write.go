@@ -106,7 +106,7 @@ func (s *Store) writePack(objects []object.Packed) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	draft := filepath.Join(dir, "tmp_"+s.space.Name("pack"))
+	draft := filepath.Join(dir, s.space.Name("pack")) // not tmp_*, which `git prune` would take for garbage
 	var name string
 	var index []byte
 	packSynced, err := s.writeFile(draft+"pack", func(w io.Writer) (err error) {

@@ -23,6 +23,7 @@ func FuzzScript(f *testing.F) {
 	f.Add(withObject)
 	f.Add("p b\nf -C a words\nx make test\n\n# note\nlabel onto\nmerge -C m side\nr c\nu refs/heads/x\n")
 	f.Add("pick a\r\nsquash\tb\r\nm -c m\r\ndrop c\r\nnoop")
+	f.Add("pick a\nfixup outside\npick unknown")
 	f.Add("edit a\n# git-zerg rebase script, format 2\n")
 	commits := []*object.Commit{
 		{ID: "a", Parents: []object.ID{"base"}}, {ID: "b", Parents: []object.ID{"a"}},
@@ -31,6 +32,9 @@ func FuzzScript(f *testing.F) {
 	resolve := func(name string) (*object.Commit, error) {
 		if i := slices.IndexFunc(commits, func(c *object.Commit) bool { return string(c.ID) == name }); i >= 0 {
 			return commits[i], nil
+		}
+		if name == "unknown" {
+			return nil, failure.Usage.Errorf("unknown commit")
 		}
 		return &object.Commit{ID: object.ID(name)}, nil
 	}

@@ -64,7 +64,7 @@ func (b blow) deal(pid int) {
 }
 
 func signalAtCheckpoints(t *testing.T, s *scene) {
-	sample(t, s, len(s.points)*len(blows), 7, func(k *take, i int) {
+	sample(t, s, len(s.points)*len(blows), 11, func(k *take, i int) {
 		b, point := blows[i%len(blows)], i/len(blows)
 		run := k.step(func(at checkpoint) {
 			if at.index == point {

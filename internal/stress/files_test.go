@@ -30,6 +30,8 @@ type editor struct {
 	*rand.Rand
 	tree   files
 	serial int
+	// linesOnly leaves names and modes alone, so that more merges are ours to do.
+	linesOnly bool
 }
 
 func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -99,6 +101,10 @@ func (e *editor) change() {
 		e.addFile()
 	}
 	name := oneOf(e.Rand, slices.Sorted(maps.Keys(e.tree))...)
+	if e.linesOnly {
+		e.editLines(name)
+		return
+	}
 	f := e.tree[name]
 	switch e.IntN(36) {
 	case 0, 1:

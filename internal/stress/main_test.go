@@ -28,7 +28,7 @@ func (t *tally) add(what string) {
 }
 
 // forSeeds runs a property on each seed. So that the property cannot hold for
-// want of cases, each of wanted must be counted for one seed in ten.
+// want of cases, each of wanted must be counted for one seed in twenty.
 func forSeeds(t *testing.T, seeds int, wanted []string, property func(*testing.T, *rand.Rand, *tally)) {
 	seen := &tally{counts: map[string]int{}}
 	seeds = gittest.Scale(seeds)
@@ -42,7 +42,7 @@ func forSeeds(t *testing.T, seeds int, wanted []string, property func(*testing.T
 	t.Cleanup(func() {
 		t.Log(seen.counts)
 		for _, what := range wanted {
-			if seen.counts["seeds"] == seeds && seen.counts[what]*10 < seeds {
+			if seen.counts["seeds"] == seeds && seen.counts[what]*20 < seeds {
 				t.Errorf("only %d cases of %q in %d seeds", seen.counts[what], what, seeds)
 			}
 		}

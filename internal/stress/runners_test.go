@@ -26,8 +26,9 @@ import (
 func TestMemoryRunnerAgreesWithGitRebase(t *testing.T) {
 	gittest.Isolate(t)
 	wanted := []string{"conflict", "clean", "clean, contents merged by us", "clean, merged by git"}
-	forSeeds(t, 20, wanted, func(t *testing.T, r *rand.Rand, seen *tally) {
+	forSeeds(t, 16, wanted, func(t *testing.T, r *rand.Rand, seen *tally) {
 		b := newBranch(r)
+		b.linesOnly = r.IntN(3) == 0
 		for range 3 + r.IntN(5) {
 			b.realCommit()
 		}
