@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/oplog"
 	"github.com/git-zerg/git-zerg/internal/scratch"
@@ -83,25 +84,18 @@ func (s *session) undo(ctx context.Context, id string) error {
 	if last < 0 {
 		return nil
 	}
-	var updates []git.RefUpdate
-	for _, e := range entries[:last+1] {
-		for _, u := range e.Refs {
-			if updates, err = s.reverse(updates, u); err != nil {
-				return err
-			}
-		}
+	entries, oldest := entries[:last+1], entries[last]
+	updates, err := s.reverseAll(entries)
+	if err != nil || len(updates) == 0 {
+		return err
 	}
-	if updates = slices.DeleteFunc(updates, func(u git.RefUpdate) bool { return u.Old == u.New }); len(updates) == 0 {
-		return nil
-	}
-	undone := entries[last]
-	if err := s.checkWorkTrees(ctx, updates, undone.Branch); err != nil {
+	if err := s.checkWorkTrees(ctx, updates, entries); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == current }); i >= 0 {
 		s.result.NewTip = string(updates[i].New)
 	}
-	return s.commit(ctx, oplog.Entry{Branch: undone.Branch, Summary: "back to before " + undone.Command + " " + undone.ID.Short(), Refs: updates})
+	return s.commit(ctx, oplog.Entry{Branch: oldest.Branch, Summary: "back to before " + oldest.Command + " " + oldest.ID.Short(), Refs: updates})
 }
 
 // followRename makes the entries of a branch that is gone the current branch's,
@@ -120,6 +114,18 @@ func followRename(entries []oplog.Entry, refs git.Refs, current string) {
 			e.Branch, e.Refs[0].Name = current, current
 		}
 	}
+}
+
+// reverseAll returns the updates that take back entries, which come newest first.
+func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, err error) {
+	for _, e := range entries {
+		for _, move := range e.Refs {
+			if updates, err = s.reverse(updates, move); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool { return u.Old == u.New }), nil
 }
 
 // reverse extends updates to take back one more move.
@@ -146,18 +152,43 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.Re
 	return updates, nil
 }
 
-// checkWorkTrees refuses to pull a branch away from under its files. The branch
-// that the operation ran on is safe: its tree is the same, but for absorbed
-// hunks, which are then staged again.
-func (s *session) checkWorkTrees(ctx context.Context, updates []git.RefUpdate, ranOn string) error {
+// checkWorkTrees refuses to pull a branch away from under its files.
+func (s *session) checkWorkTrees(ctx context.Context, updates []git.RefUpdate, undone []oplog.Entry) error {
 	busy, err := s.repo.BusyBranches(ctx)
+	if err != nil {
+		return err
+	}
+	ranOn := undone[len(undone)-1].Branch
 	for _, u := range updates {
-		if busy[u.Name] && (u.Name != ranOn || u.Name != git.BranchPrefix+s.repo.Branch) {
+		switch {
+		case !busy[u.Name]:
+		case u.Name != ranOn || shortName(u.Name) != s.repo.Branch:
 			return failure.Failed.Errorf("the undo would move or delete %s, which is checked out", shortName(u.Name)).
 				Hint("run it on %s, with no work tree on the other branches that it moves", shortName(ranOn))
+		default:
+			if err := s.checkOwnFiles(u, undone); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
+}
+
+// checkOwnFiles checks the move of the current branch. Its own operations keep
+// its tree, but for absorbed hunks, which are then staged again. One that ran on
+// a branch stacked above it may have folded other work into it.
+func (s *session) checkOwnFiles(u git.RefUpdate, undone []oplog.Entry) error {
+	i := slices.IndexFunc(undone, func(e oplog.Entry) bool { return e.Branch != u.Name })
+	if i < 0 {
+		return nil
+	}
+	tips, err := s.store.Commits([]object.ID{u.Old, u.New})
+	if err != nil || tips[0].Tree == tips[1].Tree {
+		return err
+	}
+	other := shortName(undone[i].Branch)
+	return failure.Failed.Errorf("the undo would change the files of %s, which is checked out: a later rewrite of %s moved it", s.repo.Branch, other).
+		Hint("undo that rewrite first, on %s; git zerg rewrite log --all lists it", other)
 }
 
 func shortName(ref string) string { return strings.TrimPrefix(ref, git.BranchPrefix) }
