@@ -9,7 +9,6 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/script"
-	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
 // paragraphs is -m, which as in git may be given once for each paragraph.
@@ -160,13 +159,7 @@ exec lines are run, so read a script that came from someone else.`,
   git zerg rewrite apply plan.sh`,
 		Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
-		var text string
-		var err error
-		if args[0] == "-" {
-			text, err = textfile.ReadFrom(a.In, script.MaxSize)
-		} else {
-			text, err = textfile.Read(args[0], script.MaxSize)
-		}
+		text, err := a.readText(ctx, args[0], script.MaxSize)
 		if err != nil {
 			return nil, failure.Usage.Errorf("cannot read the script: %w", err).Hint("name a file that --save-script wrote, or a git todo list")
 		}

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/creack/pty"
@@ -223,6 +224,27 @@ func TestApplyReadsUTF16(t *testing.T) {
 	r.GitInput(string(saved), "zerg", "rewrite", "apply", "-")
 	if got := r.Git("log", "-1", "--format=%B", "HEAD~1"); got != "add 豆" {
 		t.Errorf("the message is %q", got)
+	}
+}
+
+func TestCtrlCEndsApplyWhileItReads(t *testing.T) {
+	t.Parallel()
+	cmd := topicRepo(t).Command("git-zerg", "rewrite", "apply", "-")
+	stdin, err := cmd.StdinPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	// More than a pipe holds, so the write returns only once the command is reading.
+	if _, err := io.WriteString(stdin, strings.Repeat("#\n", 1<<20)); err != nil {
+		t.Fatal(err)
+	}
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+	_ = cmd.Process.Signal(os.Interrupt)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+		t.Errorf("want exit status 130, got %v", err)
 	}
 }
 
