@@ -40,8 +40,10 @@ func (r *Repo) BusyBranches(ctx context.Context) (map[string]bool, error) {
 		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
 	}
 	for _, dir := range gitDirs {
-		if name, err := os.ReadFile(filepath.Join(dir, "rebase-merge", "head-name")); err == nil {
-			busy[strings.TrimSpace(string(name))] = true
+		for _, backend := range []string{"rebase-merge", "rebase-apply"} {
+			if name, err := os.ReadFile(filepath.Join(dir, backend, "head-name")); err == nil {
+				busy[strings.TrimSpace(string(name))] = true
+			}
 		}
 	}
 	return busy, err
