@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -45,7 +44,14 @@ func (r *Repo) Refs(ctx context.Context) (Refs, error) {
 
 // Under lists, in order, the names of the refs that start with prefix.
 func (refs Refs) Under(prefix string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(refs)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+	var names []string
+	for name := range refs {
+		if strings.HasPrefix(name, prefix) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Tip returns the commit of the branch that HEAD was on when the repository

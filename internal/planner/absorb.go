@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -35,19 +36,20 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 		return err
 	}
 	// The tree to end on is the staged one, less what stays staged.
-	remaining := d.Changes(index)
-	for i, c := range remaining {
-		remaining[i].New = c.Old
+	placed := map[string]object.Change{}
+	for _, c := range staged {
+		placed[c.Path] = c
 	}
-	stays := func(c object.Change) bool {
-		return slices.ContainsFunc(remaining, func(r object.Change) bool { return r.Path == c.Path })
+	for _, c := range d.Changes(index) {
+		placed[c.Path] = object.Change{Path: c.Path, New: c.Old}
 	}
-	if s.Tree, err = p.Store.Edit(s.Tree, append(slices.DeleteFunc(slices.Clone(staged), stays), remaining...)); err != nil {
+	if s.Tree, err = p.Store.Edit(s.Tree, slices.Collect(maps.Values(placed))); err != nil {
 		return err
 	}
 	return d.finish(ctx)
 }
 
+// place finds a commit for each staged hunk, which are the parts of slot index.
 func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
 	if err := d.Prefetch([]int{index}); err != nil {
 		return nil, err

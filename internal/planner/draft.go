@@ -45,16 +45,16 @@ func (d *draft) move(moves []timeline.Move) error {
 }
 
 // credit records that work went from one slot to another, and with it all that
-// had been folded into the first.
+// had been folded into the first. Folds stay in the order of the range.
 func (d *draft) credit(from, to int, fold plan.Fold) {
 	g := d.groups[to]
 	for _, f := range append([]plan.Fold{fold}, d.groups[from].Folds...) {
 		f.Partial = f.Partial || fold.Partial
-		if f.Commit != g.Lead && !slices.Contains(g.Sources(), f.Commit) {
-			g.Folds = append(g.Folds, f)
+		at, have := slices.BinarySearchFunc(g.Folds, f, func(a, b plan.Fold) int { return d.planner.Order(a.Commit, b.Commit) })
+		if !have && f.Commit != g.Lead {
+			g.Folds = slices.Insert(g.Folds, at, f)
 		}
 	}
-	slices.SortStableFunc(g.Folds, func(a, b plan.Fold) int { return d.planner.Order(a.Commit, b.Commit) })
 }
 
 // drop takes a slot that changes nothing out of the history, with its folds.

@@ -9,6 +9,22 @@ import (
 	"github.com/git-zerg/git-zerg/internal/plan"
 )
 
+// SquashMarked folds each marked commit into its target.
+func (p *Planner) SquashMarked() {
+	marks := p.marks()
+	for _, s := range p.OwnStretches() {
+		groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
+		for _, g := range s.Groups {
+			groups[g.Lead] = g
+			if m, marked := marks[g.Lead]; marked && p.reachable(g.Lead, m) {
+				groups[m.target].Folds = append(groups[m.target].Folds, m.fold(g.Lead))
+				gone[g] = true
+			}
+		}
+		s.Groups = without(s.Groups, gone)
+	}
+}
+
 // mark is a fixup!, squash! or amend! commit and what it asks for.
 type mark struct {
 	marker message.Marker
@@ -25,10 +41,18 @@ func (m mark) fold(c *object.Commit) plan.Fold {
 	return plan.Fold{Commit: c, Keep: keep, Reason: "marked " + string(m.marker)}
 }
 
-// marks finds targets as `git rebase --autosquash` does: the oldest earlier
+// marks returns the marked commits of the range.
+func (p *Planner) marks() map[*object.Commit]mark {
+	if p.marked == nil {
+		p.marked = findMarks(p.Plan)
+	}
+	return p.marked
+}
+
+// findMarks finds targets as `git rebase --autosquash` does: the oldest earlier
 // commit with that very subject, or else with that id, or else whose subject
 // starts so.
-func (p *Planner) marks() map[*object.Commit]mark {
+func findMarks(p *plan.Plan) map[*object.Commit]mark {
 	marks := map[*object.Commit]mark{}
 	bySubject := map[string]*object.Commit{}
 	var earlier []*object.Commit
@@ -59,9 +83,10 @@ func (p *Planner) marks() map[*object.Commit]mark {
 
 func findLoosely(name string, commits []*object.Commit, subjects []string) *object.Commit {
 	const shortestID = 4
-	i := slices.IndexFunc(commits, func(c *object.Commit) bool {
-		return len(name) >= shortestID && strings.HasPrefix(string(c.ID), strings.ToLower(name))
-	})
+	i := -1
+	if id := strings.ToLower(name); len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == "" {
+		i = slices.IndexFunc(commits, func(c *object.Commit) bool { return strings.HasPrefix(string(c.ID), id) })
+	}
 	if i < 0 {
 		i = slices.IndexFunc(subjects, func(subject string) bool { return strings.HasPrefix(subject, name) })
 	}
@@ -83,20 +108,4 @@ func (p *Planner) reachable(c *object.Commit, m mark) bool {
 		return true
 	}
 	return false
-}
-
-// SquashMarked folds each marked commit into its target.
-func (p *Planner) SquashMarked() {
-	marks := p.marks()
-	for _, s := range p.OwnStretches() {
-		groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
-		for _, g := range s.Groups {
-			groups[g.Lead] = g
-			if m, marked := marks[g.Lead]; marked && p.reachable(g.Lead, m) {
-				groups[m.target].Folds = append(groups[m.target].Folds, m.fold(g.Lead))
-				gone[g] = true
-			}
-		}
-		s.Groups = without(s.Groups, gone)
-	}
 }

@@ -26,6 +26,8 @@ type Planner struct {
 	// Stacked holds the tips of branches that will move along. Work below such a
 	// tip belongs to that branch, and is never folded into a commit above it.
 	Stacked map[object.ID]bool
+
+	marked map[*object.Commit]mark // see marks
 }
 
 func (p *Planner) isNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }

@@ -16,7 +16,10 @@ type Resolver func(name string) (*object.Commit, error)
 // git, a commit that it leaves out is dropped. Labels and resets are not
 // followed: the shape of the range stays, and lines say what each stretch becomes.
 func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, error) {
-	l := loader{Plan: plan.New(commits), resolve: resolve, seen: map[*object.Commit]int{}, covered: map[*object.Commit]bool{}}
+	l := loader{
+		Plan: plan.New(commits), resolve: resolve,
+		seen: map[*object.Commit]int{}, covered: map[*object.Commit]bool{}, passed: map[object.ID]bool{},
+	}
 	for _, stretch := range l.Stretches {
 		if !stretch.Fixed {
 			stretch.Groups = nil
@@ -59,6 +62,7 @@ type loader struct {
 	resolve Resolver
 	seen    map[*object.Commit]int  // the line that names a commit
 	covered map[*object.Commit]bool // whether a group stands for it
+	passed  map[object.ID]bool      // the tips of stretches that the script has built on
 	stretch *plan.Stretch
 	group   *plan.Group
 }
@@ -86,6 +90,11 @@ func (l *loader) load(line Line) error {
 	}
 	for _, source := range sources {
 		l.covered[source] = true
+		if source == l.StretchOf(source.ID).Commits[0] {
+			for _, parent := range source.Parents {
+				l.passed[parent] = true
+			}
+		}
 	}
 	switch line.Verb {
 	case Pick, Reword, Merge, MergeEdit:
@@ -127,7 +136,7 @@ func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
 		return failure.Usage.Errorf("%s only adds to the commit before it", c.Label()).Hint("restore the line's fixup")
 	}
 	stretch := l.StretchOf(sources[0].ID)
-	if stretch != l.stretch && (len(stretch.Groups) > 0 && !stretch.Fixed || l.mergedAlready(stretch)) {
+	if stretch != l.stretch && (len(stretch.Groups) > 0 && !stretch.Fixed || l.passed[stretch.Tip().ID]) {
 		return CrossesMerge(sources[0])
 	}
 	if l.stretch = stretch; stretch.Fixed {
@@ -143,13 +152,6 @@ func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
 	l.group.Picks = []*object.Commit{c}
 	l.group.SetText(c.Text())
 	return l.addFolds(c, sources[1:], Fixup)
-}
-
-// mergedAlready reports whether the script has gone past the merge that ends a stretch.
-func (l *loader) mergedAlready(stretch *plan.Stretch) bool {
-	return slices.ContainsFunc(l.Stretches, func(s *plan.Stretch) bool {
-		return l.covered[s.Commits[0]] && slices.Contains(s.Commits[0].Parents, stretch.Tip().ID)
-	})
 }
 
 func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) error {
