@@ -29,18 +29,18 @@ func (t *Timeline) Move(moves []Move) (undo func(), err error) {
 			return nil, err
 		}
 	}
-	before := map[string][]version{}
+	var undos []func()
 	for file, edits := range edits {
-		before[file] = t.files[file]
-		versions, err := t.edited(file, edits)
+		start, end := t.window(file, edits)
+		versions, err := t.edited(file, t.files[file][start:end], edits)
 		if err != nil {
 			return nil, err
 		}
-		t.setVersions(file, versions)
+		undos = append(undos, t.splice(file, start, end, versions))
 	}
 	return func() {
-		for file, versions := range before {
-			t.setVersions(file, versions)
+		for _, undo := range undos {
+			undo()
 		}
 	}, nil
 }
@@ -76,10 +76,20 @@ func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
 	return nil
 }
 
-// edited returns a file's versions after edits, with a new one wherever an edit starts or ends.
-func (t *Timeline) edited(file string, edits []edit) ([]version, error) {
+// window returns the indexes of the versions that edits can touch, and of the one
+// before. A move costs no more than that, however many commits change the file.
+func (t *Timeline) window(file string, edits []edit) (start, end int) {
+	from, until := edits[0].from, edits[0].until
+	for _, e := range edits {
+		from, until = min(from, e.from), max(until, e.until)
+	}
+	return t.index(file, from-1), t.index(file, until) + 1
+}
+
+// edited returns a window of versions after edits, with a new one wherever an edit starts or ends.
+func (t *Timeline) edited(file string, window []version, edits []edit) ([]version, error) {
 	var slots []int
-	for _, v := range t.files[file] {
+	for _, v := range window {
 		slots = append(slots, v.slot)
 	}
 	for _, e := range edits {

@@ -116,15 +116,19 @@ func (t *Timeline) at(file string, slot int) object.Entry {
 	return t.files[file][t.index(file, slot)].entry
 }
 
-// setVersions replaces a file's versions, less any that changes nothing.
-func (t *Timeline) setVersions(file string, versions []version) {
-	for _, v := range t.files[file][1:] {
+// splice replaces some of a file's versions, of which the first stays the same,
+// and leaves out any that changes nothing.
+func (t *Timeline) splice(file string, start, end int, versions []version) (undo func()) {
+	old := slices.Clone(t.files[file][start:end])
+	for _, v := range old[1:] {
 		delete(t.paths[v.slot], file)
 	}
-	t.files[file] = slices.CompactFunc(versions, func(a, b version) bool { return a.entry == b.entry })
-	for _, v := range t.files[file][1:] {
+	versions = slices.CompactFunc(versions, func(a, b version) bool { return a.entry == b.entry })
+	for _, v := range versions[1:] {
 		t.paths[v.slot][file] = true
 	}
+	t.files[file] = slices.Replace(t.files[file], start, end, versions...)
+	return func() { t.splice(file, start, start+len(versions), old) }
 }
 
 // diff compares two versions by lines, and reports false unless both are text.
