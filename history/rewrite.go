@@ -51,7 +51,7 @@ func run(ctx context.Context, command string, opts Options, makePlan func(*rewri
 
 // notChanged adds the state of things to an error that does not give it.
 func notChanged(err error, branch string) error {
-	if errors.Is(err, git.ErrMidCommit) || strings.HasSuffix(err.Error(), "nothing was changed") {
+	if errors.Is(err, git.ErrMidCommit) || errors.Is(err, failure.ErrUnchanged) {
 		return err
 	}
 	return failure.WithHint(err, "nothing was changed: %s, the index and the work tree are as they were", branch)

@@ -107,7 +107,7 @@ func (c *Checkout) enterPullRequest(ctx context.Context, pr *pullRequest, plan P
 		return err // the workflow chose to check out something else
 	}
 	if pr.fromFork() && plan.Publish {
-		return failure.Auth.Errorf("pull request #%d comes from a fork, where this workflow's token is read-only; nothing was changed", pr.Number).
+		return failure.Auth.Errorf("pull request #%d comes from a fork, where this workflow's token is read-only; %w", pr.Number, failure.ErrUnchanged).
 			Hint("use `command: check` for forks, or skip them with `if: github.event.pull_request.head.repo.full_name == github.repository`")
 	}
 	// As a setting and not as --base, which would move the pull request back to

@@ -84,7 +84,7 @@ func found(status Status, format string, args ...any) Check {
 
 // fromError takes the fixes from the hints that a command would have given.
 func fromError(status Status, err error) Check {
-	return found(status, "%s", strings.TrimSuffix(err.Error(), "; nothing was changed")).fix(failure.Hints(err)...)
+	return found(status, "%s", strings.TrimSuffix(err.Error(), "; "+failure.ErrUnchanged.Error())).fix(failure.Hints(err)...)
 }
 
 func (c Check) fix(fixes ...string) Check {

@@ -32,6 +32,10 @@ func (k Kind) Errorf(format string, args ...any) *Error {
 	return &Error{kind: k, cause: fmt.Errorf(format, args...)}
 }
 
+// ErrUnchanged ends, and is wrapped by, a message that gives the state of things
+// itself, so that callers do not say it again.
+var ErrUnchanged = errors.New("nothing was changed")
+
 // Error is an error with a kind and hints.
 type Error struct {
 	kind  Kind

@@ -40,7 +40,7 @@ func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, e
 		return Base{}, err
 	}
 	if id == "" {
-		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; nothing was changed", name).
+		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; %w", name, failure.ErrUnchanged).
 			Hint("list the branches with `git branch -a`, or run `git fetch`, then pass --base REF")
 	}
 	// Spellings such as @{-1} and heads/main name a branch too.

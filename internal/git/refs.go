@@ -62,7 +62,7 @@ func (refs Refs) Tip(branch string) (object.ID, error) {
 		return "", failure.Failed.Errorf("branch %s has no commits yet", branch).Hint("commit your work first: git commit")
 	}
 	if !ref.Current {
-		return "", failure.Moved.Errorf("HEAD left branch %s meanwhile; nothing was changed", branch).
+		return "", failure.Moved.Errorf("HEAD left branch %s meanwhile; %w", branch, failure.ErrUnchanged).
 			Hint("switch back and run the command again: git switch %s", ShellQuote(branch))
 	}
 	return ref.ID, nil

@@ -137,11 +137,11 @@ func (r *Repo) WithEnv(env ...string) *Repo {
 // git is in the middle of an operation.
 func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 	if op := r.inProgress(ctx); op != "" {
-		return "", failure.Failed.Errorf("a git %s is in progress; nothing was changed", op).
+		return "", failure.Failed.Errorf("a git %s is in progress; %w", op, failure.ErrUnchanged).
 			Hint("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", op)
 	}
 	if r.Branch == "" {
-		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; nothing was changed").
+		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; %w", failure.ErrUnchanged).
 			Hint("switch to your branch with `git switch NAME`, or start one here with `git switch -c NAME`")
 	}
 	return r.Branch, nil

@@ -36,7 +36,7 @@ func (r *Repo) ReadRange(ctx context.Context, refs Refs, base Base) (*Range, err
 // RangeOf is ReadRange for any branch, at the given tip.
 func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
-		return nil, failure.Failed.Errorf("you are on the base branch, %s; nothing was changed", branch).
+		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
 			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
 	}
 	args := []string{"rev-list", "--topo-order", "--reverse", "--parents", fmt.Sprint("--max-count=", MaxRange+1), string(tip)}
@@ -66,7 +66,7 @@ func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base B
 
 // NoCommonHistory is the error for a range that does not reach its base.
 func NoCommonHistory(branch string, base Base) error {
-	return failure.Failed.Errorf("%s has no history in common with %s here; nothing was changed", branch, base.Name).
+	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base.Name, failure.ErrUnchanged).
 		Hint("in a shallow clone, fetch more with `git fetch --deepen=100`; otherwise name the right base with --base REF")
 }
 

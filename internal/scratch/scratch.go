@@ -59,7 +59,7 @@ func (s *Space) Journal() (err error) {
 		_, err = s.journal.WriteString(s.tempDir)
 	}
 	if err != nil {
-		return failure.Failed.Errorf("cannot write to the git directory: %w; nothing was changed", err).Hint("check its permissions and free space")
+		return failure.Failed.Errorf("cannot write to the git directory: %w; %w", err, failure.ErrUnchanged).Hint("check its permissions and free space")
 	}
 	return nil
 }
