@@ -3,12 +3,12 @@ package history
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/script"
 )
@@ -31,7 +31,8 @@ func (r *rewrite) explainConflict(s *plan.Stretch, conflict *merge.Conflict) err
 	applied := order[:max(0, slices.Index(order, conflict.Commit))]
 	var passed, touching []string
 	for i, c := range s.Commits {
-		if c == conflict.Commit || (r.planner.Order(c, conflict.Commit) < 0) == slices.Contains(applied, c) {
+		wasBefore, isBefore := r.planner.Order(c, conflict.Commit) < 0, slices.Contains(applied, c)
+		if c == conflict.Commit || wasBefore == isBefore {
 			continue
 		}
 		passed = append(passed, c.Label())
@@ -42,9 +43,9 @@ func (r *rewrite) explainConflict(s *plan.Stretch, conflict *merge.Conflict) err
 	if len(touching) == 0 {
 		touching = passed
 	}
-	text := "conflict in " + some(paths) + ": " + conflict.Commit.Label() + " does not apply in its new place"
+	text := "conflict in " + phrase.Some(paths) + ": " + conflict.Commit.Label() + " does not apply in its new place"
 	if len(touching) > 0 {
-		text += ", because of " + some(touching)
+		text += ", because of " + phrase.Some(touching)
 	}
 	return r.byHand(failure.Conflict.Errorf("%s", text))
 }
@@ -61,9 +62,9 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 		dropped = append(dropped, drop.Commit.Label())
 	}
 	if len(dropped) > 0 {
-		cause = "it leaves out " + some(dropped)
+		cause = "it leaves out " + phrase.Some(dropped)
 	}
-	return r.byHand(failure.Conflict.Errorf("the rewrite would change your code, in %s: %s", some(pathsOf(changes)), cause))
+	return r.byHand(failure.Conflict.Errorf("the rewrite would change your code, in %s: %s", phrase.Some(pathsOf(changes)), cause))
 }
 
 // byHand keeps the script, and adds the plain git command that runs it.
@@ -101,13 +102,4 @@ func pathsOf(changes []object.Change) []string {
 		paths[i] = c.Path
 	}
 	return paths
-}
-
-// some lists the first few names.
-func some(names []string) string {
-	const few = 8
-	if len(names) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
-	}
-	return strings.Join(names, ", ")
 }

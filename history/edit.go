@@ -109,14 +109,12 @@ const scissors = "# ------------------------ >8 ------------------------"
 // editMessages opens each message that the plan wants edited. Only what is below
 // the scissors is dropped, so a line of the message may start with #.
 func (r *rewrite) editMessages(ctx context.Context) error {
-	for _, s := range r.planner.Stretches {
-		for _, g := range s.Groups {
-			if !g.Edit {
-				continue
-			}
-			if err := r.editMessage(ctx, g); err != nil {
-				return err
-			}
+	for _, g := range plan.Groups(r.planner.Stretches) {
+		if !g.Edit {
+			continue
+		}
+		if err := r.editMessage(ctx, g); err != nil {
+			return err
 		}
 	}
 	r.planner.FollowRewords()

@@ -28,14 +28,12 @@ func (r *rewrite) verify(ctx context.Context) error {
 	if !r.repo.HasHook(git.CommitMsg) {
 		return nil
 	}
-	for _, s := range r.planner.Stretches {
-		for _, g := range s.Groups {
-			if !g.Reworded() {
-				continue
-			}
-			if err := r.verifyMessage(ctx, g); err != nil {
-				return err
-			}
+	for _, g := range plan.Groups(r.planner.Stretches) {
+		if !g.Reworded() {
+			continue
+		}
+		if err := r.verifyMessage(ctx, g); err != nil {
+			return err
 		}
 	}
 	return nil

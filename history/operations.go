@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
@@ -194,25 +193,4 @@ func setting[T int | time.Duration](r *rewrite, name string, fallback T, parse f
 		return 0, failure.Usage.Errorf("zerg.%s cannot be %q", name, text).Hint("set it like this: git config zerg.%s %s", name, example)
 	}
 	return value, nil
-}
-
-// resolve returns the commit of the range that a revision names.
-func (r *rewrite) resolve(ctx context.Context, rev string) (*object.Commit, error) {
-	c, err := r.lookUp(ctx, rev)
-	if err == nil && r.planner.Commit(c.ID) == nil {
-		err = failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
-			Hint("%s", r.listHint()).Hint("to reach further back, name an earlier base with --base REF")
-	}
-	return c, err
-}
-
-func (r *rewrite) resolveAll(ctx context.Context, revs []string) (commits []*object.Commit, err error) {
-	if len(revs) == 0 {
-		return nil, failure.Usage.Errorf("no commit is named").Hint("see: git zerg help rewrite")
-	}
-	commits = make([]*object.Commit, len(revs))
-	for i := 0; err == nil && i < len(revs); i++ {
-		commits[i], err = r.resolve(ctx, revs[i])
-	}
-	return commits, err
 }

@@ -3,14 +3,13 @@ package history
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/notes"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/oplog"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/restack"
 )
@@ -77,13 +76,6 @@ func (r *rewrite) writer(ctx context.Context) (w restack.Writer, signs bool, err
 	return w, true, err
 }
 
-func (s *session) isOn(choice Switch, key string) (bool, error) {
-	if choice == FromConfig {
-		return s.repo.Config.Bool(key, false)
-	}
-	return choice == On, nil
-}
-
 func (r *rewrite) warnIfSigned(written *restack.History) {
 	signed := map[object.ID]bool{}
 	for _, pair := range written.Rewritten {
@@ -92,7 +84,7 @@ func (r *rewrite) warnIfSigned(written *restack.History) {
 		}
 	}
 	if len(signed) > 0 {
-		r.warnf("this makes %s unsigned that had a signature; to sign the new ones, pass -S or set commit.gpgSign", commits(len(signed)))
+		r.warnf("this makes %s unsigned that had a signature; to sign the new ones, pass -S or set commit.gpgSign", phrase.Count(len(signed), "commit"))
 	}
 }
 
@@ -108,52 +100,7 @@ func (r *rewrite) warnIfPushed() error {
 		}
 	}
 	if err == nil && pushed > 0 {
-		r.warnf("this rewrites %s already pushed; the next push must be forced, which `git zerg pr` does with a lease", commits(pushed))
+		r.warnf("this rewrites %s already pushed; the next push must be forced, which `git zerg pr` does with a lease", phrase.Count(pushed, "commit"))
 	}
 	return err
-}
-
-// findStacked finds the other branches that point into the range.
-func (r *rewrite) findStacked() error {
-	moving, err := r.isOn(r.opts.UpdateRefs, "rebase.updateRefs")
-	r.planner.Stacked = map[object.ID]bool{}
-	for _, name := range r.refs.Under(git.BranchPrefix) {
-		if ref := r.refs[name]; !ref.Current && ref.Target == "" && r.planner.Commit(ref.ID) != nil && r.opts.ToBranch == "" {
-			r.stacked, r.planner.Stacked[ref.ID] = append(r.stacked, name), moving
-		}
-	}
-	return err
-}
-
-func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]git.RefUpdate, error) {
-	var updates []git.RefUpdate
-	var names []string
-	replaced := r.planner.Replaced()
-	for _, name := range r.stacked {
-		if old := r.refs[name].ID; replaced[old] && written.Places[old] != old {
-			updates = append(updates, git.RefUpdate{Name: name, Old: old, New: written.Places[old]})
-			names = append(names, strings.TrimPrefix(name, git.BranchPrefix))
-		}
-	}
-	if len(updates) == 0 {
-		return nil, nil
-	}
-	if moving, err := r.isOn(r.opts.UpdateRefs, "rebase.updateRefs"); !moving {
-		r.warnf("these branches stay on the old commits: %s; --update-refs would move them along", some(names))
-		return nil, err
-	}
-	busy, err := r.repo.BusyBranches(ctx)
-	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool {
-		if busy[u.Name] {
-			r.warnf("%s stays on the old commits, because another work tree has it checked out", strings.TrimPrefix(u.Name, git.BranchPrefix))
-		}
-		return busy[u.Name]
-	}), err
-}
-
-func commits(n int) string {
-	if n == 1 {
-		return "1 commit"
-	}
-	return fmt.Sprintf("%d commits", n)
 }

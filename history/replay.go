@@ -40,9 +40,7 @@ func (r *rewrite) replay(ctx context.Context) (map[*plan.Stretch][]object.ID, er
 
 func (r *rewrite) runner() (runner.Runner, error) {
 	engine := cmp.Or(r.opts.Engine, Engine(r.repo.Config.Setting("engine")))
-	if slices.ContainsFunc(r.planner.Stretches, func(s *plan.Stretch) bool {
-		return slices.ContainsFunc(s.Groups, func(g *plan.Group) bool { return len(g.Exec) > 0 })
-	}) {
+	if slices.ContainsFunc(plan.Groups(r.planner.Stretches), func(g *plan.Group) bool { return len(g.Exec) > 0 }) {
 		if r.opts.Engine == EngineMemory {
 			return nil, failure.Usage.Errorf("the memory engine has no checkout to execute commands in").Hint("drop --engine memory")
 		}
@@ -84,7 +82,11 @@ func (r *rewrite) replayStretch(ctx context.Context, engine runner.Runner, s *pl
 	if len(trees) != len(s.Groups) {
 		return nil, fmt.Errorf("the script made %d commits where the plan has %d", len(trees), len(s.Groups))
 	}
-	if end := append([]object.ID{onto.Tree}, trees...)[len(trees)]; end != s.Tree {
+	end := onto.Tree
+	if len(trees) > 0 {
+		end = trees[len(trees)-1]
+	}
+	if end != s.Tree {
 		return nil, r.explainOtherTree(s, end)
 	}
 	return trees, nil

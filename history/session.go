@@ -52,13 +52,7 @@ func (s *session) open(ctx context.Context) (err error) {
 	if s.result.Branch, err = s.repo.CurrentBranch(ctx); err != nil {
 		return err
 	}
-	scope := lock.Scope{CommonDir: s.repo.CommonDir, WorkTree: s.repo.WorkTree, Branch: s.repo.Branch, Feature: s.opts.Feature}
-	if s.opts.DryRun {
-		_, err = lock.ResolveFeature(scope, nil)
-	} else if s.lock, err = lock.Acquire(ctx, scope, lock.Options{Operation: "rewrite", Wait: s.opts.Wait, Warn: s.warn}); err == nil {
-		s.repo = s.repo.WithEnv(s.lock.Env()...)
-	}
-	if err != nil {
+	if err := s.takeLock(ctx); err != nil {
 		return err
 	}
 	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
@@ -74,6 +68,20 @@ func (s *session) open(ctx context.Context) (err error) {
 	s.tip, err = s.refs.Tip(s.repo.Branch)
 	s.result.OldTip, s.result.NewTip = string(s.tip), string(s.tip)
 	return err
+}
+
+// takeLock locks the feature. A dry run only checks its name.
+func (s *session) takeLock(ctx context.Context) (err error) {
+	scope := lock.Scope{CommonDir: s.repo.CommonDir, WorkTree: s.repo.WorkTree, Branch: s.repo.Branch, Feature: s.opts.Feature}
+	if s.opts.DryRun {
+		_, err = lock.ResolveFeature(scope, nil)
+		return err
+	}
+	if s.lock, err = lock.Acquire(ctx, scope, lock.Options{Operation: "rewrite", Wait: s.opts.Wait, Warn: s.warn}); err != nil {
+		return err
+	}
+	s.repo = s.repo.WithEnv(s.lock.Env()...)
+	return nil
 }
 
 func (s *session) close() {
@@ -108,6 +116,13 @@ func (s *session) progress(doing string, done, total int) {
 	if s.opts.Progress != nil {
 		s.opts.Progress(doing, done, total)
 	}
+}
+
+func (s *session) isOn(choice Switch, key string) (bool, error) {
+	if choice == FromConfig {
+		return s.repo.Config.Bool(key, false)
+	}
+	return choice == On, nil
 }
 
 // begin starts the git that will move the refs, so that it is ready when we are.

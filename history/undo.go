@@ -4,55 +4,12 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/oplog"
-	"github.com/git-zerg/git-zerg/internal/scratch"
 )
-
-// Operation is an entry of the operation log.
-type Operation struct {
-	ID      string      `json:"id"`
-	Time    time.Time   `json:"time"`
-	Command string      `json:"command"`
-	Branch  string      `json:"branch"`
-	Summary string      `json:"summary"`
-	Refs    []RefUpdate `json:"refs"`
-}
-
-// Log returns the operations of the repository that holds dir, newest first:
-// those that concern the current branch or, with all, every one.
-func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
-	repo, err := git.Open(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := repo.Refs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	store, err := odb.Open(ctx, repo, scratch.New(repo))
-	if err != nil {
-		return nil, err
-	}
-	defer store.Close()
-	entries, err := oplog.Read(store, refs)
-	if err != nil {
-		return nil, err
-	}
-	followRename(entries, refs, git.BranchPrefix+repo.Branch)
-	operations := []Operation{}
-	for _, e := range entries {
-		if all || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
-			operations = append(operations, Operation{string(e.ID), e.Time, e.Command, shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
-		}
-	}
-	return operations, nil
-}
 
 // Undo puts back every ref that the branch's latest operation moved or, given
 // the id of an operation, that it and all later ones moved. It is an operation
@@ -96,24 +53,6 @@ func (s *session) undo(ctx context.Context, id string) error {
 		s.result.NewTip = string(updates[i].New)
 	}
 	return s.commit(ctx, oplog.Entry{Branch: oldest.Branch, Summary: "back to before " + oldest.Command + " " + oldest.ID.Short(), Refs: updates})
-}
-
-// followRename makes the entries of a branch that is gone the current branch's,
-// if that has no entries and stands where they end.
-func followRename(entries []oplog.Entry, refs git.Refs, current string) {
-	if slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
-		return
-	}
-	gone := ""
-	for i := range entries {
-		e := &entries[i]
-		if first := e.Refs[0]; gone == "" && first.Name == e.Branch && first.New == refs[current].ID && refs[e.Branch].ID == "" {
-			gone = e.Branch
-		}
-		if e.Branch == gone && e.Refs[0].Name == gone {
-			e.Branch, e.Refs[0].Name = current, current
-		}
-	}
 }
 
 // reverseAll returns the updates that take back entries, which come newest first.

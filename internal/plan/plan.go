@@ -111,6 +111,20 @@ func (p *Plan) OwnStretches() []*Stretch {
 	return slices.DeleteFunc(slices.Clone(p.Stretches), func(s *Stretch) bool { return !s.Own || s.Fixed })
 }
 
+// Untouched reports whether the plan has nothing to be run.
+func (p *Plan) Untouched() bool {
+	return !slices.ContainsFunc(p.Stretches, func(s *Stretch) bool { return !s.Untouched() })
+}
+
+// Groups lists the groups of some stretches, in order.
+func Groups(stretches []*Stretch) []*Group {
+	var groups []*Group
+	for _, s := range stretches {
+		groups = append(groups, s.Groups...)
+	}
+	return groups
+}
+
 // Onto returns the commit on which the stretch starts, or "" for a root commit.
 func (s *Stretch) Onto() object.ID {
 	if parents := s.Commits[0].Parents; len(parents) > 0 {

@@ -45,10 +45,8 @@ func (p *Planner) RewordConventional() error {
 // FollowRewords keeps marked commits pointing at targets whose subjects changed.
 func (p *Planner) FollowRewords() {
 	groups := map[*object.Commit]*plan.Group{}
-	for _, s := range p.Stretches {
-		for _, g := range s.Groups {
-			groups[g.Lead] = g
-		}
+	for _, g := range plan.Groups(p.Stretches) {
+		groups[g.Lead] = g
 	}
 	for c, m := range p.marks() {
 		g, target := groups[c], groups[m.target]

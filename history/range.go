@@ -1,0 +1,138 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/merge"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/planner"
+)
+
+// readRange reads the commits, and starts a plan that leaves them as they are.
+func (r *rewrite) readRange(ctx context.Context) (err error) {
+	r.progress("reading commits", 0, 0)
+	if r.base, err = r.repo.ResolveBase(ctx, r.refs, r.opts.Base); err != nil {
+		return err
+	}
+	r.result.Base = r.base.Name
+	reading := git.Go(func() (*git.Range, error) { return r.repo.ReadRange(ctx, r.refs, r.base) })
+	r.askAhead(ctx)
+	if err := r.begin(ctx); err != nil {
+		return err
+	}
+	rng, err := reading()
+	if err != nil {
+		return err
+	}
+	commits, err := r.store.Commits(append(rng.IDs, rng.Fork))
+	if err != nil {
+		return err
+	}
+	noise, err := message.NewNoise(r.repo.Config.Settings("noisePattern"))
+	if err != nil {
+		return err
+	}
+	r.fork = rng.Fork
+	r.planner = &planner.Planner{
+		Plan: plan.New(commits[:len(rng.IDs)]), Base: r.baseRevision(commits), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
+	}
+	r.progress("planning", 0, 0)
+	return r.findStacked()
+}
+
+// askAhead starts the gits whose answers are needed only at the end.
+func (r *rewrite) askAhead(ctx context.Context) {
+	r.committer = nobody
+	if !r.opts.DryRun {
+		r.committer = git.Go(func() (object.Ident, error) { return r.repo.Committer(ctx) })
+	}
+	if r.opts.ToBranch == "" && len(r.refs.Under(git.RemotePrefix)) > 0 {
+		r.unpushed = git.Go(func() (map[object.ID]bool, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
+	}
+}
+
+// nobody is the committer where no commit is written, so that git need not have a name.
+func nobody() (object.Ident, error) { return object.Nobody, nil }
+
+// baseRevision names the base in commands that the user is to run. Its own name
+// will not do if that is relative to HEAD, or if its local branch is stale or missing.
+func (r *rewrite) baseRevision(commits []*object.Commit) string {
+	if len(r.base.Tips) == 1 && (r.base.Remote != "" || r.refs[git.BranchPrefix+r.base.Name].ID != "") {
+		return r.base.Name
+	}
+	newest, inRange := r.fork, map[object.ID]bool{}
+	for _, c := range commits {
+		inRange[c.ID] = true
+		if c.ID != r.fork && c.IsMerge() && !inRange[c.Parents[1]] {
+			newest = c.Parents[1]
+		}
+	}
+	return fmt.Sprintf("%.12s", newest)
+}
+
+// baseFlag is what a later command needs to see the same range.
+func (r *rewrite) baseFlag() string {
+	if r.opts.Base == "" {
+		return ""
+	}
+	return " --base " + git.ShellQuote(r.planner.Base)
+}
+
+// listHint says how to see the range.
+func (r *rewrite) listHint() string {
+	return "list the branch's commits with: git log --oneline " + git.ShellQuote(r.planner.Base+"..")
+}
+
+// resolve returns the commit of the range that a revision names.
+func (r *rewrite) resolve(ctx context.Context, rev string) (*object.Commit, error) {
+	c, err := r.lookUp(ctx, rev)
+	if err == nil && r.planner.Commit(c.ID) == nil {
+		err = failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
+			Hint("%s", r.listHint()).Hint("to reach further back, name an earlier base with --base REF")
+	}
+	return c, err
+}
+
+func (r *rewrite) resolveAll(ctx context.Context, revs []string) ([]*object.Commit, error) {
+	if len(revs) == 0 {
+		return nil, failure.Usage.Errorf("no commit is named").Hint("see: git zerg help rewrite")
+	}
+	commits := make([]*object.Commit, len(revs))
+	for i, rev := range revs {
+		var err error
+		if commits[i], err = r.resolve(ctx, rev); err != nil {
+			return nil, err
+		}
+	}
+	return commits, nil
+}
+
+// lookUp returns the commit that a revision names, in the range or not.
+func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error) {
+	if c := r.planner.Abbreviated(rev); c != nil {
+		return c, nil
+	}
+	if id, err := object.ParseID(rev); err == nil {
+		if c, err := r.store.Commit(id); err == nil {
+			return c, nil
+		}
+	}
+	id, err := r.repo.ResolveCommit(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	if id == "" && strings.Contains(rev, "..") {
+		return nil, failure.Usage.Errorf("%.70q is a range, and commits are named one by one", rev).
+			Hint("have the shell list them, with: $(git rev-list --reverse %s)", git.ShellQuote(rev))
+	}
+	if id == "" {
+		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", r.listHint())
+	}
+	return r.store.Commit(id)
+}
