@@ -15,7 +15,7 @@ import (
 type Operation struct {
 	ID      string      `json:"id"`
 	Time    time.Time   `json:"time"`
-	Command string      `json:"command"`
+	Command Command     `json:"command"`
 	Branch  string      `json:"branch"`
 	Summary string      `json:"summary"`
 	Refs    []RefUpdate `json:"refs"`
@@ -45,7 +45,7 @@ func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
 	operations := []Operation{}
 	for _, e := range entries {
 		if all || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
-			operations = append(operations, Operation{string(e.ID), e.Time, e.Command, shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
+			operations = append(operations, Operation{string(e.ID), e.Time, Command(e.Command), shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
 		}
 	}
 	return operations, nil

@@ -17,14 +17,14 @@ import (
 // reverts, and shares noise such as "wip" and "typo" out among the commits that
 // its lines belong to. What has no clear home is reported in [Result.Left].
 func Tidy(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, "tidy", opts, func(r *rewrite) error { return r.planner.Tidy(ctx) })
+	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return r.planner.Tidy(ctx) })
 }
 
 // Squash makes the named commits one, in the place of the oldest; a single
 // commit goes into its parent. A message, unless empty, replaces theirs, but not
 // their trailers.
 func Squash(ctx context.Context, opts Options, commits []string, message string) (*Result, error) {
-	return run(ctx, "squash", opts, func(r *rewrite) error {
+	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
 		named, err := r.resolveAll(ctx, commits)
 		if err == nil {
 			err = checkGiven(message)
@@ -38,7 +38,7 @@ func Squash(ctx context.Context, opts Options, commits []string, message string)
 
 // SquashAll is [Squash] for the whole branch. Merges stay, with one commit between any two.
 func SquashAll(ctx context.Context, opts Options, message string) (*Result, error) {
-	return run(ctx, "squash", opts, func(r *rewrite) error {
+	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
 		r.planner.SquashAll(message)
 		return checkGiven(message)
 	})
@@ -46,7 +46,7 @@ func SquashAll(ctx context.Context, opts Options, message string) (*Result, erro
 
 // SquashMarked folds fixup!, squash! and amend! commits as `git rebase --autosquash` would.
 func SquashMarked(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, "squash", opts, func(r *rewrite) error {
+	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
 		r.planner.SquashMarked()
 		return nil
 	})
@@ -55,7 +55,7 @@ func SquashMarked(ctx context.Context, opts Options) (*Result, error) {
 // SquashRelated squashes commits that share a scope or files and were written
 // within zerg.relatedWindow, by default an hour, of each other.
 func SquashRelated(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, "squash", opts, func(r *rewrite) error {
+	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
 		window, err := setting(r, "relatedWindow", time.Hour, time.ParseDuration, "90m")
 		if err != nil {
 			return err
@@ -67,7 +67,7 @@ func SquashRelated(ctx context.Context, opts Options) (*Result, error) {
 // SquashSmall squashes runs of commits that each change at most zerg.smallLines
 // lines, by default ten.
 func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, "squash", opts, func(r *rewrite) error {
+	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
 		limit, err := setting(r, "smallLines", 10, strconv.Atoi, "20")
 		if err != nil {
 			return err
@@ -79,7 +79,7 @@ func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
 // Reorder has the named commits take their own slots in the given order, oldest
 // first. With none named, it groups all commits by area and then by type.
 func Reorder(ctx context.Context, opts Options, commits []string) (*Result, error) {
-	return run(ctx, "reorder", opts, func(r *rewrite) error {
+	return run(ctx, CommandReorder, opts, func(r *rewrite) error {
 		if len(commits) == 0 {
 			return r.planner.ReorderByArea()
 		}
@@ -94,7 +94,7 @@ func Reorder(ctx context.Context, opts Options, commits []string) (*Result, erro
 // Reword replaces a commit's message, but not its trailers. If message is empty,
 // the whole message is opened in the user's editor.
 func Reword(ctx context.Context, opts Options, commit, message string) (*Result, error) {
-	return run(ctx, "reword", opts, func(r *rewrite) error {
+	return run(ctx, CommandReword, opts, func(r *rewrite) error {
 		c, err := r.resolve(ctx, commit)
 		if err != nil {
 			return err
@@ -107,14 +107,14 @@ func Reword(ctx context.Context, opts Options, commit, message string) (*Result,
 // RewordConventional gives each subject that lacks one a Conventional Commits
 // type and scope, inferred from its words and its paths.
 func RewordConventional(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, "reword", opts, func(r *rewrite) error { return r.planner.RewordConventional() })
+	return run(ctx, CommandReword, opts, func(r *rewrite) error { return r.planner.RewordConventional() })
 }
 
 // Split makes a commit of what one commit does to paths, before one with the
 // rest. Paths are files, directories or globs, relative to [Options.Dir]. A
 // message, unless empty, is the first commit's.
 func Split(ctx context.Context, opts Options, commit string, paths []string, message string) (*Result, error) {
-	return run(ctx, "split", opts, func(r *rewrite) error {
+	return run(ctx, CommandSplit, opts, func(r *rewrite) error {
 		c, err := r.resolve(ctx, commit)
 		if err == nil {
 			err = checkGiven(message)
@@ -135,7 +135,7 @@ func Split(ctx context.Context, opts Options, commit string, paths []string, mes
 
 // SplitByDir cuts a commit into one for each directory that it changes.
 func SplitByDir(ctx context.Context, opts Options, commit string) (*Result, error) {
-	return run(ctx, "split", opts, func(r *rewrite) error {
+	return run(ctx, CommandSplit, opts, func(r *rewrite) error {
 		c, err := r.resolve(ctx, commit)
 		if err != nil {
 			return err
@@ -151,7 +151,7 @@ func Absorb(ctx context.Context, opts Options) (*Result, error) {
 		return nil, failure.Usage.Errorf("absorb cannot save its script, because no script may change the final tree").
 			Hint("look at the plan with --dry-run")
 	}
-	return run(ctx, "absorb", opts, func(r *rewrite) error {
+	return run(ctx, CommandAbsorb, opts, func(r *rewrite) error {
 		staged, err := r.repo.Staged(ctx, r.tip)
 		if err != nil {
 			return err
@@ -162,7 +162,7 @@ func Absorb(ctx context.Context, opts Options) (*Result, error) {
 
 // Apply runs a saved rebase script, or a plain git todo list for the whole range.
 func Apply(ctx context.Context, opts Options, script string) (*Result, error) {
-	return run(ctx, "apply", opts, func(r *rewrite) error { return r.load(ctx, script) })
+	return run(ctx, CommandApply, opts, func(r *rewrite) error { return r.load(ctx, script) })
 }
 
 // checkGiven checks a message from the caller. Others may have any bytes that a commit had.

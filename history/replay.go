@@ -93,7 +93,7 @@ func (r *rewrite) replayStretch(ctx context.Context, engine runner.Runner, s *pl
 }
 
 func (r *rewrite) scriptKind() string {
-	if r.result.Command == "reorder" {
+	if r.result.Command == CommandReorder {
 		return "reorder"
 	}
 	return "rebase"

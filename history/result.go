@@ -8,7 +8,7 @@ import (
 // ids of a dry run's new commits name nothing, and a real run gives others.
 type Result struct {
 	Outcome Outcome `json:"outcome"`
-	Command string  `json:"command"` // such as "tidy" or "undo"
+	Command Command `json:"command"`
 	Summary string  `json:"summary"` // one line, as the log has it
 	Branch  string  `json:"branch"`
 	Base    string  `json:"base"`
@@ -27,6 +27,21 @@ type Result struct {
 	ScriptPath string `json:"scriptPath,omitempty"`
 }
 
+// Command names an operation as the command line does.
+type Command string
+
+// The commands. The log may hold others, from a later version.
+const (
+	CommandTidy    Command = "tidy"
+	CommandSquash  Command = "squash"
+	CommandReorder Command = "reorder"
+	CommandReword  Command = "reword"
+	CommandSplit   Command = "split"
+	CommandAbsorb  Command = "absorb"
+	CommandApply   Command = "apply"
+	CommandUndo    Command = "undo"
+)
+
 // Outcome is how an operation ended.
 type Outcome string
 
@@ -34,7 +49,7 @@ type Outcome string
 const (
 	Rewritten Outcome = "rewritten" // refs moved
 	Unchanged Outcome = "unchanged" // there was nothing to do
-	Preview   Outcome = "preview"   // it was a dry run
+	Previewed Outcome = "preview"   // it was a dry run
 )
 
 // Commit is a commit of the range.
@@ -91,13 +106,13 @@ type RefUpdate struct {
 	New  string `json:"new"`
 }
 
-func newResult(command string, dryRun bool) *Result {
+func newResult(command Command, dryRun bool) *Result {
 	r := &Result{
 		Outcome: Unchanged, Command: command,
 		Before: []Commit{}, After: []Commit{}, Steps: []Step{}, Left: []Left{}, Refs: []RefUpdate{}, Warnings: []string{},
 	}
 	if dryRun {
-		r.Outcome = Preview
+		r.Outcome = Previewed
 	}
 	return r
 }

@@ -27,7 +27,7 @@ type rewrite struct {
 
 // run is the pipeline: read the range, plan, run the script, check the tree,
 // write the commits, move the refs.
-func run(ctx context.Context, command string, opts Options, makePlan func(*rewrite) error) (*Result, error) {
+func run(ctx context.Context, command Command, opts Options, makePlan func(*rewrite) error) (*Result, error) {
 	return withSession(ctx, command, opts, func(s *session) error {
 		r := &rewrite{session: s}
 		for _, step := range []func(context.Context) error{

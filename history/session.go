@@ -29,7 +29,7 @@ type session struct {
 }
 
 // withSession runs f with the feature locked and the refs read, in that order.
-func withSession(ctx context.Context, command string, opts Options, f func(*session) error) (*Result, error) {
+func withSession(ctx context.Context, command Command, opts Options, f func(*session) error) (*Result, error) {
 	if opts.Output == nil {
 		opts.Output = io.Discard
 	}
@@ -128,7 +128,7 @@ func (s *session) isOn(choice Switch, key string) (bool, error) {
 // begin starts the git that will move the refs, so that it is ready when we are.
 func (s *session) begin(ctx context.Context) (err error) {
 	if s.tx == nil && !s.opts.DryRun {
-		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+s.result.Command)
+		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
 	}
 	return err
 }
@@ -143,7 +143,7 @@ func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 	if err := s.begin(ctx); err != nil {
 		return err
 	}
-	entry.Time, entry.Command = time.Now().UTC(), s.result.Command
+	entry.Time, entry.Command = time.Now().UTC(), string(s.result.Command)
 	record, err := oplog.Add(s.store, s.refs, entry)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 //
 // Of opts, it heeds Dir, Feature, Wait, DryRun and Warn.
 func Undo(ctx context.Context, opts Options, id string) (*Result, error) {
-	return withSession(ctx, "undo", opts, func(s *session) error {
+	return withSession(ctx, CommandUndo, opts, func(s *session) error {
 		if err := s.undo(ctx, id); err != nil {
 			return notChanged(err, s.repo.Branch)
 		}

@@ -21,7 +21,7 @@ const (
 // preview shows a rewrite: before, after with each step under its result, what
 // was left, and how to go on.
 func (a *app) preview(res *history.Result, check bool) []line {
-	if a.quiet && res.Outcome != history.Preview {
+	if a.quiet && res.Outcome != history.Previewed {
 		return nil
 	}
 	v := view{res, min(max(a.out.width, 60), 120)}
@@ -38,10 +38,10 @@ type view struct {
 }
 
 func (v view) nothing() line {
-	if v.Command == "absorb" && len(v.Left) == 0 {
+	if v.Command == history.CommandAbsorb && len(v.Left) == 0 {
 		return line{plain("Nothing to absorb: no change is staged. Stage some with: "), bold("git add -p")}
 	}
-	return line{plain("Nothing to " + v.Command + ": "), bold(v.Branch), plain(" has " + count(len(v.Before), "commit") + " on " + v.Base + ".")}
+	return line{plain("Nothing to " + string(v.Command) + ": "), bold(v.Branch), plain(" has " + count(len(v.Before), "commit") + " on " + v.Base + ".")}
 }
 
 func section(title string, lines []line) []line {
@@ -83,7 +83,7 @@ func (v view) after() []line {
 		id := green(short(c.ID))
 		if old[c.ID] {
 			id = yellow(short(c.ID))
-		} else if v.Outcome == history.Preview {
+		} else if v.Outcome == history.Previewed {
 			id = green("(new)  ")
 		}
 		lines := []line{v.commit(id, c.Subject)}
@@ -200,7 +200,7 @@ func (v view) otherRefs() []line {
 		return ref.Name == "refs/heads/"+v.Branch || !strings.HasPrefix(ref.Name, "refs/heads/")
 	})
 	for i := range refs {
-		if v.Outcome == history.Preview {
+		if v.Outcome == history.Previewed {
 			refs[i].New = "(new)  "
 		}
 	}
@@ -219,13 +219,13 @@ func (v view) saved() []line {
 
 func (v view) footer(check bool) []line {
 	tree := "The final tree is the same."
-	if v.Command == "absorb" {
+	if v.Command == history.CommandAbsorb {
 		tree = "The final tree gains just those hunks."
 	}
 	switch {
 	case check:
 		return nil
-	case v.Outcome == history.Preview:
+	case v.Outcome == history.Previewed:
 		return []line{{}, {plain(tree + " This was a dry run: nothing has changed.")}}
 	}
 	return []line{{}, {plain(tree + " To undo: "), bold("git zerg rewrite undo")}}

@@ -40,11 +40,11 @@ a second one redoes. It refuses rather than drop commits made since.`,
 
 func (a *app) undone(res *history.Result) []line {
 	switch {
-	case a.quiet && res.Outcome != history.Preview:
+	case a.quiet && res.Outcome != history.Previewed:
 		return nil
 	case len(res.Refs) == 0:
 		return []line{{plain("Nothing to undo on "), bold(res.Branch), plain(".")}}
-	case res.Outcome == history.Preview:
+	case res.Outcome == history.Previewed:
 		return append([]line{{plain("Would go " + res.Summary + ":")}}, refLines(res.Refs)...)
 	}
 	lines := append([]line{{plain("Went " + res.Summary + ":")}}, refLines(res.Refs)...)
@@ -89,7 +89,7 @@ func (a *app) logLines(operations []history.Operation, all bool) []line {
 	}
 	var lines []line
 	for _, op := range operations {
-		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(pad(op.Command, 9)), plain(op.Summary)}
+		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(pad(string(op.Command), 9)), plain(op.Summary)}
 		if all {
 			l = append(l, cyan("  "+op.Branch))
 		}
