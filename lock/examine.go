@@ -51,7 +51,8 @@ func examine(path string) *finding {
 
 func (m *finding) read() (modified time.Time, err error) {
 	m.file, err = os.OpenFile(m.path, os.O_RDWR|noFollow|noBlock, 0)
-	if m.writable = err == nil; !m.writable && !errors.Is(err, fs.ErrNotExist) {
+	m.writable = err == nil
+	if !m.writable && !errors.Is(err, fs.ErrNotExist) {
 		// Another user's marker can still be judged.
 		m.file, err = os.OpenFile(m.path, os.O_RDONLY|noFollow|noBlock, 0)
 	}

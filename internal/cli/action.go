@@ -65,7 +65,8 @@ func (r *actionRun) check(ctx context.Context) error {
 	if err := r.tidy(ctx, r.in.Base); err != nil {
 		return err
 	}
-	if r.report.Outcome = action.Clean; len(r.report.Steps) == 0 {
+	if len(r.report.Steps) == 0 {
+		r.report.Outcome = action.Clean
 		return nil
 	}
 	r.report.Outcome = action.Untidy

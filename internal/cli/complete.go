@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -32,7 +33,7 @@ func offerCompletions(cmd *cobra.Command) {
 		"base":         fromRepo(branchesUnder(git.BranchPrefix, git.RemotePrefix)),
 		"head":         fromRepo(branchesUnder(git.BranchPrefix)),
 		"feature":      fromRepo(features),
-		"engine":       oneOf("memory", "git"),
+		"engine":       oneOf(string(history.EngineMemory), string(history.EngineGit)),
 		"title-escape": oneOf(string(sanitize.TitleReadable), string(sanitize.TitleHTML)),
 		"body-file":    files,
 		"template":     files,
@@ -41,14 +42,19 @@ func offerCompletions(cmd *cobra.Command) {
 		"save-script":  files,
 	}
 	cmd.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	for todo := []*cobra.Command{cmd}; len(todo) > 0; todo = append(todo[1:], todo[0].Commands()...) {
-		if complete, ok := arguments[todo[0].Name()]; ok {
-			todo[0].ValidArgsFunction = complete
+	var offer func(*cobra.Command)
+	offer = func(cmd *cobra.Command) {
+		if complete, ok := arguments[cmd.Name()]; ok {
+			cmd.ValidArgsFunction = complete
 		}
 		for name, complete := range flags {
-			_ = todo[0].RegisterFlagCompletionFunc(name, complete) // fails where the command lacks the flag, or inherits it
+			_ = cmd.RegisterFlagCompletionFunc(name, complete) // fails where the command lacks the flag, or inherits it
+		}
+		for _, below := range cmd.Commands() {
+			offer(below)
 		}
 	}
+	offer(cmd)
 }
 
 // A lister finds completions in the repository, given the command being typed.

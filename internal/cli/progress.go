@@ -39,7 +39,8 @@ func (m *meter) set(doing string, done, total int) {
 	if m.doing == "" {
 		m.since = time.Now()
 	}
-	if m.doing, m.done, m.total = doing, done, total; doing == "" {
+	m.doing, m.done, m.total = doing, done, total
+	if doing == "" {
 		m.printer.progress("")
 	}
 }

@@ -108,10 +108,12 @@ func (m *Merger) PrepareFiles(ctx context.Context, diffs [][]object.Change) erro
 	var blobs []object.ID
 	var paths []string
 	for _, path := range order {
-		if _, known := m.custom[path]; files[path].tangled {
-			if blobs = append(blobs, files[path].blobs...); !known {
-				paths = append(paths, path)
-			}
+		if !files[path].tangled {
+			continue
+		}
+		blobs = append(blobs, files[path].blobs...)
+		if _, known := m.custom[path]; !known {
+			paths = append(paths, path)
 		}
 	}
 	if len(paths) == 0 {

@@ -141,14 +141,17 @@ func (s *Store) remember(id object.ID, o object.Raw) {
 }
 
 // Get returns an object. A blob above git.MaxBlob may have nil Data.
-func (s *Store) Get(id object.ID) (o object.Raw, err error) {
+func (s *Store) Get(id object.ID) (object.Raw, error) {
 	if o, ok := s.cached(id); ok {
 		return o, nil
 	}
-	if fresh := s.fresh[id]; fresh == nil {
-		err = s.Prefetch([]object.ID{id})
+	fresh := s.fresh[id]
+	if fresh == nil {
+		err := s.Prefetch([]object.ID{id})
 		return s.newer[id], err
-	} else if o, err = fresh.packed.Unpack(); err == nil {
+	}
+	o, err := fresh.packed.Unpack()
+	if err == nil {
 		s.remember(id, o)
 	}
 	return o, err

@@ -138,7 +138,8 @@ func (s *Store) diff(pairs []treePair) ([][]object.Change, error) {
 				return diffs, err
 			}
 			for _, change := range changes {
-				if change.Path = pair.dir + change.Path; change.IsDir() {
+				change.Path = pair.dir + change.Path
+				if change.IsDir() {
 					deeper = append(deeper, treePair{pair.index, change.Path, change.Old.ID, change.New.ID})
 				} else {
 					diffs[pair.index] = append(diffs[pair.index], change)

@@ -181,7 +181,8 @@ func (p *Plan) Replaced() map[object.ID]bool {
 	for _, s := range p.Stretches {
 		changed := slices.ContainsFunc(s.Commits[0].Parents, func(id object.ID) bool { return replaced[id] })
 		for i, c := range s.Commits {
-			if changed = changed || i >= len(s.Groups) || !s.Groups[i].keeps(c); changed {
+			changed = changed || i >= len(s.Groups) || !s.Groups[i].keeps(c)
+			if changed {
 				replaced[c.ID] = true
 			}
 		}

@@ -86,8 +86,12 @@ func typeOfVerb(verb string) message.Type {
 	}
 	verb = strings.ToLower(verb)
 	for _, ending := range []string{"", "s", "es", "d", "ed", "ing"} {
+		stem, ok := strings.CutSuffix(verb, ending)
+		if !ok {
+			continue
+		}
 		for _, kind := range message.Types() {
-			if stem, ok := strings.CutSuffix(verb, ending); ok && (oneOf(stem, verbs[kind]) || ending == "ing" && oneOf(stem+"e", verbs[kind])) {
+			if oneOf(stem, verbs[kind]) || ending == "ing" && oneOf(stem+"e", verbs[kind]) {
 				return kind
 			}
 		}

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 
@@ -10,13 +12,14 @@ import (
 )
 
 // foldNoise sends each part of a noise commit to the real commit that it belongs to.
-func (t *tidier) foldNoise(slot int) error {
+func (t *tidier) foldNoise(slot int) (err error) {
 	if !t.isNoiseSlot(slot) {
 		return nil
 	}
 	j := judge{t.draft, func(slot int) bool { return !t.gone[slot] && !t.isNoiseSlot(slot) }}
 	unfinished := message.Unfinished(t.groups[slot].Lead.Subject())
-	return t.shareOut(slot, true, func(p *timeline.Part) (verdict, error) { return t.weigh(j, p, unfinished) })
+	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (verdict, error) { return t.weigh(j, p, unfinished) })
+	return err
 }
 
 // foldAmongNoise is the last resort: noise that works on the lines of earlier
@@ -26,13 +29,16 @@ func (t *tidier) foldAmongNoise(slot int) error {
 		return nil
 	}
 	j := judge{t.draft, t.isNoiseSlot}
-	return t.shareOut(slot, false, j.byOwner)
+	_, err := t.shareOut(slot, j.byOwner) // foldNoise has the better reasons for what stays
+	return err
 }
+
+// witness gives one kind of evidence on where a part belongs.
+type witness func(*timeline.Part) (verdict, error)
 
 // weigh hears the evidence from the strongest down. A repair belongs first to
 // the lines that it repairs, and unfinished work to the commit that finishes it.
 func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, error) {
-	type witness = func(*timeline.Part) (verdict, error)
 	neighbours := func(dirs ...timeline.Direction) witness {
 		return func(p *timeline.Part) (verdict, error) { return j.byNeighbours(p, dirs...) }
 	}
@@ -60,17 +66,20 @@ func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, err
 	return t.folders.byFolder(p), nil
 }
 
-// shareOut moves the parts of a slot that have a verdict. With explain, it
-// records why the others stay.
-func (t *tidier) shareOut(slot int, explain bool, decide func(*timeline.Part) (verdict, error)) error {
+// shareOut moves the parts of a slot that have a verdict, and says why the others stay.
+func (t *tidier) shareOut(slot int, decide witness) ([]plan.Left, error) {
 	parts, err := t.Parts(slot)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c := t.groups[slot].Lead
+	if len(parts) == 0 {
+		v := stays("it is empty, so nothing says where it belongs", t.beside(slot)...)
+		return []plan.Left{{Commit: c, Reason: v.reason, Next: t.advice(slot, v)}}, nil
+	}
 	var moves []timeline.Move
 	var left []plan.Left
-	reasons := map[int]string{}
+	reasons := map[int]string{} // by target
 	for _, part := range parts {
 		v, err := decide(part)
 		if err == nil && v.to != timeline.None {
@@ -78,36 +87,38 @@ func (t *tidier) shareOut(slot int, explain bool, decide func(*timeline.Part) (v
 		}
 		switch {
 		case err != nil:
-			return err
+			return nil, err
 		case v.to == timeline.None:
 			left = addLeft(left, plan.Left{Commit: c, Paths: []string{part.Path()}, Reason: v.reason, Next: t.advice(slot, v)})
-		case len(moves) == 0 || v.to < slot == (moves[0].To < slot): // the other way waits for the next round
-			if moves = append(moves, timeline.Move{Part: part, To: v.to}); reasons[v.to] == "" {
-				reasons[v.to] = v.reason
-			}
-		}
-	}
-	if explain {
-		if t.left[slot] = left; len(parts) == 0 {
-			t.stay(slot, nil, "it is empty, so nothing says where it belongs", t.advice(slot, stays("", t.beside(slot)...)))
+		case len(moves) > 0 && (v.to < slot) != (moves[0].To < slot):
+			// It goes the other way, and waits for the next round.
+		default:
+			moves = append(moves, timeline.Move{Part: part, To: v.to})
+			reasons[v.to] = cmp.Or(reasons[v.to], v.reason)
 		}
 	}
 	if len(moves) == 0 {
-		return nil
+		return left, nil
 	}
 	if err := t.move(moves); err != nil {
-		return err
+		return nil, err
 	}
+	t.creditShares(slot, reasons)
+	return left, nil
+}
+
+// creditShares records where a slot's parts went, and drops any target that they cancel.
+func (t *tidier) creditShares(slot int, reasons map[int]string) {
+	c := t.groups[slot].Lead
 	t.gone[slot] = len(t.Paths(slot)) == 0
-	for to, reason := range reasons {
-		partial := len(reasons) > 1 || !t.gone[slot] || t.shared[slot]
-		t.credit(slot, to, plan.Fold{Commit: c, Keep: plan.KeepBody, Partial: partial, Reason: reason})
+	partial := len(reasons) > 1 || !t.gone[slot] || t.shared[slot]
+	for _, to := range slices.Sorted(maps.Keys(reasons)) {
+		t.credit(slot, to, plan.Fold{Commit: c, Keep: plan.KeepBody, Partial: partial, Reason: reasons[to]})
 		if len(t.Paths(to)) == 0 && t.gone[slot] {
 			t.drop(to, "undone by "+c.ID.Short())
 		}
 	}
 	t.shared[slot] = true
-	return nil
 }
 
 // check turns a verdict down if the part cannot get there.
@@ -123,16 +134,17 @@ func (t *tidier) check(part *timeline.Part, v verdict) (verdict, error) {
 	return v, nil
 }
 
+// advice is what to run for a commit that stays.
 func (t *tidier) advice(slot int, v verdict) plan.Command {
 	if v.beyondMerge {
 		return t.flatten()
 	}
 	c := t.groups[slot].Lead
 	if len(v.candidates) == 0 {
-		return run("reword", c)
+		return advise("reword", c)
 	}
 	nearest := slices.MinFunc(v.candidates, func(a, b int) int { return max(a-slot, slot-a) - max(b-slot, slot-b) })
-	return run("squash", t.groups[nearest].Lead, c)
+	return advise("squash", t.groups[nearest].Lead, c)
 }
 
 // beside returns the nearest slots on either side that stay.

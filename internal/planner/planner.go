@@ -59,8 +59,8 @@ func without(groups []*plan.Group, gone map[*plan.Group]bool) []*plan.Group {
 	return slices.DeleteFunc(groups, func(g *plan.Group) bool { return gone[g] })
 }
 
-// run is the advice to run a rewrite command.
-func run(command string, commits ...*object.Commit) plan.Command {
+// advise is the advice to run a rewrite command.
+func advise(command string, commits ...*object.Commit) plan.Command {
 	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits, TakesBase: true}
 }
 

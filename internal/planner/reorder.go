@@ -82,7 +82,8 @@ func sortAfter(groups []*plan.Group, needs [][]int, compare func(i, j int) int) 
 		for _, j := range needs[i] {
 			neededBy[j] = append(neededBy[j], i)
 		}
-		if waiting[i] = len(needs[i]); waiting[i] == 0 {
+		waiting[i] = len(needs[i])
+		if waiting[i] == 0 {
 			release(i)
 		}
 	}

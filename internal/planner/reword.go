@@ -11,10 +11,12 @@ import (
 // Reword gives a commit a new subject and prose or, without words, asks for the editor.
 func (p *Planner) Reword(c *object.Commit, words string) {
 	g := p.StretchOf(c.ID).Group(c)
-	if g.Edit, g.Reason = words == "", "edited"; !g.Edit {
-		g.SetWords(words)
-		g.Reason = "given with -m"
+	if words == "" {
+		g.Edit, g.Reason = true, "edited"
+		return
 	}
+	g.SetWords(words)
+	g.Reason = "given with -m"
 }
 
 // RewordConventional gives every real subject the Conventional Commits form.
@@ -32,7 +34,7 @@ func (p *Planner) RewordConventional() error {
 			switch {
 			case conforms || marked:
 			case p.isNoise(g.Text()):
-				p.leave(g.Lead, "its message says nothing to go by", run(""))
+				p.leave(g.Lead, "its message says nothing to go by", advise(""))
 			default:
 				setSubject(g, describe(subject, changes[i]).String())
 				g.Reason = "inferred from its words and paths"
@@ -54,7 +56,8 @@ func (p *Planner) FollowRewords() {
 			continue
 		}
 		subject := message.Oneline(target.Text())
-		if _, name := message.CutMarker(message.Oneline(c.Text())); subject != message.Oneline(m.target.Text()) && !strings.HasPrefix(subject, name) {
+		_, name := message.CutMarker(message.Oneline(c.Text()))
+		if subject != message.Oneline(m.target.Text()) && !strings.HasPrefix(subject, name) {
 			setSubject(g, string(m.marker)+" "+subject)
 			g.Reason = "its target has a new subject"
 		}

@@ -78,22 +78,15 @@ func (t *tidier) run(ctx context.Context, messy []int) error {
 		{backwards, t.foldNoise},
 		{messy, t.foldAmongNoise},
 	}
-	for i := 0; i < len(passes); i++ {
-		before := t.moves
-		t.folders = nil
-		for _, slot := range passes[i].slots {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if t.gone[slot] {
-				continue
-			}
-			if err := passes[i].step(slot); err != nil {
-				return err
-			}
+	for next := 0; next < len(passes); {
+		moved, err := t.pass(ctx, passes[next].slots, passes[next].step)
+		if err != nil {
+			return err
 		}
-		if t.moves > before {
-			i = -1
+		if moved {
+			next = 0
+		} else {
+			next++
 		}
 	}
 	for _, slot := range messy {
@@ -102,6 +95,24 @@ func (t *tidier) run(ctx context.Context, messy []int) error {
 		}
 	}
 	return t.finish(ctx)
+}
+
+// pass takes one step for each slot that is still there, and reports whether anything moved.
+func (t *tidier) pass(ctx context.Context, slots []int, step func(slot int) error) (moved bool, err error) {
+	before := t.moves
+	t.folders = nil
+	for _, slot := range slots {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		if t.gone[slot] {
+			continue
+		}
+		if err := step(slot); err != nil {
+			return false, err
+		}
+	}
+	return t.moves > before, nil
 }
 
 func (t *tidier) isNoiseSlot(slot int) bool {
@@ -128,13 +139,16 @@ func (t *tidier) foldMarked(slot int) error {
 		}
 	}
 	if t.gone[to] {
-		t.stay(slot, nil, "its target is folded or cancelled itself", run("reword", c))
+		t.stay(slot, nil, "its target is folded or cancelled itself", advise("reword", c))
 		return nil
 	}
 	moves, blocked, err := t.wholeMove(slot, to)
-	if err != nil || blocked != nil {
-		t.stay(slot, blocked.paths(), "it would conflict"+t.with(blocked), run("squash --marked"))
+	if err != nil {
 		return err
+	}
+	if blocked != nil {
+		t.stay(slot, blocked.paths, "it would conflict"+t.with(blocked), advise("squash --marked"))
+		return nil
 	}
 	if err := t.move(moves); err != nil {
 		return err
@@ -157,9 +171,12 @@ func (t *tidier) cancelRevert(slot int) error {
 	}
 	target := t.groups[to].Lead
 	moves, blocked, err := t.wholeMove(slot, to)
-	if err != nil || blocked != nil {
-		t.stay(slot, blocked.paths(), "cancelling it would conflict"+t.with(blocked), run("squash", target, c))
+	if err != nil {
 		return err
+	}
+	if blocked != nil {
+		t.stay(slot, blocked.paths, "cancelling it would conflict"+t.with(blocked), advise("squash", target, c))
+		return nil
 	}
 	undo, err := t.Move(moves)
 	if err != nil {
@@ -167,7 +184,7 @@ func (t *tidier) cancelRevert(slot int) error {
 	}
 	if paths := t.Paths(to); len(paths) > 0 {
 		undo()
-		t.stay(slot, paths, "it is not the exact inverse of "+target.Label(), run("squash", target, c))
+		t.stay(slot, paths, "it is not the exact inverse of "+target.Label(), advise("squash", target, c))
 		return nil
 	}
 	t.drop(to, "reverted by "+c.ID.Short())
@@ -192,19 +209,12 @@ func (t *tidier) findReverted(slot int, r message.Reverted) int {
 
 // obstacle is why a whole commit cannot move.
 type obstacle struct {
-	files []string
-	slot  int
-}
-
-func (o *obstacle) paths() []string {
-	if o == nil {
-		return nil
-	}
-	return slices.Compact(o.files)
+	paths []string
+	slot  int // the commit in the way, or None
 }
 
 func (t *tidier) with(o *obstacle) string {
-	if o == nil || o.slot == timeline.None {
+	if o.slot == timeline.None {
 		return ""
 	}
 	return " with " + t.groups[o.slot].Lead.Label()
@@ -221,13 +231,15 @@ func (t *tidier) wholeMove(slot, to int) (moves []timeline.Move, blocked *obstac
 		if err != nil {
 			return nil, nil, err
 		}
-		if moves = append(moves, timeline.Move{Part: part, To: to}); trace.Limit <= to {
+		moves = append(moves, timeline.Move{Part: part, To: to})
+		if trace.Limit <= to {
 			continue
 		}
 		if blocked == nil {
 			blocked = &obstacle{slot: timeline.None}
 		}
-		if blocked.files = append(blocked.files, part.Path()); trace.Limit != slot {
+		blocked.paths = slices.Compact(append(blocked.paths, part.Path()))
+		if trace.Limit != slot {
 			blocked.slot = trace.Limit
 		}
 	}

@@ -72,7 +72,8 @@ func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) Script
 	for i, g := range stretch.Groups {
 		inPlace = inPlace && i < len(stretch.Commits) && slices.Equal(g.Applied(), stretch.Commits[i:i+1])
 		needsMessage := s.group(g, style)
-		s.finish(store, g, needsMessage || style == Portable && !inPlace && strings.Contains("\n"+g.Text(), "\n#"))
+		mayLoseLines := style == Portable && !inPlace && strings.Contains("\n"+g.Text(), "\n#")
+		s.finish(store, g, needsMessage || mayLoseLines)
 		for _, c := range g.Applied() {
 			used[c] = true
 		}
@@ -139,7 +140,8 @@ func asVerbsSay(g *plan.Group) []plan.Fold {
 	}
 	folds := slices.Clone(g.Folds)
 	for i, f := range folds {
-		if folds[i].Keep = plan.KeepTrailers; named[f.Commit] {
+		folds[i].Keep = plan.KeepTrailers
+		if named[f.Commit] {
 			folds[i].Keep = keepFor(verbFor(f), f.Commit)
 		}
 	}

@@ -139,7 +139,8 @@ func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
 	if stretch != l.stretch && (len(stretch.Groups) > 0 && !stretch.Fixed || l.passed[stretch.Tip().ID]) {
 		return CrossesMerge(sources[0])
 	}
-	if l.stretch = stretch; stretch.Fixed {
+	l.stretch = stretch
+	if stretch.Fixed {
 		l.group = stretch.Groups[0]
 		l.group.Reason = scripted
 		return nil

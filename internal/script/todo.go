@@ -107,7 +107,8 @@ func Parse(text, comment string) (Script, error) {
 			continue
 		}
 		skip := prologue && strings.HasPrefix(line, "exec ") && strings.Contains(line, `"$1"`)
-		if prologue = strings.HasPrefix(line, "#!") && len(p.Lines) == 0; skip {
+		prologue = strings.HasPrefix(line, "#!") && len(p.Lines) == 0
+		if skip {
 			continue
 		}
 		if err := p.parse(line, number); err != nil {

@@ -42,9 +42,10 @@ func (t *Timeline) Parts(slot int) ([]*Part, error) {
 		if err != nil {
 			return nil, err
 		}
-		if parts = append(parts, hunks...); len(hunks) == 0 {
-			parts = append(parts, &Part{Slot: slot, Changes: []object.Change{c}})
+		if len(hunks) == 0 {
+			hunks = []*Part{{Slot: slot, Changes: []object.Change{c}}}
 		}
+		parts = append(parts, hunks...)
 	}
 	return slices.DeleteFunc(parts, func(p *Part) bool { return len(p.Changes) == 1 && renamed[p.Path()] }), nil
 }

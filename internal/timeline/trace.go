@@ -138,8 +138,11 @@ func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction) error {
 // cross carries the cursor over one slot, or makes that slot the limit.
 func (t *Timeline) cross(trace *Trace, c *cursor, dir Direction) error {
 	here, slot := t.files[c.file][c.index].entry, c.until
-	if c.index++; dir == Back {
-		slot, c.index = c.from, c.index-2
+	if dir == Ahead {
+		c.index++
+	} else {
+		slot = c.from
+		c.index--
 		source, err := t.renamedFrom(c.file, slot)
 		if err != nil {
 			return err
