@@ -2,7 +2,11 @@ package cli
 
 import (
 	"context"
+	"slices"
 
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
@@ -26,4 +30,15 @@ func (a *app) readText(ctx context.Context, name string, limit int) (string, err
 	case <-done:
 		return text, err
 	}
+}
+
+// refuseEmpty catches an unset shell variable, which would otherwise mean the default.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		// A list of one empty string prints as [].
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
+			return failure.Usage.Errorf("--%s is empty", name).Hint("give it a value, or leave it out")
+		}
+	}
+	return nil
 }

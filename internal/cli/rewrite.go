@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +28,38 @@ const defaultKey = "default"
 // rewriting makes cmd run an operation, with the shared flags and preview.
 func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
 	var f rewriteFlags
+	f.register(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := refuseEmpty(cmd, "base", "engine", "to-branch", "save-script", "message"); err != nil {
+			return err
+		}
+		return a.rewrite(cmd.Context(), f, op, args)
+	}
+	return cmd
+}
+
+func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []string) error {
+	if f.SaveScript == "-" {
+		return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").Hint("name one, such as plan.sh")
+	}
+	opts := f.options()
+	checkout, err := action.Prepare(ctx, action.Plan{Base: opts.Base, Preview: opts.DryRun})
+	if err != nil {
+		return err
+	}
+	defer a.leave(ctx, checkout)
+	res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
+	if err == nil {
+		err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
+	}
+	if err == nil && f.check && len(res.Steps) > 0 {
+		return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, count(len(res.Steps), "step")).
+			Hint("run the same command without --check")
+	}
+	return err
+}
+
+func (f *rewriteFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVarP(&f.Base, "base", "B", "", "the `ref` at which the range starts (default: detected)")
 	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
@@ -47,31 +78,6 @@ func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("update-refs", "no-update-refs")
 	cmd.MarkFlagsMutuallyExclusive("gpg-sign", "no-gpg-sign")
 	cmd.MarkFlagsMutuallyExclusive("check", "interactive")
-
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := refuseEmpty(cmd, "base", "engine", "to-branch", "save-script", "message"); err != nil {
-			return err
-		}
-		if f.SaveScript == "-" {
-			return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").Hint("name one, such as plan.sh")
-		}
-		ctx, opts := cmd.Context(), f.options()
-		checkout, err := action.Prepare(ctx, action.Plan{Base: opts.Base, Preview: opts.DryRun})
-		if err != nil {
-			return err
-		}
-		defer a.leave(ctx, checkout)
-		res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
-		if err == nil {
-			err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
-		}
-		if err == nil && f.check && len(res.Steps) > 0 {
-			return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, count(len(res.Steps), "step")).
-				Hint("run the same command without --check")
-		}
-		return err
-	}
-	return cmd
 }
 
 func (f *rewriteFlags) options() history.Options {
@@ -96,17 +102,6 @@ func switchOf(on, off bool) history.Switch {
 	return history.FromConfig
 }
 
-// refuseEmpty catches an unset shell variable, which would otherwise mean the default.
-func refuseEmpty(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		// A list of one empty string prints as [].
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
-			return failure.Usage.Errorf("--%s is empty", name).Hint("give it a value, or leave it out")
-		}
-	}
-	return nil
-}
-
 // runHistory calls the history engine with the global flags, and with its
 // warnings, progress and children's output on stderr.
 func (a *app) runHistory(opts history.Options, call func(history.Options) (*history.Result, error)) (*history.Result, error) {
@@ -116,28 +111,4 @@ func (a *app) runHistory(opts history.Options, call func(history.Options) (*hist
 	opts.Feature, opts.Wait = a.feature, a.wait
 	opts.Output, opts.Warn, opts.Progress = output, a.warn, meter.set
 	return call(opts)
-}
-
-func (a *app) rewriteCommand() *cobra.Command {
-	cmd := a.rewriting(&cobra.Command{
-		Use:   "rewrite",
-		Short: "Tidy the branch's history",
-		Long: `Fold fixup!, squash! and amend! commits into their targets, cancel commits
-against their reverts, and send noise such as "wip", "typo" and "address review
-comments" to the commits that its lines belong to. What has no clear home is
-left, with the reason.
-
-No rewrite changes the final tree, the index or the work tree, and one undo takes
-it back.`,
-		Example: `  git zerg rewrite --dry-run    see what would be done, and why
-  git zerg rewrite              do it
-  git zerg rewrite -i           change the plan first
-  git zerg rewrite --check      in CI: exit 6 if the branch needs tidying`,
-		Args: cobra.NoArgs,
-	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
-		return history.Tidy(ctx, opts)
-	})
-	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
-		a.absorbCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
-	return cmd
 }

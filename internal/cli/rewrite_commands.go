@@ -11,6 +11,30 @@ import (
 	"github.com/git-zerg/git-zerg/internal/script"
 )
 
+func (a *app) rewriteCommand() *cobra.Command {
+	cmd := a.rewriting(&cobra.Command{
+		Use:   "rewrite",
+		Short: "Tidy the branch's history",
+		Long: `Fold fixup!, squash! and amend! commits into their targets, cancel commits
+against their reverts, and send noise such as "wip", "typo" and "address review
+comments" to the commits that its lines belong to. What has no clear home is
+left, with the reason.
+
+No rewrite changes the final tree, the index or the work tree, and one undo takes
+it back.`,
+		Example: `  git zerg rewrite --dry-run    see what would be done, and why
+  git zerg rewrite              do it
+  git zerg rewrite -i           change the plan first
+  git zerg rewrite --check      in CI: exit 6 if the branch needs tidying`,
+		Args: cobra.NoArgs,
+	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
+		return history.Tidy(ctx, opts)
+	})
+	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
+		a.absorbCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
+	return cmd
+}
+
 // paragraphs is -m, which as in git may be given once for each paragraph.
 type paragraphs []string
 

@@ -182,19 +182,6 @@ func (v view) left() []line {
 	return section("Left as it is", lines)
 }
 
-// wrap breaks text between words.
-func wrap(text string, width int) []string {
-	var lines []string
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && columns(lines[last])+1+columns(word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, fit(word, width))
-		}
-	}
-	return lines
-}
-
 func (v view) otherRefs() []line {
 	refs := slices.DeleteFunc(slices.Clone(v.Refs), func(ref history.RefUpdate) bool {
 		return ref.Name == "refs/heads/"+v.Branch || !strings.HasPrefix(ref.Name, "refs/heads/")

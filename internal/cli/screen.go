@@ -84,6 +84,19 @@ func fit(text string, width int) string {
 	return text[:end] + "…"
 }
 
+// wrap breaks text between words.
+func wrap(text string, width int) []string {
+	var lines []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && columns(lines[last])+1+columns(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, fit(word, width))
+		}
+	}
+	return lines
+}
+
 // pad fits text to exactly width columns.
 func pad(text string, width int) string {
 	text = fit(text, width)

@@ -85,16 +85,3 @@ func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, 
 	}
 	return generated, err
 }
-
-// MergeBase returns the newest commit that tip shares with any of the others.
-func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID) (object.ID, error) {
-	args := []string{"merge-base", string(tip)}
-	for _, id := range others {
-		args = append(args, string(id))
-	}
-	out, err := r.Output(ctx, args...)
-	if err != nil {
-		return "", err
-	}
-	return object.ParseID(out)
-}

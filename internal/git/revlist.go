@@ -80,6 +80,19 @@ func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (map[obje
 	return ids, err
 }
 
+// MergeBase returns the newest commit that tip shares with any of the others.
+func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID) (object.ID, error) {
+	args := []string{"merge-base", string(tip)}
+	for _, id := range others {
+		args = append(args, string(id))
+	}
+	out, err := r.Output(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	return object.ParseID(out)
+}
+
 func not(ids []object.ID) []string {
 	args := make([]string, len(ids))
 	for i, id := range ids {

@@ -4,48 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
 )
-
-// Committer returns the user's identity and the time, as a new commit has them.
-func (r *Repo) Committer(ctx context.Context) (object.Ident, error) {
-	if who, ok := r.plainCommitter(); ok {
-		return who, nil
-	}
-	out, err := r.Output(ctx, "var", "GIT_COMMITTER_IDENT")
-	if e, ok := errors.AsType[*Error](err); ok {
-		cause := e.Stderr[strings.LastIndexByte(e.Stderr, '\n')+1:]
-		return "", failure.Failed.Errorf("git cannot name a committer: %s", strings.TrimPrefix(cause, "fatal: ")).
-			Hint("set one with `git config user.name NAME` and `git config user.email ADDRESS`")
-	}
-	return object.Ident(out), err
-}
-
-// plainCommitter saves a process where git would have nothing to guess, parse or clean up.
-func (r *Repo) plainCommitter() (object.Ident, bool) {
-	var fields [2]string
-	for i, name := range []string{"name", "email"} {
-		value, set := os.LookupEnv("GIT_COMMITTER_" + strings.ToUpper(name))
-		if !set {
-			value = cmp.Or(r.Config.Get("committer."+name), r.Config.Get("user."+name))
-		}
-		crud := func(c rune) bool { return c <= ' ' || strings.ContainsRune(`.,:;"'\`, c) }
-		if fields[i] = value; value == "" || value != strings.TrimFunc(value, crud) || strings.ContainsAny(value, "<>\n") {
-			return "", false
-		}
-	}
-	now := time.Now()
-	who := fmt.Sprintf("%s <%s> %d %s", fields[0], fields[1], now.Unix(), now.Format("-0700"))
-	// Go knows fewer forms of TZ than the C library does.
-	return object.Ident(who), os.Getenv("GIT_COMMITTER_DATE") == "" && !strings.ContainsAny(os.Getenv("TZ"), "0123456789")
-}
 
 // Signer signs a commit's contents and returns the value of its signature header.
 type Signer func(payload []byte) (string, error)
@@ -137,11 +102,4 @@ func checkSignature(signature string, err error) (string, error) {
 func cannotSign(err error) error {
 	return failure.Failed.Errorf("cannot sign the new commits: %w", err).
 		Hint("check your signing set-up with `git zerg doctor`, or go without signatures with --no-gpg-sign")
-}
-
-func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		return filepath.Join(home, path[2:])
-	}
-	return path
 }
