@@ -58,13 +58,19 @@ func (r *rewrite) editPlan(ctx context.Context) error {
 	case err == nil && parsed.SameAs(proposed):
 		return nil
 	case err == nil && len(parsed.Lines) == 0:
-		r.planner.Plan = plan.New(r.planner.Commits)
+		r.cancel()
 		return nil
 	}
 	if err := r.load(ctx, edited); err != nil {
 		return r.keepEdited(edited, helpers, err)
 	}
 	return nil
+}
+
+// cancel leaves the rest of the pipeline nothing to do.
+func (r *rewrite) cancel() {
+	r.planner.Plan = plan.New(r.planner.Commits)
+	r.opts.Exec, r.opts.ToBranch, r.opts.SaveScript = nil, "", ""
 }
 
 // keepEdited saves a list that was refused, so that the typing is not lost.
