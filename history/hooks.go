@@ -52,9 +52,16 @@ func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
 		}
 		return refusal.Hint("mend the message, or skip the hook with --no-verify")
 	}
-	text, err := os.ReadFile(path)
-	g.SetText(string(text))
-	return cmp.Or(err, checkMessage(string(text)))
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("read the message back from the commit-msg hook: %w", err)
+	}
+	if strings.TrimSpace(string(data)) == "" && strings.TrimSpace(g.Text()) != "" {
+		return failure.Failed.Errorf("the commit-msg hook emptied the new message of %s", g.Lead.Label()).
+			Hint("mend the hook, or skip it with --no-verify")
+	}
+	g.SetText(string(data))
+	return checkMessage(g.Text())
 }
 
 // announce runs post-rewrite. The refs have moved by now, so nothing here is an error.
