@@ -38,8 +38,9 @@ dist:
 docs:
 	$(RELEASE) reference docs/reference.md
 
+# Go's test cache cannot see into the binary that the tests build and run.
 test:
-	$(GO) test ./...
+	$(GO) test -count=1 ./...
 
 # Runs each fuzzer in turn. `make test` runs only their seeds.
 FUZZTIME ?= 30s
