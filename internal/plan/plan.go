@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -105,6 +106,12 @@ func (p *Plan) Commit(id object.ID) *object.Commit {
 
 // Order compares two commits of the range by their original position.
 func (p *Plan) Order(a, b *object.Commit) int { return p.places[a.ID].index - p.places[b.ID].index }
+
+// Anchor returns the commit in whose place a group stands. That is its lead,
+// unless a squash took its message from a later commit than the first.
+func (p *Plan) Anchor(g *Group) *object.Commit {
+	return cmp.Or(p.Commit(g.Applied()[0].ID), g.Lead)
+}
 
 // OwnStretches lists the stretches that planners may work on unasked.
 func (p *Plan) OwnStretches() []*Stretch {

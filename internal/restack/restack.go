@@ -53,6 +53,7 @@ func (w Writer) Write(p *plan.Plan, trees map[*plan.Stretch][]object.ID) (*Histo
 				return nil, err
 			}
 			h.record(g, c)
+			h.Places[p.Anchor(g).ID] = c.ID
 			tip = c.ID
 		}
 		for _, c := range s.Commits {
@@ -80,7 +81,7 @@ func (h *History) parents(old *object.Commit, first object.ID) []object.ID {
 }
 
 func (h *History) record(g *plan.Group, c *object.Commit) {
-	h.Commits[g], h.Places[g.Lead.ID] = c, c.ID
+	h.Commits[g] = c
 	for _, source := range g.Sources() {
 		if source.ID != c.ID {
 			h.Rewritten = append(h.Rewritten, notes.Rewritten{Old: source.ID, New: c.ID})
