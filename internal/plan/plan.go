@@ -165,10 +165,10 @@ func (p *Plan) Moved(s *Stretch) map[*Group]bool {
 		moved := map[*Group]bool{}
 		var furthest *object.Commit
 		for _, g := range groups {
-			if furthest != nil && sign*p.Order(g.Lead, furthest) < 0 {
+			if furthest != nil && sign*p.Order(p.Anchor(g), furthest) < 0 {
 				moved[g] = true
 			} else {
-				furthest = g.Lead
+				furthest = p.Anchor(g)
 			}
 		}
 		return moved
