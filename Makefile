@@ -42,7 +42,8 @@ docs:
 test:
 	$(GO) test -count=1 ./...
 
-# Runs each fuzzer in turn. `make test` runs only their seeds.
+# Runs each fuzzer in turn. `make test` runs only their seeds. Go can end a timed
+# run with a bare "context deadline exceeded", which is no finding; FUZZTIME=100000x never does.
 FUZZTIME ?= 30s
 fuzz:
 	@grep -ro --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' . | sort | while IFS=: read -r file func; do \

@@ -57,7 +57,7 @@ func (e *editor) lines(n int) []string {
 }
 
 func (e *editor) addFile() {
-	f := file{plain, strings.Join(e.lines(e.IntN(40)), "")}
+	f := file{plain, strings.Join(e.lines(oneOf(e.Rand, 0, 3, 20, 40, 60, 60)), "")}
 	switch e.IntN(10) {
 	case 0:
 		f.data = "\x00" + f.data

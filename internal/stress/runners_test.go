@@ -26,16 +26,16 @@ import (
 func TestMemoryRunnerAgreesWithGitRebase(t *testing.T) {
 	gittest.Isolate(t)
 	wanted := []string{"conflict", "clean", "clean, contents merged by us", "clean, merged by git"}
-	forSeeds(t, 16, wanted, func(t *testing.T, r *rand.Rand, seen *tally) {
+	forSeeds(t, 32, wanted, func(t *testing.T, r *rand.Rand, seen *tally) {
 		b := newBranch(r)
-		b.linesOnly = r.IntN(3) == 0
-		for range 3 + r.IntN(5) {
+		b.linesOnly = r.IntN(2) == 0
+		for range 4 + r.IntN(5) {
 			b.realCommit()
 		}
 		repo := b.create(t)
 		configure(r, repo)
 		commits := strings.Fields(repo.Git("rev-list", "--reverse", "topic"))
-		for range 3 {
+		for range 2 {
 			todo := randomScript(r, commits[1:])
 			ours := runScript(t, repo, commits[0], todo, memoryRunner)
 			theirs := runScript(t, repo, commits[0], todo, gitRunner)
