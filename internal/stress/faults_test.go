@@ -4,6 +4,7 @@ package stress
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,12 +25,18 @@ func TestFaults(t *testing.T) {
 			t.Parallel()
 			command, engine, _ := strings.Cut(name, "-")
 			s := newScene(t, command, engine)
-			for name, fault := range map[string]func(*testing.T, *scene){
+			faults := map[string]func(*testing.T, *scene){
 				"signal": signalAtCheckpoints, "timed-signal": signalAtAnyTime, "group-kill": killGroupWhileGitHoldsLocks,
-				"commit": commitMeanwhile, "gc": gcMeanwhile, "prune": pruneAtTheLastMoment,
-				"full-disk": fullDisk, "half-moved": halfMovedRefs, "reflog": unwritableReflog, "temp": unusableTempDir, "stale-lock": staleRefLock,
-				"hook": failingHook, "signer": failingSigner, "stdout": closedStdout,
-			} {
+				"commit": commitMeanwhile, "gc": gcMeanwhile, "prune": pruneAtTheLastMoment, "full-disk": fullDisk,
+			}
+			// These meet code that all commands share, so a quick run spares some.
+			if command == "tidy" || command == "undo" || gittest.Scale(1) > 1 {
+				maps.Copy(faults, map[string]func(*testing.T, *scene){
+					"reflog": unwritableReflog, "half-moved": halfMovedRefs, "stale-lock": staleRefLock,
+					"temp": unusableTempDir, "hook": failingHook, "signer": failingSigner, "stdout": closedStdout,
+				})
+			}
+			for name, fault := range faults {
 				t.Run(name, func(t *testing.T) { fault(t, s) })
 			}
 		})
@@ -64,7 +71,7 @@ func (b blow) deal(pid int) {
 }
 
 func signalAtCheckpoints(t *testing.T, s *scene) {
-	sample(t, s, len(s.points)*len(blows), 11, func(k *take, i int) {
+	sample(t, s, len(s.points)*len(blows), 17, func(k *take, i int) {
 		b, point := blows[i%len(blows)], i/len(blows)
 		run := k.step(func(at checkpoint) {
 			if at.index == point {
