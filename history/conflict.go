@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // explainConflict names the commit that does not apply, the paths, and the
@@ -76,9 +76,9 @@ func (r *rewrite) byHand(conflict *failure.Error) error {
 	if err != nil {
 		return conflict.Hint("the script for resolving this by hand could not be kept: %v", err)
 	}
-	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", git.ShellQuote("sh "+git.ShellQuote(path)), r.fork)
+	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", shell.Quote("sh "+shell.Quote(path)), r.fork)
 	if r.opts.ToBranch != "" {
-		command = "git switch -c " + git.ShellQuote(r.opts.ToBranch) + " && " + command
+		command = "git switch -c " + shell.Quote(r.opts.ToBranch) + " && " + command
 	}
 	return conflict.Hint("the script is kept at %s; to resolve this by hand, run:", path).Hint("  %s", command)
 }

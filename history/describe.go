@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/restack"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // describe fills in the result from the plan and its outcome.
@@ -49,7 +49,7 @@ func (r *rewrite) describe(written *restack.History) {
 func (r *rewrite) spell(command plan.Command, now map[*object.Commit]*object.Commit) string {
 	text := command.Text
 	if r.opts.ToBranch != "" && !r.opts.DryRun {
-		text = "git switch " + git.ShellQuote(r.opts.ToBranch) + " && " + text
+		text = "git switch " + shell.Quote(r.opts.ToBranch) + " && " + text
 	}
 	if command.TakesBase {
 		text += r.baseFlag()

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/scratch"
 	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
@@ -83,7 +83,7 @@ func (r *rewrite) keepEdited(text string, helpers []object.ID, cause error) erro
 	if cmp.Or(err, f.Close(), r.store.Write(helpers)) != nil {
 		return cause
 	}
-	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply%s %s", r.baseFlag(), git.ShellQuote(f.Name()))
+	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply%s %s", r.baseFlag(), shell.Quote(f.Name()))
 }
 
 // load replaces the plan with the one that a script describes.

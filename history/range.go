@@ -12,6 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/planner"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // readRange reads the commits, and starts a plan that leaves them as they are.
@@ -81,12 +82,12 @@ func (r *rewrite) baseFlag() string {
 	if r.opts.Base == "" {
 		return ""
 	}
-	return " --base " + git.ShellQuote(r.planner.Base)
+	return " --base " + shell.Quote(r.planner.Base)
 }
 
 // listHint says how to see the range.
 func (r *rewrite) listHint() string {
-	return "list the branch's commits with: git log --oneline " + git.ShellQuote(r.planner.Base+"..")
+	return "list the branch's commits with: git log --oneline " + shell.Quote(r.planner.Base+"..")
 }
 
 // resolve returns the commit of the range that a revision names.
@@ -129,7 +130,7 @@ func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error
 	}
 	if id == "" && strings.Contains(rev, "..") {
 		return nil, failure.Usage.Errorf("%.70q is a range, and commits are named one by one", rev).
-			Hint("have the shell list them, with: $(git rev-list --reverse %s)", git.ShellQuote(rev))
+			Hint("have the shell list them, with: $(git rev-list --reverse %s)", shell.Quote(rev))
 	}
 	if id == "" {
 		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", r.listHint())

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // State says what was found at a feature's lock.
@@ -133,19 +132,7 @@ func (s Status) refusal() error {
 	s.Locked = true
 	err := failure.Locked.Errorf("%s", s).Hint("try again later, or queue behind it with --wait 5m")
 	if s.State != Held {
-		err = err.Hint("if nothing is working on it, run `git zerg lock break --feature=%s`; the marker expires after two hours", shellWord(s.Feature))
+		err = err.Hint("if nothing is working on it, run `git zerg lock break --feature=%s`; the marker expires after two hours", shell.Quote(s.Feature))
 	}
 	return err
-}
-
-// shellWord quotes a feature name, which may come from a file or a branch that
-// someone else named, for a command that the user will paste.
-func shellWord(name string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.%", r)
-	}
-	if !strings.ContainsFunc(name, special) {
-		return name
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/route"
+	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/lock"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -78,7 +79,7 @@ func (j *job) checkOptions() (err error) {
 	case !slices.Contains([]State{"", Draft, Ready, DraftIfNew}, o.State):
 		return failure.Usage.Errorf("unknown state %q", o.State)
 	case o.Tidy != nil && j.branch != j.repo.Branch:
-		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", git.ShellQuote(j.branch))
+		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", shell.Quote(j.branch))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // remoteBranch returns the branch's name on the remote. A topic branch often
@@ -120,5 +121,5 @@ func describe(request git.PushRequest) string {
 }
 
 func pullCommand(request git.PushRequest) string {
-	return "git pull --rebase " + git.ShellQuote(git.HideCredentials(request.Remote.Name)) + " " + git.ShellQuote(request.Branch)
+	return "git pull --rebase " + shell.Quote(git.HideCredentials(request.Remote.Name)) + " " + shell.Quote(request.Branch)
 }

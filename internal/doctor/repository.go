@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -81,7 +82,7 @@ func (e *exam) checkLock(ctx context.Context) Check {
 	}
 	var unshared string
 	status, err := lock.Inspect(ctx, e.scope(e.feature), func(warning string) { unshared = warning })
-	breakIt := fmt.Sprintf("if nothing is working on it, run `git zerg lock break --feature=%s`", git.ShellQuote(e.feature))
+	breakIt := fmt.Sprintf("if nothing is working on it, run `git zerg lock break --feature=%s`", shell.Quote(e.feature))
 	switch {
 	case err != nil:
 		return fromError(Unreadable, err)

@@ -148,14 +148,3 @@ func (c *Cmd) explain(err error) error {
 	}
 	return fmt.Errorf("run %s: %w", c.name, err)
 }
-
-// ShellQuote returns s as one word for sh.
-func ShellQuote(s string) string {
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+", r)
-	}
-	if s != "" && strings.TrimFunc(s, plain) == "" {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // Hook is the name of a git hook.
@@ -59,7 +61,7 @@ func (r *Repo) RunHook(ctx context.Context, hook Hook, stdin string, output io.W
 			if !r.hasHookFile(hook) {
 				return nil
 			}
-			cmd = r.shell(ctx, ShellQuote(filepath.Join(r.hookDir, string(hook)))+" <"+ShellQuote(stdin), args...)
+			cmd = r.shell(ctx, shell.Quote(filepath.Join(r.hookDir, string(hook)))+" <"+shell.Quote(stdin), args...)
 		}
 	}
 	cmd.name, cmd.Stdout, cmd.Stderr = "the "+string(hook)+" hook", output, output

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // The places where refs live.
@@ -63,7 +64,7 @@ func (refs Refs) Tip(branch string) (object.ID, error) {
 	}
 	if !ref.Current {
 		return "", failure.Moved.Errorf("HEAD left branch %s meanwhile; %w", branch, failure.ErrUnchanged).
-			Hint("switch back and run the command again: git switch %s", ShellQuote(branch))
+			Hint("switch back and run the command again: git switch %s", shell.Quote(branch))
 	}
 	return ref.ID, nil
 }

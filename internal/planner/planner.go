@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // Planner is a plan, and what planners need to look into its commits.
@@ -66,5 +66,5 @@ func advise(command string, commits ...*object.Commit) plan.Command {
 
 // flatten is the advice to be rid of merges, across which nothing folds.
 func (p *Planner) flatten() plan.Command {
-	return plan.Command{Text: "git rebase " + git.ShellQuote(p.Base)}
+	return plan.Command{Text: "git rebase " + shell.Quote(p.Base)}
 }

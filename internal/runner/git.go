@@ -17,6 +17,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/scratch"
 	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // Git is the runner that has `git rebase -i` do the work, in a throwaway work
@@ -51,7 +52,7 @@ func pinned() []string {
 // config, prints to stdout, and fails if it makes or amends a commit, which
 // would otherwise be lost without a word.
 func Guard(command string) string {
-	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + git.ShellQuote(command) +
+	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + shell.Quote(command) +
 		`) 2>&1 || exit; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
 }
 
@@ -72,7 +73,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 		return nil, err
 	}
 	// Through sh, so that a noexec temp directory does no harm.
-	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+git.ShellQuote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
+	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+shell.Quote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
 	err = g.git(ctx, s, "rebase", "-q", "-i", "--strategy=ort", "--empty=keep", string(onto.ID), string(onto.ID))
 	for git.ExitCode(err) > 0 {
 		if err = g.resume(ctx, s, err); err != nil {
