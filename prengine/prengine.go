@@ -171,7 +171,7 @@ func Preview(ctx context.Context, opts Options) (Result, error) {
 
 // Save writes the text to a draft at path or, if path is empty, to the branch's
 // own draft in the git directory. It needs no token and no network.
-func Save(ctx context.Context, path string, opts Options) (Result, error) {
+func Save(ctx context.Context, opts Options, path string) (Result, error) {
 	return locked(ctx, opts, func(ctx context.Context, j *job) error { return j.save(ctx, path) })
 }
 

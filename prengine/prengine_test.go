@@ -105,7 +105,7 @@ func TestEachBranchHasADraftOfItsOwn(t *testing.T) {
 	long := strings.Repeat("語", 70)
 	for _, r.opts.Head = range []string{"a/b", "a%2Fb", "a-b", long + "1", long + "2"} {
 		r.Git("branch", r.opts.Head)
-		result, err := prengine.Save(t.Context(), "", r.opts)
+		result, err := prengine.Save(t.Context(), r.opts, "")
 		if _, statErr := os.Stat(result.DraftPath); err != nil || statErr != nil || paths[result.DraftPath] {
 			t.Errorf("%s: draft %q, %v", r.opts.Head, result.DraftPath, err)
 		}

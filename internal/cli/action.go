@@ -11,6 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
@@ -70,7 +71,7 @@ func (r *actionRun) check(ctx context.Context) error {
 		return nil
 	}
 	r.report.Outcome = action.Untidy
-	return failure.NeedsWork.Errorf("the branch needs tidying: %s", count(len(r.report.Steps), "step")).
+	return failure.NeedsWork.Errorf("the branch needs tidying: %s", phrase.Count(len(r.report.Steps), "step")).
 		Hint("on the branch, run `git zerg rewrite`, then push with `git zerg pr`")
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/doctor"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -42,7 +43,7 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 	if err := result(a.printer, out, func() []line { return a.doctorLines(checks) }); err != nil || out.OK {
 		return err
 	}
-	return failure.Failed.Errorf("found %s", count(problems, "problem"))
+	return failure.Failed.Errorf("found %s", phrase.Count(problems, "problem"))
 }
 
 func (a *app) doctorLines(checks []doctor.Check) []line {

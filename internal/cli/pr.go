@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 	"github.com/git-zerg/git-zerg/prengine"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -146,32 +147,11 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		f.Body = &f.body
 	}
 	if given("body-file") {
-		return a.readBodyFile(cmd.Context(), f)
-	}
-	return nil
-}
-
-func (a *app) readBodyFile(ctx context.Context, f *prFlags) error {
-	var text string
-	done := make(chan error, 1)
-	go func() { // a terminal or a pipe may never end, and Ctrl-C must still work
 		var err error
-		if f.bodyFile == "-" {
-			text, err = textfile.ReadFrom(a.In, textfile.MaxSize)
-		} else {
-			text, err = textfile.Read(f.bodyFile, textfile.MaxSize)
-		}
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case err := <-done:
-		if err != nil {
+		if f.body, err = a.readText(cmd.Context(), f.bodyFile, textfile.MaxSize); err != nil {
 			return failure.Usage.Errorf("cannot read the body: %w", err).Hint("give --body-file a text file, or - for standard input")
 		}
 	}
-	f.body = text
 	return nil
 }
 
@@ -202,9 +182,9 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 	case f.dryRun:
 		r, err = prengine.Preview(ctx, opts)
 	case f.save == ownDraft:
-		r, err = prengine.Save(ctx, "", opts)
+		r, err = prengine.Save(ctx, opts, "")
 	case f.save != "":
-		r, err = prengine.Save(ctx, f.save, opts)
+		r, err = prengine.Save(ctx, opts, f.save)
 	default:
 		r, err = prengine.Submit(ctx, opts)
 	}
@@ -235,10 +215,10 @@ func (a *app) tidyFirst(ctx context.Context, base string, warn func(string)) err
 		return err
 	}
 	if res.Outcome == history.Rewritten {
-		a.note("tidied %s into %d; git zerg rewrite undo takes that back", count(len(res.Before), "commit"), len(res.After))
+		a.note("tidied %s into %d; git zerg rewrite undo takes that back", phrase.Count(len(res.Before), "commit"), len(res.After))
 	}
 	if len(res.Left) > 0 {
-		a.note("left %s untidied; git zerg rewrite --dry-run says why", count(len(res.Left), "commit"))
+		a.note("left %s untidied; git zerg rewrite --dry-run says why", phrase.Count(len(res.Left), "commit"))
 	}
 	return nil
 }

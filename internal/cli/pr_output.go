@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/compose"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
@@ -107,7 +108,7 @@ func prFacts(r prengine.Result) []line {
 		}
 	}
 	add("branch", prRoute(r))
-	add("size", count(r.Commits, "commit"), count(r.Files, "file"), fmt.Sprintf("+%d -%d", r.Added, r.Deleted))
+	add("size", phrase.Count(r.Commits, "commit"), phrase.Count(r.Files, "file"), fmt.Sprintf("+%d -%d", r.Added, r.Deleted))
 	var changes []string
 	for _, change := range r.Changes {
 		changes = append(changes, string(change))

@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 )
 
 // rewriteFlags are the flags that every rewriting command has.
@@ -53,7 +54,7 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 		err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
 	}
 	if err == nil && f.check && len(res.Steps) > 0 {
-		return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, count(len(res.Steps), "step")).
+		return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, phrase.Count(len(res.Steps), "step")).
 			Hint("run the same command without --check")
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/phrase"
 )
 
 const (
@@ -28,7 +29,7 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	if len(res.Steps) == 0 && len(res.Refs) == 0 {
 		return slices.Concat([]line{v.nothing()}, v.left(), v.saved())
 	}
-	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, count(len(res.Before), "commit"), len(res.After)))}
+	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, phrase.Count(len(res.Before), "commit"), len(res.After)))}
 	return slices.Concat([]line{heading}, v.before(), v.after(), v.dropped(), v.left(), v.otherRefs(), v.saved(), v.footer(check))
 }
 
@@ -41,7 +42,7 @@ func (v view) nothing() line {
 	if v.Command == history.CommandAbsorb && len(v.Left) == 0 {
 		return line{plain("Nothing to absorb: no change is staged. Stage some with: "), bold("git add -p")}
 	}
-	return line{plain("Nothing to " + string(v.Command) + ": "), bold(v.Branch), plain(" has " + count(len(v.Before), "commit") + " on " + v.Base + ".")}
+	return line{plain("Nothing to " + string(v.Command) + ": "), bold(v.Branch), plain(" has " + phrase.Count(len(v.Before), "commit") + " on " + v.Base + ".")}
 }
 
 func section(title string, lines []line) []line {
