@@ -19,11 +19,10 @@ type change struct {
 
 func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
 	awaitEach := git.Go(func() (map[object.ID][]git.FileStat, error) { return j.repo.CommitNumstats(ctx, rng.IDs) })
-	commits, commitsErr := j.repo.Commits(ctx, rng.IDs)
+	commits, err := j.repo.Commits(ctx, rng.IDs)
 	var whole []git.FileStat
 	var c change
 	var generated map[string]bool
-	err := commitsErr
 	if err == nil {
 		whole, err = j.wholeNumstat(ctx, rng, slices.ContainsFunc(commits, (*object.Commit).IsMerge))
 	}
@@ -58,7 +57,8 @@ func (j *job) wholeNumstat(ctx context.Context, rng *git.Range, hasMerges bool) 
 
 func pathsOf(stats []git.FileStat) (paths []string) {
 	for _, s := range stats {
-		if paths = append(paths, s.Path); s.OldPath != "" {
+		paths = append(paths, s.Path)
+		if s.OldPath != "" {
 			paths = append(paths, s.OldPath)
 		}
 	}

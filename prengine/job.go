@@ -54,7 +54,8 @@ func open(ctx context.Context, opts Options) (*job, error) {
 	if !qualified {
 		owner, branch = "", opts.Head
 	}
-	if j.branch = branch; branch == "" || branch == repo.Branch {
+	j.branch = branch
+	if branch == "" || branch == repo.Branch {
 		if j.branch, err = repo.CurrentBranch(ctx); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -15,10 +16,8 @@ import (
 // tracks its base, and push.default=upstream must not send it there.
 func (j *job) remoteBranch(bases ...string) string {
 	name := j.repo.Config.PushName(j.route.Push.Name, j.branch)
-	for _, base := range bases {
-		if name == base {
-			return j.branch
-		}
+	if slices.Contains(bases, name) {
+		return j.branch
 	}
 	return name
 }
@@ -33,7 +32,7 @@ func (j *job) push(ctx context.Context, s *server) error {
 	if err != nil || !needed {
 		return err
 	}
-	j.progress("Pushing to " + describe(request))
+	j.progress("Pushing to " + destination(request))
 	if err := j.lock.Check(); err != nil {
 		return err
 	}
@@ -44,7 +43,7 @@ func (j *job) push(ctx context.Context, s *server) error {
 	j.result.Pushed, j.result.Forced = true, request.Lease != ""
 	if remote, _ := j.repo.Config.Upstream(j.branch); remote == "" {
 		if err := j.repo.SetUpstream(ctx, j.branch, request.Remote.Name, request.Branch); err != nil && ctx.Err() == nil {
-			j.warn(fmt.Sprintf("could not make %s track %s: %v", j.branch, describe(request), err))
+			j.warn(fmt.Sprintf("could not make %s track %s: %v", j.branch, destination(request), err))
 		}
 	}
 	return nil
@@ -53,7 +52,7 @@ func (j *job) push(ctx context.Context, s *server) error {
 // planPush asks the remote for its tip, and refuses a push that would do harm.
 func (j *job) planPush(ctx context.Context, s *server) (request git.PushRequest, needed bool, err error) {
 	request = git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
-	j.progress("Checking " + describe(request))
+	j.progress("Checking " + destination(request))
 	theirs, err := j.repo.RemoteTip(ctx, request.Remote, request.Branch)
 	if err != nil || theirs == j.tip {
 		return request, false, pushFailure(request, err)
@@ -85,7 +84,7 @@ func (j *job) lease(ctx context.Context, request git.PushRequest, theirs object.
 		return "", err
 	}
 	if !had {
-		return "", failure.Moved.Errorf("%s is at %s, which your branch never had; a push would drop someone's commits", describe(request), theirs.Short()).
+		return "", failure.Moved.Errorf("%s is at %s, which your branch never had; a push would drop someone's commits", destination(request), theirs.Short()).
 			Hint("bring them in, then run the command again: %s", pullCommand(request))
 	}
 	return theirs, nil
@@ -96,16 +95,16 @@ func pushFailure(request git.PushRequest, err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, git.ErrRemoteMoved):
-		return failure.Moved.Errorf("%s moved during the push, and was left alone", describe(request)).
+		return failure.Moved.Errorf("%s moved during the push, and was left alone", destination(request)).
 			Hint("bring in the new commits, then run the command again: %s", pullCommand(request))
 	case errors.Is(err, git.ErrDenied):
-		return failure.Auth.Errorf("could not push to %s: %w", describe(request), err).
+		return failure.Auth.Errorf("could not push to %s: %w", destination(request), err).
 			Hint("git pushes with its own credentials, not with the API's token; without write access, push to a fork").
 			Hint("in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only")
 	case errors.Is(err, context.Canceled):
 		return err
 	}
-	return failure.Failed.Errorf("could not push to %s: %w", describe(request), err).
+	return failure.Failed.Errorf("could not push to %s: %w", destination(request), err).
 		Hint("mend that and run the command again, or push by hand and pass --no-push")
 }
 
@@ -116,7 +115,7 @@ func (j *job) warnIfUnpushed(branch string) {
 	}
 }
 
-func describe(request git.PushRequest) string {
+func destination(request git.PushRequest) string {
 	return git.HideCredentials(request.Remote.Name) + "/" + request.Branch
 }
 

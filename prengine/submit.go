@@ -212,12 +212,15 @@ func (j *job) account() string {
 	default:
 		done = append(done, "nothing was pushed")
 	}
-	changes := strings.Trim(fmt.Sprint(j.result.Changes), "[]")
+	var changes []string
+	for _, change := range j.result.Changes {
+		changes = append(changes, string(change))
+	}
 	switch r := j.result; {
 	case r.Outcome == Created:
 		done = append(done, "the pull request was created at "+r.URL)
-	case changes != "":
-		done = append(done, fmt.Sprintf("%s has its new %s", r.URL, strings.ReplaceAll(changes, " ", ", ")))
+	case len(changes) > 0:
+		done = append(done, fmt.Sprintf("%s has its new %s", r.URL, strings.Join(changes, ", ")))
 	case r.URL != "":
 		done = append(done, "the pull request is at "+r.URL)
 	}

@@ -62,7 +62,12 @@ func bestRemote(remotes []remote) remote {
 		return remote{}
 	}
 	rank := func(m remote) []int {
-		first := func(yes bool) int { return slices.Index([]bool{true, false}, yes) }
+		first := func(yes bool) int {
+			if yes {
+				return 0
+			}
+			return 1
+		}
 		usual := slices.Index([]string{"upstream", "github", "origin", m.Name}, m.Name)
 		return []int{first(m.resolved != ""), first(m.trusted), first(!m.fetch.Name.IsZero()), usual}
 	}

@@ -95,7 +95,8 @@ func (g *Git) checkOut(ctx context.Context, commit object.ID, forCommands bool) 
 		return nil
 	}
 	repo := g.Repo
-	if g.forCommands = forCommands; !forCommands {
+	g.forCommands = forCommands
+	if !forCommands {
 		repo = repo.Sheltered() // the user's commands need the terminal, and its signals
 	}
 	dir, err := g.Space.Dir("tree")
@@ -144,16 +145,19 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 			return err
 		}
 	}
-	if len(paths) == 0 && last.Verb != script.Pick {
-		_, changed := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD^", "--")
-		if _, staged := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--"); changed == nil && staged != nil {
-			return g.git(ctx, script.Script{}, "commit", "-q", "--amend", "--no-edit", "--allow-empty", "--allow-empty-message")
-		}
+	if len(paths) == 0 && last.Verb != script.Pick && g.stagedAs(ctx, "HEAD^") && !g.stagedAs(ctx, "HEAD") {
+		return g.git(ctx, script.Script{}, "commit", "-q", "--amend", "--no-edit", "--allow-empty", "--allow-empty-message")
 	}
 	if _, err := os.Stat(filepath.Join(g.tree.GitDir, "rebase-merge", "stopped-sha")); err != nil && len(paths) == 0 {
 		return cause
 	}
 	return &merge.Conflict{Commit: commit, Paths: paths}
+}
+
+// stagedAs reports whether the index holds the same files as a commit.
+func (g *Git) stagedAs(ctx context.Context, rev string) bool {
+	_, err := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", rev, "--")
+	return err == nil
 }
 
 // checkClean explains a rebase that stopped at files which nobody has edited.
