@@ -76,6 +76,9 @@ type Options struct {
 	SigningKey string
 	// NoVerify skips the pre-rebase and commit-msg hooks.
 	NoVerify bool
+	// WillPush leaves out the warning about commits that are already pushed, for
+	// a caller that is about to push the new ones.
+	WillPush bool
 
 	// Output, if set, receives what hooks and Exec commands print, unescaped.
 	Output io.Writer

@@ -32,10 +32,7 @@ func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	store, err := odb.Open(ctx, repo, scratch.New(repo))
-	if err != nil {
-		return nil, err
-	}
+	store := odb.New(ctx, repo, scratch.New(repo))
 	defer store.Close()
 	entries, err := oplog.Read(store, refs)
 	if err != nil {

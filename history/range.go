@@ -31,6 +31,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	r.store.Know(rng.Objects)
 	commits, err := r.store.Commits(append(rng.IDs, rng.Fork))
 	if err != nil {
 		return err
@@ -53,7 +54,7 @@ func (r *rewrite) askAhead(ctx context.Context) {
 	if !r.opts.DryRun {
 		r.committer = git.Go(func() (object.Ident, error) { return r.repo.Committer(ctx) })
 	}
-	if r.opts.ToBranch == "" && len(r.refs.Under(git.RemotePrefix)) > 0 {
+	if r.opts.ToBranch == "" && !r.opts.WillPush && len(r.refs.Under(git.RemotePrefix)) > 0 {
 		r.unpushed = git.Go(func() (map[object.ID]bool, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
 	}
 }

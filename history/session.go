@@ -57,7 +57,10 @@ func (s *session) open(ctx context.Context) (err error) {
 	}
 	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
 	s.space = scratch.New(s.repo)
-	s.store, err = odb.Open(ctx, s.repo, s.space)
+	s.store = odb.New(ctx, s.repo, s.space)
+	if s.result.Command != CommandReword { // which seldom reads more than the range brings along
+		err = s.store.Start()
+	}
 	if err == nil && !s.opts.DryRun {
 		err = s.space.Journal()
 	}

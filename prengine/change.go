@@ -19,7 +19,7 @@ type change struct {
 
 func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
 	awaitEach := git.Go(func() (map[object.ID][]git.FileStat, error) { return j.repo.CommitNumstats(ctx, rng.IDs) })
-	commits, err := j.repo.Commits(ctx, rng.IDs)
+	commits, err := j.repo.RangeCommits(ctx, rng)
 	var whole []git.FileStat
 	var c change
 	var generated map[string]bool

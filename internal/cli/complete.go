@@ -100,7 +100,7 @@ func rangeCommits(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args 
 	if err != nil {
 		return nil, err
 	}
-	commits, err := repo.Commits(ctx, rng.IDs)
+	commits, err := repo.RangeCommits(ctx, rng)
 	var found []cobra.Completion
 	for _, c := range slices.Backward(commits) {
 		if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(string(c.ID), arg) }) {

@@ -203,12 +203,8 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 // tidyFirst is the rewrite of --tidy. The pull request is the result, so this
 // gets only a note.
 func (a *app) tidyFirst(ctx context.Context, base string, warn func(string)) error {
-	res, err := a.runHistory(history.Options{Base: base}, func(opts history.Options) (*history.Result, error) {
-		opts.Warn = func(text string) {
-			if !strings.Contains(text, "`git zerg pr`") { // advice to run this very command
-				warn(text)
-			}
-		}
+	res, err := a.runHistory(history.Options{Base: base, WillPush: true}, func(opts history.Options) (*history.Result, error) {
+		opts.Warn = warn
 		return history.Tidy(ctx, opts)
 	})
 	if err != nil {

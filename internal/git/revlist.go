@@ -1,8 +1,10 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -21,6 +23,8 @@ type Range struct {
 	IDs []object.ID
 	// Fork is the commit of the base on which the branch's own line starts.
 	Fork object.ID
+	// Objects holds those of the commits, and of their parents, that came whole with the list.
+	Objects map[object.ID]object.Raw
 }
 
 // ReadRange lists the commits of the current branch. It refuses the base branch
@@ -39,17 +43,30 @@ func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base B
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
 			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
 	}
-	args := []string{"rev-list", "--topo-order", "--reverse", "--parents", fmt.Sprint("--max-count=", MaxRange+1), string(tip)}
-	out, err := r.Output(ctx, append(append(args, not(base.Tips)...), "--")...)
-	if err != nil {
+	args := []string{
+		"rev-list", "--topo-order", "--reverse", "--parents", "--header", "--boundary", "--encoding=none", "--color=never",
+		fmt.Sprint("--max-count=", MaxRange+1), string(tip),
+	}
+	var listing headerListing
+	cmd := r.Command(ctx, slices.Concat(args, not(base.Tips), []string{"--"})...)
+	cmd.Stdout = &listing
+	if err := cmd.Run(); err != nil {
 		return nil, err
 	}
-	rng := &Range{Branch: branch, Base: base, Tip: tip, Fork: tip}
+	rng := &Range{Branch: branch, Base: base, Tip: tip, Fork: tip, Objects: map[object.ID]object.Raw{}}
 	firstParent := map[object.ID]object.ID{}
-	for line := range strings.Lines(out) {
-		ids := append(strings.Fields(line), "")
-		rng.IDs = append(rng.IDs, object.ID(ids[0]))
-		firstParent[object.ID(ids[0])] = object.ID(ids[1])
+	for _, record := range listing.records {
+		line, rest, _ := bytes.Cut(record, []byte("\n"))
+		names, boundary := strings.CutPrefix(string(line), "-")
+		first, parents, _ := strings.Cut(names, " ")
+		parent, _, _ := strings.Cut(parents, " ")
+		id := object.ID(first)
+		if commit, ok := recoverCommit(r.Format, id, rest); ok {
+			rng.Objects[id] = commit
+		}
+		if !boundary {
+			rng.IDs, firstParent[id] = append(rng.IDs, id), object.ID(parent)
+		}
 	}
 	if len(rng.IDs) > MaxRange {
 		return nil, failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", branch, MaxRange, base.Name).
@@ -62,6 +79,19 @@ func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base B
 		return nil, NoCommonHistory(branch, base)
 	}
 	return rng, nil
+}
+
+// RangeCommits returns the commits of a range, which it reads only if they did not all come with it.
+func (r *Repo) RangeCommits(ctx context.Context, rng *Range) (commits []*object.Commit, err error) {
+	commits = make([]*object.Commit, len(rng.IDs))
+	for i := 0; err == nil && i < len(commits); i++ {
+		known, ok := rng.Objects[rng.IDs[i]]
+		if !ok {
+			return r.Commits(ctx, rng.IDs)
+		}
+		commits[i], err = object.ParseCommit(rng.IDs[i], known.Data)
+	}
+	return commits, err
 }
 
 // NoCommonHistory is the error for a range that does not reach its base.

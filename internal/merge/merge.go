@@ -42,15 +42,30 @@ func New(repo *git.Repo, store *odb.Store) *Merger {
 // Pick returns the tree that results from applying the commit's change to onto,
 // or a *Conflict.
 func (m *Merger) Pick(ctx context.Context, onto object.ID, commit *object.Commit) (object.ID, error) {
-	tree, ok, err := m.PickIfClear(ctx, onto, commit)
+	tree, ok, err := m.pick(ctx, onto, commit, m.fileByAnyMeans)
 	if ok || err != nil {
 		return tree, err
 	}
-	return m.askGit(ctx, onto, commit)
+	base, err := m.store.ParentTree(commit)
+	if err != nil {
+		return "", err
+	}
+	merged, err := m.askGit(ctx, versions{base, onto, commit.Tree})
+	if err != nil || merged.Clean {
+		return merged.Tree, err
+	}
+	return "", &Conflict{commit, merged.Conflicts}
 }
 
 // PickIfClear is Pick, but reports false where Pick would have git decide.
 func (m *Merger) PickIfClear(ctx context.Context, onto object.ID, commit *object.Commit) (object.ID, bool, error) {
+	return m.pick(ctx, onto, commit, m.file)
+}
+
+// fileMerge applies a change to our version of its file, or reports false.
+type fileMerge func(ctx context.Context, ours object.Entry, c object.Change) (object.Entry, bool, error)
+
+func (m *Merger) pick(ctx context.Context, onto object.ID, commit *object.Commit, file fileMerge) (object.ID, bool, error) {
 	base, err := m.store.ParentTree(commit)
 	if err != nil {
 		return "", false, err
@@ -61,7 +76,7 @@ func (m *Merger) PickIfClear(ctx context.Context, onto object.ID, commit *object
 		return tree, true, nil
 	}
 	if m.merged[v] == "" {
-		tree, err := m.trees(ctx, "", v)
+		tree, err := m.trees(ctx, "", v, file)
 		if errors.Is(err, errUnclear) {
 			return "", false, nil
 		} else if err != nil {
@@ -75,7 +90,7 @@ func (m *Merger) PickIfClear(ctx context.Context, onto object.ID, commit *object
 // versions are the three sides of a merge.
 type versions struct{ base, ours, theirs object.ID }
 
-func (m *Merger) trees(ctx context.Context, dir string, v versions) (object.Entry, error) {
+func (m *Merger) trees(ctx context.Context, dir string, v versions, file fileMerge) (object.Entry, error) {
 	changes, err := m.store.Compare(v.base, v.theirs)
 	if err != nil {
 		return object.Entry{}, err
@@ -94,7 +109,7 @@ func (m *Merger) trees(ctx context.Context, dir string, v versions) (object.Entr
 		}
 		if ours, both := changed[c.Path]; both {
 			c.Path = dir + c.Path
-			if changes[i].New, err = m.entries(ctx, ours, c); err != nil {
+			if changes[i].New, err = m.entries(ctx, ours, c, file); err != nil {
 				return object.Entry{}, err
 			}
 		}
@@ -113,39 +128,16 @@ func otherKind(name string) string {
 
 // entries merges a path that both sides changed. Whatever one side removed may
 // have been renamed, which only git can tell.
-func (m *Merger) entries(ctx context.Context, ours object.Entry, theirs object.Change) (object.Entry, error) {
+func (m *Merger) entries(ctx context.Context, ours object.Entry, theirs object.Change, file fileMerge) (object.Entry, error) {
 	if !ours.Exists() || !theirs.New.Exists() {
 		return object.Entry{}, errUnclear
 	}
 	if theirs.IsDir() {
-		return m.trees(ctx, theirs.Path, versions{theirs.Old.ID, ours.ID, theirs.New.ID})
+		return m.trees(ctx, theirs.Path, versions{theirs.Old.ID, ours.ID, theirs.New.ID}, file)
 	}
-	entry, ok, err := m.file(ctx, ours, theirs)
+	entry, ok, err := file(ctx, ours, theirs)
 	if err == nil && !ok {
 		err = errUnclear
 	}
 	return entry, err
-}
-
-// askGit makes the three trees a base commit and its two children, which every
-// supported git can merge.
-func (m *Merger) askGit(ctx context.Context, onto object.ID, commit *object.Commit) (object.ID, error) {
-	baseTree, err := m.store.ParentTree(commit)
-	if err != nil {
-		return "", err
-	}
-	throwaway := func(tree object.ID, name string, parents ...object.ID) object.ID {
-		return m.store.PutCommit(object.Commit{Tree: tree, Parents: parents, Author: object.Nobody, Committer: object.Nobody, Message: name}).ID
-	}
-	base := throwaway(baseTree, "base")
-	ours, theirs := throwaway(onto, "ours", base), throwaway(commit.Tree, "theirs", base)
-	var merged git.Merged
-	err = m.store.Lend([]object.ID{ours, theirs}, func(repo *git.Repo) (err error) {
-		merged, err = repo.MergeTree(ctx, ours, theirs)
-		return err
-	})
-	if err != nil || merged.Clean {
-		return merged.Tree, err
-	}
-	return "", &Conflict{commit, merged.Conflicts}
 }

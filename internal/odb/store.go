@@ -19,7 +19,7 @@ import (
 
 const (
 	// generation is how many bytes of objects one half of the cache holds.
-	generation = 24 << 20
+	generation = 20 << 20
 	// batch is the most objects asked of a reader at once.
 	batch = 256
 )
@@ -51,15 +51,31 @@ type freshObject struct {
 	quarantined bool
 }
 
-// Open starts a store, which the caller closes.
-func Open(ctx context.Context, repo *git.Repo, space *scratch.Space) (*Store, error) {
+// New returns a store, which the caller closes.
+func New(ctx context.Context, repo *git.Repo, space *scratch.Space) *Store {
 	s := &Store{
 		ctx: ctx, repo: repo, space: space,
 		newer: map[object.ID]object.Raw{}, stored: map[object.ID]bool{},
 		fresh: map[object.ID]*freshObject{}, commits: map[object.ID]*object.Commit{},
 	}
 	s.Put(object.Raw{Type: plumbing.TreeObject})
-	return s, s.addReader()
+	return s
+}
+
+// Start has git ready for the first read, which otherwise starts it.
+func (s *Store) Start() error {
+	if len(s.readers) > 0 {
+		return nil
+	}
+	return s.addReader()
+}
+
+// Know adds objects of the repository that were read in some other way.
+func (s *Store) Know(objects map[object.ID]object.Raw) {
+	for id, o := range objects {
+		s.stored[id] = true
+		s.remember(id, o)
+	}
 }
 
 func (s *Store) addReader() error {
@@ -106,6 +122,9 @@ func (s *Store) Prefetch(ids []object.ID) error {
 
 // read shares a large batch between two gits, since inflating is most of the work.
 func (s *Store) read(ids []object.ID) ([]object.Raw, error) {
+	if err := s.Start(); err != nil {
+		return nil, err
+	}
 	if len(ids) < 100 && len(s.readers) == 1 || len(ids) < 8 {
 		return s.readers[0].Read(ids)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // maxTextLines bounds the memory that files take once they are split into lines.
-const maxTextLines = 400_000
+const maxTextLines = 200_000
 
 // Text returns the lines of an entry, and false if it is not a text file of a
 // size that we read.

@@ -22,10 +22,7 @@ func openStore(t *testing.T) *odb.Store {
 	if err != nil {
 		t.Fatal(err)
 	}
-	store, err := odb.Open(t.Context(), repo, scratch.New(repo))
-	if err != nil {
-		t.Fatal(err)
-	}
+	store := odb.New(t.Context(), repo, scratch.New(repo))
 	t.Cleanup(store.Close)
 	return store
 }

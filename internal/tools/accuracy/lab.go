@@ -41,8 +41,8 @@ func openLab(ctx context.Context, path, binary string) (l *lab, err error) {
 	if l.repo, err = git.Open(ctx, clone); err != nil {
 		return nil, err
 	}
-	l.store, err = odb.Open(ctx, l.repo, scratch.New(l.repo))
-	return l, err
+	l.store = odb.New(ctx, l.repo, scratch.New(l.repo))
+	return l, nil
 }
 
 func (l *lab) close() {
@@ -127,9 +127,8 @@ func (l *lab) clear(ctx context.Context) (err error) {
 	for _, dir := range []string{"objects/pack", "refs/zerg", "refs/heads", "logs"} {
 		err = cmp.Or(err, os.RemoveAll(filepath.Join(l.repo.GitDir, dir)))
 	}
-	store, openErr := odb.Open(ctx, l.repo, scratch.New(l.repo))
-	l.store = store
-	return cmp.Or(err, openErr)
+	l.store = odb.New(ctx, l.repo, scratch.New(l.repo))
+	return err
 }
 
 func (l *lab) build(ctx context.Context, w window, k kind, flaws []flaw) error {
