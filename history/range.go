@@ -24,8 +24,10 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	r.result.Base = r.base.Name
 	reading := git.Go(func() (*git.Range, error) { return r.repo.ReadRange(ctx, r.refs, r.base) })
 	r.askAhead(ctx)
-	if err := r.begin(ctx); err != nil {
-		return err
+	if r.result.Command != CommandReword { // which seldom reads more than the range brings along
+		if err := r.store.Start(); err != nil {
+			return err
+		}
 	}
 	rng, err := reading()
 	if err != nil {

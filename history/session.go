@@ -58,11 +58,10 @@ func (s *session) open(ctx context.Context) (err error) {
 	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
 	s.space = scratch.New(s.repo)
 	s.store = odb.New(ctx, s.repo, s.space)
-	if s.result.Command != CommandReword { // which seldom reads more than the range brings along
-		err = s.store.Start()
-	}
-	if err == nil && !s.opts.DryRun {
-		err = s.space.Journal()
+	if !s.opts.DryRun {
+		// This git starts now, so that it is ready to move the refs when we are.
+		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
+		err = cmp.Or(err, s.space.Journal())
 	}
 	var refsErr error
 	if s.refs, refsErr = refs(); err != nil || refsErr != nil {
@@ -128,23 +127,12 @@ func (s *session) isOn(choice Switch, key string) (bool, error) {
 	return choice == On, nil
 }
 
-// begin starts the git that will move the refs, so that it is ready when we are.
-func (s *session) begin(ctx context.Context) (err error) {
-	if s.tx == nil && !s.opts.DryRun {
-		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
-	}
-	return err
-}
-
 // commit writes the new objects, then moves the refs and logs that in one transaction.
 func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 	s.result.Refs = exportRefs(entry.Refs)
 	s.result.Summary = entry.Summary
 	if s.opts.DryRun {
 		return nil
-	}
-	if err := s.begin(ctx); err != nil {
-		return err
 	}
 	entry.Time, entry.Command = time.Now().UTC(), string(s.result.Command)
 	record, err := oplog.Add(s.store, s.refs, entry)
