@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -22,15 +23,14 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 		return err
 	}
 	r.result.Base = r.base.Name
-	reading := git.Go(func() (*git.Range, error) { return r.repo.ReadRange(ctx, r.refs, r.base) })
+	reading := git.Go(func() (*git.Range, error) { return r.lister.Range(r.repo.Branch, r.tip, r.base) })
 	r.askAhead(ctx)
 	if r.result.Command != CommandReword { // which seldom reads more than the range brings along
-		if err := r.store.Start(); err != nil {
-			return err
-		}
+		err = r.store.Start()
 	}
-	rng, err := reading()
-	if err != nil {
+	err = cmp.Or(err, r.begin(ctx))
+	rng, readErr := reading()
+	if err := cmp.Or(readErr, err); err != nil {
 		return err
 	}
 	r.store.Know(rng.Objects)

@@ -24,6 +24,7 @@ type session struct {
 	tip    object.ID
 	space  *scratch.Space
 	store  *odb.Store
+	lister *git.Lister      // nil in an undo
 	lock   *lock.Lock       // nil in a dry run
 	tx     *git.Transaction // nil in a dry run
 }
@@ -58,9 +59,10 @@ func (s *session) open(ctx context.Context) (err error) {
 	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
 	s.space = scratch.New(s.repo)
 	s.store = odb.New(ctx, s.repo, s.space)
+	if s.result.Command != CommandUndo {
+		s.lister, err = s.repo.StartLister(ctx)
+	}
 	if !s.opts.DryRun {
-		// This git starts now, so that it is ready to move the refs when we are.
-		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
 		err = cmp.Or(err, s.space.Journal())
 	}
 	var refsErr error
@@ -87,6 +89,9 @@ func (s *session) takeLock(ctx context.Context) (err error) {
 }
 
 func (s *session) close() {
+	if s.lister != nil {
+		s.lister.Close()
+	}
 	if s.tx != nil {
 		s.tx.Abandon()
 	}
@@ -127,12 +132,23 @@ func (s *session) isOn(choice Switch, key string) (bool, error) {
 	return choice == On, nil
 }
 
+// begin starts the git that will move the refs, so that it is ready when we are.
+func (s *session) begin(ctx context.Context) (err error) {
+	if s.tx == nil && !s.opts.DryRun {
+		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
+	}
+	return err
+}
+
 // commit writes the new objects, then moves the refs and logs that in one transaction.
 func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 	s.result.Refs = exportRefs(entry.Refs)
 	s.result.Summary = entry.Summary
 	if s.opts.DryRun {
 		return nil
+	}
+	if err := s.begin(ctx); err != nil {
+		return err
 	}
 	entry.Time, entry.Command = time.Now().UTC(), string(s.result.Command)
 	record, err := oplog.Add(s.store, s.refs, entry)

@@ -2,9 +2,10 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
+	"io"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -39,29 +40,60 @@ func (r *Repo) ReadRange(ctx context.Context, refs Refs, base Base) (*Range, err
 
 // RangeOf is ReadRange for any branch, at the given tip.
 func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base Base) (*Range, error) {
+	lister, err := r.StartLister(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer lister.Close()
+	return lister.Range(branch, tip, base)
+}
+
+// Lister is a `git rev-list` that waits to be told one range, so that it can
+// start while the refs are still being read.
+type Lister struct {
+	format  object.Format
+	cmd     *Cmd
+	in      io.WriteCloser
+	listing headerListing
+}
+
+// StartLister starts a lister, which the caller closes.
+func (r *Repo) StartLister(ctx context.Context) (l *Lister, err error) {
+	l = &Lister{format: r.Format, cmd: r.Command(ctx, "rev-list", "--topo-order", "--reverse", "--parents", "--header", "--boundary",
+		"--encoding=none", "--color=never", fmt.Sprint("--max-count=", MaxRange+1), "--stdin", "--")}
+	l.cmd.Stdout = &l.listing
+	if l.in, err = l.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	return l, l.cmd.Start()
+}
+
+// Close ends git, if Range has not.
+func (l *Lister) Close() {
+	_ = l.in.Close()
+	_ = l.cmd.Wait()
+}
+
+// Range is RangeOf.
+func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
 			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
 	}
-	args := []string{
-		"rev-list", "--topo-order", "--reverse", "--parents", "--header", "--boundary", "--encoding=none", "--color=never",
-		fmt.Sprint("--max-count=", MaxRange+1), string(tip),
-	}
-	var listing headerListing
-	cmd := r.Command(ctx, slices.Concat(args, not(base.Tips), []string{"--"})...)
-	cmd.Stdout = &listing
-	if err := cmd.Run(); err != nil {
+	_, err := io.WriteString(l.in, strings.Join(append(not(base.Tips), string(tip)), "\n")+"\n")
+	_ = l.in.Close()
+	if err := cmp.Or(l.cmd.Wait(), err); err != nil {
 		return nil, err
 	}
 	rng := &Range{Branch: branch, Base: base, Tip: tip, Fork: tip, Objects: map[object.ID]object.Raw{}}
 	firstParent := map[object.ID]object.ID{}
-	for _, record := range listing.records {
+	for _, record := range l.listing.records {
 		line, rest, _ := bytes.Cut(record, []byte("\n"))
 		names, boundary := strings.CutPrefix(string(line), "-")
 		first, parents, _ := strings.Cut(names, " ")
 		parent, _, _ := strings.Cut(parents, " ")
 		id := object.ID(first)
-		if commit, ok := recoverCommit(r.Format, id, rest); ok {
+		if commit, ok := recoverCommit(l.format, id, rest); ok {
 			rng.Objects[id] = commit
 		}
 		if !boundary {
