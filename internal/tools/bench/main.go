@@ -19,7 +19,7 @@ import (
 
 func main() {
 	binary := flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
-	runs := flag.Int("runs", 7, "how often each command is timed")
+	runs := flag.Int("runs", 5, "how often each command is timed")
 	sizes := flag.String("commits", "50,500", "the sizes of branch to try")
 	only := flag.String("only", "", "time only the work and tools whose `work/tool` matches this pattern")
 	keep := flag.String("dir", "", "build the repository in this directory and keep it, or reuse it")
@@ -64,6 +64,10 @@ func run(binary, dir, sizes, only string, runs int) error {
 				return fmt.Errorf("%s: %w", w.name, err)
 			}
 			for i, got := range results {
+				if got.failed {
+					fmt.Fprintf(table, "%s\t%d\t%s\tfails\t\t\n", w.name, commits, w.tools[i].name)
+					continue
+				}
 				fmt.Fprintf(table, "%s\t%d\t%s\t%.1f ms\t%d MB\t%.2f×\n", w.name, commits, w.tools[i].name,
 					got.median().Seconds()*1000, got.peakKB>>10, got.median().Seconds()/results[0].median().Seconds())
 			}
@@ -75,6 +79,7 @@ func run(binary, dir, sizes, only string, runs int) error {
 type timings struct {
 	times  []time.Duration
 	peakKB int64
+	failed bool
 }
 
 func (t timings) median() time.Duration { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
@@ -89,25 +94,33 @@ func (r *repo) measure(w work, commits, runs int) ([]timings, error) {
 	results, want := make([]timings, len(w.tools)), b.meant
 	for round := range runs + 1 {
 		for i, t := range w.tools {
-			commands, env := t.commands(b)
-			took, peakKB, err := r.time(commands, env)
-			if err != nil {
-				return nil, err
+			if results[i].failed {
+				continue
 			}
-			trees, err := r.git("log", "--format=%T", "main..topic")
-			if want == "" {
-				want = trees
+			took, peakKB, err := r.time(t.commands(b))
+			switch {
+			case err != nil && i > 0: // a peer may not manage the size
+				fmt.Fprintf(os.Stderr, "%s fails: %.200v\n", t.name, err)
+				results[i].failed, err = true, nil
+			case err == nil:
+				want, err = r.checkTrees(t, want)
 			}
-			if err != nil || trees != want {
-				return nil, cmp.Or(err, fmt.Errorf("%s ends on other trees than it should", t.name))
-			}
-			if err := r.restore(b); err != nil {
+			if err := cmp.Or(err, r.restore(b)); err != nil {
 				return nil, err
 			}
 			if round > 0 {
-				results[i] = timings{append(results[i].times, took), max(results[i].peakKB, peakKB)}
+				results[i].times, results[i].peakKB = append(results[i].times, took), max(results[i].peakKB, peakKB)
 			}
 		}
 	}
 	return results, nil
+}
+
+// checkTrees returns the branch's trees, which must be those of want if that is known.
+func (r *repo) checkTrees(t tool, want string) (string, error) {
+	trees, err := r.git("log", "--format=%T", "main..topic")
+	if err == nil && want != "" && trees != want {
+		err = fmt.Errorf("%s ends on other trees than it should", t.name)
+	}
+	return trees, err
 }
