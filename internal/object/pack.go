@@ -32,7 +32,7 @@ var deflaters = sync.Pool{New: func() any {
 }}
 
 func deflate(parts ...[]byte) []byte {
-	if len(parts) == 1 && len(parts[0]) < smallObject {
+	if len(parts) == 1 && len(parts[0]) < SmallObject {
 		return stored(parts[0])
 	}
 	var out bytes.Buffer
@@ -46,8 +46,8 @@ func deflate(parts ...[]byte) []byte {
 	return out.Bytes()
 }
 
-// smallObject is the size below which compressing saves too little to be worth its tables.
-const smallObject = 512
+// SmallObject is the size below which compressing saves too little to be worth its tables.
+const SmallObject = 512
 
 // stored returns a zlib stream of one uncompressed block.
 func stored(data []byte) []byte {

@@ -36,19 +36,11 @@ type Store struct {
 	size         int
 	stored       map[object.ID]bool // known to be in the repository
 	fresh        map[object.ID]*freshObject
-	unpacked     []*freshObject
+	packer       chan *freshObject
 	commits      map[object.ID]*object.Commit
 	texts        map[object.ID]linediff.Text
 	textLines    int
 	quarantine   *quarantine
-}
-
-// freshObject is an object that the repository may lack. It is raw until the
-// cache turns over or a pack is written, and packed from then on.
-type freshObject struct {
-	raw         object.Raw
-	packed      object.Packed
-	quarantined bool
 }
 
 // New returns a store, which the caller closes.
@@ -88,6 +80,10 @@ func (s *Store) addReader() error {
 
 // Close ends the store's git processes.
 func (s *Store) Close() {
+	if s.packer != nil {
+		close(s.packer)
+		s.packer = nil
+	}
 	for _, reader := range s.readers {
 		go reader.Close() //nolint:errcheck // every answer that we used was complete, so there is nothing to wait for
 	}
@@ -153,8 +149,6 @@ func (s *Store) cached(id object.ID) (object.Raw, bool) {
 func (s *Store) remember(id object.ID, o object.Raw) {
 	if s.size += len(o.Data); s.size > generation {
 		s.older, s.newer, s.size = s.newer, map[object.ID]object.Raw{}, len(o.Data)
-		pack(s.unpacked)
-		s.unpacked = nil
 	}
 	s.newer[id] = o
 }
@@ -169,7 +163,7 @@ func (s *Store) Get(id object.ID) (object.Raw, error) {
 		err := s.Prefetch([]object.ID{id})
 		return s.newer[id], err
 	}
-	o, err := fresh.packed.Unpack()
+	o, err := fresh.packed().Unpack()
 	if err == nil {
 		s.remember(id, o)
 	}
@@ -180,8 +174,10 @@ func (s *Store) Get(id object.ID) (object.Raw, error) {
 func (s *Store) Put(o object.Raw) object.ID {
 	id := s.repo.Format.Hash(o)
 	if !s.stored[id] && s.fresh[id] == nil {
-		s.fresh[id] = &freshObject{raw: o, packed: object.Packed{ID: id}}
-		s.unpacked = append(s.unpacked, s.fresh[id])
+		s.fresh[id] = newFreshObject(id, o)
+		if len(o.Data) >= object.SmallObject {
+			s.packSoon(s.fresh[id])
+		}
 		s.remember(id, o)
 	}
 	return id

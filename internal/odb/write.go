@@ -5,9 +5,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -28,14 +25,14 @@ func (s *Store) reach(roots []object.ID, follow func(*freshObject) bool) ([]obje
 	visit := func(o *freshObject) {
 		if !seen[o] && follow(o) {
 			seen[o] = true
-			found = append(found, o.packed.ID)
+			found = append(found, o.id)
 		}
 	}
 	for _, id := range roots {
 		visit(s.fresh[id])
 	}
 	for i := 0; i < len(found); i++ {
-		switch o := s.fresh[found[i]]; cmp.Or(o.raw.Type, o.packed.Type) {
+		switch s.fresh[found[i]].kind {
 		case plumbing.CommitObject:
 			c, err := s.Commit(found[i])
 			if err != nil {
@@ -69,7 +66,7 @@ func (s *Store) Write(roots []object.ID) error {
 	for i, id := range ids {
 		objects[i] = s.fresh[id]
 	}
-	if err := s.writePack(pack(objects)); err != nil {
+	if err := s.writePack(packAll(objects)); err != nil {
 		return failure.Failed.Errorf("cannot write the new commits: %w", err).
 			Hint("check the free space and the permissions of %s, then run the command again", s.repo.ObjectDir)
 	}
@@ -78,26 +75,6 @@ func (s *Store) Write(roots []object.ID) error {
 		s.stored[id] = true
 	}
 	return nil
-}
-
-// pack compresses objects on all cores.
-func pack(objects []*freshObject) []object.Packed {
-	packed := make([]object.Packed, len(objects))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), 1+len(objects)/64) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(objects)); i = next.Add(1) - 1 {
-				o := objects[i]
-				if o.packed.Deflated == nil {
-					o.packed, o.raw = o.raw.Pack(o.packed.ID), object.Raw{}
-				}
-				packed[i] = o.packed
-			}
-		})
-	}
-	workers.Wait()
-	return packed
 }
 
 // writePack puts the index in place last: git does not see a pack without one.
