@@ -93,7 +93,7 @@ func (s *session) close() {
 		s.lister.Close()
 	}
 	if s.tx != nil {
-		s.tx.Abandon()
+		defer s.tx.Abandon() // it holds no ref by now
 	}
 	if s.store != nil {
 		s.store.Close()

@@ -62,7 +62,7 @@ func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed f
 	if !t.ask("", "commit") {
 		return t.settle(context.WithoutCancel(ctx), updates, t.finish())
 	}
-	t.Abandon()
+	_ = t.in.Close() // git ends while the caller goes on, and Abandon collects it
 	return nil
 }
 
@@ -110,7 +110,7 @@ func (t *Transaction) ask(request, verb string) bool {
 	return false
 }
 
-// Abandon ends git. It does nothing to a transaction that has ended.
+// Abandon ends git, and must be called. It takes nothing back that Commit has done.
 func (t *Transaction) Abandon() { _ = t.finish() }
 
 func (t *Transaction) finish() error {
