@@ -38,15 +38,11 @@ type Reader struct {
 // NewReader starts a reader, which the caller closes.
 func (r *Repo) NewReader(ctx context.Context) (*Reader, error) {
 	cmd := r.Command(ctx, "cat-file", "--batch-command", "--buffer")
-	in, err := cmd.StdinPipe()
+	in, out, err := cmd.converse()
 	if err != nil {
 		return nil, err
 	}
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &Reader{cmd, in, bufio.NewReaderSize(out, 64<<10)}, cmd.Start()
+	return &Reader{cmd, in, bufio.NewReaderSize(out, 64<<10)}, nil
 }
 
 // Read returns the objects in one round trip. A blob above MaxBlob has nil Data.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -123,6 +124,17 @@ func (c *Cmd) Run() error { return c.explain(c.Cmd.Run()) }
 
 // Start starts the command.
 func (c *Cmd) Start() error { return c.explain(c.Cmd.Start()) }
+
+// converse starts the command with pipes to its input and from its output.
+func (c *Cmd) converse() (in io.WriteCloser, out io.Reader, err error) {
+	if in, err = c.StdinPipe(); err == nil {
+		out, err = c.StdoutPipe()
+	}
+	if err == nil {
+		err = c.Start()
+	}
+	return in, out, err
+}
 
 // Wait waits for a started command.
 func (c *Cmd) Wait() error { return c.explain(c.Cmd.Wait()) }

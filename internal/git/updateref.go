@@ -39,15 +39,11 @@ type Transaction struct {
 func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transaction, error) {
 	cmd := r.Command(context.WithoutCancel(ctx), "update-ref", "-m", reason, "--stdin", "-z")
 	shield(cmd.Cmd)
-	in, err := cmd.StdinPipe()
+	in, out, err := cmd.converse()
 	if err != nil {
 		return nil, err
 	}
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &Transaction{r, cmd, in, bufio.NewReader(out)}, cmd.Start()
+	return &Transaction{r, cmd, in, bufio.NewReader(out)}, nil
 }
 
 // Commit locks the refs, checks their old values, asks proceed, and moves them.

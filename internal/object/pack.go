@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"hash/adler32"
 	"hash/crc32"
 	"io"
@@ -31,17 +30,15 @@ var deflaters = sync.Pool{New: func() any {
 	return w
 }}
 
-func deflate(parts ...[]byte) []byte {
-	if len(parts) == 1 && len(parts[0]) < SmallObject {
-		return stored(parts[0])
+func deflate(data []byte) []byte {
+	if len(data) < SmallObject {
+		return stored(data)
 	}
 	var out bytes.Buffer
 	w := deflaters.Get().(*zlib.Writer)
 	defer deflaters.Put(w)
 	w.Reset(&out)
-	for _, part := range parts {
-		_, _ = w.Write(part) // a Buffer takes everything
-	}
+	_, _ = w.Write(data) // a Buffer takes everything
 	_ = w.Close()
 	return out.Bytes()
 }
@@ -71,29 +68,6 @@ func (o Raw) Pack(id ID) Packed { return Packed{id, o.Type, len(o.Data), deflate
 func (p Packed) Unpack() (Raw, error) {
 	data, err := inflate(p.Deflated)
 	return Raw{p.Type, data}, err
-}
-
-// Loose returns the object as the contents of a loose object file.
-func (o Raw) Loose() []byte { return deflate(o.header(), o.Data) }
-
-// ParseLoose is the inverse of [Raw.Loose]. It refuses more than limit bytes.
-func ParseLoose(file []byte, limit int64) (Raw, error) {
-	r, err := zlib.NewReader(bytes.NewReader(file))
-	if err != nil {
-		return Raw{}, err
-	}
-	all, err := io.ReadAll(io.LimitReader(r, limit))
-	if err != nil {
-		return Raw{}, err
-	}
-	header, data, _ := bytes.Cut(all, []byte{0})
-	name, _, _ := strings.Cut(string(header), " ")
-	kind, err := plumbing.ParseObjectType(name)
-	o := Raw{kind, data}
-	if err != nil || kind.IsDelta() || !bytes.HasPrefix(all, o.header()) {
-		return Raw{}, fmt.Errorf("malformed or oversized loose object")
-	}
-	return o, nil
 }
 
 // WritePack writes objects as a version 2 pack, and returns the pack's checksum,
