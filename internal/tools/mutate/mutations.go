@@ -48,7 +48,7 @@ var mutations = []mutation{
 	},
 	{
 		name: "shield around update-ref", file: "internal/git/updateref.go",
-		old: "shield(cmd.Cmd)\n\tin, out, err :=", new: "in, err :=",
+		old: "shield(cmd.Cmd)\n\tin, out, err :=", new: "in, out, err :=",
 		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "git left",
 	},
 	{
