@@ -47,10 +47,10 @@ func TestScript(t *testing.T) {
 }
 
 func setup(env *testscript.Env) error {
-	home := filepath.Join(env.WorkDir, ".home")
+	vars, homeErr := gittest.Env(filepath.Join(env.WorkDir, ".home"))
 	data, err := filepath.Abs(testdata)
-	env.Vars = append(append(env.Vars, gittest.Env(home)...), "TESTDATA="+data)
-	return errors.Join(err, os.Mkdir(home, 0o700))
+	env.Vars = append(append(env.Vars, vars...), "TESTDATA="+data)
+	return errors.Join(homeErr, err)
 }
 
 func expect(ts *testscript.TestScript, neg bool, err error) {

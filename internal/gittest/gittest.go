@@ -10,10 +10,19 @@ import (
 	"testing"
 )
 
-// Env returns a complete environment in which home is the only source of config.
-func Env(home string) []string {
+// noMaintenance keeps commit, fetch and push from detaching a git that would
+// go on writing in a repository while a test reads or removes it. It is a file
+// because git drops config in the environment on the far side of a local push.
+const noMaintenance = "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautoGC = false\n"
+
+// Env makes home the only source of config, and returns a complete environment for it.
+func Env(home string) ([]string, error) {
+	configs := filepath.Join(home, ".config")
+	if err := os.MkdirAll(filepath.Join(configs, "git"), 0o700); err != nil {
+		return nil, err
+	}
 	env := []string{
-		"HOME=" + home, "XDG_CONFIG_HOME=" + filepath.Join(home, ".config"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
+		"HOME=" + home, "XDG_CONFIG_HOME=" + configs, "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
 		"GIT_AUTHOR_NAME=Author", "GIT_AUTHOR_EMAIL=author@example.com",
 		"GIT_COMMITTER_NAME=Committer", "GIT_COMMITTER_EMAIL=committer@example.com",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=file:http",
@@ -23,26 +32,16 @@ func Env(home string) []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	return env
+	return env, os.WriteFile(filepath.Join(configs, "git", "config"), []byte(noMaintenance), 0o600)
 }
 
-// Isolate gives this process the environment of Env until the test ends, for
-// tests that call our packages directly.
-func Isolate(t testing.TB) {
+func tempEnv(t testing.TB) []string {
 	t.Helper()
-	for _, pair := range os.Environ() {
-		name, _, _ := strings.Cut(pair, "=")
-		for _, prefix := range []string{"GIT_", "GITHUB_", "GH_", "ZERG_", "SSH_", "GNUPG"} {
-			if strings.HasPrefix(name, prefix) && !strings.HasPrefix(name, "ZERG_TEST_") {
-				t.Setenv(name, "")
-				os.Unsetenv(name)
-			}
-		}
+	env, err := Env(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
 	}
-	for _, pair := range Env(t.TempDir()) {
-		name, value, _ := strings.Cut(pair, "=")
-		t.Setenv(name, value)
-	}
+	return env
 }
 
 // Need returns the path of a tool. Without the tool it skips the test, or fails
@@ -76,7 +75,7 @@ func New(t testing.TB, args ...string) *Repo {
 
 // At runs commands in an existing directory, with a home and a temp directory of their own.
 func At(t testing.TB, dir string) *Repo {
-	return &Repo{Dir: dir, Env: append(Env(t.TempDir()), "TMPDIR="+t.TempDir()), t: t}
+	return &Repo{Dir: dir, Env: append(tempEnv(t), "TMPDIR="+t.TempDir()), t: t}
 }
 
 // Command prepares a program to run in the repository.

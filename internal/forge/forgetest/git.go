@@ -33,7 +33,7 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
 	r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
 	backend := cgi.Handler{
 		Path: git,
-		Args: []string{"http-backend"},
+		Args: []string{"-c", "receive.autoGC=false", "http-backend"}, // a detached gc would outlive the server
 		Root: "/" + name + ".git",
 		Env:  []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Login, "GIT_CONFIG_NOSYSTEM=1"},
 	}

@@ -21,6 +21,7 @@ import (
 // lab is a temporary clone that borrows the measured repository's objects.
 type lab struct {
 	dir, binary string
+	env         []string
 	repo        *git.Repo
 	store       *odb.Store
 }
@@ -31,6 +32,9 @@ func openLab(ctx context.Context, path, binary string) (l *lab, err error) {
 		return nil, err
 	}
 	if l.dir, err = os.MkdirTemp("", "zerg-accuracy"); err != nil {
+		return nil, err
+	}
+	if l.env, err = gittest.Env(l.dir); err != nil {
 		return nil, err
 	}
 	clone := filepath.Join(l.dir, "clone")
@@ -90,7 +94,7 @@ func (l *lab) try(ctx context.Context, w window, k kind, flaws []flaw) (outcome,
 		return wrong, "", err
 	}
 	tidy := exec.Command(l.binary, "rewrite", "--base", string(w[0].ID))
-	tidy.Dir, tidy.Env = l.repo.WorkTree, gittest.Env(l.dir)
+	tidy.Dir, tidy.Env = l.repo.WorkTree, l.env
 	report, err := tidy.CombinedOutput()
 	if err != nil {
 		return wrong, string(report), nil //nolint:nilerr // a failed tidy is a result

@@ -31,7 +31,10 @@ func openRepo(home, binary string) (*repo, error) {
 		return nil, err
 	}
 	r := &repo{home: home, dir: filepath.Join(home, "repo")}
-	r.env = append(gittest.Env(home), "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	if r.env, err = gittest.Env(home); err != nil {
+		return nil, err
+	}
+	r.env = append(r.env, "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if _, err := os.Stat(r.dir); err != nil {
 		if err := r.create(); err != nil {
 			return nil, err
@@ -53,7 +56,7 @@ func (r *repo) create() error {
 		return err
 	}
 	for _, line := range []string{
-		"init -q -b main", "config gc.auto 0", "config maintenance.auto false", "remote add origin https://example.invalid/o/r.git",
+		"init -q -b main", "remote add origin https://example.invalid/o/r.git",
 		"add -f .", "commit -q -m start", "repack -adq", "switch -qc topic",
 	} {
 		if _, err := r.git(strings.Fields(line)...); err != nil {

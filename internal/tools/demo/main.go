@@ -53,7 +53,11 @@ const repoName = "harbour/tides"
 func setUp(checkout, dir string, server *forgetest.Server) (func(line string) *exec.Cmd, error) {
 	clone, bare := filepath.Join(dir, "tides"), filepath.Join(dir, "tides.git")
 	server.AddRepo(forgetest.Repo{Name: repoName, GitDir: bare, Labels: []string{"bug", "documentation", "enhancement"}})
-	env := append(gittest.Env(dir), "GITHUB_API_URL="+server.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
+	env, err := gittest.Env(dir)
+	if err != nil {
+		return nil, err
+	}
+	env = append(env, "GITHUB_API_URL="+server.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
 		"GIT_COMMITTER_DATE=1767268800 +0000", "GIT_PAGER=cat", "TERM="+os.Getenv("TERM"), "NO_COLOR="+os.Getenv("NO_COLOR"))
 	build := exec.Command("sh", "-ec", `sh testdata/messy-branch.sh "$1"; git init -q --bare -b main "$2"
 		git -C "$1" remote add origin "$2"; git -C "$1" push -q origin main`, "sh", clone, bare)

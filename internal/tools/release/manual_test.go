@@ -36,7 +36,7 @@ func TestManPageShowsHelpAsTyped(t *testing.T) {
 
 	show := exec.Command(man, "-l", "-")
 	show.Stdin = strings.NewReader(manPage(cmd))
-	show.Env = append(gittest.Env(t.TempDir()), "MANWIDTH=200", "LC_ALL=C.UTF-8")
+	show.Env = append(gittest.At(t, "").Env, "MANWIDTH=200", "LC_ALL=C.UTF-8")
 	out, err := show.Output()
 	if err != nil {
 		t.Skipf("this man cannot show a page from stdin: %v", err)

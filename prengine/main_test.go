@@ -1,0 +1,10 @@
+package prengine_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/gittest"
+)
+
+func TestMain(m *testing.M) { os.Exit(gittest.MainIsolated(m)) }
