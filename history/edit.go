@@ -123,7 +123,7 @@ func (r *rewrite) editMessages(ctx context.Context) error {
 			return err
 		}
 	}
-	r.planner.FollowRewords()
+	r.planner.FollowTargets()
 	return nil
 }
 

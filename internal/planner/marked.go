@@ -109,3 +109,38 @@ func (p *Planner) reachable(c *object.Commit, m mark) bool {
 	}
 	return false
 }
+
+// FollowTargets keeps the marked commits that stay pointing at their targets,
+// where the plan takes away the subject or the id by which they name them.
+func (p *Planner) FollowTargets() {
+	marks := p.marks()
+	if len(marks) == 0 {
+		return
+	}
+	replaced := p.Replaced()
+	holder, first := map[*object.Commit]*plan.Group{}, map[string]*plan.Group{}
+	for _, g := range plan.Groups(p.Stretches) {
+		holder[g.Lead] = g
+		for _, f := range g.Folds {
+			if f.Keep == plan.KeepAll {
+				holder[f.Commit] = g
+			}
+		}
+		if subject := message.Oneline(g.Text()); first[subject] == nil {
+			first[subject] = g
+		}
+	}
+	for c, m := range marks {
+		g, target := holder[c], holder[m.target]
+		if g == nil || g.Lead != c || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own || !replaced[m.target.ID] {
+			continue
+		}
+		subject := message.Oneline(target.Text())
+		_, name := message.CutMarker(message.Oneline(c.Text()))
+		// A subject that an earlier commit has too would send the mark there.
+		if subject != "" && first[subject] == target && !strings.HasPrefix(subject, name) {
+			setSubject(g, string(m.marker)+" "+subject)
+			g.Reason = "its target has a new subject or id"
+		}
+	}
+}

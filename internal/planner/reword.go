@@ -44,26 +44,6 @@ func (p *Planner) RewordConventional() error {
 	return nil
 }
 
-// FollowRewords keeps marked commits pointing at targets whose subjects changed.
-func (p *Planner) FollowRewords() {
-	groups := map[*object.Commit]*plan.Group{}
-	for _, g := range plan.Groups(p.Stretches) {
-		groups[g.Lead] = g
-	}
-	for c, m := range p.marks() {
-		g, target := groups[c], groups[m.target]
-		if g == nil || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own {
-			continue
-		}
-		subject := message.Oneline(target.Text())
-		_, name := message.CutMarker(message.Oneline(c.Text()))
-		if subject != message.Oneline(m.target.Text()) && !strings.HasPrefix(subject, name) {
-			setSubject(g, string(m.marker)+" "+subject)
-			g.Reason = "its target has a new subject"
-		}
-	}
-}
-
 // setSubject changes the first line and no other byte.
 func setSubject(g *plan.Group, subject string) {
 	_, rest, _ := strings.Cut(strings.TrimLeft(g.Text(), " \t\r\n"), "\n")

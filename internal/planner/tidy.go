@@ -3,7 +3,6 @@ package planner
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -157,54 +156,6 @@ func (t *tidier) foldMarked(slot int) error {
 	t.gone[slot] = true
 	delete(t.noise, to)
 	return nil
-}
-
-func (t *tidier) cancelRevert(slot int) error {
-	c := t.groups[slot].Lead
-	reverted, ok := message.Parse(c.Text()).Reverts()
-	if !ok {
-		return nil
-	}
-	to := t.findReverted(slot, reverted)
-	if to == timeline.None {
-		return nil
-	}
-	target := t.groups[to].Lead
-	moves, blocked, err := t.wholeMove(slot, to)
-	if err != nil {
-		return err
-	}
-	if blocked != nil {
-		t.stay(slot, blocked.paths, "cancelling it would conflict"+t.with(blocked), advise("squash", target, c))
-		return nil
-	}
-	undo, err := t.Move(moves)
-	if err != nil {
-		return err
-	}
-	if paths := t.Paths(to); len(paths) > 0 {
-		undo()
-		t.stay(slot, paths, "it is not the exact inverse of "+target.Label(), advise("squash", target, c))
-		return nil
-	}
-	t.drop(to, "reverted by "+c.ID.Short())
-	t.drop(slot, "reverts "+target.ID.Short())
-	return nil
-}
-
-// findReverted goes by id, and else by subject, because a rebase changes ids.
-func (t *tidier) findReverted(slot int, r message.Reverted) int {
-	for _, matches := range []func(*object.Commit) bool{
-		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.ID), r.ID) },
-		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
-	} {
-		for i := slot - 1; i >= 0; i-- {
-			if !t.gone[i] && matches(t.groups[i].Lead) {
-				return i
-			}
-		}
-	}
-	return timeline.None
 }
 
 // obstacle is why a whole commit cannot move.

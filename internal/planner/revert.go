@@ -1,0 +1,83 @@
+package planner
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/timeline"
+)
+
+// cancelRevert drops a revert together with the commit that it exactly undoes.
+func (t *tidier) cancelRevert(slot int) error {
+	c := t.groups[slot].Lead
+	reverted, ok := message.Parse(c.Text()).Reverts()
+	if !ok {
+		return nil
+	}
+	to := t.findReverted(slot, reverted)
+	if to == timeline.None {
+		return t.cancelUnnamed(slot)
+	}
+	paths, reason, err := t.cancel(slot, to)
+	if reason != "" {
+		t.stay(slot, paths, reason, advise("squash", t.groups[to].Lead, c))
+	}
+	return err
+}
+
+// findReverted goes by id, and else by subject, because a rebase changes ids.
+func (t *tidier) findReverted(slot int, r message.Reverted) int {
+	for _, matches := range []func(*object.Commit) bool{
+		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.ID), r.ID) },
+		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
+	} {
+		for i := slot - 1; i >= 0; i-- {
+			if !t.gone[i] && matches(t.groups[i].Lead) {
+				return i
+			}
+		}
+	}
+	return timeline.None
+}
+
+// cancelUnnamed goes by the change alone, because a reword leaves neither id nor subject.
+func (t *tidier) cancelUnnamed(slot int) error {
+	paths := t.Paths(slot)
+	if len(paths) == 0 {
+		return nil
+	}
+	for _, to := range slices.Backward(t.Touchers(paths[0])) {
+		if to >= slot || !slices.Equal(t.Paths(to), paths) {
+			continue
+		}
+		if _, _, err := t.cancel(slot, to); err != nil || t.gone[slot] {
+			return err
+		}
+	}
+	return nil
+}
+
+// cancel drops both slots if together they change nothing, and otherwise says why not.
+func (t *tidier) cancel(slot, to int) (paths []string, reason string, err error) {
+	revert, target := t.groups[slot].Lead, t.groups[to].Lead
+	moves, blocked, err := t.wholeMove(slot, to)
+	if err != nil {
+		return nil, "", err
+	}
+	if blocked != nil {
+		return blocked.paths, "cancelling it would conflict" + t.with(blocked), nil
+	}
+	undo, err := t.Move(moves)
+	if err != nil {
+		return nil, "", err
+	}
+	if paths := t.Paths(to); len(paths) > 0 {
+		undo()
+		return paths, "it is not the exact inverse of " + target.Label(), nil
+	}
+	t.drop(to, "reverted by "+revert.ID.Short())
+	t.drop(slot, "reverts "+target.ID.Short())
+	return nil, "", nil
+}
