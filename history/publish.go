@@ -39,6 +39,9 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 	if !signs {
 		r.warnIfSigned(written)
 	}
+	if err := r.warnOfForks(written); err != nil {
+		return err
+	}
 	stacked, err := r.moveStacked(ctx, written)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ type rewrite struct {
 	// These are asked of git early, and waited for late.
 	committer func() (object.Ident, error)
 	unpushed  func() (map[object.ID]bool, error)
+	forks     func() ([]fork, error)
 }
 
 // run is the pipeline: read the range, plan, run the script, check the tree,
@@ -61,6 +62,7 @@ func (r *rewrite) carryOut(ctx context.Context) error {
 			return err
 		}
 	}
+	r.forks = r.findForks(ctx)
 	if err := r.saveScript(); err != nil {
 		return err
 	}

@@ -1,0 +1,68 @@
+package history
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/restack"
+	"github.com/git-zerg/git-zerg/internal/shell"
+)
+
+// fork is a branch that starts in the range and has commits of its own.
+type fork struct {
+	name string
+	from object.ID
+}
+
+// findForks starts to look for forks, and returns a function that waits for them.
+func (r *rewrite) findForks(ctx context.Context) func() ([]fork, error) {
+	p := r.planner.Plan
+	var names []string
+	var tips []object.ID
+	for _, name := range r.refs.Under(git.BranchPrefix) {
+		if ref := r.refs[name]; ref.Target == "" && p.Commit(ref.ID) == nil && !slices.Contains(r.base.Tips, ref.ID) {
+			names, tips = append(names, shortName(name)), append(tips, ref.ID)
+		}
+	}
+	if len(tips) == 0 || p.Untouched() || r.opts.ToBranch != "" {
+		return func() ([]fork, error) { return nil, nil }
+	}
+	oldest := slices.MinFunc(p.Commits, func(a, b *object.Commit) int { return a.Committer.Time().Compare(b.Committer.Time()) })
+	return git.Go(func() (forks []fork, err error) {
+		from, err := r.repo.Forks(ctx, tips, r.base, oldest.Committer.Time(), func(id object.ID) bool { return p.Commit(id) != nil })
+		for i, tip := range tips {
+			if from[tip] != "" {
+				forks = append(forks, fork{names[i], from[tip]})
+			}
+		}
+		return forks, err
+	})
+}
+
+// warnOfForks names the forks whose starting commit is replaced. Moving them
+// could conflict, so that is left to git rebase.
+func (r *rewrite) warnOfForks(written *restack.History) error {
+	forks, err := r.forks()
+	if err != nil || len(forks) == 0 {
+		return err
+	}
+	replaced := r.planner.Replaced()
+	forks = slices.DeleteFunc(forks, func(f fork) bool { return !replaced[f.from] })
+	const few = 3
+	if len(forks) > few || r.opts.DryRun && len(forks) > 0 { // whose new ids name nothing
+		names := make([]string, len(forks))
+		for i, f := range forks {
+			names[i] = f.name
+		}
+		r.warnf("these branches have commits of their own on top of the old ones, and will need git rebase --onto: %s", phrase.Some(names))
+		return nil
+	}
+	for _, f := range forks {
+		r.warnf("%s has commits of its own on top of the old ones; to move it: git rebase --onto %.12s %.12s %s",
+			f.name, written.Places[f.from], f.from, shell.Quote(f.name))
+	}
+	return nil
+}
