@@ -73,7 +73,7 @@ func (f *rewriteFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.updateRefs, "update-refs", false, "move other branches that point into the range")
 	flags.BoolVar(&f.noUpdateRefs, "no-update-refs", false, "do not, whatever rebase.updateRefs says")
 	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the pre-rebase and commit-msg hooks")
-	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "", "sign the new commits; -S=KEY names another `key` than your usual")
+	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "", "sign the new commits; -SKEY names another `key` than your usual")
 	flags.Lookup("gpg-sign").NoOptDefVal = defaultKey
 	flags.BoolVar(&f.noSign, "no-gpg-sign", false, "do not, whatever commit.gpgSign says")
 	cmd.MarkFlagsMutuallyExclusive("update-refs", "no-update-refs")

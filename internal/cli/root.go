@@ -34,7 +34,7 @@ func Main(args []string, streams Streams) int {
 
 	a := &app{printer: newPrinter(streams)}
 	root := a.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(stickValues(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
 		a.json = a.json || wantsJSON(args)

@@ -140,7 +140,7 @@ func TestSigning(t *testing.T) {
 			step(0, "makes 1 commit unsigned", "NGN", "reword", "HEAD", "-m", "add maize")
 			r.Git("config", "commit.gpgSign", "true")
 			step(0, "", "GGG", "reorder", "HEAD", "HEAD~2", "--engine", "git")
-			step(1, "cannot sign the new commits", "GGG", "squash", "--all", "--gpg-sign=nobody")
+			step(1, "cannot sign the new commits", "GGG", "squash", "--all", "-Snobody")
 			step(0, "makes 3 commits unsigned", "N", "squash", "--all", "--no-gpg-sign")
 		})
 	}
