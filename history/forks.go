@@ -22,8 +22,8 @@ func (r *rewrite) findForks(ctx context.Context) func() ([]fork, error) {
 	p := r.planner.Plan
 	var names []string
 	var tips []object.ID
-	for _, name := range r.refs.Under(git.BranchPrefix) {
-		if ref := r.refs[name]; ref.Target == "" && p.Commit(ref.ID) == nil && !slices.Contains(r.base.Tips, ref.ID) {
+	for _, name := range r.otherBranches() {
+		if ref := r.refs[name]; p.Commit(ref.ID) == nil && !slices.Contains(r.base.Tips, ref.ID) {
 			names, tips = append(names, shortName(name)), append(tips, ref.ID)
 		}
 	}

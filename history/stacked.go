@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
@@ -16,13 +17,22 @@ func (r *rewrite) findStacked() error {
 		return err
 	}
 	r.planner.Stacked = map[object.ID]bool{}
-	for _, name := range r.refs.Under(git.BranchPrefix) {
-		if ref := r.refs[name]; !ref.Current && ref.Target == "" && r.planner.Commit(ref.ID) != nil {
+	for _, name := range r.otherBranches() {
+		if ref := r.refs[name]; r.planner.Commit(ref.ID) != nil {
 			r.stacked = append(r.stacked, name)
 			r.planner.Stacked[ref.ID] = moving
 		}
 	}
 	return nil
+}
+
+// otherBranches lists the branches that may be stacked on or under this one. The
+// default branch is neither, even where --base reaches back into its commits.
+func (r *rewrite) otherBranches() []string {
+	trunk := git.BranchPrefix + r.repo.DefaultBase(r.refs)
+	return slices.DeleteFunc(r.refs.Under(git.BranchPrefix), func(name string) bool {
+		return r.refs[name].Current || r.refs[name].Target != "" || name == trunk
+	})
 }
 
 func (r *rewrite) movesStacked() (bool, error) { return r.isOn(r.opts.UpdateRefs, "rebase.updateRefs") }
@@ -42,7 +52,11 @@ func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]
 		return nil, nil
 	}
 	if moving, err := r.movesStacked(); !moving {
-		r.warnf("these branches stay on the old commits: %s; --update-refs would move them along", phrase.Some(names))
+		advice := "to move them along, undo this and run it again with --update-refs"
+		if r.opts.DryRun {
+			advice = "--update-refs would move them along"
+		}
+		r.warnf("these branches stay on the old commits: %s; %s", phrase.Some(names), advice)
 		return nil, err
 	}
 	busy, err := r.repo.BusyBranches(ctx)

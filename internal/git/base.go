@@ -27,7 +27,7 @@ type Base struct {
 // ResolveBase finds the named base or, without a name, the one that zerg.base,
 // a remote's default branch, main or master gives.
 func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, error) {
-	name = cmp.Or(name, r.Config.Setting("base"), r.defaultBase(refs))
+	name = cmp.Or(name, r.Config.Setting("base"), r.DefaultBase(refs))
 	if name == "" {
 		return Base{}, failure.Usage.Errorf("cannot tell the base branch: there is no remote default branch, main or master").
 			Hint("name it with --base REF, or once and for all with: git config zerg.base REF")
@@ -52,7 +52,8 @@ func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, e
 	return Base{Name: name, Tips: []object.ID{id}}, ctx.Err()
 }
 
-func (r *Repo) defaultBase(refs Refs) string {
+// DefaultBase names a remote's default branch, or else main or master, or nothing.
+func (r *Repo) DefaultBase(refs Refs) string {
 	for _, remote := range r.baseRemotes() {
 		prefix := RemotePrefix + remote + "/"
 		if branch, ok := strings.CutPrefix(refs[prefix+"HEAD"].Target, prefix); ok {

@@ -126,10 +126,8 @@ func (t *tidier) check(part *timeline.Part, v verdict) (verdict, error) {
 	if ok, err := t.Reaches(part, v.to); !ok {
 		return stays("folding it into "+t.groups[v.to].Lead.Label()+" would conflict", v.to), err
 	}
-	for slot := part.Slot; slot < v.to; slot++ {
-		if t.Stacked[t.groups[slot].Lead.ID] {
-			return stays("it is part of a branch that this one is stacked on"), nil
-		}
+	if t.layer[part.Slot] < t.layer[v.to] {
+		return stays("it is part of a branch that this one is stacked on"), nil
 	}
 	return v, nil
 }

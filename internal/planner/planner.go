@@ -24,7 +24,7 @@ type Planner struct {
 	Merger *merge.Merger
 	Noise  message.Noise
 	// Stacked holds the tips of branches that will move along. Work below such a
-	// tip belongs to that branch, and is never folded into a commit above it.
+	// tip belongs to that branch, and never leaves it unless the user names it.
 	Stacked map[object.ID]bool
 
 	marked map[*object.Commit]mark // see marks
@@ -53,6 +53,15 @@ func (p *Planner) commonStretch(commits []*object.Commit) (*plan.Stretch, error)
 		seen[c] = true
 	}
 	return stretch, nil
+}
+
+// layers numbers the commits of a stretch by the stacked branch that they belong to.
+func (p *Planner) layers(s *plan.Stretch) []int {
+	layers := make([]int, len(s.Commits))
+	for i := 1; i < len(layers); i++ {
+		layers[i] = layers[i-1] + point(p.Stacked[s.Commits[i-1].ID])
+	}
+	return layers
 }
 
 func without(groups []*plan.Group, gone map[*plan.Group]bool) []*plan.Group {

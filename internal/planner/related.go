@@ -18,16 +18,20 @@ func (p *Planner) SquashRelated(window time.Duration) error {
 		}
 		var sets []*relatedSet
 		setOf, lastWithScope := make([]int, len(s.Commits)), map[string]int{}
+		layers := p.layers(s)
 		for i, needs := range dependencies(changes) {
+			relates := func(n int) bool {
+				return sets[n].layer == layers[i] && sets[n].relates(s.Commits[i], changes[i], window)
+			}
 			// No set after the last that it depends on has one of its files.
 			c, n := s.Commits[i], 0
 			for _, j := range needs {
 				n = max(n, setOf[j])
 			}
-			if later := lastWithScope[scopeOf(c)]; later > n && sets[later].relates(c, changes[i], window) {
+			if later := lastWithScope[scopeOf(c)]; later > n && relates(later) {
 				n = later
-			} else if i == 0 || !sets[n].relates(c, changes[i], window) {
-				n, sets = len(sets), append(sets, &relatedSet{files: map[string]bool{}})
+			} else if i == 0 || !relates(n) {
+				n, sets = len(sets), append(sets, &relatedSet{layer: layers[i], files: map[string]bool{}})
 			}
 			setOf[i] = n
 			sets[n].add(c, changes[i])
@@ -46,6 +50,7 @@ type relatedSet struct {
 	commits []*object.Commit
 	files   map[string]bool
 	scope   string
+	layer   int
 	latest  time.Time
 }
 

@@ -38,7 +38,7 @@ func (p *Planner) Reorder(commits []*object.Commit) error {
 }
 
 // ReorderByArea groups commits by area, in the order that areas first appear,
-// and then by type. No commit passes one that it depends on.
+// and then by type. No commit passes one that it depends on, or leaves its stacked branch.
 func (p *Planner) ReorderByArea() error {
 	marks := p.marks()
 	for _, s := range p.OwnStretches() {
@@ -46,7 +46,7 @@ func (p *Planner) ReorderByArea() error {
 		if err != nil {
 			return err
 		}
-		needs := dependencies(changes)
+		needs, layers := dependencies(changes), p.layers(s)
 		type rank struct{ area, kind int }
 		ranks := make([]rank, len(s.Commits))
 		areas := map[string]int{}
@@ -64,7 +64,7 @@ func (p *Planner) ReorderByArea() error {
 			}
 		}
 		s.Groups = sortAfter(s.Groups, needs, func(i, j int) int {
-			return cmp.Or(ranks[i].area-ranks[j].area, ranks[i].kind-ranks[j].kind, i-j)
+			return cmp.Or(layers[i]-layers[j], ranks[i].area-ranks[j].area, ranks[i].kind-ranks[j].kind, i-j)
 		})
 	}
 	return nil

@@ -62,6 +62,9 @@ func (t *tidier) cancelUnnamed(slot int) error {
 // cancel drops both slots if together they change nothing, and otherwise says why not.
 func (t *tidier) cancel(slot, to int) (paths []string, reason string, err error) {
 	revert, target := t.groups[slot].Lead, t.groups[to].Lead
+	if t.layer[to] < t.layer[slot] {
+		return nil, target.Label() + " is part of a branch that this one is stacked on", nil
+	}
 	moves, blocked, err := t.wholeMove(slot, to)
 	if err != nil {
 		return nil, "", err

@@ -54,7 +54,8 @@ func (p *Planner) SquashSmall(limit int) error {
 			}
 			if last := len(runs) - 1; small {
 				runs[last] = append(runs[last], c)
-			} else {
+			}
+			if !small || p.Stacked[c.ID] {
 				runs = append(runs, nil)
 			}
 		}

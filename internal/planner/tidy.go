@@ -19,7 +19,7 @@ func (p *Planner) Tidy(ctx context.Context) error {
 		return err
 	}
 	for _, s := range p.OwnStretches() {
-		t := &tidier{Planner: p, beyond: beyond, marks: map[int]mark{}, slots: map[*object.Commit]int{}}
+		t := &tidier{Planner: p, beyond: beyond, layer: p.layers(s), marks: map[int]mark{}, slots: map[*object.Commit]int{}}
 		var messy []int
 		for slot, c := range s.Commits {
 			t.slots[c] = slot
@@ -55,6 +55,7 @@ type tidier struct {
 	noise   map[int]bool
 	folders folders
 	beyond  territory
+	layer   []int // by slot
 	left    map[int][]plan.Left
 }
 

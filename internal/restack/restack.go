@@ -29,9 +29,8 @@ type Writer struct {
 type History struct {
 	// Commits holds the commit of each group.
 	Commits map[*plan.Group]*object.Commit
-	// Places says where a ref to an old commit belongs now: on what that commit
-	// became or, if it was folded or dropped, on what the one before it became.
-	// The tip of a stretch stays its tip.
+	// Places says where a ref to an old commit belongs now: on the newest of what
+	// that commit and those before it became, so that the ref loses none of them.
 	Places map[object.ID]object.ID
 	// Rewritten pairs every changed commit with those that now hold its work, oldest first.
 	Rewritten []notes.Rewritten
@@ -41,26 +40,25 @@ type History struct {
 func (w Writer) Write(p *plan.Plan, trees map[*plan.Stretch][]object.ID) (*History, error) {
 	h := &History{Commits: map[*plan.Group]*object.Commit{}, Places: map[object.ID]object.ID{}}
 	for _, s := range p.Stretches {
-		onto := h.place(s.Onto())
-		tip := onto
+		line := []object.ID{h.place(s.Onto())}
+		reach := map[*object.Commit]int{} // how far along line a commit's work goes
 		for i, g := range s.Groups {
 			tree := g.Lead.Tree
 			if trees[s] != nil {
 				tree = trees[s][i]
 			}
-			c, err := w.commit(g, tree, h.parents(g.Lead, tip))
+			c, err := w.commit(g, tree, h.parents(g.Lead, line[i]))
 			if err != nil {
 				return nil, err
 			}
 			h.record(g, c)
-			h.Places[p.Anchor(g).ID] = c.ID
-			tip = c.ID
+			line, reach[p.Anchor(g)] = append(line, c.ID), i+1
 		}
+		furthest := 0
 		for _, c := range s.Commits {
-			onto = cmp.Or(h.Places[c.ID], onto)
-			h.Places[c.ID] = onto
+			furthest = max(furthest, reach[c])
+			h.Places[c.ID] = line[furthest]
 		}
-		h.Places[s.Tip().ID] = tip
 	}
 	return h, nil
 }
