@@ -47,7 +47,7 @@ func (r *rewrite) explainConflict(s *plan.Stretch, conflict *merge.Conflict) err
 	if len(touching) > 0 {
 		text += ", because of " + phrase.Some(touching)
 	}
-	return r.byHand(failure.Conflict.Errorf("%s", text))
+	return r.byHand(failure.Conflict.Errorf("%s", text), "resolve this by hand")
 }
 
 // explainOtherTree reports a script that ran cleanly and yet changed the code.
@@ -56,19 +56,23 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 	if err != nil {
 		return err
 	}
-	cause := "the commits apply in their new order, but not to the same effect"
+	const problem = "the rewrite would change your code, in %s: %s"
+	paths := phrase.Some(pathsOf(changes))
+	if len(s.Drops) == 0 {
+		return r.byHand(failure.Conflict.Errorf(problem, paths, "the commits apply in their new order, but not to the same effect"),
+			"make that change all the same, with no undo but the reflog")
+	}
 	var dropped []string
 	for _, drop := range s.Drops {
 		dropped = append(dropped, drop.Commit.Label())
 	}
-	if len(dropped) > 0 {
-		cause = "it leaves out " + phrase.Some(dropped)
-	}
-	return r.byHand(failure.Conflict.Errorf("the rewrite would change your code, in %s: %s", phrase.Some(pathsOf(changes)), cause))
+	return r.byHand(failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(dropped)).
+		Hint("to keep that work, give each of those commits a pick line, or make the script again"),
+		"discard that work, with no undo but the reflog")
 }
 
-// byHand keeps the script, and adds the plain git command that runs it.
-func (r *rewrite) byHand(conflict *failure.Error) error {
+// byHand keeps the script, and adds the plain git command that runs it, and what that does.
+func (r *rewrite) byHand(conflict *failure.Error, effect string) error {
 	if r.opts.DryRun {
 		return conflict.Hint("without --dry-run, the script is kept for resolving this by hand")
 	}
@@ -80,7 +84,7 @@ func (r *rewrite) byHand(conflict *failure.Error) error {
 	if r.opts.ToBranch != "" {
 		command = "git switch -c " + shell.Quote(r.opts.ToBranch) + " && " + command
 	}
-	return conflict.Hint("the script is kept at %s; to resolve this by hand, run:", path).Hint("  %s", command)
+	return conflict.Hint("the script is kept at %s; to %s, run:", path, effect).Hint("  %s", command)
 }
 
 func (r *rewrite) keepScript() (string, error) {

@@ -44,7 +44,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	}
 	r.fork = rng.Fork
 	r.planner = &planner.Planner{
-		Plan: plan.New(commits[:len(rng.IDs)]), Base: r.baseRevision(commits), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
+		Plan: plan.New(commits[:len(rng.IDs)]), Merged: newestMerged(commits, rng.Fork), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
 	}
 	r.progress("planning", 0, 0)
 	return r.findStacked()
@@ -64,20 +64,25 @@ func (r *rewrite) askAhead(ctx context.Context) {
 // nobody is the committer where no commit is written, so that git need not have a name.
 func nobody() (object.Ident, error) { return object.Nobody, nil }
 
-// baseRevision names the base in commands that the user is to run. Its own name
-// will not do if that is relative to HEAD, or if its local branch is stale or missing.
-func (r *rewrite) baseRevision(commits []*object.Commit) string {
-	if len(r.base.Tips) == 1 && (r.base.Remote != "" || r.refs[git.BranchPrefix+r.base.Name].ID != "") {
-		return r.base.Name
-	}
-	newest, inRange := r.fork, map[object.ID]bool{}
+// newestMerged returns the newest commit of the base that the branch has.
+func newestMerged(commits []*object.Commit, fork object.ID) object.ID {
+	newest, inRange := fork, map[object.ID]bool{}
 	for _, c := range commits {
 		inRange[c.ID] = true
-		if c.ID != r.fork && c.IsMerge() && !inRange[c.Parents[1]] {
+		if c.ID != fork && c.IsMerge() && !inRange[c.Parents[1]] {
 			newest = c.Parents[1]
 		}
 	}
-	return fmt.Sprintf("%.12s", newest)
+	return newest
+}
+
+// baseRevision names the base in commands that the user is to run. Its own name
+// will not do if that is relative to HEAD, or if its local branch is stale or missing.
+func (r *rewrite) baseRevision() string {
+	if len(r.base.Tips) == 1 && (r.base.Remote != "" || r.refs[git.BranchPrefix+r.base.Name].ID != "") {
+		return r.base.Name
+	}
+	return fmt.Sprintf("%.12s", r.planner.Merged)
 }
 
 // baseFlag is what a later command needs to see the same range.
@@ -85,12 +90,12 @@ func (r *rewrite) baseFlag() string {
 	if r.opts.Base == "" {
 		return ""
 	}
-	return " --base " + shell.Quote(r.planner.Base)
+	return " --base " + shell.Quote(r.baseRevision())
 }
 
 // listHint says how to see the range.
 func (r *rewrite) listHint() string {
-	return "list the branch's commits with: git log --oneline " + shell.Quote(r.planner.Base+"..")
+	return "list the branch's commits with: git log --oneline " + shell.Quote(r.baseRevision()+"..")
 }
 
 // resolve returns the commit of the range that a revision names.

@@ -87,7 +87,7 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.Re
 		if move.Old == "" {
 			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", shell.Quote(shortName(move.Name)))
 		}
-		return nil, moved.Hint("to get the old history beside it, run: git branch before-rewrite %s", move.Old)
+		return nil, moved.Hint("to get the old history beside it, run: git branch before-rewrite-%s %s", move.Old.Short(), move.Old)
 	}
 	return updates, nil
 }

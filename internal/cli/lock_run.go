@@ -90,7 +90,10 @@ func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
 		return 0, err
 	}
 	if err := child.Start(); err != nil {
-		a.printError(&errorJSON{Message: "cannot run the command: " + err.Error()})
+		a.printError(&errorJSON{
+			Message: "cannot run the command: " + err.Error(),
+			Hints:   []string{"no shell reads it; for && or a pipe, use: git zerg lock run -- sh -c '...'"},
+		})
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return statusNotFound, nil
 		}

@@ -101,7 +101,7 @@ func findLoosely(name string, commits []*object.Commit, subjects []string) *obje
 func (p *Planner) reachable(c *object.Commit, m mark) bool {
 	switch {
 	case m.target == nil:
-		p.leave(c, "its target is not on this branch", advise("reword", c))
+		p.leave(c, "its target is not in the range; an earlier --base may reach it", advise("reword", c))
 	case p.StretchOf(m.target.ID) != p.StretchOf(c.ID):
 		p.leave(c, "a merge lies between it and "+m.target.Label(), p.flatten())
 	default:

@@ -3,6 +3,7 @@
 package planner
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,13 +14,13 @@ import (
 	"github.com/git-zerg/git-zerg/internal/odb"
 	"github.com/git-zerg/git-zerg/internal/plan"
 	"github.com/git-zerg/git-zerg/internal/script"
-	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // Planner is a plan, and what planners need to look into its commits.
 type Planner struct {
 	*plan.Plan
-	Base   string // a revision for it, in commands that the user is to run
+	// Merged is the newest commit of the base that the branch has.
+	Merged object.ID
 	Store  *odb.Store
 	Merger *merge.Merger
 	Noise  message.Noise
@@ -73,7 +74,8 @@ func advise(command string, commits ...*object.Commit) plan.Command {
 	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits, TakesBase: true}
 }
 
-// flatten is the advice to be rid of merges, across which nothing folds.
+// flatten is the advice to be rid of merges, across which nothing folds. A rebase
+// silently drops edits that were made in a merge commit, so the diff shows them.
 func (p *Planner) flatten() plan.Command {
-	return plan.Command{Text: "git rebase " + shell.Quote(p.Base)}
+	return plan.Command{Text: fmt.Sprintf("git rebase %.12s && git diff --stat --exit-code ORIG_HEAD", p.Merged)}
 }

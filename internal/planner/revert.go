@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/timeline"
 )
 
 // cancelRevert drops a revert together with the commit that it exactly undoes.
@@ -16,30 +15,36 @@ func (t *tidier) cancelRevert(slot int) error {
 	if !ok {
 		return nil
 	}
-	to := t.findReverted(slot, reverted)
-	if to == timeline.None {
+	target := t.findReverted(c, reverted)
+	to, within := t.slots[target]
+	switch {
+	case target == nil:
 		return t.cancelUnnamed(slot)
+	case !within:
+		t.stay(slot, nil, "a merge lies between it and "+target.Label(), t.flatten())
+		return nil
 	}
 	paths, reason, err := t.cancel(slot, to)
 	if reason != "" {
-		t.stay(slot, paths, reason, advise("squash", t.groups[to].Lead, c))
+		t.stay(slot, paths, reason, advise("squash", target, c))
 	}
 	return err
 }
 
 // findReverted goes by id, and else by subject, because a rebase changes ids.
-func (t *tidier) findReverted(slot int, r message.Reverted) int {
+func (t *tidier) findReverted(revert *object.Commit, r message.Reverted) *object.Commit {
+	earlier := t.Commits[:t.Order(revert, t.Commits[0])]
 	for _, matches := range []func(*object.Commit) bool{
 		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.ID), r.ID) },
 		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
 	} {
-		for i := slot - 1; i >= 0; i-- {
-			if !t.gone[i] && matches(t.groups[i].Lead) {
-				return i
+		for _, c := range slices.Backward(earlier) {
+			if slot, within := t.slots[c]; (!within || !t.gone[slot]) && matches(c) {
+				return c
 			}
 		}
 	}
-	return timeline.None
+	return nil
 }
 
 // cancelUnnamed goes by the change alone, because a reword leaves neither id nor subject.

@@ -28,11 +28,12 @@ func (p *Planner) Squash(commits []*object.Commit, words string) error {
 	return err
 }
 
-// SquashAll makes one commit of each stretch between merges.
+// SquashAll makes one commit of each stretch between merges. words are for the first.
 func (p *Planner) SquashAll(words string) {
 	stretches := p.OwnStretches()
 	for i, s := range stretches {
 		p.squash(s, [][]*object.Commit{s.Commits}, words, "--all squashes the whole branch")
+		words = ""
 		if i > 0 {
 			p.leave(s.Commits[0], "a merge lies between it and the commits before", p.flatten())
 		}

@@ -53,7 +53,7 @@ func pinned() []string {
 // would otherwise be lost without a word.
 func Guard(command string) string {
 	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + shell.Quote(command) +
-		`) 2>&1 || exit; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
+		`) 2>&1 || { echo "the command exited with status $?"; exit 1; }; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
 }
 
 // Run implements Runner.
@@ -130,7 +130,7 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 	}
 	last := s.Lines[len(done.Lines)-1]
 	if last.Verb == script.Exec {
-		return g.execFailed(s.Lines[:len(done.Lines)])
+		return g.execFailed(ctx, s.Lines[:len(done.Lines)])
 	}
 	commit, err := g.Store.Commit(object.ID(last.Commit))
 	if err != nil {
@@ -170,15 +170,21 @@ func (g *Git) checkClean(ctx context.Context) error {
 	return nil
 }
 
-func (g *Git) execFailed(done []script.Line) error {
+func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
 	var subject string
 	for _, line := range done {
 		if line.Verb == script.Pick {
 			subject = line.Rest
 		}
 	}
-	return failure.Failed.Errorf("the command to execute failed, or changed tracked files, at the commit %q", subject).
-		Hint("mend that commit, or rewrite without --exec")
+	if changed, _ := g.tree.Output(ctx, append(pinned(), "diff", "--name-only", "--no-relative", "-z", "HEAD", "--")...); changed != "" {
+		path, _, _ := strings.Cut(changed, "\x00")
+		return failure.Failed.Errorf("the command to execute changed the tracked file %s, at the commit %q", path, subject).
+			Hint("give --exec a command that only checks")
+	}
+	return failure.Failed.Errorf("the command to execute failed at the commit %q", subject).
+		Hint("mend that commit, or rewrite without --exec").
+		Hint("it ran in a fresh checkout, without your untracked and ignored files")
 }
 
 // adopt takes the objects that the rebase made into the store, to be written
