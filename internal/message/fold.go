@@ -37,11 +37,17 @@ func (m *Message) AddTrailers(trailers ...Trailer) {
 	}
 }
 
-// identity is equal for trailers that say the same. A person is their address.
+// ChangeID is the key by which Gerrit knows a commit. It takes one for each commit, and one commit for each.
+const ChangeID = "Change-Id"
+
+// identity is equal for trailers that take each other's place. A person is their address.
 func (t Trailer) identity() string {
 	key, value := strings.ToLower(t.Key()), t.Value()
-	if strings.HasSuffix(key, "-by") {
+	switch {
+	case strings.HasSuffix(key, "-by"):
 		value = Address(value)
+	case t.Key() == ChangeID:
+		value = ""
 	}
 	return key + ":" + value
 }

@@ -35,7 +35,7 @@ func (n Noise) Match(m Message) bool {
 	if slices.ContainsFunc(n.patterns, func(p *regexp.Regexp) bool { return p.MatchString(m.Subject) }) {
 		return true
 	}
-	subject := strings.ToLower(m.Subject)
+	subject, ticket := bare(m.Subject)
 	if c, ok := ParseConventional(subject); ok {
 		if isWIP(c.Description) && len(words(c.Description)) == 1 {
 			return true
@@ -54,7 +54,7 @@ func (n Noise) Match(m Message) bool {
 	case telltale:
 		return true
 	case vague:
-		return m.Prose == "" && !hasReference(subject) // either can make "fix" a real message
+		return m.Prose == "" && !ticket && !hasReference(subject) // each can make "fix" a real message
 	}
 	return false
 }
@@ -139,7 +139,7 @@ var vocabulary = sync.OnceValue(func() map[string]role {
 	for r, list := range map[role]string{
 		filler: `a an the some more another other few last final one two again also and of from for to per on in up it this that
 			my as after by with based small minor little tiny quick misc various further round part remaining out now really
-			actually please pr mr code x xx xxx asdf foo blah`,
+			actually please me pr mr code x xx xxx asdf foo blah`,
 		topic: `test tests testing ci build import imports warning warnings error errors comment comments issue issues
 			file files style check checks failing broken compile compilation`,
 		vague: `update updates updated change changes changed tweak tweaks tweaked cleanup cleanups clean cleaning tidy polish
@@ -164,4 +164,19 @@ func Unfinished(subject string) bool {
 	return slices.ContainsFunc(words(strings.ToLower(subject)), func(word string) bool {
 		return slices.Contains([]string{"wip", "w", "progress", "tmp", "temp", "checkpoint", "save", "saving"}, word)
 	})
+}
+
+// Topical reports whether a noise subject, such as "wip: card payments", also
+// says what the work is.
+func Topical(subject string) bool {
+	text, _ := bare(subject)
+	telling := slices.DeleteFunc(words(text), func(word string) bool { return vocabulary()[word] != meaningful })
+	return isWIP(text) && len(telling) > 1
+}
+
+// Consequential reports whether a subject refers to an issue or announces a
+// break, so that its words matter even if it is noise.
+func Consequential(subject string) bool {
+	number := strings.IndexByte(subject, '#') + 1
+	return strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
 }

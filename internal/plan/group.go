@@ -50,7 +50,8 @@ const (
 // KeepOnSquash keeps every word of a commit's message that says something.
 func KeepOnSquash(c *object.Commit, noise message.Noise) Keep {
 	m := message.Parse(c.Text())
-	if marker, _ := message.CutMarker(m.Subject); marker != "" || noise.Match(m) {
+	empty := noise.Match(m) && !message.Topical(m.Subject) && !message.Consequential(m.Subject)
+	if marker, _ := message.CutMarker(m.Subject); marker != "" || empty {
 		return KeepBody
 	}
 	return KeepAll

@@ -22,6 +22,14 @@ func describe(subject string, changes []object.Change) message.Conventional {
 		return message.Conventional{Type: message.Revert, Description: reverted.Subject}
 	}
 	c := message.Conventional{Scope: soleArea(changes), Description: subject}
+	if key, rest := message.CutTicket(subject); key != "" && rest != "" {
+		c = describe(rest, changes)
+		c.Description += " (" + key + ")"
+		return c
+	}
+	if unspaced, ok := message.ParseConventional(strings.Replace(subject, ":", ": ", 1)); ok && !strings.Contains(subject, "::") {
+		return unspaced
+	}
 	if area, rest, ok := strings.Cut(subject, ": "); ok && !strings.ContainsAny(area, " ()") && rest != "" {
 		c.Description = rest
 		if c.Type = typeOfVerb(area); c.Type == "" {

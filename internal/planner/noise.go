@@ -17,8 +17,9 @@ func (t *tidier) foldNoise(slot int) (err error) {
 		return nil
 	}
 	j := judge{t.draft, func(slot int) bool { return !t.gone[slot] && !t.isNoiseSlot(slot) }}
-	unfinished := message.Unfinished(t.groups[slot].Lead.Subject())
-	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (verdict, error) { return t.weigh(j, p, unfinished) })
+	subject := t.groups[slot].Lead.Subject()
+	unfinished, topical := message.Unfinished(subject), message.Topical(subject)
+	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (verdict, error) { return t.weigh(j, p, unfinished, topical) })
 	return err
 }
 
@@ -38,7 +39,7 @@ type witness func(*timeline.Part) (verdict, error)
 
 // weigh hears the evidence from the strongest down. A repair belongs first to
 // the lines that it repairs, and unfinished work to the commit that finishes it.
-func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, error) {
+func (t *tidier) weigh(j judge, p *timeline.Part, unfinished, topical bool) (verdict, error) {
 	neighbours := func(dirs ...timeline.Direction) witness {
 		return func(p *timeline.Part) (verdict, error) { return j.byNeighbours(p, dirs...) }
 	}
@@ -63,7 +64,11 @@ func (t *tidier) weigh(j judge, p *timeline.Part, unfinished bool) (verdict, err
 	if t.folders == nil {
 		t.folders = j.folders(len(t.groups))
 	}
-	return t.folders.byFolder(p), nil
+	v := t.folders.byFolder(p)
+	if topical && v.to != timeline.None && j.says(p.Slot).shared(j.says(v.to)) == 0 {
+		return stays("only the folder links it to " + t.groups[v.to].Lead.Label() + ", and it names other work"), nil
+	}
+	return v, nil
 }
 
 // shareOut moves the parts of a slot that have a verdict, and says why the others stay.
@@ -112,8 +117,12 @@ func (t *tidier) creditShares(slot int, reasons map[int]string) {
 	c := t.groups[slot].Lead
 	t.gone[slot] = len(t.Paths(slot)) == 0
 	partial := len(reasons) > 1 || !t.gone[slot] || t.shared[slot]
+	keep := plan.KeepBody
+	if message.Consequential(c.Subject()) {
+		keep = plan.KeepAll
+	}
 	for _, to := range slices.Sorted(maps.Keys(reasons)) {
-		t.credit(slot, to, plan.Fold{Commit: c, Keep: plan.KeepBody, Partial: partial, Reason: reasons[to]})
+		t.credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
 		if len(t.Paths(to)) == 0 && t.gone[slot] {
 			t.drop(to, "undone by "+c.ID.Short())
 		}

@@ -95,7 +95,7 @@ func (p *Planner) squash(s *plan.Stretch, sets [][]*object.Commit, words, reason
 	}
 	for _, set := range slices.DeleteFunc(sets, func(set []*object.Commit) bool { return len(set) == 0 }) {
 		g := groups[set[0]]
-		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return plan.KeepOnSquash(c, p.Noise) == plan.KeepAll }); i > 0 {
+		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return marks[c].marker == "" && !p.isNoise(c.Text()) }); i > 0 {
 			g.Lead, g.Picks = set[i], set
 		}
 		for _, c := range set {
