@@ -41,6 +41,12 @@ func (m mark) fold(c *object.Commit) plan.Fold {
 	return plan.Fold{Commit: c, Keep: keep, Reason: "marked " + string(m.marker)}
 }
 
+// point has the marked commit of g name another subject.
+func (m mark) point(g *plan.Group, subject string) {
+	setSubject(g, string(m.marker)+" "+subject)
+	g.Reason = "its target has a new subject or id"
+}
+
 // marks returns the marked commits of the range.
 func (p *Planner) marks() map[*object.Commit]mark {
 	if p.marked == nil {
@@ -139,8 +145,7 @@ func (p *Planner) FollowTargets() {
 		_, name := message.CutMarker(message.Oneline(c.Text()))
 		// A subject that an earlier commit has too would send the mark there.
 		if subject != "" && first[subject] == target && !strings.HasPrefix(subject, name) {
-			setSubject(g, string(m.marker)+" "+subject)
-			g.Reason = "its target has a new subject or id"
+			m.point(g, subject)
 		}
 	}
 }

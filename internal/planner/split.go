@@ -37,6 +37,9 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 			selected[file] = true
 		}
 	}
+	for from, to := range renames(changes) {
+		selected[to] = selected[to] || selected[from]
+	}
 	named := partition(changes, func(file string) bool { return selected[file] })
 	if len(named) == 1 {
 		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
@@ -45,7 +48,7 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	original := message.Parse(c.Text())
 	label := strings.Join(paths[:min(len(paths), 2)], ", ")
 	first := message.Parse(cmp.Or(words, original.Subject+" ("+label+")"))
-	first.AddTrailers(original.Trailers...)
+	first.AddTrailers(withoutChangeID(original.Trailers)...)
 	return p.split(c, []piece{{named[true], first.String(), "the named paths"}, {named[false], c.Text(), "the other paths"}})
 }
 
@@ -99,9 +102,13 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 		}
 		m.Subject = subject + " (" + name + ")"
 		pieces = append(pieces, piece{dirs[dir], m.String(), "its changes in " + name})
-		m.Prose = "" // the first piece tells the story
+		m.Prose, m.Trailers = "", withoutChangeID(m.Trailers) // the first piece tells the story
 	}
 	return p.split(c, pieces)
+}
+
+func withoutChangeID(trailers []message.Trailer) []message.Trailer {
+	return slices.DeleteFunc(slices.Clone(trailers), func(t message.Trailer) bool { return t.Key() == message.ChangeID })
 }
 
 func (p *Planner) splittable(c *object.Commit) ([]object.Change, error) {
@@ -117,26 +124,6 @@ func (p *Planner) splittable(c *object.Commit) ([]object.Change, error) {
 			Hint("to split a file's hunks, use `git rebase -i` and `git add -p`")
 	}
 	return changes[0], nil
-}
-
-// partition sorts changes by a key of their path. A file and the directory that
-// takes its name cannot exist together, so they go by the file's key.
-func partition[K comparable](changes []object.Change, key func(string) K) map[K][]object.Change {
-	files := map[string]bool{}
-	for _, c := range changes {
-		files[c.Path] = true
-	}
-	sets := map[K][]object.Change{}
-	for _, c := range changes {
-		name := c.Path
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if files[dir] {
-				name = dir
-			}
-		}
-		sets[key(name)] = append(sets[key(name)], c)
-	}
-	return sets
 }
 
 func (p *Planner) split(c *object.Commit, pieces []piece) error {
@@ -156,5 +143,28 @@ func (p *Planner) split(c *object.Commit, pieces []piece) error {
 	s := p.StretchOf(c.ID)
 	at := slices.Index(s.Groups, s.Group(c))
 	s.Groups = slices.Replace(s.Groups, at, at+1, groups...)
+	return p.followPieces(c, pieces)
+}
+
+// followPieces points each mark for a split commit at the last piece that has one of its files.
+func (p *Planner) followPieces(c *object.Commit, pieces []piece) error {
+	for marked, m := range p.marks() {
+		if m.target != c || !p.StretchOf(marked.ID).Own {
+			continue
+		}
+		changes, err := p.Store.Changes([]*object.Commit{marked})
+		if err != nil {
+			return err
+		}
+		touches := map[string]bool{}
+		for _, change := range changes[0] {
+			touches[change.Path] = true
+		}
+		for _, piece := range pieces {
+			if slices.ContainsFunc(piece.changes, func(c object.Change) bool { return touches[c.Path] }) {
+				m.point(p.StretchOf(marked.ID).Group(marked), message.Oneline(piece.text))
+			}
+		}
+	}
 	return nil
 }
