@@ -15,7 +15,7 @@ import (
 type rewriteFlags struct {
 	history.Options
 	engine                   string
-	check                    bool
+	check, strict            bool
 	updateRefs, noUpdateRefs bool
 	noSign                   bool
 }
@@ -57,6 +57,9 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 		return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, phrase.Count(len(res.Steps), "step")).
 			Hint("run the same command without --check")
 	}
+	if err == nil && f.strict && len(res.Left) > 0 {
+		return failure.NeedsWork.Errorf("some of the work on %s is left to you: %s", res.Branch, res.Left[0].Reason).Hint("start with: %s", res.Left[0].Hint)
+	}
 	return err
 }
 
@@ -65,6 +68,7 @@ func (f *rewriteFlags) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.Base, "base", "B", "", "the `ref` at which the range starts (default: detected)")
 	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
 	flags.BoolVar(&f.check, "check", false, "like --dry-run, and exit 6 if there is work to do")
+	flags.BoolVar(&f.strict, "strict", false, "exit 6 if anything is left as it is")
 	flags.BoolVarP(&f.Interactive, "interactive", "i", false, "open the plan in the sequence editor first")
 	flags.StringVar(&f.engine, "engine", "", "run the script in `memory|git` (default: memory)")
 	flags.StringArrayVar(&f.Exec, "exec", nil, "run a shell `command` on each commit; all must succeed")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,12 @@ it back.`,
   git zerg rewrite              do it
   git zerg rewrite -i           change the plan first
   git zerg rewrite --check      in CI: exit 6 if the branch needs tidying`,
-		Args: cobra.NoArgs,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if slices.Equal(args, []string{string(history.CommandTidy)}) { // as the log and the JSON call it
+				return nil
+			}
+			return cobra.NoArgs(cmd, args)
+		},
 	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
 		return history.Tidy(ctx, opts)
 	})
