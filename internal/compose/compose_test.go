@@ -117,6 +117,10 @@ func TestTitle(t *testing.T) {
 		{"feat: a", "", []compose.Commit{commit("feat: a", code), commit(`Revert "feat: a"`, compose.File{Deleted: 10}), commit(`Revert "Revert "feat: a""`, code)}},
 		{"fix: slow start", "fix/12-slow-start", []compose.Commit{commit("wip", code), commit("", code)}},
 		{"Über uns", "me/über_uns", []compose.Commit{commit("fixup! gone", code)}},
+		{"Parse dates", "", []compose.Commit{commit("Parse dates", code), commit("Simplify the parser", code, code, code)}},
+		{"Parse dates", "", []compose.Commit{commit("Export a helper", file("app/b.go", 1)), commit("Parse dates", code, code)}},
+		{"Parse dates", "", []compose.Commit{commit("wip: fix typo", code), commit("[WIP] Parse dates", code)}},
+		{"ABC-123 login page", "me/ABC-123-login-page", []compose.Commit{commit("wip", code)}},
 		{"Update app/", "patch-1", []compose.Commit{commit("typo", code)}},
 	} {
 		in := compose.Input{Commits: c.commits, Branch: c.branch, Files: []compose.File{code}}
@@ -127,10 +131,11 @@ func TestTitle(t *testing.T) {
 func TestOneCommitGivesAShortBody(t *testing.T) {
 	for message, want := range map[string]string{
 		"fix: alpha": "fix: alpha",
-		"fix: alpha\n\nWhy, as in #3.\n\nRefs: #4":       "Why, as in #3.\n\nRelated: #4",
-		"fix: alpha\n\nNote: rare.\nChange-Id: I123":     "Note: rare.",
-		"fix: alpha\n\nThis is what it\nfixes #3.":       "This is what it\nfixes #3.\n\nFixes #3",
-		"fix: alpha\n\nRun:\n\n    Fixes #3\n\n\n    @b": "Run:\n\n    Fixes #3\n\n\n    @b",
+		"fix: alpha\n\nWhy, as in #3.\n\nRefs: #4":              "Why, as in #3.\n\nRelated: #4",
+		"fix: alpha\n\nNote: rare.\nChange-Id: I123":            "Note: rare.",
+		"fix: alpha\n\nFollow-up: drop the flag\nAcked-by: B C": "Follow-up: drop the flag",
+		"fix: alpha\n\nThis is what it\nfixes #3.":              "This is what it\nfixes #3.\n\nFixes #3",
+		"fix: alpha\n\nRun:\n\n    Fixes #3\n\n\n    @b":        "Run:\n\n    Fixes #3\n\n\n    @b",
 
 		"feat!: drop v1": "feat!: drop v1\n\n### Breaking changes\n\n- drop v1",
 		"feat: a\n\nWhy.\n\nBREAKING CHANGE: `v1` is\ngone.\n\nCloses #1": "Why.\n\n### Breaking changes\n\n- `v1` is gone.\n\nCloses #1",
@@ -147,6 +152,7 @@ func TestIssues(t *testing.T) {
 		{"topic", "Fixes #1, #2", "Fixes #1\n\nRelated: #2"},
 		{"topic", "It (fixes https://github.com/o/r/issues/4).", "Fixes https://github.com/o/r/issues/4"},
 		{"topic", "This does not fix #5.", "Related: #5"},
+		{"topic", "* Windows fixes (#5)", "Related: #5"},
 		{"topic", "Not `fixes #6`, &#38;, a#7, #8b or #000.", ""},
 		{"12-login", "Fixes #12", "Fixes #12"},
 		{"fix/12-login", "", "Related: #12"},
@@ -201,6 +207,14 @@ func TestRepoTemplate(t *testing.T) {
 		"**What this PR does**:\n\nOURS\n\n**Release note**:\n```\n## Summary\n```",
 		"OURS\n\n<!-- Thanks! -->\n## Checklist\n- [ ] cc @org/team",
 		"## Summary\n\nOURS",
+		"## Description <!-- not of the tests -->\n\nOURS\n\n## Other details",
+		"**Description:** <!-- say -->\n\nOURS\n\n**Testing:**",
+		"Description:\n\nOURS\n\nTesting:",
+		"## What does this do?\n\nOURS\n\n## Risk summary",
+		"## Description of the issue\n\n## Proposed changes\n\nOURS",
+		"## Why\n\n## 1. :memo: Describe your changes\n\nOURS\n\n## What else",
+		"## Checklist\n\n## Executive summary\n\nOURS",
+		"## 概要\n\nOURS\n\n## テスト",
 	} {
 		in := branch("OURS")
 		in.RepoTemplate = strings.Replace(strings.Replace(want, "OURS\n\n", "", 1), "OURS", "", 1)
@@ -270,6 +284,44 @@ func BenchmarkNew(b *testing.B) {
 func TestBodyLeavesOutBoilerplate(t *testing.T) {
 	equal(t, "squash merge", shown(t, branch("fix: quote args (#7)\n\n* fix: quote args\n\nThey were split.")), "They were split.")
 	equal(t, "Dependabot", shown(t, branch("build: bump x\n\nBumps x.\n\n---\nupdated-dependencies:\n- dependency-name: x\n...\n\nAnd y.")), "Bumps x.\n\nAnd y.")
+}
+
+func TestBodyLeavesOutGitsListOfConflicts(t *testing.T) {
+	equal(t, "body", shown(t, branch("fix: alpha\n\nWhy.\n\n# Conflicts:\n#\ta.go\n#\tb.go\n\nAnd how.")), "Why.\n\nAnd how.")
+}
+
+func TestASharedEndingIsShownOnce(t *testing.T) {
+	const signed, code = "\n\nMade with a tool.", "\n\n```\nmake\n\nmake test\n```"
+	body := shown(t, branch("fix: beta\n\nHow."+signed, "feat: alpha\n\nWhy."+signed, "fix: gamma"+signed))
+	if !strings.HasPrefix(body, "Why."+signed+"\n\n**fix: beta**\n\nHow.\n\n### Features") {
+		t.Error(body)
+	}
+	body = shown(t, branch("feat: alpha\n\nWhy."+code, "fix: beta\n\nHow."+code))
+	equal(t, "whole blocks of code", strings.Count(body, code), 2)
+	body = shown(t, branch("feat: alpha\n\nTried on:\n\nLinux", "fix: beta\n\nSeen on:\n\nLinux"))
+	equal(t, "what a colon announces", strings.Count(body, "Linux"), 2)
+}
+
+func TestASubtreesLogIsNotOurs(t *testing.T) {
+	in := branch("Upgrade the parser")
+	in.Commits = slices.Insert(in.Commits, 0, commit("Squashed 'deps/p/' changes from 1111111..2222222\n\n2222222 Stop a crash, fixes #7\n\n"+
+		"git-subtree-dir: deps/p\ngit-subtree-split: 2222222", file("p.c", 900)))
+	equal(t, "title", text(t, in).Title.String(), "Upgrade the parser")
+	equal(t, "body", shown(t, in), "### Changes\n\n- Squashed 'deps/p/' changes from 1111111..2222222\n- Upgrade the parser")
+}
+
+func TestAWrappedSubjectIsJoined(t *testing.T) {
+	const long = "Make the parser accept a trailing comma in lists and"
+	for message, want := range map[string]string{
+		long + "\nin maps\n\nWhy.":      long + " in maps",
+		"Issue 9:\nAccept commas":       "Issue 9: Accept commas",
+		"Accept commas\nthey are valid": "Accept commas",
+		"Accept these:\n- commas":       "Accept these:",
+		long + " maps\nThey are valid.": long + " maps",
+		long + " maps\nfixes #9":        long + " maps",
+	} {
+		equal(t, message, text(t, branch(message)).Title.String(), want)
+	}
 }
 
 func TestLongProseOfALesserCommitIsFolded(t *testing.T) {

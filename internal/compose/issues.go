@@ -28,7 +28,7 @@ var closingKeywords = map[string]string{
 
 // findIssues returns the references in text, outside code. As on GitHub, a
 // keyword closes only the issue right after it. Unlike there, "does not fix"
-// closes nothing.
+// closes nothing. Nor does "Small fixes (#1)", which names a pull request.
 func findIssues(text string) []issue {
 	var found []issue
 	var previous, beforeThat string
@@ -41,7 +41,7 @@ func findIssues(text string) []issue {
 		for word := range strings.FieldsSeq(line) {
 			if ref := refIn(word); ref != "" && !inSpan {
 				keyword := closingKeywords[bare(previous)]
-				if negates(bare(beforeThat)) {
+				if negates(bare(beforeThat)) || word[0] == '(' {
 					keyword = ""
 				}
 				found = append(found, issue{ref, keyword})

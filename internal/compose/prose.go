@@ -4,9 +4,36 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/sanitize"
 )
+
+// unwrapSubject joins a subject that was wrapped like prose, as git does. Other lines
+// right under a subject are prose whose blank line was forgotten, and stay.
+func unwrapSubject(text string) string {
+	const wrapsFrom = 50 // bytes; nobody wraps a shorter line
+	subject, rest, _ := strings.Cut(text, "\n")
+	for rest != "" {
+		next, after, _ := strings.Cut(rest, "\n")
+		subject, next = strings.TrimSpace(subject), strings.TrimSpace(next)
+		first, _ := utf8.DecodeRuneInString(next)
+		goesOn := endsInAny(subject, ",", ":") && unicode.IsLetter(first) ||
+			len(subject) >= wrapsFrom && !endsInAny(subject, ".", "!", "?") && unicode.IsLower(first)
+		if !goesOn || len(subject)+len(next) >= sanitize.MaxTitle || findIssues(next) != nil {
+			break
+		}
+		subject, rest = subject+" "+next, after
+	}
+	return subject + "\n" + rest
+}
+
+func isSubtreeSquash(m message.Message) bool {
+	return strings.HasPrefix(m.Subject, "Squashed '") &&
+		slices.ContainsFunc(m.Trailers, func(t message.Trailer) bool { return t.Key() == "git-subtree-split" })
+}
 
 // readProse returns what a message says in words, without what has a section of
 // its own or is meant for machines, and what it says about breaking.
@@ -41,7 +68,7 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 }
 
 // withoutBoilerplate returns the prose less what tools put there: the subject, which
-// a squash merge repeats as a first item, and Dependabot's block of YAML.
+// a squash merge repeats as a first item, Dependabot's block of YAML, and git's list of conflicts.
 func withoutBoilerplate(m message.Message) string {
 	subject, _, _ := strings.Cut(m.Subject, " (#")
 	prose := strings.TrimPrefix(m.Prose+"\n\n", "* "+subject+"\n\n")
@@ -49,6 +76,10 @@ func withoutBoilerplate(m message.Message) string {
 		if _, after, closed := strings.Cut(rest, "\n...\n"); closed {
 			prose = before + strings.TrimLeft(after, "\n")
 		}
+	}
+	if before, rest, found := strings.Cut("\n"+prose, "\n# Conflicts:\n#\t"); found {
+		_, after, _ := strings.Cut(rest, "\n\n")
+		prose = strings.TrimLeft(before+"\n"+after, "\n")
 	}
 	return strings.TrimRight(prose, "\n")
 }
@@ -60,10 +91,14 @@ func creditsSomeone(line string) bool {
 }
 
 // isCredit tells the trailers that record people and ids, such as Signed-off-by
-// and Change-Id, from a last paragraph that happens to start with "Note:".
+// and Change-Id, from a last paragraph that happens to start with "Note:" or "Follow-up:".
 func isCredit(t message.Trailer) bool {
 	key := strings.ToLower(t.Key())
-	return strings.HasPrefix(key, "(") || key == "cc" || strings.Contains(key, "-") && key != "breaking-change" && key != "see-also"
+	if strings.HasPrefix(key, "(") || key == "cc" || endsInAny(key, "-by", "-with", "-to") {
+		return true
+	}
+	inWords := strings.Contains(t.Value(), " ") && !strings.HasSuffix(t.Value(), ">")
+	return strings.Contains(key, "-") && !inWords && key != "breaking-change" && key != "see-also"
 }
 
 func cutBreaking(line string) (note string, found bool) {
@@ -104,6 +139,19 @@ func markdownLines(text string) iter.Seq2[string, bool] {
 			}
 		}
 	}
+}
+
+// announcesMore reports whether text ends in a heading or a colon.
+func announcesMore(text string) bool {
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.HasPrefix(last, "#") || strings.HasSuffix(last, ":")
+}
+
+func endsInCode(text string) (inCode bool) {
+	for _, code := range markdownLines(text) {
+		inCode = code
+	}
+	return inCode
 }
 
 // trimBlankLines keeps the indentation of the first line, which may make it code.

@@ -1,8 +1,10 @@
 package compose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -47,13 +49,19 @@ func placeIn(template string) (place, error) {
 	return place{source[:at], source[at:], level}, nil
 }
 
-// headingOf returns the text of a heading, or of a bold line that serves as one.
+// asides matches what a heading holds besides its name: a comment, or an emoji's code.
+var asides = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!--.*?(?:-->|$)|:\w+:`) })
+
+// headingOf returns the text of a heading, or of a line that serves as one: a bold
+// one, or a word and a colon.
 func headingOf(node ast.Node, source string) (name string, level int) {
-	line := firstLine(node, source)
+	line := strings.TrimSpace(asides().ReplaceAllString(firstLine(node, source), ""))
 	if heading, ok := node.(*ast.Heading); ok {
 		return line, heading.Level
 	}
-	if node.Kind() == ast.KindParagraph && strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimRight(line, ":?"), "**") {
+	bold := strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimRight(line, ":?"), "**")
+	label := strings.HasSuffix(line, ":") && !strings.Contains(line, " ")
+	if node.Kind() == ast.KindParagraph && (bold || label) {
 		return line, 0
 	}
 	return "", 0
@@ -69,14 +77,32 @@ func fitOf(heading string) int {
 	switch {
 	case has("type kind checklist test tests tested testing screenshots breaking release changelog facing reviewer reviewers current"):
 		return 0
-	case has("summary description describe overview"):
-		return 3
+	case has(describing) && !namesAnotherSubject(words):
+		return 4
 	case has("what changes change changed"):
-		return 2
+		return 3
 	case has("why motivation purpose context rationale about details background problem solution"):
+		return 2
+	case has(describing):
 		return 1
 	}
 	return 0
+}
+
+// describing lists "summary" and "description" in the usual languages of templates.
+const describing = `summary description describe overview beschreibung zusammenfassung descripción resumen
+	descrição resumo résumé descrizione описание 概要 説明 描述 说明 摘要 概述 개요 설명 요약`
+
+// namesAnotherSubject tells "Risk summary" and "Description of the issue" from
+// "Short summary" and "Describe your changes".
+func namesAnotherSubject(words []string) bool {
+	const ours = describing + ` a an the of your this in and or please provide write add required optional
+		short brief briefly detailed detail general high level pr pull request commit change changes proposed
+		what why it does you have made motivation context`
+	known := strings.Fields(ours)
+	return slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(known, word) && strings.Trim(word, "0123456789\ufe0f") != ""
+	})
 }
 
 // isInstruction reports whether node tells the author what to write, rather than

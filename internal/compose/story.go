@@ -26,6 +26,7 @@ type change struct {
 	unspoken []string // messages that folding drops, whose issues still count
 
 	noise     bool
+	imported  bool // its message is another project's log
 	reverts   *change
 	cancelled bool
 
@@ -49,14 +50,37 @@ func tell(commits []Commit, noise message.Noise, branch string) story {
 		}
 	}
 	s.lead = leadOf(s.changes, branch)
+	s.dropRepeatedEndings()
 	return s
+}
+
+// dropRepeatedEndings keeps one copy of a last paragraph that several messages
+// share, such as the line with which a tool signs each commit.
+func (s story) dropRepeatedEndings() {
+	said := map[string]bool{}
+	keepOnce := func(c *change) {
+		start := strings.LastIndex(c.prose, "\n\n") + 1
+		ending := strings.TrimPrefix(c.prose[start:], "\n")
+		if rest := trimBlankLines(c.prose[:start]); said[ending] && !endsInCode(c.prose) && !announcesMore(rest) {
+			c.prose = rest
+		}
+		said[ending] = true
+	}
+	if s.lead != nil {
+		keepOnce(s.lead)
+	}
+	for _, c := range s.all {
+		if c != s.lead && c.noise == (s.lead == nil) && (s.lead == nil || c.prose != s.lead.prose) {
+			keepOnce(c)
+		}
+	}
 }
 
 func fold(commits []Commit) []*change {
 	var changes []*change
 	earlier := index{}
 	for _, commit := range commits {
-		c := &change{id: commit.ID, oneline: message.Oneline(commit.Message), message: message.Parse(commit.Message), files: slices.Clip(commit.Files)}
+		c := &change{id: commit.ID, oneline: message.Oneline(commit.Message), message: message.Parse(unwrapSubject(commit.Message)), files: slices.Clip(commit.Files)}
 		marker, name := message.CutMarker(c.oneline)
 		if target := earlier.find(name, changes); marker != "" && target != nil {
 			target.absorb(marker, c)
@@ -152,6 +176,10 @@ func (x index) revertedBy(c *change) *change {
 
 // read takes the message apart.
 func (c *change) read() {
+	// What `git subtree --squash` lists, issue numbers included, is not about this repository.
+	if c.imported = isSubtreeSquash(c.message); c.imported {
+		c.message = message.Message{Subject: c.message.Subject}
+	}
 	c.message.Prose = trimBlankLines(c.message.Prose + "\n\n" + strings.Join(c.squashed, "\n\n"))
 	var conventional bool
 	if c.Conventional, conventional = message.ParseConventional(c.message.Subject); !conventional {

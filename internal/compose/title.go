@@ -3,23 +3,32 @@ package compose
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/git-zerg/git-zerg/internal/message"
 )
 
-// title returns the lead's subject. If every commit is noise it falls back on
-// the branch's name, and if that is noise too, on what was changed.
+// title returns the lead's subject. If every commit is noise it falls back on what
+// a "WIP:" subject goes on to say, then on the branch's name, then on what was changed.
 func (s story) title(branch string, files []File) string {
 	if s.lead != nil {
 		return s.lead.message.Subject
 	}
-	words := slices.DeleteFunc(splitWords(path.Base(branch)), func(word string) bool {
+	for _, c := range s.all {
+		if subject := wipMark().ReplaceAllString(c.message.Subject, ""); subject != c.message.Subject && isTitle(subject) {
+			return subject
+		}
+	}
+	base := path.Base(branch)
+	ticket := ticketKey().FindString(base)
+	words := slices.DeleteFunc(splitWords(base[len(ticket):]), func(word string) bool {
 		return strings.Trim(word, "0123456789") == "" || slices.Contains([]string{"issue", "gh", "patch", "HEAD"}, word)
 	})
-	name := strings.Join(words, " ")
+	name := strings.TrimSpace(ticket + " " + strings.Join(words, " "))
 	if name == "" || (message.Noise{}).Match(message.Message{Subject: name}) {
 		if name = "update"; len(files) > 0 {
 			name += " " + areaOf(slices.MaxFunc(files, bySize).Path)
@@ -32,16 +41,34 @@ func (s story) title(branch string, files []File) string {
 	return string(unicode.ToUpper(letters[0])) + string(letters[1:])
 }
 
+var (
+	wipMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`) })
+	// ticketKey matches a tracker's key, such as ABC-123, which means nothing without its number.
+	ticketKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z]{2,}-\d+`) })
+)
+
+func isTitle(subject string) bool {
+	return len(splitWords(subject)) > 1 && !(message.Noise{}).Match(message.Message{Subject: subject})
+}
+
+// headStart is how many times a later change without a type must outweigh an earlier
+// one. People start with what the branch is for, and what follows mostly polishes it.
+const headStart = 8
+
 // leadOf returns the change that matters most: by its kind, then by its weight,
 // then the earliest.
 func leadOf(changes []*change, branch string) *change {
 	topic := splitWords(strings.ToLower(path.Base(branch)))
 	var lead *change
-	var leadRank, leadWeight int
+	var leadRank, leadWeight, leadShared int
 	for _, c := range changes {
-		rank, weight := c.rank(), c.weight(topic)
-		if lead == nil || cmp.Or(cmp.Compare(rank, leadRank), cmp.Compare(weight, leadWeight)) > 0 {
-			lead, leadRank, leadWeight = c, rank, weight
+		shared := c.sharedWords(topic)
+		rank, weight, toBeat := c.rank(), c.weight(shared), leadWeight
+		if c.Type == "" && shared <= leadShared {
+			toBeat *= headStart
+		}
+		if lead == nil || cmp.Or(cmp.Compare(rank, leadRank), cmp.Compare(weight, toBeat)) > 0 {
+			lead, leadRank, leadWeight, leadShared = c, rank, weight, shared
 		}
 	}
 	return lead
@@ -50,6 +77,8 @@ func leadOf(changes []*change, branch string) *change {
 // rank orders kinds of change by what they mean to the project's users.
 func (c *change) rank() int {
 	switch {
+	case c.imported:
+		return 0
 	case c.Breaking:
 		return 5
 	case c.Type == message.Feat:
@@ -74,7 +103,7 @@ func isUpkeep(subject string) bool {
 
 // weight is a change's size, with code counting most, raised by signs that the
 // branch was made for it.
-func (c *change) weight(topic []string) int {
+func (c *change) weight(sharedWords int) int {
 	size := 1
 	for _, f := range c.files {
 		if f.isCode() {
@@ -83,20 +112,25 @@ func (c *change) weight(topic []string) int {
 			size += f.lines()
 		}
 	}
-	signs := 1
+	signs := 1 + 2*sharedWords
 	if slices.ContainsFunc(c.issues, func(i issue) bool { return i.keyword != "" }) {
 		signs++
 	}
 	if c.prose != "" {
 		signs++
 	}
+	return size * signs
+}
+
+// sharedWords counts the words of the branch's name that the subject has too.
+func (c *change) sharedWords(topic []string) (n int) {
 	subject := splitWords(strings.ToLower(c.message.Subject))
 	for _, word := range topic {
 		if len(word) > 3 && slices.Contains(subject, word) {
-			signs += 2
+			n++
 		}
 	}
-	return size * signs
+	return n
 }
 
 func splitWords(s string) []string {
