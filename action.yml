@@ -39,10 +39,10 @@ inputs:
 
 outputs:
   number:
-    description: Number of the pull request. Empty for `check` and for a dry run
+    description: Number of the pull request. Empty for `check`, a dry run and a branch with no commits
     value: ${{ steps.zerg.outputs.number }}
   url:
-    description: Address of the pull request. Empty for `check` and for a dry run
+    description: Address of the pull request. Empty for `check`, a dry run and a branch with no commits
     value: ${{ steps.zerg.outputs.url }}
   outcome:
     description: "`created`, `updated`, `unchanged` or `preview`; for `check`, `clean` or `untidy`"

@@ -66,7 +66,7 @@ func (j *job) writeOwnDraft(title sanitize.Title, body sanitize.Body) error {
 		return err
 	}
 	old, err := os.ReadFile(path)
-	if err == nil && !j.ownDraftSeen && string(old) != compose.FormatDraft(title, body) {
+	if err == nil && !j.ownDraftSeen && !isSpare(string(old), title, body) {
 		aside := filepath.Join(filepath.Dir(path)+"-old", filepath.Base(path))
 		if err := errors.Join(os.MkdirAll(filepath.Dir(aside), 0o777), os.Rename(path, aside)); err != nil {
 			return err
@@ -75,6 +75,11 @@ func (j *job) writeOwnDraft(title sanitize.Title, body sanitize.Body) error {
 	}
 	j.ownDraftSeen = true
 	return j.writeDraft(path, title, body)
+}
+
+// isSpare reports whether nothing is lost if a draft gives way to this title and body.
+func isSpare(draft string, title sanitize.Title, body sanitize.Body) bool {
+	return draft == compose.FormatDraft(title, body) || compose.IsComposed(draft)
 }
 
 // loadDraft makes a saved draft the user's title and body.
@@ -154,7 +159,7 @@ func (j *job) dropSpentDraft() {
 	if err != nil || j.textHeldBack || len(j.text.Notes) > 0 {
 		return
 	}
-	if j.ownDraftSeen || string(saved) == compose.FormatDraft(j.text.Title, j.text.Body) {
+	if j.ownDraftSeen || isSpare(string(saved), j.text.Title, j.text.Body) {
 		_ = os.Remove(j.ownDraft()) // one that stays does no harm
 	}
 }

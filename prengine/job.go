@@ -3,7 +3,6 @@ package prengine
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,6 +36,7 @@ type job struct {
 	advice   []string // warnings about the text, held back until it is final
 
 	result       Result
+	onLastBase   bool // the base was taken from an earlier run
 	pushInDoubt  bool // the push was interrupted, and may have gone through
 	ownDraftSeen bool // the branch's own draft holds nothing that text lacks
 	textHeldBack bool // an update did not take all of text
@@ -134,7 +134,7 @@ func (j *job) read(ctx context.Context) error {
 			return err
 		}
 	}
-	return j.composeOn(ctx, j.namedBase())
+	return j.composeOnLikelyBase(ctx)
 }
 
 func (j *job) readTip(ctx context.Context) (err error) {
@@ -154,31 +154,6 @@ func (j *job) readTip(ctx context.Context) (err error) {
 		return nil
 	}
 	return failure.Usage.Errorf("unknown branch %q", j.branch).Hint("list the branches with `git branch -a`, or run `git fetch`")
-}
-
-// namedBase returns the base that the user chose in any way, or "".
-func (j *job) namedBase() string {
-	config := j.repo.Config
-	return cmp.Or(j.opts.Base, os.Getenv("ZERG_BASE"), config.Get("branch."+j.branch+".gh-merge-base"), config.Setting("base"))
-}
-
-// resolveBase is the repository's own rule, plus what is known of the route.
-func (j *job) resolveBase(ctx context.Context, name string) (git.Base, error) {
-	base, err := j.repo.ResolveBase(ctx, j.refs, name)
-	theirs := j.serverCopy(base)
-	switch {
-	case err != nil || theirs == "":
-	case base.Branch == j.branch && j.route.IsFork(): // a fork's main, offered to its parent's
-		base.Name, base.Remote, base.Tips = j.route.BaseRemote+"/"+base.Branch, j.route.BaseRemote, []object.ID{theirs}
-	case !slices.Contains(base.Tips, theirs):
-		base.Tips = append(base.Tips, theirs)
-	}
-	return base, err
-}
-
-// serverCopy returns the base's tip in the receiving repository, as last fetched.
-func (j *job) serverCopy(base git.Base) object.ID {
-	return j.refs[git.RemotePrefix+j.route.BaseRemote+"/"+base.Branch].ID
 }
 
 // tidy lets the caller rewrite the branch, and composes the text anew if it did.

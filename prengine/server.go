@@ -3,7 +3,6 @@ package prengine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -15,9 +14,10 @@ import (
 // server is what the forge knows about the branch.
 type server struct {
 	*forge.Client
-	repo forge.Repo
-	head forge.Head
-	pull *forge.Pull // nil until there is one
+	repo   forge.Repo
+	head   forge.Head
+	pull   *forge.Pull // nil until there is one
+	merged *forge.Pull // the branch's latest that was merged, if any
 }
 
 // connect finds the repository and the branch's open pull request. It only reads.
@@ -43,10 +43,11 @@ func (j *job) connect(ctx context.Context) (*server, error) {
 }
 
 func (j *job) findPull(ctx context.Context, s *server) error {
-	pulls, err := s.FindPulls(ctx, s.repo.Name, s.head)
+	pulls, merged, err := s.FindPulls(ctx, s.repo.Name, s.head)
 	if err != nil {
 		return err
 	}
+	s.merged = merged
 	if s.pull, err = choosePull(pulls, j.base.Branch); s.pull != nil {
 		j.result.Number, j.result.URL = s.pull.Number, s.pull.URL
 	}
@@ -86,42 +87,4 @@ func choosePull(pulls []*forge.Pull, base string) (*forge.Pull, error) {
 			Hint("name the base of the one to update, such as --base %s", shell.Quote(pulls[0].Base))
 	}
 	return cmp.Or(pulls...), nil
-}
-
-// settleBase lets the server correct a base that was only assumed: an open pull
-// request keeps the base that it has, and a new one goes to the default branch.
-func (j *job) settleBase(ctx context.Context, s *server) error {
-	want := j.base.Branch
-	switch {
-	case s.pull != nil && j.opts.Base == "":
-		want = s.pull.Base
-	case j.namedBase() == "":
-		want = cmp.Or(s.repo.DefaultBranch, want)
-	}
-	if want != j.base.Branch {
-		if err := j.switchBase(ctx, want); err != nil {
-			return fmt.Errorf("on the server, the base is %s: %w", want, err)
-		}
-	}
-	switch {
-	case j.base.Branch == "":
-		return failure.Usage.Errorf("the base of a pull request must be a branch, and %q is not one", j.base.Name).Hint("name one with --base BRANCH")
-	case j.base.Branch == s.head.Branch && s.head.Repo.Equal(s.repo.Name):
-		return failure.Usage.Errorf("%s is the base branch, and cannot be merged into itself", s.head.Branch).
-			Hint("move your commits to a new branch with `git switch -c NAME`")
-	}
-	return nil
-}
-
-// switchBase composes the text again, on a base that this clone may lack.
-func (j *job) switchBase(ctx context.Context, base string) (err error) {
-	if j.opts.FetchBase != nil {
-		if err := j.opts.FetchBase(ctx, base); err != nil {
-			return err
-		}
-		if j.refs, err = j.repo.Refs(ctx); err != nil {
-			return err
-		}
-	}
-	return j.composeOn(ctx, base)
 }

@@ -18,6 +18,9 @@ func (j *job) submit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if merged, err := j.checkMerged(ctx, s); merged || err != nil {
+		return err
+	}
 	if err := j.settleBase(ctx, s); err != nil {
 		return err
 	}
@@ -91,6 +94,7 @@ func (j *job) send(ctx context.Context, s *server) (err error) {
 			return err
 		}
 	}
+	j.rememberBase(ctx)
 	j.triage(ctx, s, created)
 	r, p := &j.result, s.pull
 	r.Draft, r.Labels, r.Reviewers, r.Assignees = p.Draft, p.Labels, p.Reviewers, p.Assignees

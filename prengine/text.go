@@ -28,7 +28,7 @@ func (j *job) composeOn(ctx context.Context, baseName string) error {
 		return err
 	}
 	if len(rng.IDs) == 0 {
-		return failure.Failed.Errorf("%s has no commits that %s lacks, so there is nothing to propose", j.branch, base.Name).
+		return failure.Failed.Errorf("%s has no commits that %s lacks, so %w", j.branch, base.Name, compose.ErrNoCommits).
 			Hint("commit your work first, or name another base with --base BRANCH")
 	}
 

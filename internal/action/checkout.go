@@ -170,6 +170,16 @@ func (c *Checkout) switchTo(ctx context.Context, branch string, pr *pullRequest)
 	return err
 }
 
+// IsAsFetched reports whether this is a workflow's checkout, and tip the commit that it
+// fetched for branch. The workflow then has nothing of its own to push.
+func (c *Checkout) IsAsFetched(ctx context.Context, branch, tip string) bool {
+	if c.repo == nil {
+		return false
+	}
+	fetched, err := c.repo.ResolveCommit(ctx, trackingPrefix+branch)
+	return err == nil && fetched != "" && string(fetched) == tip
+}
+
 // Close puts HEAD back on the test merge after a preview, so that later steps
 // run on the code that the workflow checked out.
 func (c *Checkout) Close(ctx context.Context) error {

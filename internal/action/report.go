@@ -105,6 +105,8 @@ func (r Report) headline() string {
 		return "failed"
 	case r.Preview:
 		return "dry run, nothing was changed"
+	case r.Number == 0:
+		return "nothing to propose"
 	}
 	return fmt.Sprintf("pull request #%d %s", r.Number, r.Outcome)
 }

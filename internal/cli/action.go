@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/phrase"
 	"github.com/git-zerg/git-zerg/prengine"
@@ -37,6 +38,25 @@ func (a *app) leave(ctx context.Context, checkout *action.Checkout) {
 	if err := checkout.Close(ctx); err != nil {
 		a.warn("could not go back to the commit that was checked out: " + err.Error())
 	}
+}
+
+// submit is [prengine.Submit], except that a workflow with no commits of its own is
+// not failed by a push that came after its event.
+func submit(ctx context.Context, opts prengine.Options, checkout *action.Checkout) (prengine.Result, error) {
+	warn, said := opts.Warn, map[string]bool{}
+	opts.Warn = func(text string) {
+		if !said[text] {
+			said[text] = true
+			warn(text)
+		}
+	}
+	res, err := prengine.Submit(ctx, opts)
+	if !errors.Is(err, prengine.ErrMoved) || opts.Tidy != nil || !checkout.IsAsFetched(ctx, res.Head, res.Tip) {
+		return res, err
+	}
+	warn(fmt.Sprintf("%s has been pushed to since this run began; the text describes it as of %s", res.Head, short(res.Tip)))
+	opts.NoPush = true
+	return prengine.Submit(ctx, opts)
 }
 
 // actionRun is one run of the action.
@@ -91,20 +111,29 @@ func (r *actionRun) tidy(ctx context.Context, base string) error {
 }
 
 func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) error {
-	opts, send := r.prOptions(), prengine.Submit
+	opts := r.prOptions()
 	opts.FetchBase = checkout.FetchBase
 	if r.in.Command == action.Tidy {
 		opts.Tidy = r.tidy
-	}
-	if r.in.DryRun {
-		send = prengine.Preview
 	}
 	if r.in.DryRun && opts.Tidy != nil { // a preview never calls Tidy
 		if err := r.tidy(ctx, r.in.Base); err != nil {
 			return err
 		}
 	}
-	res, err := send(ctx, opts)
+	var res prengine.Result
+	var err error
+	if r.in.DryRun {
+		res, err = prengine.Preview(ctx, opts)
+	} else {
+		res, err = submit(ctx, opts, checkout)
+	}
+	// Creating a branch starts a run too, and so does a schedule that finds nothing to commit.
+	if errors.Is(err, compose.ErrNoCommits) && len(r.report.Steps) == 0 {
+		opts.Warn(err.Error())
+		r.report.Outcome = string(prengine.Unchanged)
+		return nil
+	}
 	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = string(res.Outcome), res.Number, res.URL, res.Title
 	if err != nil && !res.Pushed {
 		r.report.Steps = nil // a rewrite that was not pushed ends with the runner

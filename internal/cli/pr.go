@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,10 +45,13 @@ If sending fails, the text is kept as a draft.`,
   git zerg pr --save=pr.md         write the text to a file, to edit it
   git zerg pr --from-draft=pr.md   send that file`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				return fmt.Errorf("unexpected argument %q; a branch goes after --head, and a draft's file after = as in --save=FILE", args[0])
+			switch {
+			case len(args) == 0:
+				return nil
+			case slices.Contains([]string{"create", "new", "edit", "update"}, args[0]):
+				return fmt.Errorf("leave out %q: git zerg pr both creates and updates", args[0])
 			}
-			return nil
+			return fmt.Errorf("unexpected argument %q; a branch goes after --head, and a draft's file after = as in --save=FILE", args[0])
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.completePROptions(cmd, &f); err != nil {
@@ -60,7 +64,7 @@ If sending fails, the text is kept as a draft.`,
 			}
 			defer a.leave(ctx, checkout)
 			f.FetchBase = checkout.FetchBase
-			return a.runPR(ctx, f)
+			return a.runPR(ctx, f, checkout)
 		},
 	}
 	f.register(cmd)
@@ -155,7 +159,7 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	return nil
 }
 
-func (a *app) runPR(ctx context.Context, f prFlags) error {
+func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) error {
 	report := prJSON{Warnings: []string{}}
 	opts := f.Options
 	opts.Feature, opts.Wait = a.feature, a.wait
@@ -186,7 +190,7 @@ func (a *app) runPR(ctx context.Context, f prFlags) error {
 	case f.save != "":
 		r, err = prengine.Save(ctx, opts, f.save)
 	default:
-		r, err = prengine.Submit(ctx, opts)
+		r, err = submit(ctx, opts, checkout)
 	}
 	if r.Tip == "" {
 		return err

@@ -7,12 +7,16 @@
 package compose
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
+
+// ErrNoCommits is wrapped by the error for a range that is empty.
+var ErrNoCommits = errors.New("there is nothing to propose")
 
 // Input is everything that the text is made from. All of it is raw.
 type Input struct {

@@ -26,3 +26,13 @@ func ParseDraft(draft string) (title, body string, err error) {
 	}
 	return title, trimBlankLines(body), nil
 }
+
+// IsComposed reports whether a draft is just as it was composed, and so holds
+// nothing that anyone typed.
+func IsComposed(draft string) bool {
+	title, body, err := ParseDraft(draft)
+	b, found := findBlock(body)
+	s := b.stamp
+	return err == nil && found && s.version == version && !s.titleGiven && !s.textGiven &&
+		s.title == digest(title) && s.text == digest(b.text) && s.around == aroundDigest(body[:b.start], body[b.end:])
+}

@@ -280,3 +280,21 @@ func FuzzMarkers(f *testing.F) {
 }
 
 func unchanged(u compose.Update) bool { return u.Title == nil && u.Body == nil }
+
+func TestIsComposed(t *testing.T) {
+	draftOf := func(in compose.Input) string {
+		composed := text(t, in)
+		return compose.FormatDraft(composed.Title, composed.Body)
+	}
+	draft := draftOf(tidyLogin())
+	equal(t, "untouched", compose.IsComposed(draft), true)
+	titled, written := tidyLogin(), tidyLogin()
+	titled.Title, written.Body = "Mine", new("Mine")
+	for name, typed := range map[string]string{
+		"title": strings.Replace(draft, "# feat", "# my feat", 1), "text": strings.Replace(draft, "Sessions", "All sessions", 1),
+		"box": strings.Replace(draft, "[ ]", "[x]", 1), "addition": draft + "Thanks.\n", "no markers": "# Mine\n\nMine.\n",
+		"--title": draftOf(titled), "--body": draftOf(written),
+	} {
+		equal(t, name, compose.IsComposed(typed), false)
+	}
+}

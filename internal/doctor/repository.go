@@ -1,10 +1,12 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/route"
 	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/lock"
 )
@@ -56,7 +58,12 @@ func (e *exam) checkBase(ctx context.Context) Check {
 	if err != nil {
 		return fromError(Failed, err)
 	}
-	return found(OK, "%s; this branch is %d ahead", e.base.Name, len(rng.IDs))
+	check := found(OK, "%s; this branch is %d ahead", e.base.Name, len(rng.IDs))
+	config := e.repo.Config
+	if own := cmp.Or(route.LastBase(config, e.repo.Branch), route.ConfiguredBase(config, e.repo.Branch), e.base.Name); own != e.base.Name {
+		check.Detail += ", and its pull request is into " + own
+	}
+	return check
 }
 
 func (e *exam) scope(feature string) lock.Scope {

@@ -224,6 +224,39 @@ func TestActionSparesALaterPush(t *testing.T) {
 	}
 }
 
+func TestActionIsNotFailedByALaterPush(t *testing.T) {
+	t.Parallel()
+	for _, eventName := range []string{"push", "pull_request"} {
+		rig := messyRig(t)
+		r := newRunner(t, rig, eventName, scriptRepo)
+		rig.Commit("feat: add logout", "logout.go", "package app\n")
+		rig.Git("push", "-q", "origin", "topic")
+		s := r.use(0)
+		wantParts(t, s.summary, "pull request #1 created", "topic has been pushed to since this run began")
+		if s := r.run("git zerg pr", "GH_TOKEN="+workflowToken); s.status != 0 {
+			t.Errorf("a plain step on %s:\n%s", eventName, s.log)
+		}
+		// A commit of the workflow's own must not go missing in silence.
+		r.Git("-c", "user.name=Bot", "-c", "user.email=bot@example.com", "commit", "-q", "--allow-empty", "-m", "build: regenerate")
+		r.use(5)
+		r.wantRemoteSubjects("feat: add login", "fixup! feat: add login", "feat: add logout")
+	}
+}
+
+func TestActionPassesOnABranchWithNoCommits(t *testing.T) {
+	t.Parallel()
+	rig := messyRig(t)
+	rig.Git("reset", "-q", "--hard", "main")
+	r := newRunner(t, rig, "push", "")
+	for _, command := range []string{"pr", "tidy"} {
+		s := r.use(0, "command", command)
+		wantParts(t, s.summary, "git zerg: nothing to propose")
+		if s.outputs["outcome"] != "unchanged" || s.outputs["number"] != "" {
+			t.Errorf("%s: outputs %v", command, s.outputs)
+		}
+	}
+}
+
 // A push event does not say that the branch's pull request is stacked on another.
 func TestActionKeepsAStackedBase(t *testing.T) {
 	t.Parallel()

@@ -36,7 +36,7 @@ type hub struct {
 //	account TOKEN LOGIN [-app] [-read-only] [-outsider]
 //	pulls                      print one line for each pull request of acme/app
 //	title N | body N           print that text of a pull request
-//	edit N [-title T] [-body FILE] [-replace OLD=>NEW] [-crlf] [-base B] [-close] [-reviewed LOGIN]
+//	edit N [-title T] [-body FILE] [-replace OLD=>NEW] [-crlf] [-base B] [-close] [-merge ID] [-reviewed LOGIN]
 //	open COUNT                 open pull requests from other branches
 //	fault METHOD PATH-SUFFIX [-times N] [-applied] [-break hang|drop|cut] [-status N] [-header K:V] [-body TEXT]
 //	heal                       end all faults
@@ -136,6 +136,7 @@ func (h hub) edit(args []string) {
 	flags.StringVar(&p.Title, "title", p.Title, "")
 	flags.StringVar(&p.Base, "base", p.Base, "")
 	flags.BoolVar(&p.Closed, "close", p.Closed, "")
+	flags.Func("merge", "", func(id string) error { p.Closed, p.MergedTip = true, id; return nil })
 	flags.Func("body", "", func(file string) error { p.Body = h.ts.ReadFile(file); return nil })
 	flags.Func("reviewed", "", func(login string) error { p.Reviewers, p.ReviewedBy = nil, []string{login}; return nil })
 	flags.BoolFunc("crlf", "", func(string) error { p.Body = strings.ReplaceAll(p.Body, "\n", "\r\n"); return nil })

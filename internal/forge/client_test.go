@@ -278,3 +278,20 @@ func TestManyNamesGoInBatchesAndOneBadNameLosesNoOthers(t *testing.T) {
 func count(requests []forgetest.Request, method string) int {
 	return len(slices.DeleteFunc(requests, func(r forgetest.Request) bool { return r.Method != method }))
 }
+
+func TestFindsAnOpenPullBehindManyClosedOnes(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.create(t)
+	for i := range 350 {
+		r.hub.PutPull(app.String(), forgetest.Pull{Base: "release", Head: "topic", Closed: true, MergedTip: fmt.Sprint(i)})
+	}
+	r.hub.TakeRequests()
+	open, merged, err := r.FindPulls(t.Context(), app, Head{app, "topic"})
+	if err != nil || len(open) != 1 || open[0].Number != 1 || merged == nil || merged.Tip != "349" {
+		t.Errorf("open %+v, merged %+v, error %v", open, merged, err)
+	}
+	if n := len(r.hub.TakeRequests()); n != 2 {
+		t.Errorf("%d requests, want 2", n)
+	}
+}

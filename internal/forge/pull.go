@@ -13,7 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// Pull is an open pull request. Its text is as it was read, and is raw.
+// Pull is a pull request. Its text is as it was read, and is raw.
 type Pull struct {
 	Repo   Name
 	Number int
@@ -21,6 +21,7 @@ type Pull struct {
 	Title  string
 	Body   sanitize.Published
 	Base   string
+	Tip    string // the head's commit
 	Draft  bool
 	Author string
 
@@ -48,10 +49,12 @@ type pullReply struct {
 	Title      string
 	Body       sanitize.Published
 	Draft      bool
+	State      string
+	MergedAt   string `json:"merged_at"`
 	User       named
 	Head, Base struct {
-		Ref  string
-		Repo *repoReply
+		Ref, SHA string
+		Repo     *repoReply
 	}
 	Labels, Assignees []named
 	Reviewers         []named `json:"requested_reviewers"`
@@ -64,7 +67,7 @@ type named struct{ Login, Slug, Name string }
 func (r pullReply) pull(repo Name) *Pull {
 	p := &Pull{
 		Repo: repo, Number: r.Number, URL: r.URL, Title: r.Title, Body: r.Body,
-		Base: r.Base.Ref, Draft: r.Draft, Author: r.User.Login, nodeID: r.NodeID,
+		Base: r.Base.Ref, Tip: r.Head.SHA, Draft: r.Draft, Author: r.User.Login, nodeID: r.NodeID,
 		Labels: labelNames(r.Labels), Assignees: logins(r.Assignees), Reviewers: logins(r.Reviewers),
 	}
 	for _, team := range r.Teams {
@@ -73,10 +76,40 @@ func (r pullReply) pull(repo Name) *Pull {
 	return p
 }
 
-// FindPulls returns the open pull requests from head, whatever their base.
-func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) ([]*Pull, error) {
-	// The server's filter misses a fork that has the same owner as its parent.
-	return c.findPulls(ctx, repo, head, !isSibling(head.Repo, repo))
+func (r pullReply) isFrom(head Head) bool {
+	return r.Head.Ref == head.Branch && r.Head.Repo.name().Equal(head.Repo)
+}
+
+// FindPulls returns the open pull requests from head, whatever their base, and the
+// latest that was merged. That one is nil also if it is not on the list's first page.
+func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (open []*Pull, merged *Pull, err error) {
+	if isSibling(head.Repo, repo) { // the server's filter misses such a fork
+		open, err = c.findPulls(ctx, repo, head, false)
+		return open, nil, err
+	}
+	var newestFirst []pullReply
+	r := request{
+		doing: "list the pull requests of " + repo.String(), method: http.MethodGet, out: &newestFirst,
+		path: repo.path("/pulls?state=all&per_page=100&head=" + url.QueryEscape(head.filter())),
+	}
+	next, err := c.retry(ctx, r)
+	if err != nil {
+		return nil, nil, c.explain(r.doing, err)
+	}
+	for _, reply := range newestFirst {
+		switch {
+		case !reply.isFrom(head):
+		case reply.State != "closed":
+			open = append(open, reply.pull(repo))
+		case reply.MergedAt != "" && merged == nil:
+			merged = reply.pull(repo)
+		}
+	}
+	// The closed ones may be thousands, above all where the filter is ignored.
+	if next > 1 {
+		open, err = c.findPulls(ctx, repo, head, true)
+	}
+	return open, merged, err
 }
 
 func isSibling(fork, parent Name) bool {
@@ -92,7 +125,7 @@ func (c *Client) findPulls(ctx context.Context, repo Name, head Head, filtered b
 	var found []*Pull
 	err := eachPage(ctx, c, "list the open pull requests of "+repo.String(), path, func(page []pullReply) bool {
 		for _, r := range page {
-			if r.Head.Ref == head.Branch && r.Head.Repo.name().Equal(head.Repo) {
+			if r.isFrom(head) {
 				found = append(found, r.pull(repo))
 			}
 		}

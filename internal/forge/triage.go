@@ -65,7 +65,17 @@ func (c *Client) AddAssignees(ctx context.Context, p *Pull, people []string) []e
 // ORG/TEAM. It never asks the author.
 func (c *Client) RequestReviews(ctx context.Context, p *Pull, reviewers []string) []error {
 	reviewers = without(reviewers, append([]string{p.Author}, p.Reviewers...))
-	return eachAccepted(reviewers, maxReviewers, func(batch []string) ([]string, error) {
+	// Only a team's slug is sent, so the server would ask its own team of that name.
+	var problems []error
+	reviewers = slices.DeleteFunc(reviewers, func(name string) bool {
+		org, _, isTeam := strings.Cut(name, "/")
+		foreign := isTeam && !strings.EqualFold(org, p.Repo.Owner())
+		if foreign {
+			problems = append(problems, failure.Failed.Errorf("%q is not asked for a review: only teams of %s can be", name, p.Repo.Owner()))
+		}
+		return foreign
+	})
+	return append(problems, eachAccepted(reviewers, maxReviewers, func(batch []string) ([]string, error) {
 		var in github.ReviewersRequest
 		for _, name := range batch {
 			if _, slug, isTeam := strings.Cut(name, "/"); isTeam {
@@ -77,7 +87,7 @@ func (c *Client) RequestReviews(ctx context.Context, p *Pull, reviewers []string
 		// The reply is not read: GitHub sends an object, and Gitea a list.
 		err := c.call(ctx, request{doing: "request a review from " + list(batch), method: http.MethodPost, path: p.path("pulls", "/requested_reviewers"), in: in})
 		return settle(&p.Reviewers, batch, batch, err)
-	}, "the server did not ask %s for a review")
+	}, "the server did not ask %s for a review")...)
 }
 
 // YetToReview leaves out those who have been asked for a review of p, or have

@@ -23,6 +23,8 @@ type Pull struct {
 	HeadRepo    string // OWNER/NAME
 	Draft       bool
 	Closed      bool
+	// MergedTip is the head's commit when a closed pull request was merged, if it was.
+	MergedTip string
 
 	Labels, Reviewers, Teams, Assignees []string
 	// ReviewedBy is who has given a review.
@@ -204,6 +206,7 @@ func (s *Server) editPull(c *call) reply {
 }
 
 func (s *Server) pullJSON(r *repo, p *Pull) object {
+	branch := object{"ref": p.Head, "repo": nil} // of a deleted fork
 	out := object{
 		"number":              p.Number,
 		"node_id":             nodeID(r, p),
@@ -214,7 +217,8 @@ func (s *Server) pullJSON(r *repo, p *Pull) object {
 		"draft":               p.Draft,
 		"user":                user(p.Author),
 		"base":                object{"ref": p.Base, "repo": s.repoJSON(r)},
-		"head":                object{"ref": p.Head, "repo": nil}, // a deleted fork
+		"head":                branch,
+		"merged_at":           nil,
 		"labels":              objects("name", p.Labels),
 		"assignees":           objects("login", p.Assignees),
 		"requested_reviewers": objects("login", p.Reviewers),
@@ -227,7 +231,10 @@ func (s *Server) pullJSON(r *repo, p *Pull) object {
 		out["state"] = "closed"
 	}
 	if head := s.findRepo(p.HeadRepo); head != nil {
-		out["head"] = object{"ref": p.Head, "label": head.owner() + ":" + p.Head, "repo": s.repoJSON(head)}
+		branch["label"], branch["repo"] = head.owner()+":"+p.Head, s.repoJSON(head)
+	}
+	if p.MergedTip != "" {
+		out["merged_at"], branch["sha"] = "2024-01-02T03:04:05Z", p.MergedTip
 	}
 	return out
 }
