@@ -30,9 +30,6 @@ func (j *job) configuredBase() string { return route.ConfiguredBase(j.repo.Confi
 // rememberBase records a base that the settings would not give, for runs that
 // cannot ask the server.
 func (j *job) rememberBase(ctx context.Context) {
-	if _, local := j.refs[git.BranchPrefix+j.branch]; !local {
-		return
-	}
 	base := j.base.Branch
 	if usual, err := j.repo.ResolveBase(ctx, j.refs, j.configuredBase()); err == nil && usual.Branch == base {
 		base = ""

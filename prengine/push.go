@@ -49,6 +49,20 @@ func (j *job) push(ctx context.Context, s *server) error {
 	return nil
 }
 
+// rememberFork makes the remote that OWNER:BRANCH named the branch's own. A plain
+// run would otherwise push elsewhere, and open a second pull request.
+func (j *job) rememberFork(ctx context.Context) {
+	if !j.route.PushByOwner {
+		return
+	}
+	key := "branch." + j.branch + ".pushRemote"
+	if _, err := j.repo.Output(ctx, "config", "--", key, j.route.Push.Name); err != nil {
+		j.warnAbout(ctx, fmt.Errorf("could not set %s, so give --head next time too: %w", key, err))
+		return
+	}
+	j.note(fmt.Sprintf("%s is pushed to %s from now on (%s)", j.branch, j.route.Push.Name, key))
+}
+
 // planPush asks the remote for its tip, and refuses a push that would do harm.
 func (j *job) planPush(ctx context.Context, s *server) (request git.PushRequest, needed bool, err error) {
 	request = git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}

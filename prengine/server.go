@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
@@ -55,11 +54,9 @@ func (j *job) findPull(ctx context.Context, s *server) error {
 }
 
 func (j *job) newClient(ctx context.Context) (*forge.Client, error) {
-	var timeout time.Duration
-	if value := j.repo.Config.Setting("timeout"); value != "" {
-		if timeout, _ = time.ParseDuration(value); timeout <= 0 {
-			return nil, failure.Usage.Errorf("zerg.timeout (or ZERG_TIMEOUT) is %q, which is not a duration", value).Hint("write it as 30s or 2m")
-		}
+	timeout, err := forge.ParseTimeout(j.repo.Config.Setting("timeout"))
+	if err != nil {
+		return nil, err
 	}
 	api, err := j.route.API()
 	if err != nil {

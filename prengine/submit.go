@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -94,7 +95,10 @@ func (j *job) send(ctx context.Context, s *server) (err error) {
 			return err
 		}
 	}
-	j.rememberBase(ctx)
+	if _, local := j.refs[git.BranchPrefix+j.branch]; local {
+		j.rememberBase(ctx)
+		j.rememberFork(ctx)
+	}
 	j.triage(ctx, s, created)
 	r, p := &j.result, s.pull
 	r.Draft, r.Labels, r.Reviewers, r.Assignees = p.Draft, p.Labels, p.Reviewers, p.Assignees
@@ -160,6 +164,9 @@ func (j *job) updateText(ctx context.Context, s *server) error {
 	}
 	for _, note := range update.Notes {
 		j.note(note)
+	}
+	if update.ReplacedEdit {
+		j.warn("replaced text that was edited between the markers; GitHub's edit history has it, and text outside them is kept")
 	}
 	j.textHeldBack = len(update.Notes) > 0
 	j.result.Title, j.result.Body = p.Title, p.Body.String()

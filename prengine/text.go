@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -13,8 +12,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
 )
-
-const defaultSizeWarning = 400
 
 // composeOn composes the text for the commits that the named base lacks. The
 // job is left as it was if that fails.
@@ -80,11 +77,9 @@ func (j *job) describe(rng *git.Range, changed change, docs documents) {
 }
 
 func (j *job) sizeAdvice(files []compose.File) ([]string, error) {
-	value := cmp.Or(j.repo.Config.Setting("sizeWarning"), strconv.Itoa(defaultSizeWarning))
-	limit, err := strconv.Atoi(value)
-	if err != nil || limit < 0 {
-		return nil, failure.Usage.Errorf("zerg.sizeWarning (or ZERG_SIZE_WARNING) is %q, which is not a number of lines", value).
-			Hint("correct it with `git config zerg.sizeWarning %d`; 0 turns the warning off", defaultSizeWarning)
+	limit, err := compose.ParseSizeWarning(j.repo.Config.Setting("sizeWarning"))
+	if err != nil {
+		return nil, err
 	}
 	if size := compose.Size(files); limit > 0 && size > limit {
 		return []string{fmt.Sprintf("%d changed lines are more than %d (zerg.sizeWarning); smaller pull requests get better reviews", size, limit)}, nil

@@ -13,7 +13,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
 		Long: `Check git, the repository, your identity, the base, the remote, the token,
-signing, the pull request template, CODEOWNERS, the feature and its lock.
+signing, the settings and template for pull requests, CODEOWNERS, the feature
+and its lock.
 
 It changes nothing, uses no network, and prints neither a token nor the contents
 of a file. It exits 1 if a check has failed or something is unreadable. What is

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // File is a changed file. A binary one has no lines.
@@ -20,6 +23,18 @@ type File struct {
 // outside generated, vendored and lock files.
 func Size(files []File) int {
 	return lines(slices.DeleteFunc(slices.Clone(files), File.isGenerated))
+}
+
+// ParseSizeWarning reads the value of zerg.sizeWarning: the largest [Size] that
+// gets no warning, or 0 for any.
+func ParseSizeWarning(value string) (int, error) {
+	const usual = "400"
+	limit, err := strconv.Atoi(cmp.Or(value, usual))
+	if err != nil || limit < 0 {
+		return 0, failure.Usage.Errorf("zerg.sizeWarning (or ZERG_SIZE_WARNING) is %q, which is not a number of lines", value).
+			Hint("correct it with `git config zerg.sizeWarning %s`; 0 turns the warning off", usual)
+	}
+	return limit, nil
 }
 
 func lines(files []File) int {

@@ -12,8 +12,10 @@ import (
 type Update struct {
 	Title *sanitize.Title
 	Body  *sanitize.Body
-	// Notes tell the user what was kept, replaced or cut.
+	// Notes tell the user what was kept or cut.
 	Notes []string
+	// ReplacedEdit means that Body drops what someone wrote between the markers.
+	ReplacedEdit bool
 }
 
 // minRoom is the least that is worth writing between markers.
@@ -130,9 +132,7 @@ func (m *merge) replaceBlock() {
 	if cut && !slices.Contains(m.Notes, cutNote) {
 		m.update.Notes = append(m.update.Notes, cutNote)
 	}
-	if m.old.stamp.text != "" && m.old.edited() {
-		m.update.Notes = append(m.update.Notes, "replaced text that was edited between the markers; GitHub's edit history has it, and text outside them is kept")
-	}
+	m.update.ReplacedEdit = m.old.stamp.text != "" && m.old.edited()
 	m.page.stamp.text = digest(text.String())
 	ticked := trusted(carryTicks(m.old.text, text.String()))
 	m.setBody(m.published.Replace(m.old.start, m.old.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker))))

@@ -85,6 +85,7 @@ func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
 
 	u := p.run(branch("fix: b\n\n- [ ] two\n- [ ] three"))
 	equal(t, "notes", len(u.Notes), 0)
+	equal(t, "an edit was replaced", u.ReplacedEdit, false)
 	equal(t, "title", p.title, "fix: b")
 	if !strings.HasPrefix(p.body, above+"<!-- git-zerg:begin") || !strings.HasSuffix(p.body, "\n- [x] two\n- [ ] three\n\n<!-- git-zerg:end -->"+below) {
 		t.Errorf("%q", p.body)
@@ -97,7 +98,7 @@ func TestEditsBetweenTheMarkersLastUntilTheTextChanges(t *testing.T) {
 	equal(t, "unchanged", unchanged(p.run(branch("fix: alpha\n\nWhy."))), true)
 	p.run(branch("fix: b\n\nWhy."))
 	p.shows("Why not.")
-	noted(t, p.run(branch("fix: b\n\nBecause.")), "replaced text that was edited")
+	equal(t, "an edit was replaced", p.run(branch("fix: b\n\nBecause.")).ReplacedEdit, true)
 	p.shows("Because.")
 }
 

@@ -63,6 +63,7 @@ func Run(ctx context.Context, feature string) []Check {
 		{"remote", true, e.checkRemote},
 		{"token", false, e.checkToken},
 		{"signing", true, e.checkSigning},
+		{"settings", true, e.checkSettings},
 		{"template", true, e.checkTemplate},
 		{"codeowners", true, e.checkCodeOwners},
 		{"feature", true, e.checkFeature},

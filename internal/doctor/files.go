@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/codeowners"
+	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/repofiles"
 	"github.com/git-zerg/git-zerg/internal/textfile"
@@ -46,8 +47,14 @@ func damaged(err error) Check {
 
 func (e *exam) checkTemplate(ctx context.Context) Check {
 	if e.repo.Config.Setting("bodyTemplate") != "" {
-		if check := e.checkTemplateFile("bodyTemplate"); check.Status != OK {
+		source, check := e.readTemplateFile("bodyTemplate")
+		if check.Status != OK {
 			return check
+		}
+		// The error is not shown, since it quotes the file.
+		sample := []compose.Commit{{Message: "feat: one\n\nWhy."}, {Message: "fix: another"}}
+		if _, err := compose.New(compose.Input{Commits: sample, GoTemplate: source}); err != nil {
+			return found(Warning, "%s fails on a sample branch", check.Detail).fix("see why with `git zerg pr --dry-run`")
 		}
 	}
 	choice := e.repo.Config.Setting("template")
@@ -56,7 +63,7 @@ func (e *exam) checkTemplate(ctx context.Context) Check {
 	}
 	check := e.inCommits(ctx, func(files *repofiles.Snapshot) Check { return checkCommittedTemplate(files, choice) })
 	if check.Status == Absent && choice != "" {
-		return e.checkTemplateFile("template")
+		_, check = e.readTemplateFile("template")
 	}
 	return check
 }
@@ -80,16 +87,17 @@ func checkCommittedTemplate(files *repofiles.Snapshot, choice string) Check {
 	return found(OK, "%s", picked.Path)
 }
 
-func (e *exam) checkTemplateFile(setting string) Check {
+func (e *exam) readTemplateFile(setting string) (string, Check) {
 	path := e.repo.ConfiguredPath(e.repo.Config.Setting(setting))
 	fix := fmt.Sprintf("make zerg.%s name a text file, or unset it", setting)
-	switch _, err := textfile.Read(path, textfile.MaxSize); {
+	text, err := textfile.Read(path, textfile.MaxSize)
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return found(Failed, "%s does not exist", path).fix(fix)
+		return "", found(Failed, "%s does not exist", path).fix(fix)
 	case err != nil:
-		return fromError(Unreadable, err).fix(fix)
+		return "", fromError(Unreadable, err).fix(fix)
 	}
-	return found(OK, "%s", path)
+	return text, found(OK, "%s", path)
 }
 
 func (e *exam) checkCodeOwners(ctx context.Context) Check {

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/google/go-github/v60/github"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // defaultTimeout bounds one request. GitHub itself gives up after 10 seconds.
@@ -31,6 +33,15 @@ type Options struct {
 	Timeout time.Duration
 	// Notify, if set, is told why the client is about to wait.
 	Notify func(string)
+}
+
+// ParseTimeout reads the value of zerg.timeout. An empty one gives zero.
+func ParseTimeout(value string) (time.Duration, error) {
+	timeout, _ := time.ParseDuration(value)
+	if value != "" && timeout <= 0 {
+		return 0, failure.Usage.Errorf("zerg.timeout (or ZERG_TIMEOUT) is %q, which is not a duration", value).Hint("write it as 30s or 2m")
+	}
+	return timeout, nil
 }
 
 // Client calls one API with one token. It sends one request at a time, as

@@ -35,6 +35,8 @@ type Route struct {
 	HeadRepo forge.Name
 	// Push is the remote that the branch is pushed to.
 	Push git.Remote
+	// PushByOwner means that only Request.HeadOwner led to Push.
+	PushByOwner bool
 
 	api       *forge.API // set if the user gave an address
 	vouched   bool       // Repo.Host may be sent a token
@@ -105,7 +107,7 @@ func (r *Route) findHead(ctx context.Context, repo *git.Repo, remotes []remote, 
 		if i < 0 {
 			return r.assumeFork(push, req.HeadOwner)
 		}
-		push = remotes[i]
+		push, r.PushByOwner = remotes[i], true
 	}
 	r.Push, r.HeadRepo = push.Remote, cmp.Or(push.push.Name, r.Repo.Name)
 	return nil

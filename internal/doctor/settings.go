@@ -1,0 +1,35 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/compose"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// checkSettings reads those settings of `git zerg pr` that no other check does.
+func (e *exam) checkSettings(context.Context) Check {
+	config := e.repo.Config
+	_, noiseErr := message.NewNoise(config.Settings("noisePattern"))
+	_, sizeErr := compose.ParseSizeWarning(config.Setting("sizeWarning"))
+	_, timeoutErr := forge.ParseTimeout(config.Setting("timeout"))
+	_, titleErr := sanitize.ParseTitleMode(config.Setting("titleEscape"))
+	if titleErr != nil {
+		titleErr = fmt.Errorf("zerg.titleEscape: %w", titleErr)
+	}
+	var problems, fixes []string
+	for _, err := range []error{noiseErr, sizeErr, timeoutErr, titleErr} {
+		if err != nil {
+			problems, fixes = append(problems, err.Error()), append(fixes, failure.Hints(err)...)
+		}
+	}
+	if len(problems) > 0 {
+		return found(Failed, "%s", strings.Join(problems, "; ")).fix(fixes...)
+	}
+	return found(OK, "those for pull requests are valid")
+}
