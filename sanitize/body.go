@@ -25,7 +25,8 @@ type Body struct{ text string }
 // [Inline] and [Code] return passes unchanged.
 //
 // It refuses text that is longer than [MaxText], is nested more than 32 levels
-// deep, or has more than 2,000 brackets in one paragraph.
+// deep, has more than 2,000 brackets in one paragraph, or has links whose
+// addresses come to more than MaxText.
 func NewBody(markdown string) (Body, error) {
 	if len(markdown) > MaxText {
 		return Body{}, failure.Usage.Errorf("the text is %d bytes long; the limit is %d", len(markdown), MaxText).

@@ -27,6 +27,8 @@ var authoredCases = []escapeCase{
 	{"tag over lines", "see <img\n  src=\"a.png\"\n  alt=\"a\"> here", same},
 	{"links in brackets", "<https://example.com/?a&b> <a@example.com> [a](<https://example.com>)", same},
 	{"definitions", "[a]: https://example.com\n[//]: # (comment)\n\n[^1]: note: this", same},
+	{"blanks to fill in", "![before]() ![after](#) [link]()", same},
+	{"table with a border", "<table border=\"1\"><tr><td><abbr title=\"x\">a</abbr></td></tr></table>", same},
 	{"generic", "Vec<T> and Vec<U> and Option<Summary>", "Vec&lt;T> and Vec&lt;U> and Option&lt;Summary>"},
 	{"comparison", "if a<b then c>d", "if a&lt;b then c>d"},
 	{"path type", "vector<std::string>", "vector&lt;std::string>"},
@@ -51,6 +53,9 @@ var authoredCases = []escapeCase{
 }
 
 var quotedCases = []escapeCase{
+	{"operators", "HEAD~1 or HEAD~2, 2*n or **/*.go", `HEAD\~1 or HEAD\~2, 2\*n or \*\*/\*.go`},
+	{"lone operators", "HEAD~1 and *.go", same},
+	{"emphasis", "*so*, **very**. ~~not~~ in ~/a or ~/b, https://example.com/a~b*c", same},
 	{"as typed", "don't: a < b && c, LRU<K,V>, https://example.com/?a=1&b=2\n#12 explains it", same},
 	{"lists and code", "- one `Vec<T>`\n  1. two `@a\n     b<c>`\n\n```\n# @a <img>\n```\n\n\t@a <img>", same},
 	{"addresses", "A <a@example.com>, pkg@v1.2, [docs](https://example.com/a)", same},
@@ -100,6 +105,7 @@ func TestInline(t *testing.T) {
 		{"lines", "a\n\n# b", "a # b"},
 		{"list", "1. a", `1\. a`},
 		{"bullet", "- a", `\- a`},
+		{"task", "[x] done", `\[x] done`},
 		{"quote", "> a", `\> a`},
 		{"fence", "~~~ a", `\~~~ a`},
 		{"last backslash", `C:\`, `C:\\`},
@@ -117,9 +123,10 @@ func TestCodeInCell(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for text, cause := range map[string]string{
-		strings.Repeat("a", sanitize.MaxText+1):    "the limit is 1048576",
-		"a\n" + strings.Repeat("> - ", 100_000):    "line 2 of the text nests quotes or lists more than 32 deep",
-		"a\n\n" + strings.Repeat("[a]\n", 100_000): "line 3 of the text starts a paragraph with more than 2000 brackets",
+		strings.Repeat("a", sanitize.MaxText+1):                                  "the limit is 1048576",
+		"a\n" + strings.Repeat("> - ", 100_000):                                  "line 2 of the text nests quotes or lists more than 32 deep",
+		"a\n\n" + strings.Repeat("[a]\n", 100_000):                               "line 3 of the text starts a paragraph with more than 2000 brackets",
+		"[a]: /" + strings.Repeat("a", 30_000) + strings.Repeat("\n\n[a]", 6000): "links come to more than 1048576 bytes",
 	} {
 		_, err := sanitize.NewBody(text)
 		if !errors.Is(err, failure.Usage) || !strings.Contains(err.Error(), cause) {

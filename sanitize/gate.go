@@ -15,6 +15,8 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // policies say what is harmless in the HTML that text of each origin renders to.
@@ -36,12 +38,13 @@ func quotedPolicy() *bluemonday.Policy {
 func authoredPolicy() *bluemonday.Policy {
 	p := quotedPolicy()
 	p.AllowRelativeURLs(true)
-	p.AllowNoAttrs().OnElements(strings.Fields(`a b i em strong s del ins strike sub sup small mark kbd samp var tt q
-		h1 h2 h3 h4 h5 h6 hr div span details summary dl dt dd picture
+	p.AllowNoAttrs().OnElements(strings.Fields(`a abbr b i em strong s del ins strike sub sup small mark kbd samp var tt q
+		h1 h2 h3 h4 h5 h6 hr div span details summary dl dt dd picture img
 		table caption thead tbody tfoot tr th td`)...)
 	p.AllowAttrs("align", "title", "width", "height").Globally()
 	p.AllowAttrs("name", "id", "target", "rel").OnElements("a")
 	p.AllowAttrs("open").OnElements("details")
+	p.AllowAttrs("border", "cellpadding", "cellspacing").OnElements("table")
 	p.AllowAttrs("lang").OnElements("pre")
 	p.AllowAttrs("colspan", "rowspan", "valign").OnElements("th", "td")
 	p.AllowAttrs("src", "alt").OnElements("img")
@@ -51,22 +54,43 @@ func authoredPolicy() *bluemonday.Policy {
 	return p
 }
 
-// passesGate is the last check on escaped text: rendered, it must have nothing
-// that the policy would remove. The policy never edits the Markdown itself,
-// where it would delete words.
-func passesGate(markdown string, from origin) bool {
+// gate is the last check on escaped text: rendered, it must have nothing that
+// the policy would remove. The policy never edits the Markdown itself, where it
+// would delete words.
+func gate(markdown string, from origin) error {
 	if !strings.ContainsAny(markdown, "<]") {
-		return true
+		return nil
 	}
 	source := []byte(markdown)
 	p, r := gateRenderer()
 	document := p.Parse(text.NewReader(source))
 	// A body has hundreds of quoted pieces, and passes the gate as a whole too.
 	if from == quoted && onlyText(document) {
-		return true
+		return nil
+	}
+	if linkBytes(document) > MaxText {
+		return failure.Usage.Errorf("the addresses of the text's links come to more than %d bytes", MaxText).
+			Hint("refer less often to a long address")
 	}
 	var page bytes.Buffer
-	return r.Render(&page, source, document) == nil && allows(from, page.String())
+	if r.Render(&page, source, document) != nil || !policyKeeps(from, page.String()) {
+		return errNotInert
+	}
+	return nil
+}
+
+// linkBytes measures what links render to. One definition can serve any number of them.
+func linkBytes(node ast.Node) (total int) {
+	switch link := node.(type) {
+	case *ast.Link:
+		total = len(link.Destination) + len(link.Title)
+	case *ast.Image:
+		total = len(link.Destination) + len(link.Title)
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		total += linkBytes(child)
+	}
+	return total
 }
 
 // onlyText reports whether node has nothing but paragraphs of text and code.
@@ -94,8 +118,8 @@ var gateRenderer = sync.OnceValues(func() (parser.Parser, renderer.Renderer) {
 		util.Prioritized(goldhtml.NewRenderer(goldhtml.WithUnsafe()), 1000)))
 })
 
-// allows reports whether the policy keeps every element and attribute of page.
-func allows(from origin, page string) bool {
+// policyKeeps reports whether the policy keeps every element and attribute of page.
+func policyKeeps(from origin, page string) bool {
 	return slices.Equal(markup(page), markup(policies[from]().Sanitize(page)))
 }
 
@@ -111,7 +135,8 @@ func markup(page string) []string {
 		for more {
 			var value []byte
 			// An empty address leads nowhere, and templates use it as a blank to fill in.
-			if name, value, more = tokens.TagAttr(); string(name) != "href" || len(bytes.TrimPrefix(value, []byte("#"))) > 0 {
+			name, value, more = tokens.TagAttr()
+			if isAddress := string(name) == "href" || string(name) == "src"; !isAddress || len(bytes.TrimPrefix(value, []byte("#"))) > 0 {
 				names = append(names, string(name))
 			}
 		}

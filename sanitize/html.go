@@ -9,11 +9,11 @@ import (
 	"golang.org/x/net/html"
 )
 
-// harmless is allows for one tag.
+// harmless reports whether the policy keeps a tag whole.
 func (s *scan) harmless(tag string) bool {
 	verdict, known := s.tags[tag]
 	if !known {
-		verdict = allows(s.from, tag) && !hidesCharacter(tag)
+		verdict = policyKeeps(s.from, tag) && !hidesCharacter(tag)
 		s.tags[tag] = verdict
 	}
 	return verdict

@@ -45,8 +45,8 @@ func settle(source string, from origin) (string, error) {
 			return "", err
 		}
 		if len(scan.edits) == 0 {
-			if !passesGate(source, from) {
-				break
+			if err := gate(source, from); err != nil {
+				return "", err
 			}
 			return source, nil
 		}
@@ -62,7 +62,7 @@ func isPlain(source string) bool {
 			return false
 		}
 	}
-	return !strings.ContainsAny(source, "<[]`@&_")
+	return !strings.ContainsAny(source, "<[]`@&_*~")
 }
 
 // A scan is one pass over a text: the edits that it needs, and the stretches
@@ -114,7 +114,7 @@ func scanMarkdown(source string, from origin) (*scan, error) {
 		}
 		s.replace(len(source), 0, closer)
 	}
-	s.source = source
+	s.source = source // without the probe
 	return s, s.err
 }
 

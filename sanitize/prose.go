@@ -26,6 +26,7 @@ type prose struct {
 	label    bool // a "[" that led a line is open, so "]:" would define a link
 	footnote bool // a footnote was defined
 	brackets int
+	counts   map[byte]int // of each operator in the paragraph, once one has been met
 	doubts
 }
 
@@ -39,7 +40,7 @@ type word struct {
 func newProse(s *scan, node ast.Node, reader text.BlockReader) *prose {
 	lines := node.Lines()
 	reader.Reset(lines)
-	p := &prose{scan: s, node: node, reader: reader, end: lines.At(lines.Len() - 1).Stop}
+	p := &prose{scan: s, node: node, reader: reader, counts: map[byte]int{}, end: lines.At(lines.Len() - 1).Stop}
 	p.doubts = newDoubts(s.source[:p.end], lines)
 	return p
 }
@@ -101,6 +102,8 @@ func (p *prose) next(at int) int {
 		p.mention(at)
 	case '_':
 		return p.underscores(at)
+	case '*', '~':
+		return p.operator(at)
 	}
 	return at + 1
 }
@@ -112,7 +115,7 @@ func (p *prose) backslash(at int) int {
 	case rest[0] == '<' && p.word.url: // The link would take the backslash and end there.
 		p.replace(at, 2, "&lt;")
 		return at + 2
-	case strings.IndexByte("\\`<[]&_", rest[0]) >= 0:
+	case strings.IndexByte("\\`<[]&_*~", rest[0]) >= 0:
 		return at + 2
 	}
 	return at + 1
@@ -155,6 +158,28 @@ func (p *prose) underscores(at int) int {
 	opensName := run == 2 && isAlnum(p.source[at+run]) && (at == 0 || !isAlnum(p.source[at-1]))
 	if p.from == quoted && opensName && !p.word.url && !p.word.angle {
 		p.replace(at, run, `\_\_`)
+	}
+	return at + run
+}
+
+// operator keeps the likes of HEAD~1, 2*n and **/*.go in quoted text from pairing
+// up as emphasis or a strike, in which the characters would vanish.
+func (p *prose) operator(at int) int {
+	char, run := p.source[at], runLength(p.source[at:p.end])
+	if p.from == authored || p.word.url || p.word.angle {
+		return at + run
+	}
+	if p.counts[char] == 0 {
+		p.counts[char] = strings.Count(p.source[p.node.Lines().At(0).Start:p.end], string(char))
+	}
+	before, after := byte(' '), p.source[at+run:]
+	if at > p.start {
+		before = p.source[at-1]
+	}
+	inWord := (isAlnum(before) || before == '^' || before == '}') && isAlnum(after[0])
+	inGlob := char == '*' && (before == '/' || after[0] == '/' || after[0] == '.' && isAlnum(after[1]))
+	if (inWord || inGlob) && p.counts[char] > run {
+		p.replace(at, run, strings.Repeat(`\`+string(char), run))
 	}
 	return at + run
 }

@@ -9,7 +9,7 @@ import (
 // It can hold no HTML, image, mention, heading or other link, and leaves nothing
 // open. Put it after a blank line that does not follow a list, and do not indent it.
 //
-// Text that is past the limits of [NewBody] comes back as one code block.
+// Text with more nesting or brackets than [NewBody] takes comes back as one code block.
 func Quoted(text string) string {
 	text = visible(text)
 	escaped, err := escape(text, quoted)
@@ -54,7 +54,7 @@ func Cell(markdown string) string {
 }
 
 // containerMark returns the index of the character that would make line a
-// quote, a list item or a code fence, or -1.
+// quote, a list item, a task or a code fence, or -1.
 func containerMark(line string) int {
 	if strings.HasPrefix(line, ">") || strings.HasPrefix(line, "~~~") {
 		return 0
@@ -63,6 +63,9 @@ func containerMark(line string) int {
 		return 0
 	}
 	word, _, _ := strings.Cut(line, " ")
+	if strings.EqualFold(word, "[x]") || strings.HasPrefix(line, "[ ]") {
+		return 0
+	}
 	mark := strings.TrimLeft(word, "0123456789")
 	if len(mark) == 1 && (mark == word && strings.Contains("-+*", mark) || mark != word && strings.Contains(".)", mark)) {
 		return len(word) - 1
