@@ -21,30 +21,33 @@ func (c *Commit) AuthorText() string { return c.decode(c.Author.Person()) }
 // SetText replaces the message with UTF-8 text. The commit keeps its encoding
 // if that can hold the text, and otherwise becomes UTF-8, author included.
 func (c *Commit) SetText(text string) {
-	if text == c.Text() {
-		return
+	if text != c.Text() {
+		c.Message = c.encode(text, string(c.Author))
 	}
-	c.Message = text
-	charset := c.charset()
-	if charset == nil {
-		return
-	}
-	if encoded, err := charset.NewEncoder().String(text); err == nil {
-		c.Message = encoded
-		return
-	}
-	c.Author, c.Committer = Ident(c.decode(string(c.Author))), Ident(c.decode(string(c.Committer)))
-	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h Header) bool { return h.Key == encodingHeader })
 }
 
-// SetCommitter stores a UTF-8 committer line in the commit's encoding.
+// SetCommitter is SetText for the committer line.
 func (c *Commit) SetCommitter(who Ident) {
-	c.Committer = who
-	if charset := c.charset(); charset != nil && utf8.ValidString(string(who)) {
-		if encoded, err := charset.NewEncoder().String(string(who)); err == nil {
-			c.Committer = Ident(encoded)
+	c.Committer = Ident(c.encode(string(who), string(c.Author)+c.Message))
+}
+
+// encode returns text as the commit is to store it, and converts the commit if it
+// must. staying is the rest of what the commit will hold.
+func (c *Commit) encode(text, staying string) string {
+	charset := c.charset()
+	switch {
+	case c.declaresUTF8() || !utf8.ValidString(text):
+		return text
+	case charset != nil:
+		if encoded, err := charset.NewEncoder().String(text); err == nil {
+			return encoded
 		}
+		c.Author, c.Committer, c.Message = Ident(c.decode(string(c.Author))), Ident(c.decode(string(c.Committer))), c.Text()
+	case utf8.RuneCountInString(text) == len(text) || !utf8.ValidString(staying):
+		return text // the header does the text no harm, or the rest needs it
 	}
+	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h Header) bool { return h.Key == encodingHeader })
+	return text
 }
 
 func (c *Commit) decode(s string) string {
@@ -56,18 +59,36 @@ func (c *Commit) decode(s string) string {
 	return s
 }
 
-// charset returns nil for UTF-8 and for an encoding that we do not know.
+// charset returns nil for UTF-8, for an encoding that we do not know, and for one
+// that the commit's bytes are not in. Git too then takes the bytes as they are.
 func (c *Commit) charset() encoding.Encoding {
-	names := c.Headers(encodingHeader)
-	if len(names) == 0 {
+	charset := c.declared()
+	if charset == nil {
 		return nil
 	}
-	name := strings.ToLower(names[0])
-	switch name {
-	case "utf-8", "utf8":
+	// A decoder puts U+FFFD for what it cannot read, and reports no error.
+	text, err := charset.NewDecoder().String(string(c.Author) + "\n" + c.Message)
+	if err != nil || strings.ContainsRune(text, utf8.RuneError) {
 		return nil
+	}
+	return charset
+}
+
+func (c *Commit) declaresUTF8() bool {
+	names := c.Headers(encodingHeader)
+	return len(names) == 0 || strings.EqualFold(names[0], "utf-8") || strings.EqualFold(names[0], "utf8")
+}
+
+func (c *Commit) declared() encoding.Encoding {
+	if c.declaresUTF8() {
+		return nil
+	}
+	name := strings.ToLower(c.Headers(encodingHeader)[0])
+	switch name {
 	case "latin-1": // git's own alias
 		name = "latin1"
+	case "cp932": // iconv's name
+		name = "windows-31j"
 	}
 	if charset, err := ianaindex.IANA.Encoding(name); err == nil && charset != nil {
 		return charset
