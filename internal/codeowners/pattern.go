@@ -62,6 +62,9 @@ func (p pattern) matches(names []string) bool {
 }
 
 func matchName(glob, name string) bool {
+	if !strings.ContainsAny(glob, `*?\`) { // as most are, in a file of thousands of rules
+		return glob == name
+	}
 	matched, _ := path.Match(glob, name) // compile has checked the syntax
 	return matched
 }
