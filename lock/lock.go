@@ -80,12 +80,15 @@ func Acquire(ctx context.Context, scope Scope, opts Options) (*Lock, error) {
 	deadline := time.Now().Add(opts.Wait)
 	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
 		l, err := try(ctx, p, opts.Operation, warn)
-		left := time.Until(deadline)
-		if !errors.Is(err, ErrLocked) || left <= 0 {
+		if !errors.Is(err, ErrLocked) {
 			return l, err
 		}
-		if pause == time.Millisecond {
+		if pause == time.Millisecond && opts.Wait > 0 {
 			warn(fmt.Sprintf("%v; waiting up to %v", err, opts.Wait))
+		}
+		left := time.Until(deadline)
+		if left <= 0 {
+			return nil, err
 		}
 		if err := sleep(ctx, min(pause, left)); err != nil {
 			return nil, err

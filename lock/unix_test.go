@@ -21,7 +21,11 @@ func dropRoot() error {
 		return nil
 	}
 	const nobody = 65534
-	return syscall.Setuid(nobody)
+	if err := syscall.Setuid(nobody); err != nil {
+		return err
+	}
+	_, err := os.ReadDir(os.TempDir()) // root's may be closed to others
+	return err
 }
 
 func TestMarkerOfAnotherUser(t *testing.T) {

@@ -56,11 +56,7 @@ func tryRewrite(r *gittest.Repo, args ...string) (string, int) {
 // engine is about to check out, which is after it has written its script.
 func beforeWorktreeAdd(t *testing.T, r *gittest.Repo, command string) {
 	dir := t.TempDir()
-	wrapper := fmt.Sprintf("#!/bin/sh\ncase \"$*\" in *'worktree add'*) %s;; esac\nexec '%s' \"$@\"\n", command, gittest.Need(t, "git"))
-	// Written by a child, because a descriptor of ours could leak into another test's fork and make the file busy.
-	if out, err := r.Command("sh", "-c", `printf %s "$1" >"$2" && chmod +x "$2"`, "sh", wrapper, filepath.Join(dir, "git")).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	r.Script(filepath.Join(dir, "git"), fmt.Sprintf(`case "$*" in *'worktree add'*) %s;; esac; exec '%s' "$@"`, command, gittest.Need(t, "git")))
 	r.Env = append(r.Env, "PATH="+dir+":"+os.Getenv("PATH"))
 }
 
@@ -178,10 +174,7 @@ func TestProgressShowsSlowWorkAndSparesPrompts(t *testing.T) {
 	r := topicRepo(t)
 	r.Env = append(r.Env, "NO_COLOR=1")
 	beforeWorktreeAdd(t, r, "sleep 1")
-	r.Write(".git/hooks/post-rewrite", "#!/bin/sh\nprintf 'Question: ' >/dev/tty; sleep 0.4; echo answer >/dev/tty\n")
-	if err := os.Chmod(filepath.Join(r.Dir, ".git/hooks/post-rewrite"), 0o755); err != nil {
-		t.Fatal(err)
-	}
+	r.Script(".git/hooks/post-rewrite", "printf 'Question: ' >/dev/tty; sleep 0.4; echo answer >/dev/tty")
 	out := onTerminal(t, r, "squash", "--all", "--engine", "git")
 	if !regexp.MustCompile(`running git rebase \(\d+ s\)\r\x1b\[K`).MatchString(out) {
 		t.Errorf("no progress that is cleared afterwards: %q", out)

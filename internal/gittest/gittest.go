@@ -3,6 +3,7 @@
 package gittest
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,19 +11,24 @@ import (
 	"testing"
 )
 
-// noMaintenance keeps commit, fetch and push from detaching a git that would
-// go on writing in a repository while a test reads or removes it. It is a file
+// calm holds the config files that keep git and go from detaching a process, which
+// would go on writing while a test reads or removes its folders. They are files
 // because git drops config in the environment on the far side of a local push.
-const noMaintenance = "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautoGC = false\n"
+var calm = map[string]string{
+	".config/git/config":        "[maintenance]\nauto = false\n[gc]\nauto = 0\n[receive]\nautoGC = false\n",
+	".config/go/telemetry/mode": "off\n",
+}
 
 // Env makes home the only source of config, and returns a complete environment for it.
 func Env(home string) ([]string, error) {
-	configs := filepath.Join(home, ".config")
-	if err := os.MkdirAll(filepath.Join(configs, "git"), 0o700); err != nil {
-		return nil, err
+	for name, text := range calm {
+		path := filepath.Join(home, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return nil, err
+		}
 	}
 	env := []string{
-		"HOME=" + home, "XDG_CONFIG_HOME=" + configs, "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
+		"HOME=" + home, "XDG_CONFIG_HOME=" + filepath.Join(home, ".config"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",
 		"GIT_AUTHOR_NAME=Author", "GIT_AUTHOR_EMAIL=author@example.com",
 		"GIT_COMMITTER_NAME=Committer", "GIT_COMMITTER_EMAIL=committer@example.com",
 		"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=file:http",
@@ -32,7 +38,7 @@ func Env(home string) ([]string, error) {
 			env = append(env, name+"="+value)
 		}
 	}
-	return env, os.WriteFile(filepath.Join(configs, "git", "config"), []byte(noMaintenance), 0o600)
+	return env, nil
 }
 
 func tempEnv(t testing.TB) []string {
@@ -113,6 +119,15 @@ func (r *Repo) Write(path, contents string) {
 	}
 	if err := os.WriteFile(path, []byte(contents), 0o666); err != nil {
 		r.t.Fatal(err)
+	}
+}
+
+// Script writes an executable file, at an absolute path or one in the repository. A child
+// does it, because a descriptor of ours could leak into another test's fork and make the file busy.
+func (r *Repo) Script(path, body string) {
+	r.t.Helper()
+	if out, err := r.Command("sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$2" && chmod +x "$2"`, "sh", body, path).CombinedOutput(); err != nil {
+		r.t.Fatalf("write %s: %v\n%s", path, err, out)
 	}
 }
 

@@ -19,10 +19,7 @@ func TestGitStartsNoMaintenance(t *testing.T) {
 	server.AddRepo(forgetest.Repo{Name: "acme/app", GitDir: served.Dir})
 	repo.Env = append(repo.Env, "GIT_TRACE="+trace)
 	// The server's git has an environment of its own, so it reports through a hook.
-	hook := "#!/bin/sh\necho \"served with autoGC=$(git config receive.autoGC)\" >>'" + trace + "'\n"
-	if err := os.WriteFile(filepath.Join(served.Dir, "hooks", "post-receive"), []byte(hook), 0o700); err != nil {
-		t.Fatal(err)
-	}
+	served.Script("hooks/post-receive", `echo "served with autoGC=$(git config receive.autoGC)" >>'`+trace+`'`)
 
 	repo.Commit("start")
 	repo.Git("push", local.Dir, "main")

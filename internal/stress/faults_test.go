@@ -141,28 +141,34 @@ func killGroupWhileGitHoldsLocks(t *testing.T, s *scene) {
 }
 
 func commitMeanwhile(t *testing.T, s *scene) {
-	commitAt := func(k *take, point int) (run outcome) {
+	commitAt := func(k *take, chosen func(checkpoint) bool) (made bool) {
 		k.Write("late", "made meanwhile\n")
 		k.Git("add", "-N", "late")
-		var late error
-		run = k.step(func(at checkpoint) {
-			if at.index == point {
-				late = k.Command("git", "commit", "-m", "feat: come late", "late").Run() // fails while the ref is locked
+		var madeAt string
+		run := k.step(func(at checkpoint) {
+			// The commit fails while the ref is locked.
+			if chosen(at) && k.Command("git", "commit", "-m", "feat: come late", "late").Run() == nil {
+				madeAt = at.name
 			}
 		})
 		k.wantStatus(run, 0, 5)
-		if late == nil && k.Git("ls-tree", "topic", "late") == "" {
-			k.t.Fatalf("the commit made at %q was lost:\n%s", s.points[point], run.output)
+		if madeAt == "git update-ref" { // which starts only once the refs have been read
+			k.wantStatus(run, 5)
+		}
+		if madeAt != "" && k.Git("ls-tree", "topic", "late") == "" {
+			k.t.Fatalf("the commit made at %q was lost:\n%s", madeAt, run.output)
 		}
 		if run.status == 5 {
 			k.Git("reset", "-q", "--soft", "topic^")
 			same(k.t, "but for the late commit, the refs", refs(k.Repo), s.old)
 		}
-		return run
+		return madeAt != ""
 	}
-	k := s.take(t)
-	k.wantStatus(commitAt(k, slices.Index(s.points, "git update-ref")), 5)
-	sample(t, s, len(s.points), 16, func(k *take, i int) { commitAt(k, i) })
+	// Gits overlap, so a checkpoint's index in the rehearsal does not say which it is now.
+	if !commitAt(s.take(t), func(at checkpoint) bool { return at.name == "git update-ref" }) {
+		t.Fatal("no commit was made before the refs moved")
+	}
+	sample(t, s, len(s.points), 16, func(k *take, i int) { commitAt(k, func(at checkpoint) bool { return at.index == i }) })
 }
 
 func gcMeanwhile(t *testing.T, s *scene) {
