@@ -2,6 +2,7 @@ package history_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -36,4 +37,13 @@ func Example() {
 	// fix(feed): retry when a gauge sends <html> & no data
 	// docs: describe the export and its columns
 	// as it was: true
+}
+
+func Example_hints() {
+	_, err := history.Reword(context.Background(), history.Options{}, "HEAD", "")
+	var helpful interface{ Hints() []string }
+	if errors.Is(err, history.ErrUsage) && errors.As(err, &helpful) {
+		fmt.Println(err, helpful.Hints())
+	}
+	// Output: the message is empty [give it some text]
 }

@@ -14,6 +14,9 @@ import (
 )
 
 // Errors to test for with [errors.Is]. After any error, no ref has moved.
+//
+// An error that knows the next step has a method Hints() []string, which
+// [errors.As] finds.
 var (
 	// ErrUsage means that an option or an argument is wrong.
 	ErrUsage error = failure.Usage

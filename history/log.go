@@ -21,10 +21,18 @@ type Operation struct {
 	Refs    []RefUpdate `json:"refs"`
 }
 
-// Log returns the operations of the repository that holds dir, newest first:
-// those that concern the current branch or, with all, every one.
-func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
-	repo, err := git.Open(ctx, dir)
+// LogOptions say which operations are wanted. The zero value means those that
+// concern the current branch of the current directory.
+type LogOptions struct {
+	// Dir is a directory in the work tree.
+	Dir string
+	// All asks for the operations on every branch.
+	All bool
+}
+
+// Log returns operations, newest first.
+func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
+	repo, err := git.Open(ctx, opts.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +49,7 @@ func Log(ctx context.Context, dir string, all bool) ([]Operation, error) {
 	followRename(entries, refs, git.BranchPrefix+repo.Branch)
 	operations := []Operation{}
 	for _, e := range entries {
-		if all || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
+		if opts.All || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
 			operations = append(operations, Operation{string(e.ID), e.Time, Command(e.Command), shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
 		}
 	}

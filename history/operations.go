@@ -76,13 +76,9 @@ func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
 	})
 }
 
-// Reorder has the named commits take their own slots in the given order, oldest
-// first. With none named, it groups all commits by area and then by type.
+// Reorder has the named commits take their own slots in the given order, oldest first.
 func Reorder(ctx context.Context, opts Options, commits []string) (*Result, error) {
 	return run(ctx, CommandReorder, opts, func(r *rewrite) error {
-		if len(commits) == 0 {
-			return r.planner.ReorderByArea()
-		}
 		named, err := r.resolveAll(ctx, commits)
 		if err != nil {
 			return err
@@ -91,9 +87,25 @@ func Reorder(ctx context.Context, opts Options, commits []string) (*Result, erro
 	})
 }
 
-// Reword replaces a commit's message, but not its trailers. If message is empty,
-// the whole message is opened in the user's editor.
+// ReorderByArea groups all commits by area and then by type. None passes a commit that it depends on.
+func ReorderByArea(ctx context.Context, opts Options) (*Result, error) {
+	return run(ctx, CommandReorder, opts, func(r *rewrite) error { return r.planner.ReorderByArea() })
+}
+
+// Reword replaces a commit's message, but not its trailers.
 func Reword(ctx context.Context, opts Options, commit, message string) (*Result, error) {
+	if message == "" {
+		return nil, failure.Usage.Errorf("the message is empty").Hint("give it some text")
+	}
+	return reword(ctx, opts, commit, message)
+}
+
+// RewordInEditor opens a commit's whole message in the user's editor.
+func RewordInEditor(ctx context.Context, opts Options, commit string) (*Result, error) {
+	return reword(ctx, opts, commit, "")
+}
+
+func reword(ctx context.Context, opts Options, commit, message string) (*Result, error) {
 	return run(ctx, CommandReword, opts, func(r *rewrite) error {
 		c, err := r.resolve(ctx, commit)
 		if err != nil {
@@ -160,9 +172,9 @@ func Absorb(ctx context.Context, opts Options) (*Result, error) {
 	})
 }
 
-// Apply runs a saved rebase script, or a plain git todo list for the whole range.
-func Apply(ctx context.Context, opts Options, script string) (*Result, error) {
-	return run(ctx, CommandApply, opts, func(r *rewrite) error { return r.load(ctx, script) })
+// Apply runs the text of a saved rebase script, or of a plain git todo list for the whole range.
+func Apply(ctx context.Context, opts Options, text string) (*Result, error) {
+	return run(ctx, CommandApply, opts, func(r *rewrite) error { return r.load(ctx, text) })
 }
 
 // checkGiven checks a message from the caller. Others may have any bytes that a commit had.

@@ -6,6 +6,7 @@ import (
 
 // Result is what an operation did or, in a dry run, would do. Ids are full. The
 // ids of a dry run's new commits name nothing, and a real run gives others.
+// Encoded as JSON, it is what --json prints.
 type Result struct {
 	Outcome Outcome `json:"outcome"`
 	Command Command `json:"command"`
@@ -22,9 +23,9 @@ type Result struct {
 	Left     []Left      `json:"left"`
 	Refs     []RefUpdate `json:"refs"`
 	Warnings []string    `json:"warnings"`
-	// Operation is the id of the new entry in the log, if there is one.
-	Operation  string `json:"operation,omitempty"`
-	ScriptPath string `json:"scriptPath,omitempty"`
+	// OperationID is the id of the new entry in the log, if there is one.
+	OperationID string `json:"operation,omitempty"`
+	ScriptPath  string `json:"scriptPath,omitempty"`
 }
 
 // Command names an operation as the command line does.

@@ -162,7 +162,7 @@ func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 	if err := s.tx.Commit(ctx, append([]git.RefUpdate{record}, entry.Refs...), s.lock.Check); err != nil {
 		return err
 	}
-	s.result.Outcome, s.result.Operation = Rewritten, string(record.New)
+	s.result.Outcome, s.result.OperationID = Rewritten, string(record.New)
 	if expired := oplog.Expired(s.refs); len(expired) > 0 {
 		_ = s.repo.DeleteRefs(ctx, expired) // the next operation tries again
 	}

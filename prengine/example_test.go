@@ -29,7 +29,7 @@ func ExamplePreview() {
 
 func ExampleSubmit() {
 	result, err := prengine.Submit(context.Background(), prengine.Options{
-		State:     prengine.Draft,
+		State:     prengine.StateDraft,
 		Reviewers: []string{"acme/core"},
 		Warn:      func(text string) { log.Print(text) },
 	})

@@ -77,7 +77,7 @@ func (j *job) checkOptions() (err error) {
 	switch {
 	case err != nil:
 		return err
-	case !slices.Contains([]State{"", Draft, Ready, DraftIfNew}, o.State):
+	case !slices.Contains([]State{"", StateDraft, StateReady, StateDraftIfNew}, o.State):
 		return failure.Usage.Errorf("unknown state %q", o.State)
 	case o.Tidy != nil && j.branch != j.repo.Branch:
 		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", shell.Quote(j.branch))
@@ -188,9 +188,13 @@ func (j *job) path(name string) string {
 	return name
 }
 
-func (j *job) warn(text string)     { tell(j.opts.Warn, text) }
-func (j *job) note(text string)     { tell(j.opts.Note, text) }
-func (j *job) progress(text string) { tell(j.opts.Progress, text) }
+func (j *job) warn(text string) { tell(j.opts.Warn, text) }
+func (j *job) note(text string) { tell(j.opts.Note, text) }
+func (j *job) progress(doing string) {
+	if j.opts.Progress != nil {
+		j.opts.Progress(doing, 0, 0)
+	}
+}
 
 func tell(listener func(string), text string) {
 	if listener != nil {

@@ -16,6 +16,9 @@ import (
 )
 
 // Errors to test for with [errors.Is].
+//
+// An error that knows the next step has a method Hints() []string, which
+// [errors.As] finds.
 var (
 	// ErrUsage means that an option or a setting is wrong.
 	ErrUsage error = failure.Usage
@@ -76,10 +79,12 @@ type Options struct {
 	Feature string
 	Wait    time.Duration
 
-	// Warn is told of problems that do not stop the work, Note of what is worth
-	// knowing, and Progress of each slow step as it starts, or "" when the
-	// terminal is needed for something else. Any may be nil.
-	Warn, Note, Progress func(string)
+	// Warn, if set, is told of problems that do not stop the work, and Note of
+	// what is worth knowing.
+	Warn, Note func(string)
+	// Progress, if set, is told what is being done. total is 0 if there is no count,
+	// and doing is empty while something else may need the terminal.
+	Progress func(doing string, done, total int)
 }
 
 // State is whether a pull request is a draft.
@@ -87,13 +92,13 @@ type State string
 
 // The zero State leaves an open pull request as it is, and makes a new one ready.
 const (
-	Draft State = "draft"
-	Ready State = "ready"
-	// DraftIfNew is for automation, which must not undo a person's "ready for review".
-	DraftIfNew State = "draftIfNew"
+	StateDraft State = "draft"
+	StateReady State = "ready"
+	// StateDraftIfNew is for automation, which must not undo a person's "ready for review".
+	StateDraftIfNew State = "draftIfNew"
 )
 
-func (s State) startsAsDraft() bool { return s == Draft || s == DraftIfNew }
+func (s State) startsAsDraft() bool { return s == StateDraft || s == StateDraftIfNew }
 
 // Outcome is what became of the pull request.
 type Outcome string

@@ -76,7 +76,7 @@ func TestWithoutAReflogNothingIsOverwritten(t *testing.T) {
 func TestWhatIsWrittenDuringThePushStays(t *testing.T) {
 	r := newRig(t)
 	r.Commit("fix: refuse an empty name", "name.go", "package app\n")
-	r.opts.Progress = func(step string) {
+	r.opts.Progress = func(step string, _, _ int) {
 		if strings.HasPrefix(step, "Pushing") {
 			p := r.hub.Pulls("acme/app")[0]
 			p.Body += "\n\nWritten just now."

@@ -1,6 +1,7 @@
 package prengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -72,14 +73,11 @@ func (j *job) editFor(ctx context.Context, p *forge.Pull) error {
 	if update.Title == nil {
 		update.Title = new(sanitize.NewTitle(p.Title, j.opts.TitleEscape))
 	}
-	if update.Body == nil {
-		body, err := sanitize.NewBody(p.Body.String())
-		if err != nil {
-			return fmt.Errorf("the pull request's body: %w", err)
-		}
-		update.Body = &body
+	body, err := sanitize.NewBody(cmp.Or(update.Body, &p.Body).String())
+	if err != nil {
+		return fmt.Errorf("the pull request's body: %w", err)
 	}
-	return j.edit(ctx, *update.Title, *update.Body)
+	return j.edit(ctx, *update.Title, body)
 }
 
 // send creates or updates the pull request, and then adds labels and people.
@@ -141,7 +139,7 @@ func (j *job) update(ctx context.Context, s *server) error {
 	if err := j.updateText(ctx, s); err != nil {
 		return err
 	}
-	if want := j.opts.State == Draft; (want || j.opts.State == Ready) && want != s.pull.Draft {
+	if want := j.opts.State == StateDraft; (want || j.opts.State == StateReady) && want != s.pull.Draft {
 		if err := s.SetDraft(ctx, s.pull, want); err != nil {
 			return err
 		}

@@ -16,6 +16,9 @@ const (
 	maxBrackets = 2000 // in one paragraph, outside code
 )
 
+// ErrUsage means text past a limit, or an unknown mode. Test for it with [errors.Is].
+var ErrUsage error = failure.Usage
+
 // Body is an escaped pull request body. The zero value is the empty body.
 type Body struct{ text string }
 
@@ -70,6 +73,16 @@ func blankLineAfter(text string) string {
 		return "\n"
 	}
 	return "\n\n"
+}
+
+// After returns unescaped Markdown with b after it. If the Markdown leaves a code
+// fence or a comment open, that is closed first: b is only inert when it is read
+// from a clean start.
+func (b Body) After(markdown string) string {
+	if closer := unclosed(markdown); closer != "" {
+		markdown = strings.TrimSuffix(markdown, "\n") + "\n" + closer
+	}
+	return Join(Body{markdown}, b).text
 }
 
 // Cut returns as much of the start of b as fits in limit bytes, and the text

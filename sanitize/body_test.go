@@ -1,12 +1,10 @@
 package sanitize_test
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -129,7 +127,7 @@ func TestLimits(t *testing.T) {
 		"[a]: /" + strings.Repeat("a", 30_000) + strings.Repeat("\n\n[a]", 6000): "links come to more than 1048576 bytes",
 	} {
 		_, err := sanitize.NewBody(text)
-		if !errors.Is(err, failure.Usage) || !strings.Contains(err.Error(), cause) {
+		if !errors.Is(err, sanitize.ErrUsage) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want a usage error with %q", err, cause)
 		}
 	}
@@ -164,19 +162,13 @@ func TestJoinKeepsCodeOutOfAList(t *testing.T) {
 	}
 }
 
-func TestPublishedStaysByteForByte(t *testing.T) {
+func TestAfterStartsClean(t *testing.T) {
 	for _, c := range []escapeCase{
-		{"kept", "<x-y> \u202e@a\r\n\r\nOLD\r\n<style>", "<x-y> \u202e@a\r\n\r\n`<T>`\r\n<style>"},
-		{"open fence", "```\r\nOLD", "```\r\n```\n\n`<T>`"},
-		{"open comment", "<!-- a\nOLD", "<!-- a\n-->\n\n`<T>`"},
+		{"kept byte for byte", "<x-y> \u202e@a\r\n\r\n", "<x-y> \u202e@a\r\n\r\n`<T>`"},
+		{"open fence", "```\r\n", "```\r\n```\n\n`<T>`"},
+		{"open comment", "<!-- a\n", "<!-- a\n-->\n\n`<T>`"},
 	} {
-		var reply struct{ Body sanitize.Published }
-		encoded, _ := json.Marshal(map[string]string{"body": c.in})
-		if err := json.Unmarshal(encoded, &reply); err != nil {
-			t.Fatal(err)
-		}
-		at := strings.Index(c.in, "OLD")
-		if got := reply.Body.Replace(at, at+len("OLD"), body(t, "`<T>`")).String(); got != c.want {
+		if got := body(t, "`<T>`").After(c.in); got != c.want {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, c.want)
 		}
 	}

@@ -139,8 +139,8 @@ func FuzzTitle(f *testing.F) {
 			if _, lost := lostLetter(in, out); lost && !strings.HasSuffix(out, "…") {
 				t.Errorf("%s: %q gave %q, which lost a word", mode, in, out)
 			}
-			if again := sanitize.NewTitle(sanitize.HeadingText(title.Heading()), mode); again != title {
-				t.Errorf("%s: %q gave %q, and through a heading %q", mode, in, out, again)
+			if again := sanitize.NewTitle(out, mode); again != title {
+				t.Errorf("%s: %q gave %q, and then %q", mode, in, out, again)
 			}
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -33,18 +32,11 @@ func TestHTMLTitle(t *testing.T) {
 	}, func(s string) string { return sanitize.NewTitle(s, sanitize.TitleHTML).String() })
 }
 
-func TestHeading(t *testing.T) {
-	check(t, []escapeCase{
-		{"as typed", `fix: don't drop a_b & C:\x [y] a@b.c`, same},
-		{"live Markdown", "![a](b) @c", `!\[a]\(b) @` + zwsp + "c"},
-	}, func(s string) string { return sanitize.NewTitle(s, sanitize.TitleReadable).Heading() })
-}
-
 func TestParseTitleMode(t *testing.T) {
 	if mode, err := sanitize.ParseTitleMode("html"); mode != sanitize.TitleHTML || err != nil {
 		t.Errorf("html gave %q, %v", mode, err)
 	}
-	if _, err := sanitize.ParseTitleMode("none"); !errors.Is(err, failure.Usage) {
+	if _, err := sanitize.ParseTitleMode("none"); !errors.Is(err, sanitize.ErrUsage) {
 		t.Errorf("none gave %v, want a usage error", err)
 	}
 }

@@ -154,7 +154,7 @@ func (r *actionRun) prOptions() prengine.Options {
 		opts.Body = &in.Body
 	}
 	if in.Draft {
-		opts.State = prengine.DraftIfNew
+		opts.State = prengine.StateDraftIfNew
 	}
 	return opts
 }

@@ -142,9 +142,9 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		f.DraftFile = ""
 	}
 	if f.draft {
-		f.State = prengine.Draft
+		f.State = prengine.StateDraft
 	} else if f.ready {
-		f.State = prengine.Ready
+		f.State = prengine.StateReady
 	}
 	f.TitleEscape = sanitize.TitleMode(f.titleEscape)
 	if given("body") || given("body-file") {
@@ -163,7 +163,7 @@ func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) e
 	report := prJSON{Warnings: []string{}}
 	opts := f.Options
 	opts.Feature, opts.Wait = a.feature, a.wait
-	opts.Progress = func(step string) {
+	opts.Progress = func(step string, _, _ int) {
 		if step != "" {
 			step += "... " // git may go on to ask for a password on the same line
 		}

@@ -105,7 +105,12 @@ With none named, commits are grouped by area and then by type. None passes a
 commit that changes one of its files.`,
 		Example: `  git zerg rewrite reorder HEAD HEAD~1    swap the last two commits
   git zerg rewrite reorder -n             see the grouping`,
-	}, history.Reorder)
+	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		if len(args) == 0 {
+			return history.ReorderByArea(ctx, opts)
+		}
+		return history.Reorder(ctx, opts, args)
+	})
 }
 
 func (a *app) rewordCommand() *cobra.Command {
@@ -127,6 +132,8 @@ a type and scope, inferred from its words and paths.`,
 			return nil, misuse("reword", "name one commit, or pass --conventional for the whole branch")
 		case conventional:
 			return history.RewordConventional(ctx, opts)
+		case len(message) == 0:
+			return history.RewordInEditor(ctx, opts, args[0])
 		}
 		return history.Reword(ctx, opts, args[0], message.text())
 	})

@@ -69,7 +69,7 @@ func (a *app) logCommand() *cobra.Command {
 		Example: `  git zerg rewrite log --all`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			operations, err := history.Log(cmd.Context(), "", all)
+			operations, err := history.Log(cmd.Context(), history.LogOptions{All: all})
 			if err != nil {
 				return err
 			}

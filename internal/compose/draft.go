@@ -9,7 +9,7 @@ import (
 
 // FormatDraft returns a draft file's text: "# <title>", a blank line, the body.
 func FormatDraft(title sanitize.Title, body sanitize.Body) string {
-	return "# " + title.Heading() + "\n\n" + body.String() + "\n"
+	return "# " + titleHeading(title) + "\n\n" + body.String() + "\n"
 }
 
 // ParseDraft reads a draft, as package textfile decoded it, into the raw Title
@@ -21,7 +21,7 @@ func ParseDraft(draft string) (title, body string, err error) {
 		return "", "", failure.Usage.Errorf("the draft does not start with a title").
 			Hint("make its first line `# ` and the title, then leave a blank line before the body")
 	}
-	if title = sanitize.HeadingText(title); sanitize.NewTitle(title, sanitize.TitleReadable).String() == "" {
+	if title = headingTitle(title); sanitize.NewTitle(title, sanitize.TitleReadable).String() == "" {
 		return "", "", failure.Usage.Errorf("the draft's title is empty").Hint("write it after the `# ` on the first line")
 	}
 	return title, trimBlankLines(body), nil

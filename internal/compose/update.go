@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/published"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -11,7 +12,7 @@ import (
 // Update is what an open pull request needs. What is nil stays as it is.
 type Update struct {
 	Title *sanitize.Title
-	Body  *sanitize.Body
+	Body  *published.Body
 	// Notes tell the user what was kept or cut.
 	Notes []string
 	// ReplacedEdit means that Body drops what someone wrote between the markers.
@@ -24,13 +25,13 @@ const minRoom = 500
 // Update merges t with an open pull request's title and body. What people wrote
 // outside the markers, the boxes that they ticked and a title that they changed
 // all stay, unless overwrite is set.
-func (t Text) Update(title string, body sanitize.Published, overwrite bool) Update {
-	m := merge{Text: t, oldTitle: title, published: body}
+func (t Text) Update(title string, body published.Body, overwrite bool) Update {
+	m := merge{Text: t, oldTitle: title, oldBody: body}
 	var marked bool
 	switch m.old, marked = findBlock(body.String()); {
 	case overwrite:
 		m.setTitle()
-		m.setBody(t.Body)
+		m.setBody(published.Of(t.Body))
 	case !marked:
 		m.intoUnmarked()
 	case m.old.stamp.version != version:
@@ -45,10 +46,10 @@ func (t Text) Update(title string, body sanitize.Published, overwrite bool) Upda
 // A merge works out one Update. Its page's stamp is the one to write.
 type merge struct {
 	Text
-	oldTitle  string
-	published sanitize.Published
-	old       block
-	update    Update
+	oldTitle string
+	oldBody  published.Body
+	old      block
+	update   Update
 }
 
 // intoUnmarked adds our text to a pull request that someone else opened.
@@ -56,11 +57,11 @@ func (m *merge) intoUnmarked() {
 	if m.page.stamp.titleGiven {
 		m.setTitle()
 	}
-	body := m.published.String()
+	body := m.oldBody.String()
 	says := func(text string) bool { return slices.Equal(strings.Fields(body), strings.Fields(text)) }
 	// Nothing is lost if the body is empty, the template untouched, or ours without its markers.
 	if says("") || says(m.page.before.String()+" "+m.page.after.String()) || says(WithoutMarkers(m.Body.String())) {
-		m.setBody(m.Body)
+		m.setBody(published.Of(m.Body))
 		return
 	}
 	m.keep("the existing description, and put the new text after it")
@@ -82,7 +83,7 @@ func (m *merge) mergeTitle() {
 }
 
 func (m *merge) mergeBody() {
-	body, old, next := m.published.String(), m.old.stamp, &m.page.stamp
+	body, old, next := m.oldBody.String(), m.old.stamp, &m.page.stamp
 	around := aroundDigest(body[:m.old.start], body[m.old.end:])
 	ours, untouched := m.page.aroundDigest(), around == old.around
 	switch {
@@ -114,12 +115,12 @@ func (m *merge) mergeBody() {
 func (m *merge) replaceWhole() {
 	m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
 	whole, _ := m.page.body()
-	m.setBody(whole)
+	m.setBody(published.Of(whole))
 }
 
 // replaceBlock puts our text in the room that the rest of the body leaves.
 func (m *merge) replaceBlock() {
-	room := MaxBody - markerRoom - len(m.published.String()) + m.old.end - m.old.start
+	room := MaxBody - markerRoom - len(m.oldBody.String()) + m.old.end - m.old.start
 	if room < min(minRoom, len(m.page.text.String())) {
 		m.update.Notes = append(m.update.Notes, "left the body as it is: the text outside the markers fills GitHub's limit")
 		return
@@ -135,14 +136,14 @@ func (m *merge) replaceBlock() {
 	m.update.ReplacedEdit = m.old.stamp.text != "" && m.old.edited()
 	m.page.stamp.text = digest(text.String())
 	ticked := trusted(carryTicks(m.old.text, text.String()))
-	m.setBody(m.published.Replace(m.old.start, m.old.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker))))
+	m.setBody(m.oldBody.Replace(m.old.start, m.old.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker))))
 }
 
 // restamp keeps the text between the markers, and brings the stamp up to date.
 func (m *merge) restamp() {
 	next := m.page.stamp
 	if next.version, next.text = version, m.old.stamp.text; next != m.old.stamp {
-		m.setBody(m.published.Replace(m.old.start, m.old.textStart, trusted(next.marker())))
+		m.setBody(m.oldBody.Replace(m.old.start, m.old.textStart, trusted(next.marker())))
 	}
 }
 
@@ -152,9 +153,9 @@ func (m *merge) setTitle() {
 	}
 }
 
-func (m *merge) setBody(body sanitize.Body) {
+func (m *merge) setBody(body published.Body) {
 	normal := func(text string) string { return strings.TrimSpace(textfile.Newlines(text)) }
-	if normal(body.String()) != normal(m.published.String()) {
+	if normal(body.String()) != normal(m.oldBody.String()) {
 		m.update.Body = &body
 	}
 }

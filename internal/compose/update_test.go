@@ -7,17 +7,18 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/published"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-func published(body string) (p sanitize.Published) {
+func onServer(body string) (p published.Body) {
 	_ = p.UnmarshalText([]byte(body))
 	return p
 }
 
 func update(t testing.TB, in compose.Input, title, body string) compose.Update {
 	t.Helper()
-	return text(t, in).Update(title, published(body), false)
+	return text(t, in).Update(title, onServer(body), false)
 }
 
 // A pull is an open pull request, which people and reruns take turns to edit.
@@ -134,11 +135,11 @@ func TestGivenBodyStays(t *testing.T) {
 
 func TestOverwrite(t *testing.T) {
 	composed := text(t, branch("fix: alpha"))
-	u := composed.Update("Mine", published("Mine.\n"+composed.Body.String()), true)
-	if u.Title == nil || *u.Title != composed.Title || u.Body == nil || *u.Body != composed.Body {
+	u := composed.Update("Mine", onServer("Mine.\n"+composed.Body.String()), true)
+	if u.Title == nil || *u.Title != composed.Title || u.Body == nil || *u.Body != published.Of(composed.Body) {
 		t.Errorf("%+v", u)
 	}
-	equal(t, "unchanged", unchanged(composed.Update("fix: alpha", published(composed.Body.String()), true)), true)
+	equal(t, "unchanged", unchanged(composed.Update("fix: alpha", onServer(composed.Body.String()), true)), true)
 }
 
 func TestBodyWithoutOurMarkersIsNotClobbered(t *testing.T) {

@@ -49,6 +49,9 @@ func (e *Error) Hint(format string, args ...any) *Error {
 	return e
 }
 
+// Hints returns the hints of e and of its causes, innermost first.
+func (e *Error) Hints() []string { return append(Hints(e.cause), e.hints...) }
+
 func (e *Error) Error() string { return e.cause.Error() }
 
 // Unwrap exposes the kind and the cause to [errors.Is] and [errors.As].
@@ -76,5 +79,5 @@ func Hints(err error) []string {
 	if !ok {
 		return nil
 	}
-	return append(Hints(e.cause), e.hints...)
+	return e.Hints()
 }

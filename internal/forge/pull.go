@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
+	"github.com/git-zerg/git-zerg/internal/published"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -19,7 +20,7 @@ type Pull struct {
 	Number int
 	URL    string
 	Title  string
-	Body   sanitize.Published
+	Body   published.Body
 	Base   string
 	Tip    string // the head's commit
 	Draft  bool
@@ -47,7 +48,7 @@ type pullReply struct {
 	NodeID     string `json:"node_id"`
 	URL        string `json:"html_url"`
 	Title      string
-	Body       sanitize.Published
+	Body       published.Body
 	Draft      bool
 	State      string
 	MergedAt   string `json:"merged_at"`
@@ -197,7 +198,7 @@ func (c *Client) CreatePull(ctx context.Context, n NewPull) (p *Pull, created bo
 // Edit is a change to a pull request. What is nil or empty stays as it is.
 type Edit struct {
 	Title *sanitize.Title
-	Body  *sanitize.Body
+	Body  *published.Body
 	Base  string
 }
 

@@ -1,23 +1,25 @@
-package sanitize
+package compose
 
 import (
 	"regexp"
 	"sync"
+
+	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// Heading returns the title as the text of a Markdown heading, in which it makes
+// titleHeading returns a title as the text of a Markdown heading, in which it makes
 // no link or image. It adds a backslash to each, and nothing else,
-// so that the heading stays easy to edit and [HeadingText] is its exact inverse.
-func (t Title) Heading() string {
-	text := t.text
+// so that the heading stays easy to edit and headingTitle is its exact inverse.
+func titleHeading(t sanitize.Title) string {
+	text := t.String()
 	for _, guard := range headingGuards() {
 		text = guard.unguarded.ReplaceAllString(text, `${1}\${2}`)
 	}
 	return text
 }
 
-// HeadingText undoes [Title.Heading]. The result is raw text for [NewTitle].
-func HeadingText(heading string) string {
+// headingTitle undoes titleHeading. The result is raw text.
+func headingTitle(heading string) string {
 	for _, guard := range headingGuards() {
 		heading = guard.guarded.ReplaceAllString(heading, "${1}${2}")
 	}
