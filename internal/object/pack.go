@@ -43,8 +43,9 @@ func deflate(data []byte) []byte {
 	return out.Bytes()
 }
 
-// SmallObject is the size below which compressing saves too little to be worth its tables.
-const SmallObject = 512
+// SmallObject is the size below which an object is not compressed. It then takes no
+// more than the disk block of a loose one, and a reword needs no compressor's tables.
+const SmallObject = 4096
 
 // stored returns a zlib stream of one uncompressed block.
 func stored(data []byte) []byte {
