@@ -1,12 +1,8 @@
 package merge
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/linediff"
 	"github.com/git-zerg/git-zerg/internal/object"
 )
@@ -62,66 +58,4 @@ func (m *Merger) contents(ctx context.Context, ours object.Entry, c object.Chang
 		m.merged[key] = m.store.PutText(text)
 	}
 	return m.merged[key], nil
-}
-
-// Prepare reads, in a few batches, what picking these commits in turn onto a
-// tree will need. It reads no file that merely comes along.
-func (m *Merger) Prepare(ctx context.Context, onto object.ID, commits []*object.Commit) error {
-	for len(commits) > 0 {
-		base, err := m.store.ParentTree(commits[0])
-		if err != nil {
-			return err
-		}
-		if base == onto {
-			onto = commits[0].Tree
-		} else if base != commits[0].Tree {
-			break
-		}
-		commits = commits[1:]
-	}
-	diffs, err := m.store.Changes(commits)
-	if err != nil {
-		return err
-	}
-	return m.PrepareFiles(ctx, diffs)
-}
-
-// PrepareFiles is Prepare for changes that are already known.
-func (m *Merger) PrepareFiles(ctx context.Context, diffs [][]object.Change) error {
-	type state struct {
-		blobs   []object.ID
-		last    object.Entry
-		tangled bool // its changes do not simply follow one another
-	}
-	files := map[string]*state{}
-	var order []string
-	for _, c := range slices.Concat(diffs...) {
-		if files[c.Path] == nil {
-			files[c.Path], order = &state{last: c.Old}, append(order, c.Path)
-		}
-		f := files[c.Path]
-		f.tangled, f.last = f.tangled || f.last != c.Old, c.New
-		if c.Old.IsFile() && c.New.IsFile() {
-			f.blobs = append(f.blobs, c.Old.ID, c.New.ID)
-		}
-	}
-	var blobs []object.ID
-	var paths []string
-	for _, path := range order {
-		if !files[path].tangled {
-			continue
-		}
-		blobs = append(blobs, files[path].blobs...)
-		if _, known := m.custom[path]; !known {
-			paths = append(paths, path)
-		}
-	}
-	if len(paths) == 0 {
-		return m.store.Prefetch(blobs)
-	}
-	attributes := git.Go(func() (map[string]bool, error) { return m.repo.CustomMerges(ctx, paths) })
-	err := m.store.Prefetch(blobs)
-	custom, attributesErr := attributes()
-	maps.Copy(m.custom, custom)
-	return cmp.Or(err, attributesErr)
 }

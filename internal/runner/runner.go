@@ -4,6 +4,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/git-zerg/git-zerg/internal/merge"
@@ -36,13 +37,14 @@ func (m Memory) Run(ctx context.Context, file *script.File, onto *object.Commit)
 	if err != nil {
 		return nil, err
 	}
-	if err := m.Merger.Prepare(ctx, onto.Tree, commits); err != nil {
+	ready, err := m.Merger.Prepare(ctx, onto.Tree, commits)
+	if err != nil {
 		return nil, err
 	}
 	var trees []object.ID
 	tree := onto.Tree
 	for i, c := range commits {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), ready(i)); err != nil {
 			return nil, err
 		}
 		m.Progress(i, len(commits))
