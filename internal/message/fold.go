@@ -37,8 +37,13 @@ func (m *Message) AddTrailers(trailers ...Trailer) {
 	}
 }
 
-// ChangeID is the key by which Gerrit knows a commit. It takes one for each commit, and one commit for each.
-const ChangeID = "Change-Id"
+// changeID is the key by which Gerrit knows a commit. It takes one for each commit, and one commit for each.
+const changeID = "Change-Id"
+
+// WithoutChangeID returns the trailers that several commits may share.
+func WithoutChangeID(trailers []Trailer) []Trailer {
+	return slices.DeleteFunc(slices.Clone(trailers), func(t Trailer) bool { return t.Key() == changeID })
+}
 
 // identity is equal for trailers that take each other's place. A person is their address.
 func (t Trailer) identity() string {
@@ -46,7 +51,7 @@ func (t Trailer) identity() string {
 	switch {
 	case strings.HasSuffix(key, "-by"):
 		value = Address(value)
-	case t.Key() == ChangeID:
+	case t.Key() == changeID:
 		value = ""
 	}
 	return key + ":" + value

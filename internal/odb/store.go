@@ -188,6 +188,11 @@ func (s *Store) PutBlob(data []byte) object.ID {
 	return s.Put(object.Raw{Type: plumbing.BlobObject, Data: data})
 }
 
+// EmptyBlob returns the id of a file with nothing in it.
+func (s *Store) EmptyBlob() object.ID {
+	return s.repo.Format.Hash(object.Raw{Type: plumbing.BlobObject})
+}
+
 // PutCommit adds a commit, and returns it with its id.
 func (s *Store) PutCommit(c object.Commit) *object.Commit {
 	c.ID = s.Put(object.Raw{Type: plumbing.CommitObject, Data: c.Encode()})

@@ -72,7 +72,20 @@ func (s *Store) edit(id object.ID, files []object.Change) (object.Entry, error) 
 		}
 		here = append(here, object.Change{Path: dir, New: subtree})
 	}
-	return s.PutTree(tree, here), nil
+	entry := s.PutTree(tree, here)
+	return entry, s.checkNames(entry.ID, here)
+}
+
+// checkNames refuses a tree in which a change left a file and a directory with one name.
+func (s *Store) checkNames(id object.ID, changes []object.Change) error {
+	tree, err := s.Tree(id)
+	for _, c := range changes {
+		name := strings.TrimSuffix(c.Path, "/")
+		if err == nil && c.New.Exists() && tree.Find(name).Exists() && tree.Find(name+"/").Exists() {
+			return fmt.Errorf("a commit would hold both a file and a directory named %q", name)
+		}
+	}
+	return err
 }
 
 // Diff lists the files that differ between two trees, by path.

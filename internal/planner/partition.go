@@ -4,53 +4,91 @@ import (
 	"cmp"
 	"path"
 
+	"github.com/git-zerg/git-zerg/internal/linediff"
 	"github.com/git-zerg/git-zerg/internal/object"
 )
 
-// partition sorts changes by a key of their path. A file and the directory that
-// takes its name cannot exist together, so they go by the file's key; both halves
-// of a rename go by the new path's.
-func partition[K comparable](changes []object.Change, key func(string) K) map[K][]object.Change {
-	files := map[string]bool{}
+// ties maps the path of a change that cannot stand alone to the one that it goes with.
+type ties map[string]string
+
+// partition sorts changes by a key of their path, or of the path that they are tied to.
+func partition[K comparable](changes []object.Change, tied ties, key func(string) K) map[K][]object.Change {
+	sets := map[K][]object.Change{}
 	for _, c := range changes {
-		files[c.Path] = true
-	}
-	sets, renamed := map[K][]object.Change{}, renames(changes)
-	for _, c := range changes {
-		name := cmp.Or(renamed[c.Path], c.Path)
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if files[dir] {
-				name = dir
-			}
-		}
-		sets[key(name)] = append(sets[key(name)], c)
+		k := key(cmp.Or(tied[c.Path], c.Path))
+		sets[k] = append(sets[k], c)
 	}
 	return sets
 }
 
-// renames maps deleted files to added ones: the only pair with the same contents
-// or, for a file that was edited as it moved, the only pair with the same name.
-func renames(changes []object.Change) map[string]string {
-	found, taken := map[string]string{}, map[string]bool{}
-	for _, likeness := range []func(object.Change) string{
-		func(c object.Change) string { return string(cmp.Or(c.Old.ID, c.New.ID)) },
-		func(c object.Change) string { return path.Base(c.Path) },
-	} {
-		deleted, added := map[string][]string{}, map[string][]string{}
-		for _, c := range changes {
-			switch key := likeness(c); {
-			case taken[c.Path]:
-			case !c.New.Exists():
-				deleted[key] = append(deleted[key], c.Path)
-			case !c.Old.Exists():
-				added[key] = append(added[key], c.Path)
-			}
-		}
-		for key, from := range deleted {
-			if to := added[key]; len(from) == 1 && len(to) == 1 {
-				found[from[0]], taken[from[0]], taken[to[0]] = to[0], true, true
+// findTies ties a directory to the file whose name it takes or gives up, since the
+// two cannot exist together. Of the rest, it ties a rename's old path to its new one.
+func (p *Planner) findTies(changes []object.Change) (ties, error) {
+	files, tied, taken := map[string]bool{}, ties{}, map[string]bool{}
+	for _, c := range changes {
+		files[c.Path] = true
+	}
+	for _, c := range changes {
+		for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
+			if files[dir] {
+				tied[c.Path], taken[c.Path], taken[dir] = dir, true, true
 			}
 		}
 	}
-	return found
+	for _, key := range []func(object.Change) string{
+		func(c object.Change) string { return string(cmp.Or(c.Old.ID, c.New.ID)) },
+		func(c object.Change) string { return path.Base(c.Path) },
+	} {
+		for from, to := range solePairs(changes, taken, key) {
+			alike, err := p.alike(from.Old, to.New)
+			if err != nil {
+				return nil, err
+			}
+			if alike {
+				tied[from.Path], taken[from.Path], taken[to.Path] = to.Path, true, true
+			}
+		}
+	}
+	return tied, nil
+}
+
+// solePairs maps a deletion to an addition where they are the only two with their key.
+func solePairs(changes []object.Change, taken map[string]bool, key func(object.Change) string) map[object.Change]object.Change {
+	deleted, added := map[string][]object.Change{}, map[string][]object.Change{}
+	for _, c := range changes {
+		switch k := key(c); {
+		case taken[c.Path]:
+		case !c.New.Exists():
+			deleted[k] = append(deleted[k], c)
+		case !c.Old.Exists():
+			added[k] = append(added[k], c)
+		}
+	}
+	pairs := map[object.Change]object.Change{}
+	for k, from := range deleted {
+		if len(from) == 1 && len(added[k]) == 1 {
+			pairs[from[0]] = added[k][0]
+		}
+	}
+	return pairs
+}
+
+// alike reports whether two files are not empty, and share half of their lines.
+func (p *Planner) alike(a, b object.Entry) (bool, error) {
+	if a.ID == b.ID {
+		return a.ID != p.Store.EmptyBlob(), nil
+	}
+	before, ok, err := p.Store.Text(a)
+	if !ok {
+		return false, err
+	}
+	after, ok, err := p.Store.Text(b)
+	if !ok {
+		return false, err
+	}
+	changed := 0
+	for _, h := range linediff.Diff(before, after) {
+		changed += h.Old.Len() + h.New.Len()
+	}
+	return 2*changed <= len(before)+len(after), nil
 }

@@ -23,7 +23,7 @@ type piece struct {
 // rest. Paths start at the top of the work tree, and name files, directories or
 // glob patterns. words, unless empty, are the first commit's message.
 func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) error {
-	changes, err := p.splittable(c)
+	changes, tied, err := p.splittable(c)
 	if err != nil {
 		return err
 	}
@@ -37,10 +37,10 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 			selected[file] = true
 		}
 	}
-	for from, to := range renames(changes) {
-		selected[to] = selected[to] || selected[from]
+	for file, with := range tied {
+		selected[with] = selected[with] || selected[file]
 	}
-	named := partition(changes, func(file string) bool { return selected[file] })
+	named := partition(changes, tied, func(file string) bool { return selected[file] })
 	if len(named) == 1 {
 		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
 			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.ID.Short())
@@ -48,7 +48,7 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	original := message.Parse(c.Text())
 	label := strings.Join(paths[:min(len(paths), 2)], ", ")
 	first := message.Parse(cmp.Or(words, original.Subject+" ("+label+")"))
-	first.AddTrailers(withoutChangeID(original.Trailers)...)
+	first.AddTrailers(message.WithoutChangeID(original.Trailers)...)
 	return p.split(c, []piece{{named[true], first.String(), "the named paths"}, {named[false], c.Text(), "the other paths"}})
 }
 
@@ -74,7 +74,7 @@ func selects(changes []object.Change, pattern string) []string {
 
 // SplitByDir makes a commit of each directory, at the first level where there are several.
 func (p *Planner) SplitByDir(c *object.Commit) error {
-	changes, err := p.splittable(c)
+	changes, tied, err := p.splittable(c)
 	if err != nil {
 		return err
 	}
@@ -82,14 +82,14 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 	for common != "." && slices.ContainsFunc(changes, func(c object.Change) bool { return !strings.HasPrefix(c.Path, common+"/") }) {
 		common = path.Dir(common)
 	}
-	dirs := partition(changes, func(file string) string {
+	dirs := partition(changes, tied, func(file string) string {
 		if dir, _, nested := strings.Cut(strings.TrimPrefix(file, common+"/"), "/"); nested {
 			return path.Join(common, dir)
 		}
 		return common
 	})
 	if len(dirs) == 1 {
-		return failure.Usage.Errorf("all that %s changes is in one directory", c.Label()).
+		return failure.Usage.Errorf("all that %s changes is in one directory, or moves to it", c.Label()).
 			Hint("split it by paths: git zerg rewrite split %s PATH...", c.ID.Short())
 	}
 	var pieces []piece
@@ -102,28 +102,25 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 		}
 		m.Subject = subject + " (" + name + ")"
 		pieces = append(pieces, piece{dirs[dir], m.String(), "its changes in " + name})
-		m.Prose, m.Trailers = "", withoutChangeID(m.Trailers) // the first piece tells the story
+		m.Prose, m.Trailers = "", message.WithoutChangeID(m.Trailers) // the first piece tells the story
 	}
 	return p.split(c, pieces)
 }
 
-func withoutChangeID(trailers []message.Trailer) []message.Trailer {
-	return slices.DeleteFunc(slices.Clone(trailers), func(t message.Trailer) bool { return t.Key() == message.ChangeID })
-}
-
-func (p *Planner) splittable(c *object.Commit) ([]object.Change, error) {
+func (p *Planner) splittable(c *object.Commit) ([]object.Change, ties, error) {
 	if _, err := p.commonStretch([]*object.Commit{c}); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	changes, err := p.Store.Changes([]*object.Commit{c})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(changes[0]) < 2 {
-		return nil, failure.Usage.Errorf("%s changes fewer than two files, and split works on whole files", c.Label()).
+		return nil, nil, failure.Usage.Errorf("%s changes fewer than two files, and split works on whole files", c.Label()).
 			Hint("to split a file's hunks, use `git rebase -i` and `git add -p`")
 	}
-	return changes[0], nil
+	tied, err := p.findTies(changes[0])
+	return changes[0], tied, err
 }
 
 func (p *Planner) split(c *object.Commit, pieces []piece) error {
@@ -161,8 +158,12 @@ func (p *Planner) followPieces(c *object.Commit, pieces []piece) error {
 			touches[change.Path] = true
 		}
 		for _, piece := range pieces {
-			if slices.ContainsFunc(piece.changes, func(c object.Change) bool { return touches[c.Path] }) {
-				m.point(p.StretchOf(marked.ID).Group(marked), message.Oneline(piece.text))
+			subject := message.Oneline(piece.text)
+			namesake := func(other *object.Commit) bool {
+				return p.Order(other, c) < 0 && message.Oneline(other.Text()) == subject
+			}
+			if slices.ContainsFunc(piece.changes, func(c object.Change) bool { return touches[c.Path] }) && !slices.ContainsFunc(p.Commits, namesake) {
+				m.point(p.StretchOf(marked.ID).Group(marked), subject)
 			}
 		}
 	}

@@ -92,6 +92,32 @@ func TestAbsorbOnRandomHistories(t *testing.T) {
 	})
 }
 
+// Only the final tree is checked before refs move, so fsck must judge those in between.
+func TestSplitOnRandomHistories(t *testing.T) {
+	t.Parallel()
+	forSeeds(t, 12, []string{"split"}, func(t *testing.T, r *rand.Rand, seen *tally) {
+		b := newBranch(r)
+		for range 4 {
+			for range 1 + r.IntN(6) {
+				b.change()
+			}
+			b.realCommit()
+		}
+		repo := b.create(t)
+		for id := range strings.FieldsSeq(repo.Git("rev-list", "--no-merges", "main..topic")) {
+			cmd := repo.Command("git-zerg", "rewrite", "split", id, "--by-dir")
+			switch out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() {
+			case 0:
+				seen.add("split")
+			case 2: // it has only one directory
+			default:
+				t.Fatalf("split %s:\n%s", id, out)
+			}
+		}
+		fsck(t, repo)
+	})
+}
+
 func changedPaths(repo *gittest.Repo, args ...string) map[string]bool {
 	paths := map[string]bool{}
 	out := repo.Git(append([]string{"diff-tree", "-r", "-z", "--name-only"}, args...)...)
