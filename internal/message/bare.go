@@ -2,30 +2,42 @@ package message
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
 
 var (
-	ticket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[?[A-Z][A-Z0-9]+-[0-9]+\]?:? +`) })
-	aside  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[(skip ci|ci skip|no ci)\]|(from|by|per) @[\w-]+|^\[pre-commit\.ci\] auto fixes.*`)
+	// A key that is not set off by brackets or a colon may be a name, as in "SHA-256 support".
+	ticket = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\[([A-Z][A-Z0-9]+-[0-9]+)\]:?|([A-Z][A-Z0-9]+-[0-9]+):) +`)
 	})
-	// idioms are phrases whose words, taken one by one, would say something.
-	idioms = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer("go fmt", "fmt", "cargo fmt", "fmt", "cargo clippy", "lint", "npm run", "run", "after rebase", "")
+	// stock matches whole subjects whose words, taken one by one, would say something.
+	stock = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(\[pre-commit\.ci\] auto fixes.*|(run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
+			`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|[a-z][a-z0-9]+-[0-9]+ wip)$`)
 	})
 )
 
-// CutTicket parts a leading ticket key, such as ABC-12, from the rest of a subject.
+// CutTicket parts a leading ticket key, as in "ABC-12: fix it", from the rest of a subject.
 func CutTicket(subject string) (key, rest string) {
-	prefix := ticket().FindString(subject)
-	return strings.Trim(prefix, "[]: "), subject[len(prefix):]
+	match := ticket().FindStringSubmatch(subject)
+	if match == nil {
+		return "", subject
+	}
+	key = match[1] + match[2]
+	if project, _, _ := strings.Cut(key, "-"); slices.Contains([]string{"UTF", "ISO", "SHA", "AES", "RFC", "PEP", "CVE"}, project) {
+		return "", subject
+	}
+	return key, subject[len(match[0]):]
 }
 
 // bare returns a subject in lower case, without what tools and teams put around any subject.
 func bare(subject string) (text string, hadTicket bool) {
 	key, text := CutTicket(subject)
-	text = aside().ReplaceAllString(strings.ToLower(text), "")
-	return strings.TrimSpace(idioms().Replace(text)), key != ""
+	text = strings.ToLower(text)
+	for _, tag := range []string{"[skip ci]", "[ci skip]", "[no ci]"} {
+		text = strings.ReplaceAll(text, tag, "")
+	}
+	return strings.TrimSpace(text), key != ""
 }

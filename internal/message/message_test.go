@@ -101,6 +101,7 @@ func TestNoise(t *testing.T) {
 		"fix: wipe the cache", "Fix typo in README", "Wipe the cache", "feat: formatting", "Add linter", "Update tests", "tmp files are removed",
 		"fixup! wip", "fix\n\nThe cache was never wiped.", "Fix #12", "1.2.0", "Update to 2.1", "修正する", "Initial commit",
 		"ABC-123: fix", "UTF-8 fixes", "Update Go", "Update npm", "Fix rebase", "Add login [skip ci]",
+		"ISO-8601 format", "UTF-8: formatting fixes", "fix(api): /me", "Fix imports from @mui", "Fix npm run build",
 	}
 	for _, text := range slices.Concat(noise, meant) {
 		if got := (Noise{}).Match(Parse(text)); got != slices.Contains(noise, text) {

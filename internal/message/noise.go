@@ -50,6 +50,9 @@ func (n Noise) Match(m Message) bool {
 	if landed(subject) {
 		return false
 	}
+	if stock().MatchString(subject) {
+		return true
+	}
 	switch weigh(words(subject)) {
 	case telltale:
 		return true
@@ -139,7 +142,7 @@ var vocabulary = sync.OnceValue(func() map[string]role {
 	for r, list := range map[role]string{
 		filler: `a an the some more another other few last final one two again also and of from for to per on in up it this that
 			my as after by with based small minor little tiny quick misc various further round part remaining out now really
-			actually please me pr mr code x xx xxx asdf foo blah`,
+			actually please pr mr code x xx xxx asdf foo blah`,
 		topic: `test tests testing ci build import imports warning warnings error errors comment comments issue issues
 			file files style check checks failing broken compile compilation`,
 		vague: `update updates updated change changes changed tweak tweaks tweaked cleanup cleanups clean cleaning tidy polish
@@ -174,9 +177,12 @@ func Topical(subject string) bool {
 	return isWIP(text) && len(telling) > 1
 }
 
-// Consequential reports whether a subject refers to an issue or announces a
-// break, so that its words matter even if it is noise.
-func Consequential(subject string) bool {
+// Consequential reports whether a subject announces a break, or refers to an issue
+// or to a ticket that the text it joins does not. Its words then matter even if it is noise.
+func Consequential(subject, joins string) bool {
+	if key, _ := CutTicket(subject); !strings.Contains(joins, key) {
+		return true
+	}
 	number := strings.IndexByte(subject, '#') + 1
 	return strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
 }

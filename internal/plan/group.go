@@ -50,7 +50,7 @@ const (
 // KeepOnSquash keeps every word of a commit's message that says something.
 func KeepOnSquash(c *object.Commit, noise message.Noise) Keep {
 	m := message.Parse(c.Text())
-	empty := noise.Match(m) && !message.Topical(m.Subject) && !message.Consequential(m.Subject)
+	empty := noise.Match(m) && !message.Topical(m.Subject) && !message.Consequential(m.Subject, "")
 	if marker, _ := message.CutMarker(m.Subject); marker != "" || empty {
 		return KeepBody
 	}
@@ -130,6 +130,9 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 		}
 		if f.Keep == KeepAll || f.Keep == KeepBody {
 			prose = append(prose, folded.Prose)
+		}
+		if f.Partial { // or several commits could end up with the one id
+			folded.Trailers = message.WithoutChangeID(folded.Trailers)
 		}
 		trailers = append(trailers, folded.Trailers...)
 	}

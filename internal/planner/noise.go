@@ -117,11 +117,11 @@ func (t *tidier) creditShares(slot int, reasons map[int]string) {
 	c := t.groups[slot].Lead
 	t.gone[slot] = len(t.Paths(slot)) == 0
 	partial := len(reasons) > 1 || !t.gone[slot] || t.shared[slot]
-	keep := plan.KeepBody
-	if message.Consequential(c.Subject()) {
-		keep = plan.KeepAll
-	}
 	for _, to := range slices.Sorted(maps.Keys(reasons)) {
+		keep := plan.KeepBody
+		if message.Consequential(c.Subject(), t.groups[to].Lead.Text()) {
+			keep = plan.KeepAll
+		}
 		t.credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
 		if len(t.Paths(to)) == 0 && t.gone[slot] {
 			t.drop(to, "undone by "+c.ID.Short())
