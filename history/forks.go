@@ -7,7 +7,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/phrase"
-	"github.com/git-zerg/git-zerg/internal/restack"
 	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
@@ -42,27 +41,27 @@ func (r *rewrite) findForks(ctx context.Context) func() ([]fork, error) {
 	})
 }
 
-// warnOfForks names the forks whose starting commit is replaced. Moving them
-// could conflict, so that is left to git rebase.
-func (r *rewrite) warnOfForks(written *restack.History) error {
+// warnOfForks names the forks whose starting commit is replaced. Only one from
+// the tip gets a command: below it, work may have been folded upwards or dropped.
+func (r *rewrite) warnOfForks() error {
 	forks, err := r.forks()
 	if err != nil || len(forks) == 0 {
 		return err
 	}
+	var below []string
 	replaced := r.planner.Replaced()
-	forks = slices.DeleteFunc(forks, func(f fork) bool { return !replaced[f.from] })
-	const few = 3
-	if len(forks) > few || r.opts.DryRun && len(forks) > 0 { // whose new ids name nothing
-		names := make([]string, len(forks))
-		for i, f := range forks {
-			names[i] = f.name
-		}
-		r.warnf("these branches have commits of their own on top of the old ones, and will need git rebase --onto: %s", phrase.Some(names))
-		return nil
-	}
 	for _, f := range forks {
-		r.warnf("%s has commits of its own on top of the old ones; to move it: git rebase --onto %.12s %.12s %s",
-			f.name, written.Places[f.from], f.from, shell.Quote(f.name))
+		switch {
+		case !replaced[f.from]:
+		case f.from == r.tip:
+			r.warnf("%s has commits of its own on top of the old ones; to move it afterwards: git rebase --onto %s %.12s %s",
+				f.name, shell.Quote(r.repo.Branch), f.from, shell.Quote(f.name))
+		default:
+			below = append(below, f.name)
+		}
+	}
+	if len(below) > 0 {
+		r.warnf("these branches fork from the old commits, and stay there: %s", phrase.Some(below))
 	}
 	return nil
 }

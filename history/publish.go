@@ -39,7 +39,7 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 	if !signs {
 		r.warnIfSigned(written)
 	}
-	if err := r.warnOfForks(written); err != nil {
+	if err := r.warnOfForks(); err != nil {
 		return err
 	}
 	stacked, err := r.moveStacked(ctx, written)

@@ -47,7 +47,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 		Plan: plan.New(commits[:len(rng.IDs)]), Merged: newestMerged(commits, rng.Fork), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
 	}
 	r.progress("planning", 0, 0)
-	return r.findStacked()
+	return r.findStacked(ctx)
 }
 
 // askAhead starts the gits whose answers are needed only at the end.

@@ -19,7 +19,7 @@ type rewrite struct {
 	base    git.Base
 	fork    object.ID
 	planner *planner.Planner
-	stacked []string // other branches that point into the range
+	stacked []stacked
 	// These are asked of git early, and waited for late.
 	committer func() (object.Ident, error)
 	unpushed  func() (map[object.ID]bool, error)

@@ -10,29 +10,44 @@ import (
 	"github.com/git-zerg/git-zerg/internal/restack"
 )
 
-// findStacked finds the other branches that point into the range.
-func (r *rewrite) findStacked() error {
+// stacked is another branch that points into the range.
+type stacked struct {
+	name string
+	// pinned says why it cannot move, if it cannot.
+	pinned string
+}
+
+const checkedOut = "another work tree has it checked out"
+
+// findStacked finds the stacked branches, and tells the planner of those that will move.
+func (r *rewrite) findStacked(ctx context.Context) error {
 	moving, err := r.movesStacked()
 	if err != nil || r.opts.ToBranch != "" {
 		return err
 	}
-	r.planner.Stacked = map[object.ID]bool{}
-	for _, name := range r.otherBranches() {
-		if ref := r.refs[name]; r.planner.Commit(ref.ID) != nil {
-			r.stacked = append(r.stacked, name)
-			r.planner.Stacked[ref.ID] = moving
-		}
+	names := slices.DeleteFunc(r.otherBranches(), func(name string) bool { return r.planner.Commit(r.refs[name].ID) == nil })
+	if len(names) == 0 {
+		return nil
 	}
-	return nil
+	busy, err := r.repo.BusyBranches(ctx)
+	r.planner.Stacked = map[object.ID]bool{}
+	for _, name := range names {
+		b := stacked{name: name}
+		switch {
+		case shortName(name) == r.repo.DefaultBase(r.refs): // where --base reaches back into it
+			b.pinned = "it is the default branch"
+		case busy[name]:
+			b.pinned = checkedOut
+		case moving:
+			r.planner.Stacked[r.refs[name].ID] = true
+		}
+		r.stacked = append(r.stacked, b)
+	}
+	return err
 }
 
-// otherBranches lists the branches that may be stacked on or under this one. The
-// default branch is neither, even where --base reaches back into its commits.
 func (r *rewrite) otherBranches() []string {
-	trunk := git.BranchPrefix + r.repo.DefaultBase(r.refs)
-	return slices.DeleteFunc(r.refs.Under(git.BranchPrefix), func(name string) bool {
-		return r.refs[name].Current || r.refs[name].Target != "" || name == trunk
-	})
+	return slices.DeleteFunc(r.refs.Under(git.BranchPrefix), func(name string) bool { return r.refs[name].Current || r.refs[name].Target != "" })
 }
 
 func (r *rewrite) movesStacked() (bool, error) { return r.isOn(r.opts.UpdateRefs, "rebase.updateRefs") }
@@ -42,10 +57,14 @@ func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]
 	var updates []git.RefUpdate
 	var names []string
 	replaced := r.planner.Replaced()
-	for _, name := range r.stacked {
-		if old := r.refs[name].ID; replaced[old] && written.Places[old] != old {
-			updates = append(updates, git.RefUpdate{Name: name, Old: old, New: written.Places[old]})
-			names = append(names, shortName(name))
+	for _, b := range r.stacked {
+		switch old := r.refs[b.name].ID; {
+		case !replaced[old] || written.Places[old] == old:
+		case b.pinned != "":
+			r.warnf("%s stays on the old commits, because %s", shortName(b.name), b.pinned)
+		default:
+			updates = append(updates, git.RefUpdate{Name: b.name, Old: old, New: written.Places[old]})
+			names = append(names, shortName(b.name))
 		}
 	}
 	if len(updates) == 0 {
@@ -59,17 +78,12 @@ func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]
 		r.warnf("these branches stay on the old commits: %s; %s", phrase.Some(names), advice)
 		return nil, err
 	}
+	// An editor or a hook may have taken long enough for someone to check one out.
 	busy, err := r.repo.BusyBranches(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var free []git.RefUpdate
-	for _, u := range updates {
+	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool {
 		if busy[u.Name] {
-			r.warnf("%s stays on the old commits, because another work tree has it checked out", shortName(u.Name))
-		} else {
-			free = append(free, u)
+			r.warnf("%s stays on the old commits, because %s", shortName(u.Name), checkedOut)
 		}
-	}
-	return free, nil
+		return busy[u.Name]
+	}), err
 }
