@@ -50,25 +50,29 @@ func (c *Commit) encode(text, staying string) string {
 	return text
 }
 
+// decode leaves text alone that is not in the declared encoding, or that is UTF-8
+// in a commit which belies its header.
 func (c *Commit) decode(s string) string {
-	if charset := c.charset(); charset != nil {
-		if text, err := charset.NewDecoder().String(s); err == nil {
-			return text
-		}
+	if text, ok := decodeFrom(c.declared(), s); ok && (c.charset() != nil || !utf8.ValidString(s)) {
+		return text
 	}
 	return s
 }
 
-// charset returns nil for UTF-8, for an encoding that we do not know, and for one
-// that the commit's bytes are not in. Git too then takes the bytes as they are.
-func (c *Commit) charset() encoding.Encoding {
-	charset := c.declared()
+func decodeFrom(charset encoding.Encoding, s string) (string, bool) {
 	if charset == nil {
-		return nil
+		return "", false
 	}
 	// A decoder puts U+FFFD for what it cannot read, and reports no error.
-	text, err := charset.NewDecoder().String(string(c.Author) + "\n" + c.Message)
-	if err != nil || strings.ContainsRune(text, utf8.RuneError) {
+	text, err := charset.NewDecoder().String(s)
+	return text, err == nil && !strings.ContainsRune(text, utf8.RuneError)
+}
+
+// charset returns nil for UTF-8, for an encoding that we do not know, and for one
+// that the commit's bytes are not all in.
+func (c *Commit) charset() encoding.Encoding {
+	charset := c.declared()
+	if _, ok := decodeFrom(charset, string(c.Author)+"\n"+c.Message); !ok {
 		return nil
 	}
 	return charset

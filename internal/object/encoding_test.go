@@ -20,6 +20,7 @@ func TestEncodedCommitsStayReadable(t *testing.T) {
 		"it cannot hold the committer": {stored{"ISO-8859-1", "Ren\xe9", "caf\xe9"}, "café", "", "Łukasz", stored{"", "René", "café"}},
 		"an alias of iconv's":          {stored{"cp932", "A", "\x93\xfa"}, "日", "本", "C", stored{"cp932", "A", "\x93\xfa\x96\x7b"}},
 		"the header is wrong":          {stored{"EUC-JP", "José Ñ’", "it’s"}, "it’s", " so", "C", stored{"", "José Ñ’", "it’s so"}},
+		"only the author belies it":    {stored{"EUC-JP", "山田太郎", "\xc6\xfc"}, "日", "本", "C", stored{"", "山田太郎", "日本"}},
 		"Go will not decode it":        {stored{"ISO-2022-KR", "A", "plain"}, "plain", " text", "C", stored{"ISO-2022-KR", "A", "plain text"}},
 		"unknown, and in the way":      {stored{"x-own", "A", "plain"}, "plain", " é", "C", stored{"", "A", "plain é"}},
 		"unknown, and needed":          {stored{"x-own", "A", "\xff"}, "\xff", " a", "Łukasz", stored{"x-own", "A", "\xff a"}},
