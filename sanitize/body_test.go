@@ -52,6 +52,7 @@ var authoredCases = []escapeCase{
 
 var quotedCases = []escapeCase{
 	{"operators", "HEAD~1 or HEAD~2, 2*n or **/*.go", `HEAD\~1 or HEAD\~2, 2\*n or \*\*/\*.go`},
+	{"emphasis around names", "**.gitignore**, (*/api/users*) and **re**try", same},
 	{"lone operators", "HEAD~1 and *.go", same},
 	{"emphasis", "*so*, **very**. ~~not~~ in ~/a or ~/b, https://example.com/a~b*c", same},
 	{"as typed", "don't: a < b && c, LRU<K,V>, https://example.com/?a=1&b=2\n#12 explains it", same},

@@ -22,11 +22,12 @@ type prose struct {
 	start  int // where it starts, after the marks of quotes and lists
 	end    int // of the paragraph
 
-	word     word
-	label    bool // a "[" that led a line is open, so "]:" would define a link
-	footnote bool // a footnote was defined
-	brackets int
-	counts   map[byte]int // of each operator in the paragraph, once one has been met
+	word        word
+	label       bool // a "[" that led a line is open, so "]:" would define a link
+	footnote    bool // a footnote was defined
+	brackets    int
+	counts      map[byte]int // of each operator in the paragraph, once one has been met
+	emphasisEnd int          // where the run stands that closes the open emphasis
 	doubts
 }
 
@@ -40,7 +41,7 @@ type word struct {
 func newProse(s *scan, node ast.Node, reader text.BlockReader) *prose {
 	lines := node.Lines()
 	reader.Reset(lines)
-	p := &prose{scan: s, node: node, reader: reader, counts: map[byte]int{}, end: lines.At(lines.Len() - 1).Stop}
+	p := &prose{scan: s, node: node, reader: reader, emphasisEnd: -1, counts: map[byte]int{}, end: lines.At(lines.Len() - 1).Stop}
 	p.doubts = newDoubts(s.source[:p.end], lines)
 	return p
 }
@@ -166,7 +167,7 @@ func (p *prose) underscores(at int) int {
 // up as emphasis or a strike, in which the characters would vanish.
 func (p *prose) operator(at int) int {
 	char, run := p.source[at], runLength(p.source[at:p.end])
-	if p.from == authored || p.word.url || p.word.angle {
+	if p.from == authored || p.word.url || p.word.angle || at == p.emphasisEnd {
 		return at + run
 	}
 	if p.counts[char] == 0 {
@@ -176,10 +177,30 @@ func (p *prose) operator(at int) int {
 	if at > p.start {
 		before = p.source[at-1]
 	}
+	if before == ' ' || before == '(' {
+		if end := p.endOfEmphasis(at, run); end > 0 {
+			p.emphasisEnd = end
+			return at + run
+		}
+	}
 	inWord := (isAlnum(before) || before == '^' || before == '}') && isAlnum(after[0])
 	inGlob := char == '*' && (before == '/' || after[0] == '/' || after[0] == '.' && isAlnum(after[1]))
 	if (inWord || inGlob) && p.counts[char] > run {
 		p.replace(at, run, strings.Repeat(`\`+string(char), run))
 	}
 	return at + run
+}
+
+// endOfEmphasis returns where the next run of the same character stands, if it
+// plainly closes the one at at, and otherwise 0.
+func (p *prose) endOfEmphasis(at, run int) int {
+	inside, _, found := strings.Cut(p.source[at+run:p.end], p.source[at:at+1])
+	end := at + run + len(inside)
+	if !found || strings.TrimSpace(inside) != inside || runLength(p.source[end:p.end]) != run {
+		return 0
+	}
+	if last := inside[len(inside)-1]; last == '/' || last == '\\' || run == 1 && isAlnum(p.source[end+run]) {
+		return 0
+	}
+	return end
 }
