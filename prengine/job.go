@@ -36,10 +36,11 @@ type job struct {
 	advice   []string // warnings about the text, held back until it is final
 
 	result       Result
-	onLastBase   bool // the base was taken from an earlier run
-	pushInDoubt  bool // the push was interrupted, and may have gone through
-	ownDraftSeen bool // the branch's own draft holds nothing that text lacks
-	textHeldBack bool // an update did not take all of text
+	mergedUpTo   object.ID // the last commit that an earlier pull request took, if more follow
+	onLastBase   bool      // the base was taken from an earlier run
+	pushInDoubt  bool      // the push was interrupted, and may have gone through
+	ownDraftSeen bool      // the branch's own draft holds nothing that text lacks
+	textHeldBack bool      // an update did not take all of text
 }
 
 // open finds the repository, the branch and the route. It reads no ref yet,
@@ -161,7 +162,7 @@ func (j *job) tidy(ctx context.Context) error {
 	if j.opts.Tidy == nil {
 		return nil
 	}
-	if err := j.opts.Tidy(ctx, j.base.Name); err != nil {
+	if err := j.opts.Tidy(ctx, cmp.Or(string(j.mergedUpTo), j.base.Name)); err != nil {
 		return err
 	}
 	// A rewrite that took effect must be seen, and reported, even after Ctrl-C.

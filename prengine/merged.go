@@ -1,10 +1,12 @@
 package prengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/route"
 	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
@@ -14,8 +16,13 @@ import (
 // mergedTip returns the commit up to which the branch was last merged. It is empty
 // if that is beside the point, or if this clone does not have the commit.
 func (j *job) mergedTip(ctx context.Context, s *server) (object.ID, error) {
-	if s.pull != nil || s.merged == nil || j.opts.Base != "" && s.merged.Base != j.base.Branch {
+	if s.pull != nil || s.merged == nil {
 		return "", nil
+	}
+	if wanted := cmp.Or(j.opts.Base, j.configuredBase()); wanted != "" {
+		if base, err := j.resolveBase(ctx, wanted); err != nil || base.Branch != s.merged.Base {
+			return "", nil //nolint:nilerr // settleBase reports a base that is not there
+		}
 	}
 	id, err := object.ParseID(s.merged.Tip)
 	if err != nil {
@@ -36,6 +43,7 @@ func (j *job) checkMerged(ctx context.Context, s *server) (whole bool, err error
 	}
 	p, r := s.merged, &j.result
 	if whole {
+		_ = route.SetLastBase(ctx, j.repo, j.branch, "") // it was that of the merged pull request
 		j.warn(fmt.Sprintf("#%d was merged, and %s has no commits since; nothing was pushed or sent", p.Number, j.branch))
 		r.Outcome, r.Number, r.URL, r.Base = Unchanged, p.Number, p.URL, p.Base
 		r.Title, r.Body, j.textHeldBack = p.Title, p.Body.String(), true
@@ -44,8 +52,9 @@ func (j *job) checkMerged(ctx context.Context, s *server) (whole bool, err error
 	}
 	for _, c := range j.input.Commits {
 		if c.ID == string(merged) {
-			j.warn(fmt.Sprintf("the commits up to %s were merged in #%d, and will be shown again; to drop them, fetch and run: git rebase --onto %s %[1]s",
-				merged.Short(), p.Number, shell.Quote(j.serverName(p.Base))))
+			j.warn(fmt.Sprintf("the commits up to %s were merged in #%d, and will be shown again; to drop them, fetch and run: git rebase --onto %s %[1]s %[4]s",
+				merged.Short(), p.Number, shell.Quote(j.serverName(p.Base)), shell.Quote(j.branch)))
+			j.mergedUpTo = merged
 		}
 	}
 	return false, nil

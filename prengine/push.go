@@ -50,12 +50,14 @@ func (j *job) push(ctx context.Context, s *server) error {
 }
 
 // rememberFork makes the remote that OWNER:BRANCH named the branch's own. A plain
-// run would otherwise push elsewhere, and open a second pull request.
+// run would otherwise push elsewhere, and open a second pull request. Plain git
+// heeds the setting too, so a choice of the user's is never replaced.
 func (j *job) rememberFork(ctx context.Context) {
-	if !j.route.PushByOwner {
+	key := "branch." + j.branch + ".pushRemote"
+	chosen := j.repo.Config.Get(key) != "" || j.repo.Config.Get("remote.pushDefault") != ""
+	if !j.route.PushByOwner || chosen || j.opts.NoPush {
 		return
 	}
-	key := "branch." + j.branch + ".pushRemote"
 	if _, err := j.repo.Output(ctx, "config", "--", key, j.route.Push.Name); err != nil {
 		j.warnAbout(ctx, fmt.Errorf("could not set %s, so give --head next time too: %w", key, err))
 		return

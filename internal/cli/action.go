@@ -54,6 +54,11 @@ func submit(ctx context.Context, opts prengine.Options, checkout *action.Checkou
 	if !errors.Is(err, prengine.ErrMoved) || opts.Tidy != nil || !checkout.IsAsFetched(ctx, res.Head, res.Tip) {
 		return res, err
 	}
+	if res.Number > 0 { // a later run may already have written newer text
+		warn(res.Head + " has been pushed to since this run began, so its pull request is left to the later run")
+		res.Outcome = prengine.Unchanged
+		return res, nil
+	}
 	warn(fmt.Sprintf("%s has been pushed to since this run began; the text describes it as of %s", res.Head, short(res.Tip)))
 	opts.NoPush = true
 	return prengine.Submit(ctx, opts)

@@ -243,6 +243,19 @@ func TestActionIsNotFailedByALaterPush(t *testing.T) {
 	}
 }
 
+func TestActionOfAnOlderEventLeavesNewerText(t *testing.T) {
+	t.Parallel()
+	rig := messyRig(t)
+	older := newRunner(t, rig, "push", "")
+	rig.Commit("feat!: add logout", "logout.go", "package app\n")
+	rig.Git("push", "-q", "origin", "topic")
+	newRunner(t, rig, "push", "").use(0)
+	s := older.use(0)
+	if body := rig.hub.Pulls(scriptRepo)[0].Body; s.outputs["outcome"] != "unchanged" || s.outputs["number"] != "1" || !strings.Contains(body, "logout") {
+		t.Errorf("outputs %v, and the body is:\n%s", s.outputs, body)
+	}
+}
+
 func TestActionPassesOnABranchWithNoCommits(t *testing.T) {
 	t.Parallel()
 	rig := messyRig(t)
