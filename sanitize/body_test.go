@@ -25,6 +25,7 @@ var authoredCases = []escapeCase{
 	{"tag over lines", "see <img\n  src=\"a.png\"\n  alt=\"a\"> here", same},
 	{"links in brackets", "<https://example.com/?a&b> <a@example.com> [a](<https://example.com>)", same},
 	{"definitions", "[a]: https://example.com\n[//]: # (comment)\n\n[^1]: note: this", same},
+	{"code that GitHub may read as HTML", "[^1]: <pre>`&#x202e;`", "[^1]: <pre>&#96;&amp;#x202e;&#96;"},
 	{"blanks to fill in", "![before]() ![after](#) [link]()", same},
 	{"table with a border", "<table border=\"1\"><tr><td><abbr title=\"x\">a</abbr></td></tr></table>", same},
 	{"generic", "Vec<T> and Vec<U> and Option<Summary>", "Vec&lt;T> and Vec&lt;U> and Option&lt;Summary>"},

@@ -152,11 +152,11 @@ func commitMeanwhile(t *testing.T, s *scene) {
 			}
 		})
 		k.wantStatus(run, 0, 5)
-		if madeAt == "git update-ref" { // which starts only once the refs have been read
-			k.wantStatus(run, 5)
-		}
 		if madeAt != "" && k.Git("ls-tree", "topic", "late") == "" {
 			k.t.Fatalf("the commit made at %q was lost:\n%s", madeAt, run.output)
+		}
+		if madeAt == "git update-ref" { // which starts only once the refs have been read
+			k.wantStatus(run, 5)
 		}
 		if run.status == 5 {
 			k.Git("reset", "-q", "--soft", "topic^")
