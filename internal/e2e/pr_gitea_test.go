@@ -106,7 +106,7 @@ func startGitea(t *testing.T) *gitea {
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(err)
-	check(listener.Close())
+	defer listener.Close()
 	g := &gitea{t: t, dir: dir, address: listener.Addr().String()}
 	config := filepath.Join(dir, "app.ini")
 	check(os.WriteFile(config, fmt.Appendf(nil, giteaConfig, dir, listener.Addr().(*net.TCPAddr).Port), 0o600))
@@ -123,6 +123,7 @@ func startGitea(t *testing.T) *gitea {
 	g.token = words[len(words)-1]
 
 	web := g.command("web")
+	check(listener.Close()) // only now, or a parallel test's server could be given the port
 	check(web.Start())
 	t.Cleanup(func() {
 		_ = web.Process.Kill()

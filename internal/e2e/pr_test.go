@@ -131,8 +131,8 @@ func TestPRSurvivesSignals(t *testing.T) {
 				if fault.Method != "" {
 					fault.Break, fault.Before = forgetest.Hang, func() { _ = exec.Command("sh", "-c", kill).Run() }
 					r.hub.Inject(fault)
-				} else if err := os.WriteFile(hook, []byte("#!/bin/sh\n"+kill+"\nsleep 0.3\nexit 1\n"), 0o700); err != nil {
-					t.Fatal(err)
+				} else {
+					r.Script(hook, kill+"; sleep 0.3; exit 1")
 				}
 
 				cmd := r.Command("sh", "-c", `echo $$ >"$0"; exec git-zerg pr -l bug`, pidFile)
