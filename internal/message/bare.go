@@ -14,7 +14,7 @@ var (
 	})
 	// stock matches whole subjects whose words, taken one by one, would say something.
 	stock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\[pre-commit\.ci\] auto fixes.*|(run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
+		return regexp.MustCompile(`^((run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
 			`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|[a-z][a-z0-9]+-[0-9]+ wip)$`)
 	})
 )

@@ -94,7 +94,7 @@ func TestNoise(t *testing.T) {
 		"", "...", "WIP", "wip: more cache", "[WIP] login", "Login (wip)", "w.i.p.", "work in progress", "chore: wip", "wip 2", "tmp",
 		"typo", "Fix typos", "fix: typo", "Oops!", "ooooops", "oops, forgot the test", "lint", "make linter happy", "style: gofmt", "nits",
 		"address review comments", "Addressed PR feedback", "Apply suggestions from code review", "fix", "fix tests", "fix CI", "more changes",
-		"Apply suggestion from @bob", "[pre-commit.ci] auto fixes from pre-commit.com hooks", "cargo fmt", "go fmt", "npm run lint", "squash me",
+		"Apply suggestion from @bob", "cargo fmt", "go fmt", "npm run lint", "squash me",
 		"ABC-123 wip", "[ABC-123] fix typo", "fix typo [skip ci]", "fix after rebase",
 	}
 	meant := []string{
@@ -102,6 +102,7 @@ func TestNoise(t *testing.T) {
 		"fixup! wip", "fix\n\nThe cache was never wiped.", "Fix #12", "1.2.0", "Update to 2.1", "修正する", "Initial commit",
 		"ABC-123: fix", "UTF-8 fixes", "Update Go", "Update npm", "Fix rebase", "Add login [skip ci]",
 		"ISO-8601 format", "UTF-8: formatting fixes", "fix(api): /me", "Fix imports from @mui", "Fix npm run build",
+		"[pre-commit.ci] auto fixes from pre-commit.com hooks",
 	}
 	for _, text := range slices.Concat(noise, meant) {
 		if got := (Noise{}).Match(Parse(text)); got != slices.Contains(noise, text) {
