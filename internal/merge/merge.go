@@ -104,7 +104,7 @@ func (m *Merger) trees(ctx context.Context, dir string, v versions, file fileMer
 		changed[c.Path] = c.New
 	}
 	for i, c := range changes {
-		if _, clash := changed[otherKind(c.Path)]; clash {
+		if _, clash := changed[c.OtherKind()]; clash {
 			return object.Entry{}, errUnclear
 		}
 		if ours, both := changed[c.Path]; both {
@@ -116,14 +116,6 @@ func (m *Merger) trees(ctx context.Context, dir string, v versions, file fileMer
 	}
 	tree, err := m.store.Tree(v.ours)
 	return m.store.PutTree(tree, changes), err
-}
-
-// otherKind turns the name of a file into that of a directory, and back.
-func otherKind(name string) string {
-	if file, isDir := strings.CutSuffix(name, "/"); isDir {
-		return file
-	}
-	return name + "/"
 }
 
 // entries merges a path that both sides changed. Whatever one side removed may

@@ -3,6 +3,7 @@ package object_test
 import (
 	"bytes"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -112,6 +113,15 @@ func FuzzTreeEdits(f *testing.F) {
 		}
 		from, _ := build(a)
 		to, want := build(b)
+		names, found := strings.Fields(a+" a a/ a. a0 b z"), 0
+		for name, got := range from.FindAll(slices.Values(names)) {
+			if found++; got != from.Find(name) {
+				t.Fatalf("FindAll gives %v for %q, and Find %v", got, name, from.Find(name))
+			}
+		}
+		if found != len(names) {
+			t.Fatalf("FindAll answers for %d of %d names", found, len(names))
+		}
 		if got := from.With(from.Diff(to)); !bytes.Equal(got, want) {
 			t.Fatalf("applying the diff gives %q, want %q", got, want)
 		}

@@ -37,6 +37,14 @@ type Change struct {
 // IsDir reports whether the change is to a directory.
 func (c Change) IsDir() bool { return strings.HasSuffix(c.Path, "/") }
 
+// OtherKind returns the path that a file would have in a directory's place, or the reverse.
+func (c Change) OtherKind() string {
+	if file, isDir := strings.CutSuffix(c.Path, "/"); isDir {
+		return file
+	}
+	return c.Path + "/"
+}
+
 // Tree is one tree object. The zero Tree is empty.
 type Tree struct {
 	data   []byte
@@ -101,6 +109,18 @@ func (t Tree) Find(name string) Entry {
 		return entry
 	}
 	return Entry{}
+}
+
+// FindAll yields, in tree order, the entry for each name. Unlike a Find for each, it reads the tree once.
+func (t Tree) FindAll(names iter.Seq[string]) iter.Seq2[string, Entry] {
+	return func(yield func(string, Entry) bool) {
+		rest := t
+		for _, name := range slices.Sorted(names) {
+			if rest.skipTo(name); !yield(name, rest.Find(name)) {
+				return
+			}
+		}
+	}
 }
 
 // With returns the contents of the tree with each change's New entry in place.

@@ -2,6 +2,7 @@ package odb
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -65,8 +66,8 @@ func (s *Store) edit(id object.ID, files []object.Change) (object.Entry, error) 
 			here = append(here, file)
 		}
 	}
-	for dir, files := range below {
-		subtree, err := s.edit(tree.Find(dir).ID, files)
+	for dir, old := range tree.FindAll(maps.Keys(below)) {
+		subtree, err := s.edit(old.ID, below[dir])
 		if err != nil {
 			return subtree, err
 		}
@@ -78,11 +79,16 @@ func (s *Store) edit(id object.ID, files []object.Change) (object.Entry, error) 
 
 // checkNames refuses a tree in which a change left a file and a directory with one name.
 func (s *Store) checkNames(id object.ID, changes []object.Change) error {
-	tree, err := s.Tree(id)
+	var rivals []string
 	for _, c := range changes {
-		name := strings.TrimSuffix(c.Path, "/")
-		if err == nil && c.New.Exists() && tree.Find(name).Exists() && tree.Find(name+"/").Exists() {
-			return fmt.Errorf("a commit would hold both a file and a directory named %q", name)
+		if c.New.Exists() {
+			rivals = append(rivals, c.OtherKind())
+		}
+	}
+	tree, err := s.Tree(id)
+	for name, entry := range tree.FindAll(slices.Values(rivals)) {
+		if entry.Exists() {
+			return fmt.Errorf("a commit would hold both a file and a directory named %q", strings.TrimSuffix(name, "/"))
 		}
 	}
 	return err
