@@ -29,6 +29,7 @@ var scriptCommands = map[string]scriptCommand{
 	"commit": commit,
 	"keep":   keep,
 	"needs":  needs,
+	"german": german,
 }
 
 // TestScript runs each folder of testdata/script as a subtest.
@@ -106,5 +107,16 @@ func needs(ts *testscript.TestScript, _ bool, args []string) {
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("ZERG_TEST_REQUIRE_TOOLS") != "" {
 			ts.Fatalf("%s is required here, and is not on PATH", tool)
 		}
+	}
+}
+
+// german has git speak German from here on. A locale such as de_DE is seldom installed,
+// and git would fall back on English. Where tools are required, so is the translation.
+func german(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Setenv("LC_ALL", "C.UTF-8")
+	ts.Setenv("LANGUAGE", "de")
+	expect(ts, true, ts.Exec("git", "--git-dir=absent", "status"))
+	if said := ts.ReadFile("stderr"); !strings.Contains(said, "Kein Git-Repository") && os.Getenv("ZERG_TEST_REQUIRE_TOOLS") != "" {
+		ts.Fatalf("git's German is required here, and it said: %s", said)
 	}
 }
