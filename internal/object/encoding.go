@@ -22,28 +22,28 @@ func (c *Commit) AuthorText() string { return c.decode(c.Author.Person()) }
 // if that can hold the text, and otherwise becomes UTF-8, author included.
 func (c *Commit) SetText(text string) {
 	if text != c.Text() {
-		c.Message = c.encode(text, string(c.Author))
+		c.Message = c.encode(text, "")
 	}
 }
 
 // SetCommitter is SetText for the committer line.
 func (c *Commit) SetCommitter(who Ident) {
-	c.Committer = Ident(c.encode(string(who), string(c.Author)+c.Message))
+	c.Committer = Ident(c.encode(string(who), c.Message))
 }
 
 // encode returns text as the commit is to store it, and converts the commit if it
-// must. staying is the rest of what the commit will hold.
+// must. staying is what the commit will hold besides text and its author.
 func (c *Commit) encode(text, staying string) string {
-	charset := c.charset()
-	switch {
-	case c.declaresUTF8() || !utf8.ValidString(text):
+	if c.declaresUTF8() || !utf8.ValidString(text) {
 		return text
+	}
+	switch charset := c.charset(); {
 	case charset != nil:
 		if encoded, err := charset.NewEncoder().String(text); err == nil {
 			return encoded
 		}
 		c.Author, c.Committer, c.Message = Ident(c.decode(string(c.Author))), Ident(c.decode(string(c.Committer))), c.Text()
-	case utf8.RuneCountInString(text) == len(text) || !utf8.ValidString(staying):
+	case utf8.RuneCountInString(text) == len(text) || !utf8.ValidString(string(c.Author)+staying):
 		return text // the header does the text no harm, or the rest needs it
 	}
 	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h Header) bool { return h.Key == encodingHeader })
