@@ -121,6 +121,7 @@ func TestTitle(t *testing.T) {
 		{"Parse dates", "", []compose.Commit{commit("Export a helper", file("app/b.go", 1)), commit("Parse dates", code, code)}},
 		{"Parse dates", "", []compose.Commit{commit("wip: fix typo", code), commit("[WIP] Parse dates", code)}},
 		{"ABC-123 login page", "me/ABC-123-login-page", []compose.Commit{commit("wip", code)}},
+		{"K8S-123 login page", "me/K8S-123-login-page", []compose.Commit{commit("wip", code)}},
 		{"Update app/", "patch-1", []compose.Commit{commit("typo", code)}},
 	} {
 		in := compose.Input{Commits: c.commits, Branch: c.branch, Files: []compose.File{code}}

@@ -43,8 +43,8 @@ func (s story) title(branch string, files []File) string {
 
 var (
 	wipMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`) })
-	// ticketKey matches a tracker's key, such as ABC-123, which means nothing without its number.
-	ticketKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z]{2,}-\d+`) })
+	// ticketKey matches a leading key, which means nothing without its number.
+	ticketKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + message.TicketKey) })
 )
 
 func isTitle(subject string) bool {

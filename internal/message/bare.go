@@ -7,10 +7,13 @@ import (
 	"sync"
 )
 
+// TicketKey is the pattern of a tracker's key, such as ABC-123.
+const TicketKey = `[A-Z][A-Z0-9]+-[0-9]+`
+
 var (
 	// A key that is not set off by brackets or a colon may be a name, as in "SHA-256 support".
 	ticket = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\[([A-Z][A-Z0-9]+-[0-9]+)\]:?|([A-Z][A-Z0-9]+-[0-9]+):) +`)
+		return regexp.MustCompile(`^(?:\[(` + TicketKey + `)\]:?|(` + TicketKey + `):) +`)
 	})
 	// stock matches whole subjects whose words, taken one by one, would say something.
 	stock = sync.OnceValue(func() *regexp.Regexp {
