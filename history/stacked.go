@@ -61,7 +61,7 @@ func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]
 		switch old := r.refs[b.name].ID; {
 		case !replaced[old] || written.Places[old] == old:
 		case b.pinned != "":
-			r.warnf("%s stays on the old commits, because %s", shortName(b.name), b.pinned)
+			r.warnPinned(b)
 		default:
 			updates = append(updates, git.RefUpdate{Name: b.name, Old: old, New: written.Places[old]})
 			names = append(names, shortName(b.name))
@@ -82,8 +82,12 @@ func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]
 	busy, err := r.repo.BusyBranches(ctx)
 	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool {
 		if busy[u.Name] {
-			r.warnf("%s stays on the old commits, because %s", shortName(u.Name), checkedOut)
+			r.warnPinned(stacked{u.Name, checkedOut})
 		}
 		return busy[u.Name]
 	}), err
+}
+
+func (r *rewrite) warnPinned(b stacked) {
+	r.warnf("%s stays on the old commits, because %s", shortName(b.name), b.pinned)
 }
