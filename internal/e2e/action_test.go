@@ -210,13 +210,19 @@ func TestActionChecksThenTidies(t *testing.T) {
 	}
 }
 
+// overtakenRunner checks out, and then has the author push once more.
+func overtakenRunner(t *testing.T, eventName string) *runner {
+	rig := messyRig(t)
+	r := newRunner(t, rig, eventName, scriptRepo)
+	rig.Commit("feat: add logout", "logout.go", "package app\n")
+	rig.Git("push", "-q", "origin", "topic")
+	return r
+}
+
 func TestActionSparesALaterPush(t *testing.T) {
 	t.Parallel()
 	for _, eventName := range []string{"push", "pull_request"} {
-		rig := messyRig(t)
-		r := newRunner(t, rig, eventName, scriptRepo)
-		rig.Commit("feat: add logout", "logout.go", "package app\n")
-		rig.Git("push", "-q", "origin", "topic")
+		r := overtakenRunner(t, eventName)
 		if s := r.use(5, "command", "tidy"); strings.Contains(s.summary, "Tidied") {
 			t.Errorf("the summary claims what was not pushed:\n%s", s.summary)
 		}
@@ -227,10 +233,7 @@ func TestActionSparesALaterPush(t *testing.T) {
 func TestActionIsNotFailedByALaterPush(t *testing.T) {
 	t.Parallel()
 	for _, eventName := range []string{"push", "pull_request"} {
-		rig := messyRig(t)
-		r := newRunner(t, rig, eventName, scriptRepo)
-		rig.Commit("feat: add logout", "logout.go", "package app\n")
-		rig.Git("push", "-q", "origin", "topic")
+		r := overtakenRunner(t, eventName)
 		s := r.use(0)
 		wantParts(t, s.summary, "pull request #1 created", "topic has been pushed to since this run began")
 		if s := r.run("git zerg pr", "GH_TOKEN="+workflowToken); s.status != 0 {
