@@ -7,13 +7,13 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/phrase"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/restack"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/shell"
 )
 
 // describe fills in the result from the plan and its outcome.
-func (r *rewrite) describe(written *restack.History) {
+func (r *rewrite) describe(written *commits.History) {
 	p, result := r.planner.Plan, r.result
 	for _, c := range p.Commits {
 		result.Before = append(result.Before, exportCommit(c))

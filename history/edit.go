@@ -10,9 +10,9 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 	"github.com/git-zerg/git-zerg/internal/scratch"
-	"github.com/git-zerg/git-zerg/internal/script"
 	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )

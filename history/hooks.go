@@ -10,8 +10,8 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/notes"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/scratch"
 )
 
@@ -65,7 +65,7 @@ func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
 }
 
 // announce runs post-rewrite. The refs have moved by now, so nothing here is an error.
-func (r *rewrite) announce(ctx context.Context, rewritten []notes.Rewritten) {
+func (r *rewrite) announce(ctx context.Context, rewritten []commits.Rewritten) {
 	if r.opts.DryRun || r.opts.ToBranch != "" || len(rewritten) == 0 || !r.repo.HasHook(git.PostRewrite) {
 		return
 	}

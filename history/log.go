@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/odb"
-	"github.com/git-zerg/git-zerg/internal/oplog"
+	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/scratch"
 )
 

@@ -6,12 +6,11 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/notes"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/oplog"
 	"github.com/git-zerg/git-zerg/internal/phrase"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/restack"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
 // publish writes the commits for the checked trees, and moves the refs to them.
@@ -46,7 +45,7 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 	if err != nil {
 		return err
 	}
-	copier := notes.Copier{Store: r.store, Config: r.repo.Config, Committer: writer.Committer}
+	copier := commits.Copier{Store: r.store, Config: r.repo.Config, Committer: writer.Committer}
 	copied, skipped, err := copier.Copy(r.refs, written.Rewritten)
 	if err != nil {
 		return err
@@ -63,8 +62,8 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 }
 
 // writer also reports whether a real run signs its commits.
-func (r *rewrite) writer(ctx context.Context) (w restack.Writer, signs bool, err error) {
-	w = restack.Writer{Store: r.store, Format: r.repo.Format}
+func (r *rewrite) writer(ctx context.Context) (w commits.Writer, signs bool, err error) {
+	w = commits.Writer{Store: r.store, Format: r.repo.Format}
 	if w.Committer, err = r.committer(); err != nil {
 		return w, false, err
 	}
@@ -79,7 +78,7 @@ func (r *rewrite) writer(ctx context.Context) (w restack.Writer, signs bool, err
 	return w, true, err
 }
 
-func (r *rewrite) warnIfSigned(written *restack.History) {
+func (r *rewrite) warnIfSigned(written *commits.History) {
 	signed := map[object.ID]bool{}
 	for _, pair := range written.Rewritten {
 		if r.planner.Commit(pair.Old).Signed {

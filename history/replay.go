@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/runner"
-	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/replay"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
@@ -38,7 +38,7 @@ func (r *rewrite) replay(ctx context.Context) (map[*plan.Stretch][]object.ID, er
 	return trees, nil
 }
 
-func (r *rewrite) runner() (runner.Runner, error) {
+func (r *rewrite) runner() (replay.Runner, error) {
 	engine := cmp.Or(r.opts.Engine, Engine(r.repo.Config.Setting("engine")))
 	if slices.ContainsFunc(plan.Groups(r.planner.Stretches), func(g *plan.Group) bool { return len(g.Exec) > 0 }) {
 		if r.opts.Engine == EngineMemory {
@@ -50,13 +50,13 @@ func (r *rewrite) runner() (runner.Runner, error) {
 	if engine == EngineGit && !r.opts.DryRun {
 		r.progress("running git rebase", 0, 0)
 		_, err := r.committer() // our words for a missing one are shorter than git's
-		return &runner.Git{Repo: r.repo, Store: r.store, Space: r.space, Output: r.opts.Output}, err
+		return &replay.Git{Repo: r.repo, Store: r.store, Space: r.space, Output: r.opts.Output}, err
 	}
 	progress := func(done, total int) { r.progress("applying commits", done, total) }
-	return runner.Memory{Store: r.store, Merger: r.planner.Merger, Progress: progress}, nil
+	return replay.Memory{Store: r.store, Merger: r.planner.Merger, Progress: progress}, nil
 }
 
-func (r *rewrite) replayStretch(ctx context.Context, engine runner.Runner, s *plan.Stretch) ([]object.ID, error) {
+func (r *rewrite) replayStretch(ctx context.Context, engine replay.Runner, s *plan.Stretch) ([]object.ID, error) {
 	onto, err := r.store.Commit(s.Onto())
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func (r *rewrite) replayStretch(ctx context.Context, engine runner.Runner, s *pl
 	todo := script.CompileStretch(r.store, s, script.Exact)
 	for i, line := range todo.Lines {
 		if line.Verb == script.Exec {
-			todo.Lines[i].Rest = runner.Guard(line.Rest)
+			todo.Lines[i].Rest = replay.Guard(line.Rest)
 		}
 	}
 	f, err := r.space.File(r.scriptKind())

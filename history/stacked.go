@@ -7,7 +7,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/phrase"
-	"github.com/git-zerg/git-zerg/internal/restack"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 )
 
 // stacked is another branch that points into the range.
@@ -53,7 +53,7 @@ func (r *rewrite) otherBranches() []string {
 func (r *rewrite) movesStacked() (bool, error) { return r.isOn(r.opts.UpdateRefs, "rebase.updateRefs") }
 
 // moveStacked returns the updates for the stacked branches, and warns of those that stay.
-func (r *rewrite) moveStacked(ctx context.Context, written *restack.History) ([]git.RefUpdate, error) {
+func (r *rewrite) moveStacked(ctx context.Context, written *commits.History) ([]git.RefUpdate, error) {
 	var updates []git.RefUpdate
 	var names []string
 	replaced := r.planner.Replaced()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 )
 
 func (a *app) rewriteCommand() *cobra.Command {

@@ -13,12 +13,12 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/gittest"
-	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
-	"github.com/git-zerg/git-zerg/internal/runner"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/replay"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 	"github.com/git-zerg/git-zerg/internal/scratch"
-	"github.com/git-zerg/git-zerg/internal/script"
 )
 
 // The runners are called directly, because the command would refuse the many
@@ -71,14 +71,14 @@ func randomScript(r *rand.Rand, commits []string) (todo script.Script) {
 	return todo
 }
 
-type newRunner func(*git.Repo, *odb.Store, *scratch.Space) runner.Runner
+type newRunner func(*git.Repo, *odb.Store, *scratch.Space) replay.Runner
 
-func memoryRunner(repo *git.Repo, store *odb.Store, _ *scratch.Space) runner.Runner {
-	return runner.Memory{Store: store, Merger: merge.New(repo, store), Progress: func(int, int) {}}
+func memoryRunner(repo *git.Repo, store *odb.Store, _ *scratch.Space) replay.Runner {
+	return replay.Memory{Store: store, Merger: merge.New(repo, store), Progress: func(int, int) {}}
 }
 
-func gitRunner(repo *git.Repo, store *odb.Store, space *scratch.Space) runner.Runner {
-	return &runner.Git{Repo: repo, Store: store, Space: space, Output: io.Discard}
+func gitRunner(repo *git.Repo, store *odb.Store, space *scratch.Space) replay.Runner {
+	return &replay.Git{Repo: repo, Store: store, Space: space, Output: io.Discard}
 }
 
 // replay is what came of a script, and how.

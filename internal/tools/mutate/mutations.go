@@ -20,22 +20,22 @@ var mutations = []mutation{
 		test: e2e("TestScriptFileUnderStrace"), symptom: "want an exclusive open",
 	},
 	{
-		name: "fchmod", file: "internal/script/file.go",
+		name: "fchmod", file: "internal/rewrite/script/file.go",
 		old: "err = f.Chmod(Mode)", new: "",
-		test: test{"internal/script", "TestFileIsPrivateAndPinned"}, symptom: "the mode is -rw-------",
+		test: test{"internal/rewrite/script", "TestFileIsPrivateAndPinned"}, symptom: "the mode is -rw-------",
 	},
 	{
-		name: "fchmod rather than chmod by path", file: "internal/script/file.go",
+		name: "fchmod rather than chmod by path", file: "internal/rewrite/script/file.go",
 		old: "f.Chmod(Mode)", new: "os.Chmod(f.Name(), Mode)",
 		test: e2e("TestScriptFileUnderStrace"), symptom: "the mode was set by path",
 	},
 	{
-		name: "digest check", file: "internal/script/file.go",
+		name: "digest check", file: "internal/rewrite/script/file.go",
 		old: "sha256.Sum256(data) != f.digest", new: "false",
-		test: test{"internal/script", "TestFileIsPrivateAndPinned"}, symptom: "accepted a swap",
+		test: test{"internal/rewrite/script", "TestFileIsPrivateAndPinned"}, symptom: "accepted a swap",
 	},
 	{
-		name: "digest check before git gets the script", file: "internal/runner/git.go",
+		name: "digest check before git gets the script", file: "internal/rewrite/replay/git.go",
 		old: "if _, err := file.Read(); err != nil {", new: "if false {",
 		test: e2e("TestSwappedScriptIsRefused"), symptom: "was not refused",
 	},
@@ -52,7 +52,7 @@ var mutations = []mutation{
 		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "git left",
 	},
 	{
-		name: "shelter around git rebase", file: "internal/runner/git.go",
+		name: "shelter around git rebase", file: "internal/rewrite/replay/git.go",
 		old: "repo = repo.Sheltered()", new: "",
 		test: stress("TestFaults/reorder-git/group-kill"), symptom: "git left",
 	},
@@ -74,7 +74,7 @@ var mutations = []mutation{
 		test: stress("TestFaults/tidy-memory/prune"), symptom: "missing object",
 	},
 	{
-		name: "packing what git rebase wrote", file: "internal/runner/git.go",
+		name: "packing what git rebase wrote", file: "internal/rewrite/replay/git.go",
 		old: "g.Store.Put(o)", new: "",
 		test: stress("TestFaults/reorder-git/prune"), symptom: "fsck is not clean",
 	},

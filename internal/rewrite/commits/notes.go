@@ -1,9 +1,4 @@
-// Package notes carries git notes over to rewritten commits, as
-// notes.rewriteRef and notes.rewriteMode say.
-//
-// `git notes copy` would move the notes refs by itself. Here they move in the
-// rewrite's own transaction, so that they too are all or nothing, and undone.
-package notes
+package commits
 
 import (
 	"cmp"
@@ -24,7 +19,11 @@ import (
 // Rewritten pairs a commit with one that takes its place.
 type Rewritten struct{ Old, New object.ID }
 
-// Copier copies notes in one repository.
+// Copier carries notes over to rewritten commits, as notes.rewriteRef and
+// notes.rewriteMode say.
+//
+// `git notes copy` would move the notes refs by itself. Here they move in the
+// rewrite's own transaction, so that they too are all or nothing, and undone.
 type Copier struct {
 	Store     *odb.Store
 	Config    git.Config

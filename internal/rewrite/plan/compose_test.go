@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
 func TestAConventionalReplacementIsNoTrailer(t *testing.T) {

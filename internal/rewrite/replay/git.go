@@ -1,4 +1,4 @@
-package runner
+package replay
 
 import (
 	"cmp"
@@ -12,11 +12,11 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 	"github.com/git-zerg/git-zerg/internal/scratch"
-	"github.com/git-zerg/git-zerg/internal/script"
 	"github.com/git-zerg/git-zerg/internal/shell"
 )
 

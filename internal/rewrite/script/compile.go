@@ -8,7 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
 // Style says whom a script is written for.

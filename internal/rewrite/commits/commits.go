@@ -1,7 +1,7 @@
-// Package restack writes the commits of a new history, given the plan and the
+// Package commits writes the commits of a new history, given the plan and the
 // trees that a runner made. It is the one place that decides what a rewritten
 // commit keeps, whichever runner ran.
-package restack
+package commits
 
 import (
 	"cmp"
@@ -10,10 +10,9 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/notes"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 
@@ -33,7 +32,7 @@ type History struct {
 	// that commit and those before it became, so that the ref loses none of them.
 	Places map[object.ID]object.ID
 	// Rewritten pairs every changed commit with those that now hold its work, oldest first.
-	Rewritten []notes.Rewritten
+	Rewritten []Rewritten
 }
 
 // Write builds the history. A stretch that has no trees keeps its own.
@@ -82,7 +81,7 @@ func (h *History) record(g *plan.Group, c *object.Commit) {
 	h.Commits[g] = c
 	for _, source := range g.Sources() {
 		if source.ID != c.ID {
-			h.Rewritten = append(h.Rewritten, notes.Rewritten{Old: source.ID, New: c.ID})
+			h.Rewritten = append(h.Rewritten, Rewritten{Old: source.ID, New: c.ID})
 		}
 	}
 }

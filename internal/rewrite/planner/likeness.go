@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/timeline"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 // terms is the set of words in some code or prose.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
 // SquashMarked folds each marked commit into its target.

@@ -1,16 +1,16 @@
-// Package runner runs a rebase script and returns the tree of each commit that
+// Package replay runs a rebase script and returns the tree of each commit that
 // it makes. Runners write no commit of the new history and move no ref, so both
 // give the same commits and each is the other's test oracle.
-package runner
+package replay
 
 import (
 	"cmp"
 	"context"
 
-	"github.com/git-zerg/git-zerg/internal/merge"
 	"github.com/git-zerg/git-zerg/internal/object"
 	"github.com/git-zerg/git-zerg/internal/odb"
-	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 )
 
 // Runner runs the script of one stretch on top of a commit. A change that does

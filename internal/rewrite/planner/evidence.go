@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/timeline"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 // verdict is where the evidence says that a part belongs.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/timeline"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 func commitIt() plan.Command { return plan.Command{Text: "git commit"} }

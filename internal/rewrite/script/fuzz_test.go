@@ -11,7 +11,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/script"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 )
 
 // FuzzScript loads what parses over the range a, b, the merge m, c.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/timeline"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 // draft is a stretch whose hunks are being moved between commits. The timeline

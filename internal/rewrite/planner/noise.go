@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/plan"
-	"github.com/git-zerg/git-zerg/internal/timeline"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 // foldNoise sends each part of a noise commit to the real commit that it belongs to.
