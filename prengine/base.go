@@ -9,7 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/route"
+	"github.com/git-zerg/git-zerg/internal/pr/route"
 )
 
 // composeOnLikelyBase composes the text on the base that the server is expected to confirm.

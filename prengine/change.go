@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
 )
 
 // change is what a range does.

@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/codeowners"
-	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/repofiles"
+	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/pr/repofiles"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/message"
 	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
 )
 
 // composeOn composes the text for the commits that the named base lacks. The

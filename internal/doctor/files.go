@@ -7,10 +7,10 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/codeowners"
-	"github.com/git-zerg/git-zerg/internal/compose"
 	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/repofiles"
+	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/pr/repofiles"
 	"github.com/git-zerg/git-zerg/internal/textfile"
 )
 

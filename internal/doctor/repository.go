@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/route"
+	"github.com/git-zerg/git-zerg/internal/pr/route"
 	"github.com/git-zerg/git-zerg/internal/shell"
 	"github.com/git-zerg/git-zerg/lock"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/route"
+	"github.com/git-zerg/git-zerg/internal/pr/route"
 )
 
 func (e *exam) checkRemote(ctx context.Context) Check {

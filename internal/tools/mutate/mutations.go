@@ -112,7 +112,7 @@ var mutations = []mutation{
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},
 	{
-		name: "escaping on draft", file: "internal/compose/draft.go",
+		name: "escaping on draft", file: "internal/pr/compose/draft.go",
 		old: "body.String()", new: `strings.ReplaceAll(body.String(), "&lt;", "<")`,
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},

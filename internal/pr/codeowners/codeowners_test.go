@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/codeowners"
+	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
 )
 
 func TestPatterns(t *testing.T) {
