@@ -5,12 +5,11 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // explainConflict names the commit that does not apply, the paths, and the
@@ -80,9 +79,9 @@ func (r *rewrite) byHand(conflict *failure.Error, effect string) error {
 	if err != nil {
 		return conflict.Hint("the script for resolving this by hand could not be kept: %v", err)
 	}
-	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", shell.Quote("sh "+shell.Quote(path)), r.fork)
+	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", phrase.Quote("sh "+phrase.Quote(path)), r.fork)
 	if r.opts.ToBranch != "" {
-		command = "git switch -c " + shell.Quote(r.opts.ToBranch) + " && " + command
+		command = "git switch -c " + phrase.Quote(r.opts.ToBranch) + " && " + command
 	}
 	return conflict.Hint("the script is kept at %s; to %s, run:", path, effect).Hint("  %s", command)
 }

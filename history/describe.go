@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // describe fills in the result from the plan and its outcome.
@@ -49,7 +48,7 @@ func (r *rewrite) describe(written *commits.History) {
 func (r *rewrite) spell(command plan.Command, now map[*object.Commit]*object.Commit) string {
 	text := command.Text
 	if r.opts.ToBranch != "" && !r.opts.DryRun {
-		text = "git switch " + shell.Quote(r.opts.ToBranch) + " && " + text
+		text = "git switch " + phrase.Quote(r.opts.ToBranch) + " && " + text
 	}
 	if command.TakesBase {
 		text += r.baseFlag()

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
-	"github.com/git-zerg/git-zerg/internal/scratch"
-	"github.com/git-zerg/git-zerg/internal/shell"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 const planHelp = `
@@ -83,7 +83,7 @@ func (r *rewrite) keepEdited(text string, helpers []object.ID, cause error) erro
 	if cmp.Or(err, f.Close(), r.store.Write(helpers)) != nil {
 		return cause
 	}
-	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply%s %s", r.baseFlag(), shell.Quote(f.Name()))
+	return failure.WithHint(cause, "your list is kept; mend it, then run: git zerg rewrite apply%s %s", r.baseFlag(), phrase.Quote(f.Name()))
 }
 
 // load replaces the plan with the one that a script describes.

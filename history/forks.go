@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/phrase"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // fork is a branch that starts in the range and has commits of its own.
@@ -55,7 +54,7 @@ func (r *rewrite) warnOfForks() error {
 		case !replaced[f.from]:
 		case f.from == r.tip:
 			r.warnf("%s has commits of its own on top of the old ones; to move it afterwards: git rebase --onto %s %.12s %s",
-				f.name, shell.Quote(r.repo.Branch), f.from, shell.Quote(f.name))
+				f.name, phrase.Quote(r.repo.Branch), f.from, phrase.Quote(f.name))
 		default:
 			below = append(below, f.name)
 		}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
-	"github.com/git-zerg/git-zerg/internal/scratch"
 )
 
 // verify runs the hooks that may refuse a rewrite.

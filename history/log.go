@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
-	"github.com/git-zerg/git-zerg/internal/scratch"
 )
 
 // Operation is an entry of the operation log.

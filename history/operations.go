@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // Tidy folds marked commits into their targets, cancels commits against their

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // publish writes the commits for the checked trees, and moves the refs to them.

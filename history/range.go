@@ -8,12 +8,12 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // readRange reads the commits, and starts a plan that leaves them as they are.
@@ -90,12 +90,12 @@ func (r *rewrite) baseFlag() string {
 	if r.opts.Base == "" {
 		return ""
 	}
-	return " --base " + shell.Quote(r.baseRevision())
+	return " --base " + phrase.Quote(r.baseRevision())
 }
 
 // listHint says how to see the range.
 func (r *rewrite) listHint() string {
-	return "list the branch's commits with: git log --oneline " + shell.Quote(r.baseRevision()+"..")
+	return "list the branch's commits with: git log --oneline " + phrase.Quote(r.baseRevision()+"..")
 }
 
 // resolve returns the commit of the range that a revision names.
@@ -138,7 +138,7 @@ func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error
 	}
 	if id == "" && strings.Contains(rev, "..") {
 		return nil, failure.Usage.Errorf("%.70q is a range, and commits are named one by one", rev).
-			Hint("have the shell list them, with: $(git rev-list --reverse %s)", shell.Quote(rev))
+			Hint("have the shell list them, with: $(git rev-list --reverse %s)", phrase.Quote(rev))
 	}
 	if id == "" {
 		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", r.listHint())

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
-	"github.com/git-zerg/git-zerg/internal/scratch"
 	"github.com/git-zerg/git-zerg/lock"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // stacked is another branch that points into the range.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Undo puts back every ref that the branch's latest operation moved or, given
@@ -85,7 +85,7 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.Re
 	default:
 		moved := failure.Moved.Errorf("%s has moved since that operation, and undoing it would drop what was done since", shortName(move.Name))
 		if move.Old == "" {
-			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", shell.Quote(shortName(move.Name)))
+			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", phrase.Quote(shortName(move.Name)))
 		}
 		return nil, moved.Hint("to get the old history beside it, run: git branch before-rewrite-%s %s", move.Old.Short(), move.Old)
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // State says what was found at a feature's lock.
@@ -132,7 +132,7 @@ func (s Status) refusal() error {
 	s.Locked = true
 	err := failure.Locked.Errorf("%s", s).Hint("try again later, or queue behind it with --wait 5m")
 	if s.State != Held {
-		err = err.Hint("if nothing is working on it, run `git zerg lock break --feature=%s`; the marker expires after two hours", shell.Quote(s.Feature))
+		err = err.Hint("if nothing is working on it, run `git zerg lock break --feature=%s`; the marker expires after two hours", phrase.Quote(s.Feature))
 	}
 	return err
 }

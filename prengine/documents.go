@@ -17,7 +17,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/pr/repofiles"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // documents are the files that shape the text, besides the commits.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -81,7 +81,7 @@ func (j *job) checkOptions() (err error) {
 	case !slices.Contains([]State{"", StateDraft, StateReady, StateDraftIfNew}, o.State):
 		return failure.Usage.Errorf("unknown state %q", o.State)
 	case o.Tidy != nil && j.branch != j.repo.Branch:
-		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", shell.Quote(j.branch))
+		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", phrase.Quote(j.branch))
 	}
 	return nil
 }

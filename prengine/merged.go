@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // After a squash or a rebase merge the base has none of the branch's commits,
@@ -53,7 +53,7 @@ func (j *job) checkMerged(ctx context.Context, s *server) (whole bool, err error
 	for _, c := range j.input.Commits {
 		if c.ID == string(merged) {
 			j.warn(fmt.Sprintf("the commits up to %s were merged in #%d, and will be shown again; to drop them, fetch and run: git rebase --onto %s %[1]s %[4]s",
-				merged.Short(), p.Number, shell.Quote(j.serverName(p.Base)), shell.Quote(j.branch)))
+				merged.Short(), p.Number, phrase.Quote(j.serverName(p.Base)), phrase.Quote(j.branch)))
 			j.mergedUpTo = merged
 		}
 	}

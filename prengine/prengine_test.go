@@ -10,7 +10,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 	"github.com/git-zerg/git-zerg/lock"
 	"github.com/git-zerg/git-zerg/prengine"
 )

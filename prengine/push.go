@@ -8,8 +8,8 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // remoteBranch returns the branch's name on the remote. A topic branch often
@@ -136,5 +136,5 @@ func destination(request git.PushRequest) string {
 }
 
 func pullCommand(request git.PushRequest) string {
-	return "git pull --rebase " + shell.Quote(git.HideCredentials(request.Remote.Name)) + " " + shell.Quote(request.Branch)
+	return "git pull --rebase " + phrase.Quote(git.HideCredentials(request.Remote.Name)) + " " + phrase.Quote(request.Branch)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // server is what the forge knows about the branch.
@@ -81,7 +81,7 @@ func choosePull(pulls []*forge.Pull, base string) (*forge.Pull, error) {
 	}
 	if len(pulls) > 1 {
 		return nil, failure.Usage.Errorf("the branch has %d open pull requests, and none is into %s", len(pulls), base).
-			Hint("name the base of the one to update, such as --base %s", shell.Quote(pulls[0].Base))
+			Hint("name the base of the one to update, such as --base %s", phrase.Quote(pulls[0].Base))
 	}
 	return cmp.Or(pulls...), nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -193,7 +193,7 @@ func (j *job) rescue(err error) error {
 	}
 	flag := "--from-draft"
 	if j.result.DraftPath != j.ownDraft() {
-		flag += "=" + shell.Quote(j.result.DraftPath)
+		flag += "=" + phrase.Quote(j.result.DraftPath)
 	}
 	next := "add " + flag + " to the command to send it"
 	switch {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // history builds a remote repository quickly, through fast-import.

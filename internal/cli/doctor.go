@@ -5,7 +5,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/doctor"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // rewriteFlags are the flags that every rewriting command has.

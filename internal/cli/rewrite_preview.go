@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/history"
-	"github.com/git-zerg/git-zerg/internal/phrase"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -89,7 +89,7 @@ func (e *exam) checkLock(ctx context.Context) Check {
 	}
 	var unshared string
 	status, err := lock.Inspect(ctx, e.scope(e.feature), func(warning string) { unshared = warning })
-	breakIt := fmt.Sprintf("if nothing is working on it, run `git zerg lock break --feature=%s`", shell.Quote(e.feature))
+	breakIt := fmt.Sprintf("if nothing is working on it, run `git zerg lock break --feature=%s`", phrase.Quote(e.feature))
 	switch {
 	case err != nil:
 		return fromError(Unreadable, err)

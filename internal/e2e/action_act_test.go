@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // TestActionUnderAct runs action.yml in a real implementation of workflows.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 const (

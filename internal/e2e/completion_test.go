@@ -13,7 +13,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // TestCompletion presses Tab in real shells. Each finds its script by itself,

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // TestAgainstGitea runs the whole flow on a server that we did not write.

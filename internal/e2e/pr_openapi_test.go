@@ -11,7 +11,7 @@ import (
 	"github.com/getkin/kin-openapi/routers/legacy"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 func TestRequestsFitGitHubsOpenAPIDescription(t *testing.T) {

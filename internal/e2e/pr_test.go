@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // prRig is a clone on branch topic, whose origin is acme/app on a stand-in for GitHub.

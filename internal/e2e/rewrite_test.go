@@ -17,7 +17,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/rivo/uniseg"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // topicRepo is on a branch of three commits, each with a file of its own.

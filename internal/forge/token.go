@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // ghTimeout leaves time to unlock a keyring.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Committer returns the user's identity and the time, as a new commit has them.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Forks returns, for each of tips whose first-parent line meets a range, the

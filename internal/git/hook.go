@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Hook is the name of a git hook.
@@ -61,7 +61,7 @@ func (r *Repo) RunHook(ctx context.Context, hook Hook, stdin string, output io.W
 			if !r.hasHookFile(hook) {
 				return nil
 			}
-			cmd = r.shell(ctx, shell.Quote(filepath.Join(r.hookDir, string(hook)))+" <"+shell.Quote(stdin), args...)
+			cmd = r.shell(ctx, phrase.Quote(filepath.Join(r.hookDir, string(hook)))+" <"+phrase.Quote(stdin), args...)
 		}
 	}
 	cmd.name, cmd.Stdout, cmd.Stderr = "the "+string(hook)+" hook", output, output

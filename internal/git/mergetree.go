@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Merged is the outcome of git's own merge.

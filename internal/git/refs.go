@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // The places where refs live.
@@ -64,7 +64,7 @@ func (refs Refs) Tip(branch string) (object.ID, error) {
 	}
 	if !ref.Current {
 		return "", failure.Moved.Errorf("HEAD left branch %s meanwhile; %w", branch, failure.ErrUnchanged).
-			Hint("switch back and run the command again: git switch %s", shell.Quote(branch))
+			Hint("switch back and run the command again: git switch %s", phrase.Quote(branch))
 	}
 	return ref.ID, nil
 }

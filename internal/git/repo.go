@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Repo is a repository as seen from one of its work trees. Paths are absolute.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // MaxRange is the most commits that a range may hold.

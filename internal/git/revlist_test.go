@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/gittest"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 func TestRangeGivesExactCommits(t *testing.T) {

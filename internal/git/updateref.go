@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // RefUpdate moves a ref that is expected to be at Old. An empty id is an absent ref.

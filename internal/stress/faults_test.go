@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // TestFaults puts each command, on each engine, through each kind of fault.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/history"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 func TestMain(m *testing.M) { os.Exit(gittest.MainWithBinary(m)) }

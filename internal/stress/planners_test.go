@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/history"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // log shows all of a branch's commits but their ids and committers.

@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/gittest"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/replay"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
-	"github.com/git-zerg/git-zerg/internal/scratch"
 )
 
 // The runners are called directly, because the command would refuse the many

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // scene is a command, the repository that it starts from, and the two states in

@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/git-zerg/git-zerg/internal/message"
+	"github.com/git-zerg/git-zerg/internal/git/message"
 )
 
 // title returns the lead's subject. If every commit is noise it falls back on what

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/published"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 

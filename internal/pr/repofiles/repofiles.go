@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // MaxCodeOwners is the size from which GitHub ignores a CODEOWNERS file.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // Writer writes commits to a store.

@@ -3,8 +3,8 @@ package merge
 import (
 	"context"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // file applies a change to our version of its file, and reports false if that

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // askGit makes three trees a base commit and its two children, which every

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // window is how many picks are read ahead. The objects of many more would push

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // What parses goes to git update-ref, and its ids become the parents of the next entry.

@@ -3,7 +3,7 @@ package plan_test
 import (
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Group is one commit of the new history.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // terms is the set of words in some code or prose.

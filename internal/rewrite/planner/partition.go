@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"path"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // ties maps the path of a change that cannot stand alone to the one that it goes with.

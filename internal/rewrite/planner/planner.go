@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"

@@ -3,8 +3,8 @@ package planner
 import (
 	"time"
 
-	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // SquashRelated squashes commits that were written within window of each other

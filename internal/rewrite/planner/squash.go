@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // Squash makes the named commits one, in the place of the oldest. A single

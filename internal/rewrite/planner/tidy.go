@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/message"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )

@@ -12,12 +12,12 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
-	"github.com/git-zerg/git-zerg/internal/scratch"
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Git is the runner that has `git rebase -i` do the work, in a throwaway work
@@ -52,7 +52,7 @@ func pinned() []string {
 // config, prints to stdout, and fails if it makes or amends a commit, which
 // would otherwise be lost without a word.
 func Guard(command string) string {
-	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + shell.Quote(command) +
+	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + phrase.Quote(command) +
 		`) 2>&1 || { echo "the command exited with status $?"; exit 1; }; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
 }
 
@@ -73,7 +73,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 		return nil, err
 	}
 	// Through sh, so that a noexec temp directory does no harm.
-	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+shell.Quote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
+	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+phrase.Quote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
 	err = g.git(ctx, s, "rebase", "-q", "-i", "--strategy=ort", "--empty=keep", string(onto.ID), string(onto.ID))
 	for git.ExitCode(err) > 0 {
 		if err = g.resume(ctx, s, err); err != nil {

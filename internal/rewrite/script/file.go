@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/scratch"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 )
 
 // Mode lets only its owner read, change or run a script.

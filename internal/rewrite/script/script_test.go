@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 func TestParseLines(t *testing.T) {

@@ -3,8 +3,8 @@ package timeline
 import (
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // Move sends a part to a slot that it reaches.

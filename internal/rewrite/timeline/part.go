@@ -3,8 +3,8 @@ package timeline
 import (
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // Part is a piece of a slot's change that can move by itself: a hunk, or all

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // None stands in for a slot where there is none: before the stretch, or no owner.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // kind is a way to spoil a window, and the subject of the commit that repairs it.

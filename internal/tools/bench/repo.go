@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // repo is the benchmark's repository: Go's source as one packed commit on main.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/shell"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // work is one job, and the tools that can do it. git-zerg comes first.
@@ -50,7 +50,7 @@ func reversing(name, needs, line string) tool {
 	return tool{name, needs, func(b branch) ([][]string, []string) {
 		todo := filepath.Join(b.home, "todo")
 		_ = os.WriteFile(todo, []byte("pick "+strings.Join(newestFirst(b), " x\npick ")+" x\n"), 0o600) // or the tool fails
-		return [][]string{strings.Fields(line)}, []string{"GIT_SEQUENCE_EDITOR=cp " + shell.Quote(todo)}
+		return [][]string{strings.Fields(line)}, []string{"GIT_SEQUENCE_EDITOR=cp " + phrase.Quote(todo)}
 	}}
 }
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 func main() {

@@ -14,7 +14,7 @@ var mutations = []mutation{
 		test: txtar("rewrite/conflict"), symptom: "exit status 0, want 3",
 	},
 	{
-		name: "O_EXCL on the script", file: "internal/scratch/scratch.go",
+		name: "O_EXCL on the script", file: "internal/git/scratch/scratch.go",
 		old:  "os.CreateTemp(s.tempDir, pattern)",
 		new:  `os.OpenFile(filepath.Join(s.tempDir, strings.Replace(pattern, "*", rand.Text(), 1)), os.O_RDWR|os.O_CREATE, 0o600)`,
 		test: e2e("TestScriptFileUnderStrace"), symptom: "want an exclusive open",
@@ -62,14 +62,14 @@ var mutations = []mutation{
 		test: stress("TestFaults/tidy-memory/reflog"), symptom: "the operation log",
 	},
 	{
-		name: "sweep after a kill", file: "internal/scratch/scratch.go",
+		name: "sweep after a kill", file: "internal/git/scratch/scratch.go",
 		old: "s.sweep(filepath.Join(dir, journal.Name()))", new: "_ = journal",
 		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "is left over",
 	},
 
 	// Nothing is lost.
 	{
-		name: "keep file on a new pack", file: "internal/scratch/scratch.go",
+		name: "keep file on a new pack", file: "internal/git/scratch/scratch.go",
 		old: "return os.Rename(draft, keep)", new: "return nil",
 		test: stress("TestFaults/tidy-memory/prune"), symptom: "missing object",
 	},

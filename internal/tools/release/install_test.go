@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 func TestInstallFromAClone(t *testing.T) {

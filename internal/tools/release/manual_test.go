@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/internal/cli"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 const top = "../../.."

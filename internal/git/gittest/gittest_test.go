@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
 // Maintenance detaches, and would then race with the removal of a test's folders.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 func TestGitAcceptsOurPacks(t *testing.T) {

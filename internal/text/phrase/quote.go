@@ -1,10 +1,9 @@
-// Package shell owns quoting for sh, in commands that we run and in those that
-// the user is to paste. It is pure.
-package shell
+package phrase
 
 import "strings"
 
-// Quote returns s as one word.
+// Quote returns s as one word for sh, in commands that we run and in those that
+// the user is to paste.
 func Quote(s string) string {
 	plain := func(r rune) bool {
 		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+%", r)

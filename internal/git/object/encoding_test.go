@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 func TestEncodedCommitsStayReadable(t *testing.T) {

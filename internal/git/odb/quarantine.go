@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/scratch"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
 )
 
 // quarantine is a pair of temporary object directories: git reads our fresh

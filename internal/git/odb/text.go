@@ -1,8 +1,8 @@
 package odb
 
 import (
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // maxTextLines bounds the memory that files take once they are split into lines.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/gittest"
-	"github.com/git-zerg/git-zerg/internal/linediff"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // writer makes text in which lines and whole blocks repeat, so that two diffs

@@ -8,8 +8,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/odb"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 )
 
 // newStore has no repository, so it holds only what is put in it.

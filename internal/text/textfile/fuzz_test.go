@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 func FuzzDecode(f *testing.F) {

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/git-zerg/git-zerg/internal/textfile"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 func TestWriteGoesThroughALink(t *testing.T) {

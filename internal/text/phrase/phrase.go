@@ -1,4 +1,5 @@
-// Package phrase owns the bits of English that many messages share. It is pure.
+// Package phrase owns the bits of text that many messages share: counts, lists
+// and quoted words. It is pure.
 package phrase
 
 import (

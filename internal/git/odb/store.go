@@ -12,9 +12,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/linediff"
-	"github.com/git-zerg/git-zerg/internal/object"
-	"github.com/git-zerg/git-zerg/internal/scratch"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 const (
