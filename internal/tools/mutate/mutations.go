@@ -2,9 +2,9 @@ package main
 
 func txtar(name string) test { return e2e("TestScript/" + name) }
 
-func e2e(name string) test { return test{"internal/e2e", name} }
+func e2e(name string) test { return test{"internal/test/e2e", name} }
 
-func stress(name string) test { return test{"internal/stress", name} }
+func stress(name string) test { return test{"internal/test/stress", name} }
 
 var mutations = []mutation{
 	// A rewrite never changes your code.

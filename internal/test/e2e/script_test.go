@@ -14,7 +14,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
-const testdata = "../../testdata"
+const testdata = "../../../testdata"
 
 func TestMain(m *testing.M) { os.Exit(gittest.MainWithBinary(m)) }
 

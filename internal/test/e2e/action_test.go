@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	projectRoot   = "../.."
+	projectRoot   = "../../.."
 	workflowToken = "workflow-token"
 )
 

@@ -19,9 +19,9 @@ const module = "github.com/git-zerg/git-zerg/"
 func eachShippedFile(t *testing.T, visit func(pkg, name string, file *ast.File)) {
 	t.Helper()
 	visited := 0
-	err := filepath.WalkDir("../..", func(name string, _ fs.DirEntry, err error) error {
+	err := filepath.WalkDir("../../..", func(name string, _ fs.DirEntry, err error) error {
 		name = filepath.ToSlash(name)
-		pkg := path.Dir(strings.TrimPrefix(name, "../../"))
+		pkg := path.Dir(strings.TrimPrefix(name, "../../../"))
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || isSupport(pkg) {
 			return err
 		}
