@@ -7,7 +7,7 @@ func TestEveryMutationStillApplies(t *testing.T) {
 	t.Chdir("../../..")
 	for _, m := range mutations {
 		if _, err := m.apply(); err != nil || m.old == m.new || m.symptom == "" {
-			t.Errorf("bring %q up to date in internal/tools/mutate/mutations.go: %v", m.name, err)
+			t.Errorf("bring %q up to date in internal/tools/mutate: %v", m.name, err)
 		}
 	}
 }
