@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -21,6 +22,9 @@ type Commit struct {
 	Extra   []Header
 	Signed  bool
 	Message string
+	// Restates is set on a commit that exists only in memory, and holds the change
+	// of this one on another parent. It is no part of the object.
+	Restates ID
 }
 
 // Header is a commit header. The lines of its value are joined by "\n".
@@ -131,8 +135,11 @@ func (c *Commit) Subject() string {
 	return strings.TrimSpace(subject)
 }
 
+// KnownAs returns the id by which the user, and other commits' messages, know the commit.
+func (c *Commit) KnownAs() ID { return cmp.Or(c.Restates, c.ID) }
+
 // Label names the commit in a message to the user.
-func (c *Commit) Label() string { return fmt.Sprintf("%s (%.60s)", c.ID.Short(), c.Subject()) }
+func (c *Commit) Label() string { return fmt.Sprintf("%s (%.60s)", c.KnownAs().Short(), c.Subject()) }
 
 // Ident is an author or committer line: "Name <email> seconds zone".
 type Ident string
