@@ -81,22 +81,22 @@ func gitRunner(repo *git.Repo, store *odb.Store, space *scratch.Space) replay.Ru
 	return &replay.Git{Repo: repo, Store: store, Space: space, Output: io.Discard}
 }
 
-// replay is what came of a script, and how.
-type replay struct {
+// replayed is what came of a script, and how.
+type replayed struct {
 	trees    []object.ID
 	conflict *merge.Conflict
 	askedGit atomic.Bool
 	newBlobs bool
 }
 
-func (r *replay) String() string {
+func (r *replayed) String() string {
 	if r.conflict != nil {
 		return "a conflict at " + r.conflict.Commit.Label()
 	}
 	return fmt.Sprint(r.trees)
 }
 
-func (r *replay) kind() string {
+func (r *replayed) kind() string {
 	switch {
 	case r.conflict != nil:
 		return "conflict"
@@ -108,14 +108,14 @@ func (r *replay) kind() string {
 	return "clean"
 }
 
-func runScript(t *testing.T, in *gittest.Repo, onto string, todo script.Script, newRunner newRunner) *replay {
+func runScript(t *testing.T, in *gittest.Repo, onto string, todo script.Script, newRunner newRunner) *replayed {
 	t.Helper()
 	check := func(err error) {
 		if t.Helper(); err != nil {
 			t.Fatalf("%v\n%s", err, todo.Todo())
 		}
 	}
-	result := &replay{}
+	result := &replayed{}
 	ctx := git.WithTrace(context.Background(), func(line string) {
 		result.askedGit.CompareAndSwap(false, strings.Contains(line, " merge-tree "))
 	})
