@@ -32,7 +32,7 @@ func (n Noise) Match(m Message) bool {
 	if marker, _ := CutMarker(m.Subject); marker != "" {
 		return false
 	}
-	if slices.ContainsFunc(n.patterns, func(p *regexp.Regexp) bool { return p.MatchString(m.Subject) }) {
+	if n.matchesPattern(m) {
 		return true
 	}
 	subject, ticket := bare(m.Subject)
@@ -185,4 +185,20 @@ func Consequential(subject, joins string) bool {
 	}
 	number := strings.IndexByte(subject, '#') + 1
 	return strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
+}
+
+// MayDescribeWork reports whether a noise subject could also be a plain account of
+// a change to old code, as "Fix the whitespace check" could and "oops" could not.
+// Only the change itself tells which it is.
+func (n Noise) MayDescribeWork(m Message) bool {
+	text, _ := bare(m.Subject)
+	all := words(text)
+	answersReview := slices.ContainsFunc(all, func(word string) bool {
+		return slices.Contains([]string{"review", "feedback", "comments", "suggestion", "suggestions", "requested", "nit", "nits"}, word)
+	})
+	return len(all) >= 3 && !answersReview && !isWIP(text) && !Unfinished(text) && !stock().MatchString(text) && !n.matchesPattern(m)
+}
+
+func (n Noise) matchesPattern(m Message) bool {
+	return slices.ContainsFunc(n.patterns, func(p *regexp.Regexp) bool { return p.MatchString(m.Subject) })
 }

@@ -2,12 +2,12 @@ package planner
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -120,22 +120,14 @@ func typeOfPaths(changes []object.Change) message.Type {
 }
 
 func typeOfPath(file string) message.Type {
-	file = strings.ToLower(file)
-	name, ext := path.Base(file), path.Ext(file)
-	stem := strings.TrimSuffix(name, ext)
-	inDir := func(names string) bool {
-		return slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(dir string) bool { return oneOf(dir, names) })
-	}
-	switch {
-	case strings.HasPrefix(file, ".github/workflows/"), inDir(".ci .circleci .buildkite"), oneOf(name, ".gitlab-ci.yml .travis.yml jenkinsfile"):
+	switch classify.KindOf(file) {
+	case classify.CI:
 		return message.CI
-	case inDir("test tests testdata __tests__ spec e2e"), strings.HasPrefix(name, "test_"), strings.HasSuffix(stem, "_test"),
-		strings.HasSuffix(stem, "_spec"), oneOf(path.Ext(stem), ".test .spec"):
+	case classify.Test:
 		return message.Test
-	case oneOf(name, `makefile dockerfile go.mod go.sum package.json package-lock.json pnpm-lock.yaml cargo.toml pyproject.toml
-		setup.py requirements.txt gemfile pom.xml build.gradle cmakelists.txt`), ext == ".lock":
+	case classify.Build, classify.Lock:
 		return message.Build
-	case inDir("doc docs"), oneOf(ext, ".md .rst .adoc"), oneOf(stem, "readme changelog license"):
+	case classify.Docs:
 		return message.Docs
 	}
 	return ""
@@ -149,16 +141,6 @@ func typeOfShape(changes []object.Change) message.Type {
 	return message.Chore
 }
 
-// areaOf returns the first folder of a path that is more than a container.
-func areaOf(file string) string {
-	for dir := range strings.SplitSeq(path.Dir(file), "/") {
-		if dir != "." && !oneOf(dir, "src source internal pkg lib libs cmd app apps packages crates modules services main java") {
-			return strings.TrimPrefix(dir, ".")
-		}
-	}
-	return ""
-}
-
 // areas counts a commit's files by area. Tests and docs follow the code that they come with.
 func areas(changes []object.Change) map[string]int {
 	code := slices.DeleteFunc(slices.Clone(changes), func(c object.Change) bool { return typeOfPath(c.Path) != "" })
@@ -167,7 +149,7 @@ func areas(changes []object.Change) map[string]int {
 	}
 	counts := map[string]int{}
 	for _, c := range code {
-		counts[areaOf(c.Path)]++
+		counts[classify.AreaOf(c.Path).Name]++
 	}
 	return counts
 }

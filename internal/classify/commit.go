@@ -1,0 +1,170 @@
+// Package classify says what a commit is (real work, a follow-up, noise, a
+// revert) and what a file is (its area; test, docs, generated). The rewrite and
+// the pull request both ask it, so they agree. It is pure.
+//
+// A new signal of a follow-up goes into followup.go, and a new noise word into
+// git/message.
+package classify
+
+import (
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Commit is what the judgement needs to know about a commit.
+type Commit struct {
+	ID      object.ID // by which other messages name it
+	Message string
+	// Author and Committer are "Name <email>".
+	Author, Committer string
+	Merge             bool
+	// Changes are against the parent. Those of a merge are not read.
+	Changes []Change
+}
+
+// Change is what a commit does to one file. A rename is a deletion and an addition.
+type Change struct {
+	Path string
+	// Old and New are the ids of the contents, and empty where the file is absent.
+	Old, New object.ID
+	// Hunks are in order and without context, as in `git diff -U0`. A binary file has none.
+	Hunks []Hunk
+}
+
+// Hunk replaces some lines with others.
+type Hunk struct {
+	// Start is how many lines of the old file lie above the hunk. For "@@ -l,n" that
+	// is l-1, or l if n is 0.
+	Start int
+	// Removed and Added are the lines, with or without their newlines.
+	Removed, Added []string
+}
+
+// Role is the part that a commit plays in its branch.
+type Role int
+
+// The roles.
+const (
+	Real      Role = iota // a step of its own
+	Merge                 // a merge commit
+	Marked                // a fixup!, squash! or amend!
+	Noise                 // its message says nothing, as "wip" does
+	FollowUp              // it repairs, reworks or formats the branch's own work, whatever it says
+	Empty                 // it changes nothing, and has nothing to say
+	Cancelled             // it and another commit are exact inverses
+)
+
+// None stands in for the index of a commit where there is none.
+const None = -1
+
+// Verdict is the judgement of one commit.
+type Verdict struct {
+	Role Role
+	// Target is the index of the earlier commit that this one mainly belongs to, or
+	// None. It is never a commit that has a target itself. For a cancelled commit it
+	// is the other of the two, earlier or later.
+	Target int
+	// Marker is set for a marked commit.
+	Marker message.Marker
+	// Evidence says in words why a follow-up is one. Noise has it too, if it would
+	// be a follow-up under any subject.
+	Evidence string
+}
+
+// Options adjust the judgement.
+type Options struct {
+	Noise message.Noise
+	// NoFollowUps keeps to marks, noise words and commits that say that they revert.
+	NoFollowUps bool
+}
+
+// Branch judges each commit of a branch. They come parents first.
+func Branch(commits []Commit, opts Options) []Verdict {
+	verdicts := Marks(commits)
+	messages := make([]message.Message, len(commits))
+	for i, c := range commits {
+		messages[i] = message.Parse(c.Message)
+	}
+	cancelInverses(commits, messages, verdicts, opts)
+	b := newBranch(opts, verdicts)
+	for i, c := range commits {
+		if !c.Merge {
+			b.add(i, c, messages[i])
+		}
+	}
+	return verdicts
+}
+
+// branch is what the commits so far have said and done.
+type branch struct {
+	Options
+	verdicts []Verdict
+	lines    ledger
+	subjects map[string]int // the first commit with each subject
+	latest   int            // the newest commit that stays, or None
+}
+
+func newBranch(opts Options, verdicts []Verdict) *branch {
+	return &branch{Options: opts, verdicts: verdicts, lines: ledger{}, subjects: map[string]int{}, latest: None}
+}
+
+// add judges the next commit, and records its lines as those of the commit that it belongs to.
+func (b *branch) add(i int, c Commit, m message.Message) {
+	v := &b.verdicts[i]
+	if v.Role == Real {
+		*v = b.judge(c, m)
+	}
+	home := i
+	switch {
+	case v.Role == Cancelled, v.Role == Empty:
+		home = None
+	case v.Target != None:
+		home = b.home(v.Target)
+		if v.Role != Marked {
+			v.Target = home
+		}
+	case len(c.Changes) > 0:
+		b.latest = i
+	}
+	b.lines.record(c.Changes, home)
+	if _, seen := b.subjects[m.Subject]; !seen && home != None {
+		b.subjects[m.Subject] = home
+	}
+}
+
+// home follows a commit to the one that it ends up in.
+func (b *branch) home(i int) int {
+	for b.verdicts[i].Target != None && b.verdicts[i].Role != Cancelled {
+		i = b.verdicts[i].Target
+	}
+	return i
+}
+
+func (b *branch) judge(c Commit, m message.Message) Verdict {
+	v := Verdict{Target: None}
+	work := b.lines.measure(c.Changes)
+	if b.Noise.Match(m) && (work.own > 0 || len(c.Changes) == 0 || !b.Noise.MayDescribeWork(m)) {
+		v.Role = Noise
+	}
+	switch {
+	case b.NoFollowUps:
+	case len(c.Changes) == 0:
+		if saysNothing(m, v.Role == Noise) {
+			v.Role = Empty
+		}
+	case b.latest != None:
+		namesake, repeats := b.subjects[m.Subject]
+		if v.Evidence = followUpEvidence(facts{c, m, work, v.Role == Noise, repeats}); v.Evidence == "" {
+			break
+		}
+		if v.Role == Real {
+			v.Role = FollowUp
+		}
+		if v.Target = work.mainOwner(); v.Target == None && repeats {
+			v.Target = namesake
+		} else if v.Target == None {
+			v.Target = b.latest
+		}
+	}
+	return v
+}

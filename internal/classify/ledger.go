@@ -1,0 +1,184 @@
+package classify
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// ledger records, for each file, which of its lines the branch wrote.
+//
+// A removed line is looked up by its text, which still works after a merge has
+// shifted it. An insertion has no text to look up, and goes by its position.
+type ledger map[string]*fileLedger
+
+type fileLedger struct {
+	maker, lastWriter int            // the commits that added and last changed the file, or None
+	wrote, removed    map[string]int // the commit that last did so to a line, by its trimmed text
+	// runs are the places that the branch changed, in the contents with this id.
+	runs     []run
+	contents object.ID
+}
+
+// run is lines that one commit wrote. It is empty where the commit only removed some.
+type run struct{ start, end, owner int }
+
+// work is what a commit does, set against what the branch had written before.
+type work struct {
+	added, removed int // lines, blank ones aside
+	// places counts removed lines and insertion points, and own those that the branch wrote.
+	places, own int
+	newFiles    int
+	// files counts the changed files, and ownFiles those that the branch had changed before.
+	files, ownFiles int
+	onlySpace       bool
+	// owners weighs the claim of each earlier commit.
+	owners map[int]float64
+}
+
+// mainOwner returns the commit with the best claim, the later of two equals, or None.
+func (w work) mainOwner() int {
+	best := None
+	for owner, claim := range w.owners {
+		if owner != None && (best == None || claim > w.owners[best] || claim == w.owners[best] && owner > best) {
+			best = owner
+		}
+	}
+	return best
+}
+
+func (w *work) count(owner int) {
+	if w.places++; owner != None {
+		w.own++
+		w.owners[owner]++
+	}
+}
+
+func (l ledger) measure(changes []Change) work {
+	w := work{owners: map[int]float64{}, onlySpace: true}
+	for _, c := range changes {
+		f := l.file(c.Path)
+		if w.files++; f.lastWriter != None {
+			const sameFile = 0.01 // counts only where no line does
+			w.ownFiles++
+			w.owners[f.lastWriter] += sameFile
+		}
+		w.onlySpace = w.onlySpace && changesOnlySpace(c)
+		if c.Old == "" && f.lastWriter == None {
+			w.newFiles++
+		}
+		if len(c.Hunks) == 0 || KindOf(c.Path).MadeByTool() {
+			w.count(f.lastWriter)
+			continue
+		}
+		for _, h := range c.Hunks {
+			f.measure(&w, h, c.Old)
+		}
+	}
+	return w
+}
+
+func (f *fileLedger) measure(w *work, h Hunk, contents object.ID) {
+	removed, added := trimmed(h.Removed), trimmed(h.Added)
+	w.removed, w.added = w.removed+len(removed), w.added+len(added)
+	for _, line := range removed {
+		owner, ours := f.wrote[line]
+		if !ours {
+			owner = f.maker
+		}
+		w.count(owner)
+	}
+	if len(removed) > 0 {
+		return
+	}
+	owner := f.maker
+	if i := slices.IndexFunc(f.runs, func(r run) bool { return r.start <= h.Start+len(h.Removed) && h.Start <= r.end }); i >= 0 && contents == f.contents {
+		owner = f.runs[i].owner
+	} else if len(added) > 0 {
+		if remover, restores := f.removed[added[0]]; restores && !slices.ContainsFunc(added, func(line string) bool { _, was := f.removed[line]; return !was }) {
+			owner = remover
+		}
+	}
+	w.count(owner)
+}
+
+func (l ledger) file(path string) *fileLedger {
+	if l[path] == nil {
+		l[path] = &fileLedger{maker: None, lastWriter: None, wrote: map[string]int{}, removed: map[string]int{}}
+	}
+	return l[path]
+}
+
+// record enters changes as the work of a commit, or of nobody if that is None.
+func (l ledger) record(changes []Change, owner int) {
+	for _, c := range changes {
+		f := l.file(c.Path)
+		if f.contents != c.Old { // a merge has shifted the lines
+			f.runs = nil
+		}
+		f.runs, f.contents = shiftRuns(f.runs, c.Hunks, owner), c.New
+		if owner == None {
+			continue
+		}
+		if f.lastWriter = owner; c.Old == "" {
+			f.maker = owner
+			continue
+		}
+		for _, h := range c.Hunks {
+			for _, line := range trimmed(h.Removed) {
+				f.removed[line] = owner
+			}
+			for _, line := range trimmed(h.Added) {
+				f.wrote[line] = owner
+			}
+		}
+	}
+}
+
+// shiftRuns returns the runs of a file after hunks, each of which starts a run of owner.
+func shiftRuns(runs []run, hunks []Hunk, owner int) []run {
+	after, shift := make([]run, 0, len(runs)+2*len(hunks)), 0
+	for _, h := range hunks {
+		end := h.Start + len(h.Removed)
+		for len(runs) > 0 && runs[0].start <= end {
+			r := runs[0]
+			if r.start < h.Start {
+				after = append(after, run{r.start + shift, min(r.end, h.Start) + shift, r.owner})
+			}
+			if r.end > end {
+				runs[0].start = end
+				break
+			}
+			runs = runs[1:]
+		}
+		if owner != None {
+			after = append(after, run{h.Start + shift, h.Start + shift + len(h.Added), owner})
+		}
+		shift += len(h.Added) - len(h.Removed)
+	}
+	for _, r := range runs {
+		after = append(after, run{r.start + shift, r.end + shift, r.owner})
+	}
+	return after
+}
+
+// trimmed returns the lines that are not blank, without the space around them.
+func trimmed(lines []string) []string {
+	kept := make([]string, 0, len(lines))
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); line != "" {
+			kept = append(kept, line)
+		}
+	}
+	return kept
+}
+
+func changesOnlySpace(c Change) bool {
+	squeeze := func(lines []string) string {
+		return strings.Join(strings.FieldsFunc(strings.Join(lines, ""), unicode.IsSpace), "")
+	}
+	return len(c.Hunks) > 0 && c.Old != "" && c.New != "" &&
+		!slices.ContainsFunc(c.Hunks, func(h Hunk) bool { return squeeze(h.Removed) != squeeze(h.Added) })
+}
