@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ func init() {
 	scriptCommands["refused"] = refused
 	scriptCommands["subjects"] = subjects
 	scriptCommands["message"] = messageIs
-	scriptCommands["follow"] = follow
 }
 
 func gitOutput(ts *testscript.TestScript, args ...string) string {
@@ -96,13 +94,4 @@ func subjects(ts *testscript.TestScript, _ bool, args []string) {
 func messageIs(ts *testscript.TestScript, _ bool, args []string) {
 	_, got, _ := strings.Cut(gitOutput(ts, "cat-file", "commit", args[0]), "\n\n")
 	wantSame(ts, "the message", strings.ReplaceAll(args[1], `\n`, "\n")+"\n", got)
-}
-
-// follow pastes into a shell the first command that the last output told the user to run.
-func follow(ts *testscript.TestScript, neg bool, _ []string) {
-	match := regexp.MustCompile(`(?m)(?:run: |^hint:   )(\S.*)$`).FindStringSubmatch(ts.ReadFile("stdout") + ts.ReadFile("stderr"))
-	if match == nil {
-		ts.Fatalf("no command was printed")
-	}
-	expect(ts, neg, ts.Exec("sh", "-c", match[1]))
 }
