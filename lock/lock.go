@@ -4,20 +4,20 @@
 // A lock has two parts. The guard is a kernel lock on a file in the git
 // directory: it decides among the users of this package, and dies with its
 // process. The marker is a "pid:timestamp" file, the only part that the ZERG
-// orchestrator reads and writes.
+// orchestrator reads and writes. ZERG runs coding agents side by side, and a
+// feature is its name for one piece of work. Without ZERG, it is a branch.
 package lock
 
 import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Errors to test for with [errors.Is].
@@ -50,132 +50,96 @@ type Options struct {
 	Warn func(string)
 }
 
-// Lock is a hold on a feature. Its methods are safe for concurrent use.
+// Lock is a hold on a feature, and on any that were added to it. Its methods
+// are safe for concurrent use.
 type Lock struct {
-	place  place
-	holder holder
-	tokens []string // of this hold and of those around it
+	scope  Scope    // with its feature resolved
+	token  string   // recorded in every guard that this lock takes
+	tokens []string // that one, and those of the locks around it
 
 	mu       sync.Mutex
-	guard    *guard  // nil if this hold joined another
-	marker   *marker // likewise
+	holds    []*hold
 	refresh  *time.Timer
 	released bool
 }
 
-const (
-	refreshEvery = time.Minute
-	longestPause = 100 * time.Millisecond
-)
+const refreshEvery = time.Minute
+
+// ScopeAt returns the scope of the work tree that holds dir, or the current
+// directory if dir is empty, with the branch that is checked out there.
+func ScopeAt(ctx context.Context, dir string) (Scope, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return Scope{}, err
+	}
+	return Scope{CommonDir: repo.CommonDir, WorkTree: repo.WorkTree, Branch: repo.Branch}, nil
+}
 
 // Acquire locks the feature, or fails with [ErrLocked]. If ctx comes from
 // [Lock.Context], or the environment from [Lock.Env], of a live hold on the
 // same feature, it joins that hold instead.
 func Acquire(ctx context.Context, scope Scope, opts Options) (*Lock, error) {
-	warn := orDiscard(opts.Warn)
-	p, err := locate(scope, warn)
-	if err != nil {
-		return nil, err
-	}
-	deadline := time.Now().Add(opts.Wait)
-	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
-		l, err := try(ctx, p, opts.Operation, warn)
-		if !errors.Is(err, ErrLocked) {
-			return l, err
-		}
-		if pause == time.Millisecond && opts.Wait > 0 {
-			warn(fmt.Sprintf("%v; waiting up to %v", err, opts.Wait))
-		}
-		left := time.Until(deadline)
-		if left <= 0 {
-			return nil, err
-		}
-		if err := sleep(ctx, min(pause, left)); err != nil {
-			return nil, err
-		}
-	}
+	return AcquireBranches(ctx, scope, nil, opts)
 }
 
-// try makes one attempt to take or to join the lock.
-func try(ctx context.Context, p place, operation string, warn func(string)) (*Lock, error) {
-	g, err := openGuard(ctx, p, os.O_CREATE)
-	if err != nil {
-		return nil, err
-	}
-	l := &Lock{place: p, tokens: heldTokens(ctx)}
-	if !g.ours {
-		defer g.close()
-		if l.holder = g.holder(); !slices.Contains(l.tokens, l.holder.Token) {
-			return nil, l.holder.status(p).refusal()
-		}
-		return l, nil
-	}
-
-	l.holder = holder{PID: os.Getpid(), Operation: operation, Since: time.Now(), Marker: p.marker, Token: rand.Text()}
-	if err = g.record(l.holder); err == nil {
-		l.marker, err = placeMarker(p, warn)
-	}
-	if err != nil {
-		g.close()
-		return nil, err
-	}
-	g.leaveGate()
-
+func newLock(ctx context.Context, scope Scope) *Lock {
+	l := &Lock{scope: scope, token: rand.Text()}
+	l.tokens = append(heldTokens(ctx), l.token)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.guard, l.tokens = g, append(l.tokens, l.holder.Token)
-	// The timer also keeps the guard's file from the garbage collector.
+	// The timer also keeps the guards' files from the garbage collector.
 	l.refresh = time.AfterFunc(refreshEvery, l.keepFresh)
-	return l, nil
+	return l
 }
 
 // keepFresh stops ZERG from taking a long hold for an abandoned one.
 func (l *Lock) keepFresh() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.released {
-		_ = l.marker.refresh() // a lost marker is for Check to report
-		l.refresh.Reset(refreshEvery)
+	if l.released {
+		return
 	}
+	for _, h := range l.holds {
+		h.refresh()
+	}
+	l.refresh.Reset(refreshEvery)
 }
 
-// Feature returns the name of the locked feature.
-func (l *Lock) Feature() string { return l.place.feature }
+// Feature returns the name of the feature that the lock was acquired for.
+func (l *Lock) Feature() string { return l.scope.Feature }
 
-// Check fails with [ErrLocked] if the lock has been lost. Call it just before
-// a step that cannot be taken back, such as moving a ref or pushing.
+// Check fails with [ErrLocked] if any of the lock's features has been lost. Call
+// it just before a step that cannot be taken back, such as moving a ref or pushing.
 func (l *Lock) Check() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var err error
-	switch {
-	case l.released:
-		err = errors.New("it was released")
-	case l.marker == nil:
-		err = checkJoined(l.place, l.holder)
-	default:
-		err = l.marker.check()
+	if l.released {
+		return lost(l.Feature(), errReleased)
 	}
-	if err != nil {
-		return failure.Locked.Errorf("lost the lock on feature %q: %w", l.Feature(), err).
-			Hint("run `git zerg lock status` to see who has it, then try again")
+	for _, h := range l.holds {
+		if err := h.check(); err != nil {
+			return lost(h.place.feature, err)
+		}
 	}
 	return nil
 }
 
+var errReleased = errors.New("it was released")
+
+func lost(feature string, cause error) error {
+	return failure.Locked.Errorf("lost the lock on feature %q: %w", feature, cause).
+		Hint("run `git zerg lock status --feature=%s` to see who has it, then try again", phrase.Quote(feature))
+}
+
 // Release gives up the lock. It does nothing to a hold that it only joined,
-// and nothing the second time. The feature is free even if it fails.
+// and nothing the second time. The features are free even if it fails.
 func (l *Lock) Release() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	owned := !l.released && l.guard != nil
-	l.released = true
-	if !owned {
-		return nil
-	}
 	l.refresh.Stop()
-	defer l.guard.close()
-	return l.marker.remove()
+	holds := l.holds
+	l.holds, l.released = nil, true
+	return release(holds)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

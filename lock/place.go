@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,15 +25,36 @@ func locate(scope Scope, warn func(string)) (place, error) {
 	if scope.CommonDir == "" {
 		return place{}, failure.Usage.Errorf("cannot lock feature %q: no git directory was given", feature)
 	}
-	stem := filepath.Join(scope.CommonDir, "zerg", "locks", feature)
-	p := place{feature: feature, gate: stem + ".gate", guard: stem + ".guard", marker: stem + ".lock"}
-	if scope.WorkTree != "" && sharesWithZERG(scope.WorkTree, feature, warn) {
-		p.marker = filepath.Join(scope.WorkTree, ".gsd", "specs", feature, ".lock")
+	return placeFor(scope.CommonDir, scope.WorkTree, feature, warn)
+}
+
+// locateBranch finds the lock of another branch than ours. workTree is empty unless it is checked out.
+func locateBranch(commonDir, workTree, branch string, warn func(string)) (place, error) {
+	feature, err := currentFeature(workTree, warn)
+	if err != nil {
+		return place{}, err
+	}
+	return placeFor(commonDir, workTree, cmp.Or(feature, encodeBranch(branch)), warn)
+}
+
+func placeFor(commonDir, workTree, feature string, warn func(string)) (p place, err error) {
+	p = placeIn(commonDir, feature)
+	if workTree != "" && sharesWithZERG(workTree, feature, warn) {
+		p.marker = filepath.Join(workTree, ".gsd", "specs", feature, ".lock")
 	}
 	// A child that joins reads the path from the guard, in another directory.
 	p.marker, err = filepath.Abs(p.marker)
 	return p, err
 }
+
+const guardSuffix = ".guard"
+
+func placeIn(commonDir, feature string) place {
+	stem := filepath.Join(locksDir(commonDir), feature)
+	return place{feature: feature, gate: stem + ".gate", guard: stem + guardSuffix, marker: stem + ".lock"}
+}
+
+func locksDir(commonDir string) string { return filepath.Join(commonDir, "zerg", "locks") }
 
 // sharesWithZERG reports whether the marker belongs in .gsd/specs/<feature>.
 // A repository can commit a symlink at any step of that path, and following it

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -90,13 +89,15 @@ func (a *app) lockBreak(cmd *cobra.Command, _ []string) error {
 }
 
 func (a *app) onLock(ctx context.Context, act func(context.Context, lock.Scope, func(string)) (lock.Status, error)) (lock.Status, error) {
-	repo, err := git.Open(ctx, "")
+	scope, err := a.lockScope(ctx)
 	if err != nil {
 		return lock.Status{}, err
 	}
-	return act(ctx, a.lockScope(repo), a.warn)
+	return act(ctx, scope, a.warn)
 }
 
-func (a *app) lockScope(repo *git.Repo) lock.Scope {
-	return lock.Scope{CommonDir: repo.CommonDir, WorkTree: repo.WorkTree, Branch: repo.Branch, Feature: a.feature}
+func (a *app) lockScope(ctx context.Context) (lock.Scope, error) {
+	scope, err := lock.ScopeAt(ctx, "")
+	scope.Feature = a.feature
+	return scope, err
 }

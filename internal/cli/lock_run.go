@@ -42,11 +42,11 @@ func (a *app) lockRun(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		return failure.Usage.Errorf("no command to run").Hint("name one: git zerg lock run -- CMD...")
 	}
-	repo, err := git.Open(ctx, "")
+	scope, err := a.lockScope(ctx)
 	if err != nil {
 		return err
 	}
-	held, err := lock.Acquire(ctx, a.lockScope(repo), lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Warn: a.warn})
+	held, err := lock.Acquire(ctx, scope, lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Warn: a.warn})
 	if err != nil {
 		return err
 	}
@@ -57,8 +57,8 @@ func (a *app) lockRun(ctx context.Context, args []string) error {
 	}()
 
 	// The lock must outlast the command, so an interrupt is passed on and waited for.
-	child := repo.Program(context.WithoutCancel(ctx), args[0], args[1:]...).Cmd
-	child.Dir, child.Env = "", append(os.Environ(), held.Env()...)
+	child := git.UserCommand(context.WithoutCancel(ctx), args[0], args[1:]...)
+	child.Env = append(os.Environ(), held.Env()...)
 	if a.feature != "" {
 		child.Env = append(child.Env, "ZERG_FEATURE="+a.feature)
 	}

@@ -87,6 +87,12 @@ func (r *Repo) Program(ctx context.Context, name string, args ...string) *Cmd {
 	return c
 }
 
+// UserCommand prepares a command of the user's, which runs where we were started.
+// Like git, it is traced and, on Linux, ends when this process does.
+func UserCommand(ctx context.Context, name string, args ...string) *exec.Cmd {
+	return (&Repo{}).Program(ctx, name, args...).Cmd
+}
+
 // Sheltered returns the repository with commands that a kill -9 of our process
 // group cannot cut short while they hold a lock file that all work trees share.
 // They have no terminal, so a partial clone, which may have to ask for a

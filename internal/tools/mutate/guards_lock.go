@@ -3,9 +3,14 @@ package main
 // lockGuards hold that one operation runs on a feature at a time.
 var lockGuards = []mutation{
 	{
-		name: "kernel lock", file: "lock/lock.go",
+		name: "kernel lock", file: "lock/hold.go",
 		old: "if !g.ours {", new: "if false {",
 		test: test{"lock", "TestRaceHasExactlyOneHolder"}, symptom: "holders",
+	},
+	{
+		name: "order of several locks", file: "lock/branches.go",
+		old: "if p.feature < last {", new: "if false {",
+		test: test{"lock", "TestHoldersThatWantEachOthersFeatureNeverDeadlock"}, symptom: "waited",
 	},
 	{
 		name: "O_EXCL on the marker", file: "lock/marker.go",
