@@ -12,6 +12,12 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
+type pushRequest struct {
+	Remote           git.Remote
+	Branch           string
+	Seen, Tip, Lease object.ID
+}
+
 // remoteBranch returns the branch's name on the remote. A topic branch often
 // tracks its base, and push.default=upstream must not send it there.
 func (j *job) remoteBranch(bases ...string) string {
@@ -36,7 +42,7 @@ func (j *job) push(ctx context.Context, s *server) error {
 	if err := j.lock.Check(); err != nil {
 		return err
 	}
-	if err := j.repo.Push(ctx, request); err != nil {
+	if err := j.repo.Push(ctx, request.Remote, []git.BranchPush{{Local: j.branch, Remote: request.Branch, Old: request.Seen, New: request.Tip, Force: request.Lease != ""}}); err != nil {
 		j.pushInDoubt = ctx.Err() != nil
 		return pushFailure(request, err)
 	}
@@ -66,10 +72,12 @@ func (j *job) rememberFork(ctx context.Context) {
 }
 
 // planPush asks the remote for its tip, and refuses a push that would do harm.
-func (j *job) planPush(ctx context.Context, s *server) (request git.PushRequest, needed bool, err error) {
-	request = git.PushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
+func (j *job) planPush(ctx context.Context, s *server) (request pushRequest, needed bool, err error) {
+	request = pushRequest{Remote: j.route.Push, Branch: s.head.Branch, Tip: j.tip}
 	j.progress("Checking " + destination(request))
-	theirs, err := j.repo.RemoteTip(ctx, request.Remote, request.Branch)
+	tips, err := j.repo.RemoteTips(ctx, request.Remote, request.Branch)
+	theirs := tips[request.Branch]
+	request.Seen = theirs
 	if err != nil || theirs == j.tip {
 		return request, false, pushFailure(request, err)
 	}
@@ -84,7 +92,7 @@ func (j *job) planPush(ctx context.Context, s *server) (request git.PushRequest,
 // lease returns the remote tip if the push has to overwrite it and may. It may
 // only if the local branch once contained that tip: a remote-tracking branch
 // proves nothing, since any fetch moves it to a colleague's commit.
-func (j *job) lease(ctx context.Context, request git.PushRequest, theirs object.ID) (object.ID, error) {
+func (j *job) lease(ctx context.Context, request pushRequest, theirs object.ID) (object.ID, error) {
 	if theirs == "" {
 		return "", nil
 	}
@@ -106,11 +114,11 @@ func (j *job) lease(ctx context.Context, request git.PushRequest, theirs object.
 	return theirs, nil
 }
 
-func pushFailure(request git.PushRequest, err error) error {
+func pushFailure(request pushRequest, err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, git.ErrRemoteMoved):
+	case errors.As(err, new(*git.RemoteMovedError)):
 		return failure.Moved.Errorf("%s moved during the push, and was left alone", destination(request)).
 			Hint("bring in the new commits, then run the command again: %s", pullCommand(request))
 	case errors.Is(err, git.ErrDenied):
@@ -131,10 +139,10 @@ func (j *job) warnIfUnpushed(branch string) {
 	}
 }
 
-func destination(request git.PushRequest) string {
+func destination(request pushRequest) string {
 	return git.HideCredentials(request.Remote.Name) + "/" + request.Branch
 }
 
-func pullCommand(request git.PushRequest) string {
+func pullCommand(request pushRequest) string {
 	return "git pull --rebase " + phrase.Quote(git.HideCredentials(request.Remote.Name)) + " " + phrase.Quote(request.Branch)
 }

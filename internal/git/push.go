@@ -11,67 +11,118 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// Reasons why a transfer fails, to test for with [errors.Is].
-var (
-	// ErrRemoteMoved means that the remote branch is not where it was seen.
-	ErrRemoteMoved = errors.New("the remote branch moved")
-	// ErrDenied means that the remote wants other credentials.
-	ErrDenied = errors.New("access was denied")
-)
+// ErrDenied means that the remote wants other credentials.
+var ErrDenied = errors.New("access was denied")
 
-// RemoteTip asks where a push would find a branch, and returns "" if nowhere.
-// A remote-tracking branch cannot tell: it is stale, or follows another URL.
-func (r *Repo) RemoteTip(ctx context.Context, remote Remote, branch string) (object.ID, error) {
-	where, ref := remote.Name, BranchPrefix+branch
+// RemoteMovedError means that a remote branch is no longer where it was seen.
+type RemoteMovedError struct{ Branch string }
+
+func (e *RemoteMovedError) Error() string { return "the remote branch " + e.Branch + " moved" }
+
+// RemoteTips asks where a push would find the branches. Those that the remote
+// lacks are left out. A remote-tracking branch cannot tell: it may be stale, or
+// follow another URL.
+func (r *Repo) RemoteTips(ctx context.Context, remote Remote, branches ...string) (map[string]object.ID, error) {
+	args := []string{"ls-remote", "--heads", "--", remote.Name}
 	if remote.Push.Effective != remote.Fetch.Effective {
-		where = remote.Push.Effective
+		args[3] = remote.Push.Effective
 	}
-	out, err := r.transfer(ctx, "ls-remote", "--heads", "--", where, ref)
+	for _, branch := range branches {
+		args = append(args, BranchPrefix+branch)
+	}
+	out, err := r.transfer(ctx, args...)
+	if err != nil {
+		return nil, err
+	}
+	tips := map[string]object.ID{}
 	for line := range strings.SplitSeq(out, "\n") {
-		if id, name, _ := strings.Cut(line, "\t"); name == ref && err == nil {
-			return object.ParseID(id)
+		id, ref, _ := strings.Cut(line, "\t")
+		if branch := strings.TrimPrefix(ref, BranchPrefix); slices.Contains(branches, branch) {
+			if tips[branch], err = object.ParseID(id); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return "", err
+	return tips, nil
 }
 
-// PushRequest sends one commit to one branch.
-type PushRequest struct {
-	Remote Remote
-	Branch string
-	Tip    object.ID
-	// Lease is the one commit that may be overwritten. Without it the push
-	// must be a fast-forward.
-	Lease object.ID
+// BranchPush sends one commit of a local branch to a branch of the remote.
+type BranchPush struct {
+	Local, Remote string
+	// Old is where the remote branch was seen, or empty if it was not there.
+	Old, New object.ID
+	// Force allows the push to overwrite Old, and no other commit.
+	Force bool
 }
 
-// Push runs git push, with the user's hooks and credentials.
-func (r *Repo) Push(ctx context.Context, p PushRequest) error {
-	ref := BranchPrefix + p.Branch
-	args := []string{"push", "--porcelain", "--no-follow-tags"}
-	if p.Lease != "" {
-		args = append(args, fmt.Sprintf("--force-with-lease=%s:%s", ref, p.Lease))
+// Push moves all of the remote's branches or none, with the user's hooks and credentials.
+//
+// It names each commit by its id, because a branch may move while a slow hook runs.
+// Git would then give the pre-push hook no branch name and refuse to push
+// submodules, so those two steps run first, by name.
+func (r *Repo) Push(ctx context.Context, remote Remote, branches []BranchPush) error {
+	if err := r.runPrePush(ctx, remote, branches); err != nil {
+		return err
 	}
-	out, err := r.transfer(ctx, append(args, "--", p.Remote.Name, string(p.Tip)+":"+ref)...)
+	options := []string{"--no-verify", "--no-follow-tags"}
+	atomic := len(branches) > 1
+	if atomic {
+		options = append(options, "--atomic")
+	}
+	var byName, byID []string
+	for _, b := range branches {
+		ref := BranchPrefix + b.Remote
+		if b.Force || atomic {
+			options = append(options, fmt.Sprintf("--force-with-lease=%s:%s", ref, b.Old))
+		}
+		byName, byID = append(byName, BranchPrefix+b.Local+":"+ref), append(byID, string(b.New)+":"+ref)
+	}
+	if len(r.Config.Subsections("submodule")) > 0 && r.pushesSubmodules() {
+		if err := r.push(ctx, remote, append(options, "--recurse-submodules=only"), byName); err != nil {
+			return err
+		}
+		options = append(options, "--recurse-submodules=check")
+	}
+	return r.push(ctx, remote, options, byID)
+}
+
+func (r *Repo) push(ctx context.Context, remote Remote, options, refspecs []string) error {
+	out, err := r.transfer(ctx, slices.Concat([]string{"push", "--porcelain"}, options, []string{"--", remote.Name}, refspecs)...)
 	if ExitCode(err) < 0 {
 		return err
 	}
-	var said []string // by the pre-push hook, or about the ref
+	var reasons []string
 	for line := range strings.SplitSeq(HideCredentials(out), "\n") {
-		fields := strings.Split(line, "\t")
-		switch refused := len(fields) == 3 && fields[0] == "!"; {
-		case refused && strings.HasPrefix(fields[2], "[rejected]"):
-			return ErrRemoteMoved
-		case refused:
-			said = append(said, fields[2])
-		case line != "" && line != "Done" && !strings.HasPrefix(line, "To "):
-			said = append(said, line)
+		fields := strings.Split(line, "\t") // flag, FROM:TO, summary
+		switch {
+		case len(fields) != 3 || fields[0] != "!":
+		case strings.Contains(fields[2], "atomic push failed"): // another branch is the cause
+		case strings.HasPrefix(fields[2], "[rejected]"):
+			_, branch, _ := strings.Cut(fields[1], ":"+BranchPrefix)
+			return &RemoteMovedError{branch}
+		case !slices.Contains(reasons, fields[2]):
+			reasons = append(reasons, fields[2])
 		}
 	}
-	if len(said) == 0 {
+	if len(reasons) == 0 {
 		return err
 	}
-	return fmt.Errorf("%w\n%s", err, strings.Join(said, "\n"))
+	return fmt.Errorf("%w\n%s", err, strings.Join(reasons, "\n"))
+}
+
+// pushesSubmodules reports whether git push would first push the submodules'
+// commits. Two settings say so, and the one that git read last counts.
+func (r *Repo) pushesSubmodules() bool {
+	for _, entry := range slices.Backward(r.Config.entries) {
+		switch entry.key {
+		case "push.recursesubmodules":
+			return entry.value == "on-demand"
+		case "submodule.recurse":
+			on, _ := r.Config.Bool(entry.key, false) // git push reports a bad value
+			return on
+		}
+	}
+	return false
 }
 
 // transfer runs a command that talks to a remote.
@@ -102,38 +153,4 @@ func (r *Repo) SetUpstream(ctx context.Context, branch, remote, name string) err
 		_, err = r.Output(ctx, "config", "--", "branch."+branch+".remote", remote)
 	}
 	return err
-}
-
-// FormerTips returns the commits that a branch has pointed at, by its reflog.
-func (r *Repo) FormerTips(ctx context.Context, branch string) ([]object.ID, error) {
-	ref := BranchPrefix + branch
-	out, err := r.Output(ctx, "rev-list", "--walk-reflogs", ref, "--")
-	if err != nil {
-		return nil, err
-	}
-	var tips []object.ID
-	for id := range strings.FieldsSeq(out) {
-		tips = append(tips, object.ID(id))
-	}
-	// The walk gives what each entry moved to. Once older entries have expired,
-	// the tip before a rewrite is left only as what the oldest moved from.
-	oldest, err := r.ResolveCommit(ctx, fmt.Sprintf("%s@{%d}", ref, len(tips)))
-	if oldest != "" {
-		tips = append(tips, oldest)
-	}
-	return tips, err
-}
-
-// Contains reports whether commit is one of the tips, or an ancestor of one.
-// A commit that this repository lacks is neither.
-func (r *Repo) Contains(ctx context.Context, tips []object.ID, commit object.ID) (bool, error) {
-	if slices.Contains(tips, commit) {
-		return true, nil
-	}
-	if id, err := r.ResolveCommit(ctx, string(commit)); id == "" {
-		return false, err
-	}
-	input := string(commit) + "\n" + strings.Join(not(tips), "\n") + "\n"
-	out, err := r.Command(ctx, "rev-list", "--max-count=1", "--stdin").Input(input).Output()
-	return err == nil && out == "", err
 }

@@ -4,7 +4,7 @@ package main
 var pushGuards = []mutation{
 	{
 		name: "lease", file: "internal/git/push.go",
-		old: `fmt.Sprintf("--force-with-lease=%s:%s", ref, p.Lease)`, new: `"--force"`,
+		old: `fmt.Sprintf("--force-with-lease=%s:%s", ref, b.Old)`, new: `"--force"`,
 		test: txtar("pr/push"), symptom: "exit status 0, want 5",
 	},
 	{
