@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/rewrite/tidy"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
@@ -17,7 +18,7 @@ import (
 // reverts, and shares noise such as "wip" and "typo" out among the commits that
 // its lines belong to. What has no clear home is reported in [Result.Left].
 func Tidy(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return r.planner.Tidy(ctx) })
+	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return tidy.Plan(ctx, r.planner, tidy.Options{}) })
 }
 
 // Squash makes the named commits one, in the place of the oldest; a single

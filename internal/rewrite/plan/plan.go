@@ -47,23 +47,6 @@ type Drop struct {
 	Reason string
 }
 
-// Left is work that a planner saw and did not do.
-type Left struct {
-	Commit *object.Commit // nil for staged changes
-	Paths  []string
-	Reason string
-	Next   Command
-}
-
-// Command is something for the user to run. Its commits go at the end, by the
-// ids that they will have then.
-type Command struct {
-	Text    string
-	Commits []*object.Commit
-	// TakesBase is set for a command of ours, which must be given the same --base.
-	TakesBase bool
-}
-
 // New returns the plan that changes nothing. The last commit is the tip.
 func New(commits []*object.Commit) *Plan {
 	p := &Plan{Commits: commits, places: map[object.ID]place{}}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
@@ -23,7 +24,7 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 		return nil
 	}
 	s := p.Stretches[len(p.Stretches)-1]
-	d, err := p.newDraft(s, staged)
+	d, err := p.NewDraft([]*plan.Stretch{s}, staged)
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 	if err != nil || len(moves) == 0 {
 		return err
 	}
-	if err := d.move(moves); err != nil {
+	if err := d.Apply(moves); err != nil {
 		return err
 	}
 	// The tree to end on is the staged one, less what stays staged.
@@ -46,11 +47,11 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 	if s.Tree, err = p.Store.Edit(s.Tree, slices.Collect(maps.Values(placed))); err != nil {
 		return err
 	}
-	return d.finish(ctx)
+	return d.Finish(ctx)
 }
 
 // place finds a commit for each staged hunk, which are the parts of slot index.
-func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
+func (p *Planner) place(d *draft.Draft, index int) ([]timeline.Move, error) {
 	if err := d.Prefetch([]int{index}); err != nil {
 		return nil, err
 	}
@@ -58,29 +59,29 @@ func (p *Planner) place(d *draft, index int) ([]timeline.Move, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := judge{d, func(int) bool { return true }}
+	j := draft.Judge{Draft: d, Takes: func(int) bool { return true }}
 	var moves []timeline.Move
 	for _, part := range parts {
-		v, err := j.byOwner(part)
-		if err == nil && !v.decisive() {
-			v, err = j.byNeighbours(part, timeline.Back)
+		v, err := j.ByOwner(part)
+		if err == nil && !v.Final() {
+			v, err = j.ByNeighbours(part, timeline.Back)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if !v.decisive() {
-			v.reason = "no commit of the branch owns these lines"
+		if !v.Final() {
+			v.Reason = "no commit of the branch owns these lines"
 			if len(p.Stretches) > 1 {
-				v.reason = "no commit since the last merge owns these lines"
+				v.Reason = "no commit since the last merge owns these lines"
 			}
 		}
-		if v.to == timeline.None {
-			p.Left = addLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.reason, Next: commitIt()})
+		if v.To == timeline.None {
+			p.Left = plan.AddLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.Reason, Next: commitIt()})
 			continue
 		}
-		moves = append(moves, timeline.Move{Part: part, To: v.to})
-		g := d.groups[v.to]
-		g.Absorbed, g.Reason = slices.Compact(append(g.Absorbed, part.Path())), v.reason
+		moves = append(moves, timeline.Move{Part: part, To: v.To})
+		g := d.Groups[v.To]
+		g.Absorbed, g.Reason = slices.Compact(append(g.Absorbed, part.Path())), v.Reason
 	}
 	return moves, nil
 }

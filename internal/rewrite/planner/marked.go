@@ -11,13 +11,13 @@ import (
 
 // SquashMarked folds each marked commit into its target.
 func (p *Planner) SquashMarked() {
-	marks := p.marks()
+	marks := p.Marks()
 	for _, s := range p.OwnStretches() {
 		groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
 		for _, g := range s.Groups {
 			groups[g.Lead] = g
-			if m, marked := marks[g.Lead]; marked && p.reachable(g.Lead, m) {
-				groups[m.target].Folds = append(groups[m.target].Folds, m.fold(g.Lead))
+			if m, marked := marks[g.Lead]; marked && p.Reachable(g.Lead, m) {
+				groups[m.Target].Folds = append(groups[m.Target].Folds, m.Fold(g.Lead))
 				gone[g] = true
 			}
 		}
@@ -25,30 +25,31 @@ func (p *Planner) SquashMarked() {
 	}
 }
 
-// mark is a fixup!, squash! or amend! commit and what it asks for.
-type mark struct {
-	marker message.Marker
-	// target is nil if the range has no such commit. It is never marked for a
+// Mark is a fixup!, squash! or amend! commit and what it asks for.
+type Mark struct {
+	Marker message.Marker
+	// Target is nil if the range has no such commit. It is never marked for a
 	// target of its own: a fixup of a fixup goes where that one goes.
-	target *object.Commit
+	Target *object.Commit
 }
 
-func (m mark) fold(c *object.Commit) plan.Fold {
+// Fold returns the fold that the marked commit asks for.
+func (m Mark) Fold(c *object.Commit) plan.Fold {
 	keep := plan.KeepBody
-	if m.marker == message.Amend {
+	if m.Marker == message.Amend {
 		keep = plan.Replace
 	}
-	return plan.Fold{Commit: c, Keep: keep, Reason: "marked " + string(m.marker)}
+	return plan.Fold{Commit: c, Keep: keep, Reason: "marked " + string(m.Marker)}
 }
 
 // point has the marked commit of g name another subject.
-func (m mark) point(g *plan.Group, subject string) {
-	setSubject(g, string(m.marker)+" "+subject)
+func (m Mark) point(g *plan.Group, subject string) {
+	setSubject(g, string(m.Marker)+" "+subject)
 	g.Reason = "its target has a new subject or id"
 }
 
-// marks returns the marked commits of the range.
-func (p *Planner) marks() map[*object.Commit]mark {
+// Marks returns the marked commits of the range.
+func (p *Planner) Marks() map[*object.Commit]Mark {
 	if p.marked == nil {
 		p.marked = findMarks(p.Plan)
 	}
@@ -58,8 +59,8 @@ func (p *Planner) marks() map[*object.Commit]mark {
 // findMarks finds targets as `git rebase --autosquash` does: the oldest earlier
 // commit with that very subject, or else with that id, or else whose subject
 // starts so.
-func findMarks(p *plan.Plan) map[*object.Commit]mark {
-	marks := map[*object.Commit]mark{}
+func findMarks(p *plan.Plan) map[*object.Commit]Mark {
+	marks := map[*object.Commit]Mark{}
 	bySubject := map[string]*object.Commit{}
 	var earlier []*object.Commit
 	var subjects []string
@@ -73,13 +74,13 @@ func findMarks(p *plan.Plan) map[*object.Commit]mark {
 			if target == nil {
 				target = findLoosely(name, earlier, subjects)
 			}
-			if chained := marks[target].target; chained != nil {
+			if chained := marks[target].Target; chained != nil {
 				target = chained
 			}
-			marks[c] = mark{marker, target}
+			marks[c] = Mark{marker, target}
 		}
 		// Of namesakes on both sides of a merge, only the later one is within reach.
-		if first := bySubject[subject]; marks[c].target == nil && (first == nil || p.StretchOf(first.ID) != p.StretchOf(c.ID)) {
+		if first := bySubject[subject]; marks[c].Target == nil && (first == nil || p.StretchOf(first.ID) != p.StretchOf(c.ID)) {
 			bySubject[subject] = c
 		}
 		earlier, subjects = append(earlier, c), append(subjects, subject)
@@ -102,14 +103,14 @@ func findLoosely(name string, commits []*object.Commit, subjects []string) *obje
 	return commits[i]
 }
 
-// reachable reports whether a marked commit's target is in its stretch, and
+// Reachable reports whether a marked commit's target is in its stretch, and
 // otherwise says why the commit is left.
-func (p *Planner) reachable(c *object.Commit, m mark) bool {
+func (p *Planner) Reachable(c *object.Commit, m Mark) bool {
 	switch {
-	case m.target == nil:
-		p.leave(c, "its target is not in the range; an earlier --base may reach it", advise("reword", c))
-	case p.StretchOf(m.target.ID) != p.StretchOf(c.ID):
-		p.leave(c, "a merge lies between it and "+m.target.Label(), p.flatten())
+	case m.Target == nil:
+		p.leave(c, "its target is not in the range; an earlier --base may reach it", plan.Rewrite("reword", c))
+	case p.StretchOf(m.Target.ID) != p.StretchOf(c.ID):
+		p.leave(c, "a merge lies between it and "+m.Target.Label(), plan.Rewrite("--linear"))
 	default:
 		return true
 	}
@@ -119,7 +120,7 @@ func (p *Planner) reachable(c *object.Commit, m mark) bool {
 // FollowTargets keeps the marked commits that stay pointing at their targets,
 // where the plan takes away the subject or the id by which they name them.
 func (p *Planner) FollowTargets() {
-	marks := p.marks()
+	marks := p.Marks()
 	if len(marks) == 0 {
 		return
 	}
@@ -137,8 +138,8 @@ func (p *Planner) FollowTargets() {
 		}
 	}
 	for c, m := range marks {
-		g, target := holder[c], holder[m.target]
-		if g == nil || g.Lead != c || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own || !replaced[m.target.ID] {
+		g, target := holder[c], holder[m.Target]
+		if g == nil || g.Lead != c || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own || !replaced[m.Target.ID] {
 			continue
 		}
 		subject := message.Oneline(target.Text())

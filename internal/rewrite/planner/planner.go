@@ -3,14 +3,13 @@
 package planner
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
@@ -28,10 +27,16 @@ type Planner struct {
 	// tip belongs to that branch, and never leaves it unless the user names it.
 	Stacked map[object.ID]bool
 
-	marked map[*object.Commit]mark // see marks
+	marked map[*object.Commit]Mark // see Marks
 }
 
-func (p *Planner) isNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }
+// NewDraft starts moving hunks between the commits of some stretches; see [draft.New].
+func (p *Planner) NewDraft(stretches []*plan.Stretch, extra ...[]object.Change) (*draft.Draft, error) {
+	return draft.New(draft.Source{Plan: p.Plan, Store: p.Store, Merger: p.Merger}, stretches, extra...)
+}
+
+// IsNoise reports whether a message says nothing about its change.
+func (p *Planner) IsNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }
 
 func (p *Planner) leave(c *object.Commit, reason string, next plan.Command) {
 	p.Left = append(p.Left, plan.Left{Commit: c, Reason: reason, Next: next})
@@ -56,26 +61,17 @@ func (p *Planner) commonStretch(commits []*object.Commit) (*plan.Stretch, error)
 	return stretch, nil
 }
 
-// layers numbers the commits of a stretch by the stacked branch that they belong to.
-func (p *Planner) layers(s *plan.Stretch) []int {
+// Layers numbers the commits of a stretch by the stacked branch that they belong to.
+func (p *Planner) Layers(s *plan.Stretch) []int {
 	layers := make([]int, len(s.Commits))
 	for i := 1; i < len(layers); i++ {
-		layers[i] = layers[i-1] + point(p.Stacked[s.Commits[i-1].ID])
+		if layers[i] = layers[i-1]; p.Stacked[s.Commits[i-1].ID] {
+			layers[i]++
+		}
 	}
 	return layers
 }
 
 func without(groups []*plan.Group, gone map[*plan.Group]bool) []*plan.Group {
 	return slices.DeleteFunc(groups, func(g *plan.Group) bool { return gone[g] })
-}
-
-// advise is the advice to run a rewrite command.
-func advise(command string, commits ...*object.Commit) plan.Command {
-	return plan.Command{Text: strings.TrimSpace("git zerg rewrite " + command), Commits: commits, TakesBase: true}
-}
-
-// flatten is the advice to be rid of merges, across which nothing folds. A rebase
-// silently drops edits that were made in a merge commit, so the diff shows them.
-func (p *Planner) flatten() plan.Command {
-	return plan.Command{Text: fmt.Sprintf("git rebase %.12s && git diff --stat --exit-code ORIG_HEAD", p.Merged)}
 }

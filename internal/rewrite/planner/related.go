@@ -18,7 +18,7 @@ func (p *Planner) SquashRelated(window time.Duration) error {
 		}
 		var sets []*relatedSet
 		setOf, lastWithScope := make([]int, len(s.Commits)), map[string]int{}
-		layers := p.layers(s)
+		layers := p.Layers(s)
 		for i, needs := range dependencies(changes) {
 			relates := func(n int) bool {
 				return sets[n].layer == layers[i] && sets[n].relates(s.Commits[i], changes[i], window)

@@ -40,13 +40,13 @@ func (p *Planner) Reorder(commits []*object.Commit) error {
 // ReorderByArea groups commits by area, in the order that areas first appear,
 // and then by type. No commit passes one that it depends on, or leaves its stacked branch.
 func (p *Planner) ReorderByArea() error {
-	marks := p.marks()
+	marks := p.Marks()
 	for _, s := range p.OwnStretches() {
 		changes, err := p.Store.Changes(s.Commits)
 		if err != nil {
 			return err
 		}
-		needs, layers := dependencies(changes), p.layers(s)
+		needs, layers := dependencies(changes), p.Layers(s)
 		type rank struct{ area, kind int }
 		ranks := make([]rank, len(s.Commits))
 		areas := map[string]int{}
@@ -58,7 +58,7 @@ func (p *Planner) ReorderByArea() error {
 			}
 			ranks[i] = rank{areas[area], slices.Index(message.Types(), subject.Type)}
 			s.Groups[i].Reason = fmt.Sprintf("%s in %s", subject.Type, cmp.Or(area, "the top folder"))
-			if target := marks[c].target; target != nil && p.StretchOf(target.ID) == s {
+			if target := marks[c].Target; target != nil && p.StretchOf(target.ID) == s {
 				j := slices.Index(s.Commits, target)
 				ranks[i], needs[i], s.Groups[i].Reason = ranks[j], append(needs[i], j), "goes with its target"
 			}

@@ -21,7 +21,7 @@ func (p *Planner) Reword(c *object.Commit, words string) {
 
 // RewordConventional gives every real subject the Conventional Commits form.
 func (p *Planner) RewordConventional() error {
-	marks := p.marks()
+	marks := p.Marks()
 	for _, s := range p.OwnStretches() {
 		changes, err := p.Store.Changes(s.Commits)
 		if err != nil {
@@ -33,8 +33,8 @@ func (p *Planner) RewordConventional() error {
 			_, marked := marks[g.Lead]
 			switch {
 			case conforms || marked:
-			case p.isNoise(g.Text()):
-				p.leave(g.Lead, "its message says nothing to go by", advise(""))
+			case p.IsNoise(g.Text()):
+				p.leave(g.Lead, "its message says nothing to go by", plan.Rewrite(""))
 			default:
 				setSubject(g, describe(subject, changes[i]).String())
 				g.Reason = "inferred from its words and paths"

@@ -145,8 +145,8 @@ func (p *Planner) split(c *object.Commit, pieces []piece) error {
 
 // followPieces points each mark for a split commit at the last piece that has one of its files.
 func (p *Planner) followPieces(c *object.Commit, pieces []piece) error {
-	for marked, m := range p.marks() {
-		if m.target != c || !p.StretchOf(marked.ID).Own {
+	for marked, m := range p.Marks() {
+		if m.Target != c || !p.StretchOf(marked.ID).Own {
 			continue
 		}
 		changes, err := p.Store.Changes([]*object.Commit{marked})

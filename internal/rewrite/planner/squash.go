@@ -35,7 +35,7 @@ func (p *Planner) SquashAll(words string) {
 		p.squash(s, [][]*object.Commit{s.Commits}, words, "--all squashes the whole branch")
 		words = ""
 		if i > 0 {
-			p.leave(s.Commits[0], "a merge lies between it and the commits before", p.flatten())
+			p.leave(s.Commits[0], "a merge lies between it and the commits before", plan.Rewrite("--linear"))
 		}
 	}
 }
@@ -88,14 +88,14 @@ func (p *Planner) isSmall(changes []object.Change, limit int) (bool, error) {
 // squash makes one commit of each set, in the place of its first. The first
 // commit with a real message leads.
 func (p *Planner) squash(s *plan.Stretch, sets [][]*object.Commit, words, reason string) {
-	marks := p.marks()
+	marks := p.Marks()
 	groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
 	for _, g := range s.Groups {
 		groups[g.Lead] = g
 	}
 	for _, set := range slices.DeleteFunc(sets, func(set []*object.Commit) bool { return len(set) == 0 }) {
 		g := groups[set[0]]
-		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return marks[c].marker == "" && !p.isNoise(c.Text()) }); i > 0 {
+		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return marks[c].Marker == "" && !p.IsNoise(c.Text()) }); i > 0 {
 			g.Lead, g.Picks = set[i], set
 		}
 		for _, c := range set {
@@ -103,8 +103,8 @@ func (p *Planner) squash(s *plan.Stretch, sets [][]*object.Commit, words, reason
 				continue
 			}
 			fold := plan.Fold{Commit: c, Keep: plan.KeepOnSquash(c, p.Noise), Reason: reason}
-			if marks[c].target == g.Lead {
-				fold.Keep = marks[c].fold(c).Keep
+			if marks[c].Target == g.Lead {
+				fold.Keep = marks[c].Fold(c).Keep
 			}
 			g.Folds = append(g.Folds, fold)
 		}

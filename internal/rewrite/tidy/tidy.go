@@ -1,4 +1,6 @@
-package planner
+// Package tidy plans a tidy: it folds marked commits, noise and follow-ups into the
+// commits that they belong to, and drops what cancels out.
+package tidy
 
 import (
 	"context"
@@ -6,35 +8,41 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
-// Tidy folds marked commits, cancels commits against their reverts, and sends
+// Plan folds marked commits, cancels commits against their reverts, and sends
 // noise to the commits that its lines belong to.
-func (p *Planner) Tidy(ctx context.Context) error {
-	marks := p.marks()
-	beyond, err := p.territory()
+// Options adjust a tidy.
+type Options struct{ NoFollowUps bool }
+
+// Plan edits the plan.
+func Plan(ctx context.Context, p *planner.Planner, _ Options) error {
+	marks := p.Marks()
+	beyond, err := findTerritory(p)
 	if err != nil {
 		return err
 	}
 	for _, s := range p.OwnStretches() {
-		t := &tidier{Planner: p, beyond: beyond, layer: p.layers(s), marks: map[int]mark{}, slots: map[*object.Commit]int{}}
+		t := &tidier{Planner: p, stretch: s, beyond: beyond, layer: p.Layers(s), marks: map[int]planner.Mark{}, slots: map[*object.Commit]int{}}
 		var messy []int
 		for slot, c := range s.Commits {
 			t.slots[c] = slot
 			m, marked := marks[c]
-			if marked && p.reachable(c, m) {
+			if marked && p.Reachable(c, m) {
 				t.marks[slot] = m
 			}
-			if _, reverts := message.Parse(c.Text()).Reverts(); marked || reverts || p.isNoise(c.Text()) {
+			if _, reverts := message.Parse(c.Text()).Reverts(); marked || reverts || p.IsNoise(c.Text()) {
 				messy = append(messy, slot)
 			}
 		}
 		if len(messy) == 0 {
 			continue
 		}
-		if t.draft, err = p.newDraft(s); err != nil {
+		if t.Draft, err = p.NewDraft([]*plan.Stretch{s}); err != nil {
 			return err
 		}
 		if err := t.run(ctx, messy); err != nil {
@@ -47,13 +55,14 @@ func (p *Planner) Tidy(ctx context.Context) error {
 
 // tidier tidies one stretch.
 type tidier struct {
-	*Planner
-	*draft
-	marks map[int]mark // of the slots that are still to go to their targets
+	*planner.Planner
+	*draft.Draft
+	marks map[int]planner.Mark // of the slots that are still to go to their targets
 	slots map[*object.Commit]int
 	// noise caches whether a slot is noise; an amend! can change that.
 	noise   map[int]bool
-	folders folders
+	folders draft.Folders
+	stretch *plan.Stretch
 	beyond  territory
 	layer   []int // by slot
 	left    map[int][]plan.Left
@@ -90,40 +99,40 @@ func (t *tidier) run(ctx context.Context, messy []int) error {
 		}
 	}
 	for _, slot := range messy {
-		if !t.gone[slot] {
+		if !t.Gone[slot] {
 			t.Left = append(t.Left, t.left[slot]...)
 		}
 	}
-	return t.finish(ctx)
+	return t.Finish(ctx)
 }
 
 // pass takes one step for each slot that is still there, and reports whether anything moved.
 func (t *tidier) pass(ctx context.Context, slots []int, step func(slot int) error) (moved bool, err error) {
-	before := t.moves
+	before := t.Moves
 	t.folders = nil
 	for _, slot := range slots {
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		if t.gone[slot] {
+		if t.Gone[slot] {
 			continue
 		}
 		if err := step(slot); err != nil {
 			return false, err
 		}
 	}
-	return t.moves > before, nil
+	return t.Moves > before, nil
 }
 
 func (t *tidier) isNoiseSlot(slot int) bool {
 	if _, known := t.noise[slot]; !known {
-		t.noise[slot] = t.isNoise(t.groups[slot].Text())
+		t.noise[slot] = t.IsNoise(t.Groups[slot].Text())
 	}
 	return t.noise[slot]
 }
 
 func (t *tidier) stay(slot int, paths []string, reason string, next plan.Command) {
-	t.left[slot] = []plan.Left{{Commit: t.groups[slot].Lead, Paths: paths, Reason: reason, Next: next}}
+	t.left[slot] = []plan.Left{{Commit: t.Groups[slot].Lead, Paths: paths, Reason: reason, Next: next}}
 }
 
 func (t *tidier) foldMarked(slot int) error {
@@ -131,15 +140,15 @@ func (t *tidier) foldMarked(slot int) error {
 	if !marked {
 		return nil
 	}
-	c, to := t.groups[slot].Lead, t.slots[m.target]
+	c, to := t.Groups[slot].Lead, t.slots[m.Target]
 	// If the target is gone, the mark means the next commit with that subject.
-	for i := to + 1; t.gone[to] && i < slot; i++ {
-		if t.groups[i].Lead.Subject() == m.target.Subject() {
+	for i := to + 1; t.Gone[to] && i < slot; i++ {
+		if t.Groups[i].Lead.Subject() == m.Target.Subject() {
 			to = i
 		}
 	}
-	if t.gone[to] {
-		t.stay(slot, nil, "its target is folded or cancelled itself", advise("reword", c))
+	if t.Gone[to] {
+		t.stay(slot, nil, "its target is folded or cancelled itself", plan.Rewrite("reword", c))
 		return nil
 	}
 	moves, blocked, err := t.wholeMove(slot, to)
@@ -147,14 +156,14 @@ func (t *tidier) foldMarked(slot int) error {
 		return err
 	}
 	if blocked != nil {
-		t.stay(slot, blocked.paths, "it would conflict"+t.with(blocked), advise("squash --marked"))
+		t.stay(slot, blocked.paths, "it would conflict"+t.with(blocked), plan.Rewrite("squash --marked"))
 		return nil
 	}
-	if err := t.move(moves); err != nil {
+	if err := t.Apply(moves); err != nil {
 		return err
 	}
-	t.credit(slot, to, m.fold(c))
-	t.gone[slot] = true
+	t.Credit(slot, to, m.Fold(c))
+	t.Gone[slot] = true
 	delete(t.noise, to)
 	return nil
 }
@@ -169,7 +178,7 @@ func (t *tidier) with(o *obstacle) string {
 	if o.slot == timeline.None {
 		return ""
 	}
-	return " with " + t.groups[o.slot].Lead.Label()
+	return " with " + t.Groups[o.slot].Lead.Label()
 }
 
 // wholeMove returns the moves that take all of a slot back to another.

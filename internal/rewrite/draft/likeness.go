@@ -1,4 +1,4 @@
-package planner
+package draft
 
 import (
 	"slices"
@@ -15,10 +15,12 @@ type terms map[string]bool
 // maxTermLines is how much of a long hunk is read for its words.
 const maxTermLines = 40
 
+var commonWords = []string{"the", "and", "for", "with", "that", "this", "from", "not", "are", "add", "use", "new", "fix"}
+
 func termsOf(text string) terms {
 	found := terms{}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(word) >= 3 && !oneOf(word, "the and for with that this from not are add use new fix") {
+		if len(word) >= 3 && !slices.Contains(commonWords, word) {
 			found[word] = true
 		}
 	}
@@ -71,8 +73,8 @@ func point(earned bool) int {
 }
 
 // closest returns the slots of the neighbours with the best claim to added
-// lines. Each test is heard only among those that the one before left level.
-func (j judge) closest(added linediff.Text, neighbours []timeline.Neighbour) []int {
+// lines. Each test only breaks the ties of the one before.
+func (j Judge) closest(added linediff.Text, neighbours []timeline.Neighbour) []int {
 	words := termsOfLines(added)
 	for _, claim := range []func(timeline.Neighbour) int{
 		// It took out lines like these, and put none in their place.

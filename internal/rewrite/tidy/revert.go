@@ -1,4 +1,4 @@
-package planner
+package tidy
 
 import (
 	"slices"
@@ -6,11 +6,12 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
 // cancelRevert drops a revert together with the commit that it exactly undoes.
 func (t *tidier) cancelRevert(slot int) error {
-	c := t.groups[slot].Lead
+	c := t.Groups[slot].Lead
 	reverted, ok := message.Parse(c.Text()).Reverts()
 	if !ok {
 		return nil
@@ -21,12 +22,12 @@ func (t *tidier) cancelRevert(slot int) error {
 	case target == nil:
 		return t.cancelUnnamed(slot)
 	case !within:
-		t.stay(slot, nil, "a merge lies between it and "+target.Label(), t.flatten())
+		t.stay(slot, nil, "a merge lies between it and "+target.Label(), plan.Rewrite("--linear"))
 		return nil
 	}
 	paths, reason, err := t.cancel(slot, to)
 	if reason != "" {
-		t.stay(slot, paths, reason, advise("squash", target, c))
+		t.stay(slot, paths, reason, plan.Rewrite("squash", target, c))
 	}
 	return err
 }
@@ -39,7 +40,7 @@ func (t *tidier) findReverted(revert *object.Commit, r message.Reverted) *object
 		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
 	} {
 		for _, c := range slices.Backward(earlier) {
-			if slot, within := t.slots[c]; (!within || !t.gone[slot]) && matches(c) {
+			if slot, within := t.slots[c]; (!within || !t.Gone[slot]) && matches(c) {
 				return c
 			}
 		}
@@ -57,7 +58,7 @@ func (t *tidier) cancelUnnamed(slot int) error {
 		if to >= slot || !slices.Equal(t.Paths(to), paths) {
 			continue
 		}
-		if _, _, err := t.cancel(slot, to); err != nil || t.gone[slot] {
+		if _, _, err := t.cancel(slot, to); err != nil || t.Gone[slot] {
 			return err
 		}
 	}
@@ -66,7 +67,7 @@ func (t *tidier) cancelUnnamed(slot int) error {
 
 // cancel drops both slots if together they change nothing, and otherwise says why not.
 func (t *tidier) cancel(slot, to int) (paths []string, reason string, err error) {
-	revert, target := t.groups[slot].Lead, t.groups[to].Lead
+	revert, target := t.Groups[slot].Lead, t.Groups[to].Lead
 	if t.layer[to] < t.layer[slot] {
 		return nil, target.Label() + " is part of a branch that this one is stacked on", nil
 	}
@@ -85,7 +86,7 @@ func (t *tidier) cancel(slot, to int) (paths []string, reason string, err error)
 		undo()
 		return paths, "it is not the exact inverse of " + target.Label(), nil
 	}
-	t.drop(to, "reverted by "+revert.ID.Short())
-	t.drop(slot, "reverts "+target.ID.Short())
+	t.Drop(to, "reverted by "+revert.ID.Short())
+	t.Drop(slot, "reverts "+target.ID.Short())
 	return nil, "", nil
 }

@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Left is work that a planner saw and did not do.
+type Left struct {
+	Commit *object.Commit // nil for staged changes
+	Paths  []string
+	Reason string
+	Next   Command
+}
+
+// Command is something for the user to run. Its commits go at the end, by the
+// ids that they will have then.
+type Command struct {
+	Text    string
+	Commits []*object.Commit
+	// TakesBase is set for a command of ours, which must be given the same --base.
+	TakesBase bool
+}
+
+// Rewrite returns the command `git zerg rewrite ARGS COMMIT...`.
+func Rewrite(args string, commits ...*object.Commit) Command {
+	return Command{Text: strings.TrimSpace("git zerg rewrite " + args), Commits: commits, TakesBase: true}
+}
+
+// AddLeft lists paths that stay for the same reason together.
+func AddLeft(list []Left, left Left) []Left {
+	i := slices.IndexFunc(list, func(l Left) bool { return l.Reason == left.Reason })
+	if i < 0 {
+		return append(list, left)
+	}
+	if paths := list[i].Paths; paths[len(paths)-1] != left.Paths[0] {
+		list[i].Paths = append(paths, left.Paths...)
+	}
+	return list
+}
