@@ -57,13 +57,15 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 	}
 	const problem = "the rewrite would change your code, in %s: %s"
 	paths := phrase.Some(pathsOf(changes))
-	if len(s.Drops) == 0 {
+	var dropped []string
+	for _, stretch := range r.planner.Stretches {
+		for _, drop := range stretch.Drops {
+			dropped = append(dropped, drop.Commit.Label())
+		}
+	}
+	if len(dropped) == 0 {
 		return r.byHand(failure.Conflict.Errorf(problem, paths, "the commits apply in their new order, but not to the same effect"),
 			"make that change all the same, with no undo but the reflog")
-	}
-	var dropped []string
-	for _, drop := range s.Drops {
-		dropped = append(dropped, drop.Commit.Label())
 	}
 	return r.byHand(failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(dropped)).
 		Hint("to keep that work, give each of those commits a pick line, or make the script again"),

@@ -28,11 +28,15 @@ func (r *rewrite) describe(written *commits.History) {
 			result.After = append(result.After, exportCommit(written.Commits[g]))
 			for _, step := range steps(g, moved[g], leads[g.Lead] > 1) {
 				step.Result = string(written.Commits[g].ID)
+				// A tidy only rewords a mark whose target another step has changed.
+				step.Advisory = step.Advisory || result.Command == CommandTidy && step.Action == ActionReword
 				result.Steps = append(result.Steps, step)
 			}
 		}
 		for _, drop := range slices.SortedFunc(slices.Values(s.Drops), func(a, b plan.Drop) int { return p.Order(a.Commit, b.Commit) }) {
-			result.Steps = append(result.Steps, newStep(ActionDrop, drop.Commit, drop.Reason))
+			step := newStep(ActionDrop, drop.Commit, drop.Reason)
+			step.Advisory = drop.Advisory
+			result.Steps = append(result.Steps, step)
 		}
 	}
 	for _, left := range p.Left {
@@ -91,7 +95,7 @@ func steps(g *plan.Group, moved, split bool) []Step {
 	}
 	for _, f := range g.Folds {
 		step := newStep(ActionFold, f.Commit, f.Reason)
-		step.Target, step.Partial = string(g.Lead.ID), f.Partial
+		step.Target, step.Partial, step.Advisory = string(g.Lead.ID), f.Partial, f.Advisory
 		steps = append(steps, step)
 	}
 	return steps

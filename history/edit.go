@@ -100,8 +100,8 @@ func (r *rewrite) load(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	for i, s := range loaded.Stretches {
-		s.Tree = r.planner.Stretches[i].Tree
+	if last := len(loaded.Stretches) - 1; last >= 0 {
+		loaded.Stretches[last].Tree = r.planner.Stretches[last].Tree // which absorb has changed
 	}
 	if parsed.Has(script.UpdateRef) && r.opts.UpdateRefs == FromConfig {
 		r.opts.UpdateRefs = On

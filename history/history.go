@@ -70,6 +70,10 @@ type Options struct {
 	// SaveScript names a file to write the rebase script to.
 	SaveScript string
 
+	// FollowUps lets a tidy judge commits by what they do, and not only by their
+	// marks, noise words and reverts (zerg.followUps, by default on).
+	FollowUps Switch
+
 	// ToBranch names a new branch for the result, and leaves the current one alone.
 	ToBranch string
 	// UpdateRefs moves other branches that point into the range (rebase.updateRefs).

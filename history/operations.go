@@ -15,10 +15,20 @@ import (
 )
 
 // Tidy folds marked commits into their targets, cancels commits against their
-// reverts, and shares noise such as "wip" and "typo" out among the commits that
-// its lines belong to. What has no clear home is reported in [Result.Left].
+// reverts, and shares follow-ups and noise such as "wip" out among the commits
+// that their lines belong to. What has no clear home is reported in [Result.Left].
 func Tidy(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return tidy.Plan(ctx, r.planner, tidy.Options{}) })
+	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return r.planTidy(ctx) })
+}
+
+func (r *rewrite) planTidy(ctx context.Context) (err error) {
+	followUps := r.opts.FollowUps == On
+	if r.opts.FollowUps == FromConfig {
+		if followUps, err = r.repo.Config.BoolSetting("followUps", true); err != nil {
+			return err
+		}
+	}
+	return tidy.Plan(ctx, r.planner, tidy.Options{NoFollowUps: !followUps})
 }
 
 // Squash makes the named commits one, in the place of the oldest; a single

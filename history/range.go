@@ -44,7 +44,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	}
 	r.fork = rng.Fork
 	r.planner = &planner.Planner{
-		Plan: plan.New(commits[:len(rng.IDs)]), Merged: newestMerged(commits, rng.Fork), Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
+		Plan: plan.New(commits[:len(rng.IDs)]), Merged: newestMerged(commits, rng.Fork), Repo: r.repo, Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
 	}
 	r.progress("planning", 0, 0)
 	return r.findStacked(ctx)

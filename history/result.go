@@ -87,6 +87,9 @@ type Step struct {
 	// Paths are the files from which hunks are absorbed.
 	Paths  []string `json:"paths,omitempty"`
 	Reason string   `json:"reason"`
+	// Advisory is set for a step of a tidy that fails --check only with --strict: one
+	// that comes of judging a commit by what it does, or that crosses a merge.
+	Advisory bool `json:"advisory,omitempty"`
 }
 
 // Left is work that was seen and not done.

@@ -8,7 +8,6 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // rewriteFlags are the flags that every rewriting command has.
@@ -53,14 +52,10 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 	if err == nil {
 		err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
 	}
-	if err == nil && f.check && len(res.Steps) > 0 {
-		return failure.NeedsWork.Errorf("%s needs rewriting: %s", res.Branch, phrase.Count(len(res.Steps), "step")).
-			Hint("run the same command without --check")
+	if err != nil {
+		return err
 	}
-	if err == nil && f.strict && len(res.Left) > 0 {
-		return failure.NeedsWork.Errorf("some of the work on %s is left to you: %s", res.Branch, res.Left[0].Reason).Hint("start with: %s", res.Left[0].Hint)
-	}
-	return err
+	return a.checkResult(res, f.check, f.strict)
 }
 
 func (f *rewriteFlags) register(cmd *cobra.Command) {

@@ -13,13 +13,18 @@ import (
 )
 
 func (a *app) rewriteCommand() *cobra.Command {
+	var followUps, noFollowUps bool
 	cmd := a.rewriting(&cobra.Command{
 		Use:   "rewrite",
 		Short: "Tidy the branch's history",
 		Long: `Fold fixup!, squash! and amend! commits into their targets, cancel commits
-against their reverts, and send noise such as "wip", "typo" and "address review
-comments" to the commits that its lines belong to. What has no clear home is
-left, with the reason.
+against their reverts, and send follow-ups to the commits that their lines belong
+to. A follow-up is noise such as "wip" or "address review comments", or a commit
+that only repairs, reworks or formats the branch's own lines, whatever it is
+called. What has no clear home is left, with the reason.
+
+--check fails on marks, noise and reverts. It lists other follow-ups and folds
+across merges, and fails on those only with --strict.
 
 No rewrite changes the final tree, the index or the work tree, and one undo takes
 it back.`,
@@ -34,8 +39,12 @@ it back.`,
 			return cobra.NoArgs(cmd, args)
 		},
 	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
+		opts.FollowUps = switchOf(followUps, noFollowUps)
 		return history.Tidy(ctx, opts)
 	})
+	cmd.Flags().BoolVar(&noFollowUps, "no-follow-ups", false, "go only by marks, noise words and reverts")
+	cmd.Flags().BoolVar(&followUps, "follow-ups", false, "find follow-ups, even if zerg.followUps is false")
+	cmd.MarkFlagsMutuallyExclusive("follow-ups", "no-follow-ups")
 	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
 		a.absorbCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
 	return cmd

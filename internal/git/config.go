@@ -56,7 +56,18 @@ func (c Config) Bool(key string, fallback bool) (bool, error) {
 	if len(c.All(key)) == 0 {
 		return fallback, nil
 	}
-	value := c.Get(key)
+	return parseBool(key, c.Get(key))
+}
+
+// BoolSetting is [Config.Setting] for a boolean.
+func (c Config) BoolSetting(name string, fallback bool) (bool, error) {
+	if len(c.Settings(name)) == 0 {
+		return fallback, nil
+	}
+	return parseBool("zerg."+name, c.Setting(name))
+}
+
+func parseBool(key, value string) (bool, error) {
 	switch strings.ToLower(value) {
 	case "true", "yes", "on":
 		return true, nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
@@ -30,6 +31,7 @@ type Draft struct {
 // Source is what a draft reads and edits.
 type Source struct {
 	Plan   *plan.Plan
+	Repo   *git.Repo
 	Store  *odb.Store
 	Merger *merge.Merger
 }

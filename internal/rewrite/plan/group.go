@@ -34,6 +34,8 @@ type Fold struct {
 	// Partial is set if only some of the commit's change goes here.
 	Partial bool
 	Reason  string
+	// Advisory is set if a branch passes --check without this fold.
+	Advisory bool
 }
 
 // Keep says how much of a folded commit's message survives. Its trailers always do.

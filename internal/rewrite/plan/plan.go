@@ -45,6 +45,8 @@ type Stretch struct {
 type Drop struct {
 	Commit *object.Commit
 	Reason string
+	// Advisory is as in [Fold].
+	Advisory bool
 }
 
 // New returns the plan that changes nothing. The last commit is the tip.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
@@ -20,6 +21,7 @@ type Planner struct {
 	*plan.Plan
 	// Merged is the newest commit of the base that the branch has.
 	Merged object.ID
+	Repo   *git.Repo
 	Store  *odb.Store
 	Merger *merge.Merger
 	Noise  message.Noise
@@ -32,7 +34,7 @@ type Planner struct {
 
 // NewDraft starts moving hunks between the commits of some stretches; see [draft.New].
 func (p *Planner) NewDraft(stretches []*plan.Stretch, extra ...[]object.Change) (*draft.Draft, error) {
-	return draft.New(draft.Source{Plan: p.Plan, Store: p.Store, Merger: p.Merger}, stretches, extra...)
+	return draft.New(draft.Source{Plan: p.Plan, Repo: p.Repo, Store: p.Store, Merger: p.Merger}, stretches, extra...)
 }
 
 // IsNoise reports whether a message says nothing about its change.
