@@ -75,8 +75,11 @@ func describe(ctx context.Context, err error) *errorJSON {
 }
 
 func usageError(cmd *cobra.Command, err error) error {
+	if cmd.Name() == "help" {
+		cmd = cmd.Root()
+	}
 	topic := strings.TrimPrefix(cmd.CommandPath(), cmd.Root().CommandPath())
-	return failure.Usage.Errorf("%s", strings.TrimSpace(err.Error())).Hint("see: git zerg help%s", topic)
+	return failure.Usage.Errorf("%w", err).Hint("see: git zerg help%s", topic)
 }
 
 // wantsJSON finds --json on a command line that could not be parsed.

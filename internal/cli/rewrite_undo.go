@@ -63,9 +63,10 @@ func refLines(refs []history.RefUpdate) []line {
 func (a *app) logCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
-		Use:     "log",
-		Short:   "List the rewrites that can be undone",
-		Long:    `List the operations on this branch, newest first. A repository keeps its last hundred or so.`,
+		Use:   "log",
+		Short: "List the rewrites that can be undone",
+		Long: `List the operations on this branch, newest first. A repository keeps its last
+hundred or so, and the last ten of each branch.`,
 		Example: `  git zerg rewrite log --all`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

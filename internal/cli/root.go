@@ -34,11 +34,12 @@ func Main(args []string, streams Streams) int {
 
 	a := &app{printer: newPrinter(streams)}
 	root := a.rootCommand()
+	refuseUnknownTopics(root)
 	root.SetArgs(stickValues(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
 		a.json = a.json || wantsJSON(args)
-		err = usageError(cmd, err)
+		err = usageError(cmd, withSuggestion(ctx, root, stickValues(root, args), err))
 	}
 	return a.exit(ctx, err)
 }
@@ -56,11 +57,12 @@ pull request that needs no editing.`,
 		Example: `  git zerg rewrite         fold fixups and noise into the commits they belong to
   git zerg rewrite undo    take that back
   git zerg pr              push, then create or update the pull request`,
-		Version:           version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		DisableAutoGenTag: true,
-		PersistentPreRunE: a.prepare,
+		Version:            version(),
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableAutoGenTag:  true,
+		DisableSuggestions: true, // see withSuggestion
+		PersistentPreRunE:  a.prepare,
 	}
 	root.SetIn(a.In)
 	root.SetOut(a.Out)
@@ -82,8 +84,20 @@ pull request that needs no editing.`,
 		a.versionCommand(),
 		a.completionCommand(),
 	)
+	root.AddCommand(a.shortNames()...)
 	offerCompletions(root)
 	return root
+}
+
+// shortNames are the commands of rewrite that also work without that word.
+func (a *app) shortNames() []*cobra.Command {
+	tidy, undo, log := a.rewriteCommand(), a.undoCommand(), a.logCommand()
+	tidy.ResetCommands()
+	tidy.Use, tidy.Args = "tidy", cobra.NoArgs
+	for cmd, full := range map[*cobra.Command]string{tidy: "rewrite", undo: "rewrite undo", log: "rewrite log"} {
+		cmd.Short, cmd.Long, cmd.Example = "Short for git zerg "+full, cmd.Short+". See: git zerg help "+full, "  git zerg "+cmd.Name()
+	}
+	return []*cobra.Command{tidy, undo, log}
 }
 
 // prepare checks what cobra has not yet checked, and what all commands share.

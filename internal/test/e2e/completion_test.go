@@ -56,7 +56,7 @@ func TestCompletion(t *testing.T) {
 
 			for _, tc := range []struct{ typed, want string }{
 				{"git zer\trew\tsq\t", "git zerg rewrite squash"},
-				{"git-zerg lo\tst\t--js\t", "git-zerg lock status --json"},
+				{"git-zerg loc\tst\t--js\t", "git-zerg lock status --json"},
 				{"git --no-pager zerg rewrite --engine m\t", "git --no-pager zerg rewrite --engine memory"},
 				{"git zerg pr --base rel\t", "git zerg pr --base release/1.x"},
 				{"git-zerg pr --base=rel\t", "git-zerg pr --base=release/1.x"},
