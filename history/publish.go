@@ -41,6 +41,7 @@ func (r *rewrite) publish(ctx context.Context, trees map[*plan.Stretch][]object.
 	if err := r.warnOfForks(); err != nil {
 		return err
 	}
+	r.warnOfTags()
 	stacked, err := r.moveStacked(ctx, written)
 	if err != nil {
 		return err

@@ -23,6 +23,7 @@ type rewrite struct {
 	// These are asked of git early, and waited for late.
 	committer func() (object.Ident, error)
 	unpushed  func() (map[object.ID]bool, error)
+	tags      func() (map[object.ID][]string, error)
 	forks     func() ([]fork, error)
 }
 
@@ -55,6 +56,7 @@ func (r *rewrite) carryOut(ctx context.Context) error {
 	if r.planner.Untouched() {
 		r.committer = nobody
 	} else {
+		r.tags = git.Go(func() (map[object.ID][]string, error) { return r.repo.Tags(ctx) })
 		if err := r.warnIfPushed(); err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ func withSession(ctx context.Context, command Command, opts Options, f func(*ses
 		opts.Output = io.Discard
 	}
 	s := &session{opts: opts, result: newResult(command, opts.DryRun)}
+	defer s.maintain(ctx)
 	defer s.close()
 	err := s.open(ctx)
 	if err == nil {
@@ -110,6 +111,13 @@ func (s *session) close() {
 	}
 }
 
+// maintain comes after close, so that git may repack what this operation wrote.
+func (s *session) maintain(ctx context.Context) {
+	if s.result.Outcome == Rewritten {
+		s.repo.Maintain(ctx)
+	}
+}
+
 func (s *session) warn(text string) {
 	s.result.Warnings = append(s.result.Warnings, text)
 	if s.opts.Warn != nil {
@@ -163,7 +171,7 @@ func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 		return err
 	}
 	s.result.Outcome, s.result.OperationID = Rewritten, string(record.New)
-	if expired := oplog.Expired(s.refs); len(expired) > 0 {
+	if expired := oplog.Expired(s.store, s.refs); len(expired) > 0 {
 		_ = s.repo.DeleteRefs(ctx, expired) // the next operation tries again
 	}
 	return nil

@@ -37,10 +37,11 @@ func (s *session) undo(ctx context.Context, id string) error {
 	entries = slices.DeleteFunc(entries, func(e oplog.Entry) bool { return !e.Concerns(current) })
 	last := slices.IndexFunc(entries, func(e oplog.Entry) bool { return strings.HasPrefix(string(e.ID), id) })
 	if id != "" && (last < 0 || len(id) < 4) {
-		return failure.Usage.Errorf("the log of %s has no operation %q", s.repo.Branch, id).Hint("list them with: git zerg rewrite log")
+		return failure.Usage.Errorf("the log of %s has no operation %q", s.repo.Branch, id).Hint("list them with: git zerg rewrite log").
+			Hint("one that has expired may still be in the reflog: git reflog %s --", phrase.Quote(s.repo.Branch))
 	}
 	if last < 0 {
-		return nil
+		return s.checkNeverRewritten(ctx)
 	}
 	entries, oldest := entries[:last+1], entries[last]
 	updates, err := s.reverseAll(entries)
@@ -54,6 +55,17 @@ func (s *session) undo(ctx context.Context, id string) error {
 		s.result.NewTip = string(updates[i].New)
 	}
 	return s.commit(ctx, oplog.Entry{Branch: oldest.Branch, Summary: "back to before " + oldest.Command + " " + oldest.ID.Short(), Refs: updates})
+}
+
+// checkNeverRewritten tells a branch with nothing to undo from one whose operations have left the log.
+func (s *session) checkNeverRewritten(ctx context.Context) error {
+	before, err := s.repo.TipBeforeOwnMove(ctx, s.repo.Branch)
+	if err != nil || before == "" {
+		return err
+	}
+	return failure.Failed.Errorf("the last operation on %s is no longer in the log, so it cannot be undone", s.repo.Branch).
+		Hint("the reflog still shows it: git reflog %s --", phrase.Quote(s.repo.Branch)).
+		Hint("to get the old history beside it, run: git branch before-rewrite-%s %s", before.Short(), before)
 }
 
 // reverseAll returns the updates that take back entries, which come newest first.

@@ -37,8 +37,7 @@ type Transaction struct {
 
 // BeginTransaction starts git, which then waits. The reason goes in the reflogs.
 func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transaction, error) {
-	cmd := r.Command(context.WithoutCancel(ctx), "update-ref", "-m", reason, "--stdin", "-z")
-	shield(cmd.Cmd)
+	cmd := r.updateRefCommand(ctx, reason)
 	in, out, err := cmd.converse()
 	if err != nil {
 		return nil, err
@@ -46,9 +45,21 @@ func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transactio
 	return &Transaction{r, cmd, in, bufio.NewReader(out)}, nil
 }
 
+// reftableWait is how many milliseconds git keeps trying for a reftable, which has
+// one lock for all refs. Its own 100 are too few for many work trees at once.
+const reftableWait = "10000"
+
+func (r *Repo) updateRefCommand(ctx context.Context, reason string) *Cmd {
+	wait := "reftable.lockTimeout=" + cmp.Or(r.Config.Get("reftable.lockTimeout"), reftableWait)
+	cmd := r.Command(context.WithoutCancel(ctx), "-c", wait, "update-ref", "-m", reason, "--stdin", "-z")
+	shield(cmd.Cmd)
+	return cmd
+}
+
 // Commit locks the refs, checks their old values, asks proceed, and moves them.
+// If the current branch is among them, ORIG_HEAD gets its old tip, as in a rebase.
 func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed func() error) error {
-	if !t.ask(request(updates), "prepare") {
+	if !t.ask(request(updates)+t.origHead(updates), "prepare") {
 		return t.explain(ctx, updates, t.finish())
 	}
 	if err := cmp.Or(ctx.Err(), proceed()); err != nil {
@@ -70,6 +81,15 @@ func request(updates []RefUpdate) string {
 		fmt.Fprintf(&b, "update %s\x00%s\x00%s\x00", u.Name, cmp.Or(u.New, absent), cmp.Or(u.Old, absent))
 	}
 	return b.String()
+}
+
+func (t *Transaction) origHead(updates []RefUpdate) string {
+	for _, u := range updates {
+		if u.Name == BranchPrefix+t.repo.Branch && u.Old != "" {
+			return "option no-deref\x00update ORIG_HEAD\x00" + string(u.Old) + "\x00\x00"
+		}
+	}
+	return ""
 }
 
 // settle makes a commit that failed all or nothing again. Git moves ref files one
@@ -136,10 +156,10 @@ func (r *Repo) DeleteRefs(ctx context.Context, names []string) error {
 	return r.updateRefs(ctx, "delete "+strings.Join(names, "\x00\x00delete ")+"\x00\x00")
 }
 
+const takeBackReason = "zerg: take back a failed update"
+
 func (r *Repo) updateRefs(ctx context.Context, input string) error {
-	cmd := r.Command(context.WithoutCancel(ctx), "update-ref", "-m", "zerg: take back a failed update", "--stdin", "-z")
-	shield(cmd.Cmd)
-	return cmd.Input(input).Run()
+	return r.updateRefCommand(ctx, takeBackReason).Input(input).Run()
 }
 
 // CheckBranchName fails unless a new branch may have this name.

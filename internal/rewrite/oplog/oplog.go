@@ -24,9 +24,6 @@ import (
 const (
 	prefix = git.OwnPrefix + "ops/"
 	format = 1
-	// The log is cut back to keep entries whenever it has grown by slack more,
-	// because deleting refs costs a process.
-	keep, slack = 100, 20
 )
 
 // Entry is one operation.
@@ -70,14 +67,6 @@ func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 		sequence = max(sequence, last+1)
 	}
 	return git.RefUpdate{Name: fmt.Sprintf("%s%019d", prefix, sequence), New: commit.ID}, err
-}
-
-// Expired lists the entries that are now to be deleted.
-func Expired(refs git.Refs) []string {
-	if names := refs.Under(prefix); len(names) >= keep+slack {
-		return names[:len(names)-keep]
-	}
-	return nil
 }
 
 // Read returns the log, newest first.

@@ -67,18 +67,46 @@ func TestLogKeepsItsOrderAndItsBound(t *testing.T) {
 		e := sample()
 		e.Time, e.Summary = e.Time.Add(-time.Duration(i)*time.Hour), fmt.Sprint(i) // the clock goes back
 		update, _ := Add(store, refs, e)
-		for _, name := range Expired(refs) {
+		for _, name := range Expired(store, refs) {
 			delete(refs, name)
 		}
 		refs[update.Name], newestFirst = git.Ref{ID: update.New}, slices.Insert(newestFirst, 0, e.Summary)
 	}
 	entries, err := Read(store, refs)
-	if err != nil || len(entries) < keep || len(entries) > keep+slack {
+	if err != nil || len(entries) < keep || len(entries) > keep+batch {
 		t.Fatalf("%d entries (%v)", len(entries), err)
 	}
 	for i, e := range entries {
 		if e.Summary != newestFirst[i] {
 			t.Fatalf("entry %d is %s, want %s", i, e.Summary, newestFirst[i])
 		}
+	}
+}
+
+func TestEachBranchKeepsItsLastOperations(t *testing.T) {
+	store, tip := openStore(t), object.ID(strings.Repeat("3", 40))
+	refs := git.Refs{"refs/heads/quiet": {ID: "4"}, "refs/heads/busy": {ID: "5"}, "refs/heads/new-name": {ID: tip}}
+	for _, branch := range []string{"quiet", "deleted", "renamed", "busy", "busy", "busy", "busy", "busy", "busy"} {
+		for i := range 30 {
+			e := sample()
+			e.Branch, e.Refs = branch, e.Refs[:1]
+			e.Refs[0].Name = git.BranchPrefix + branch
+			if branch == "renamed" && i == 29 {
+				e.Refs[0].New = tip
+			}
+			update, _ := Add(store, refs, e)
+			for _, name := range Expired(store, refs) {
+				delete(refs, name)
+			}
+			refs[update.Name] = git.Ref{ID: update.New}
+		}
+	}
+	entries, err := Read(store, refs)
+	left := map[string]int{}
+	for _, e := range entries {
+		left[e.Branch]++
+	}
+	if err != nil || left["quiet"] != keepPerBranch || left["renamed"] != keepPerBranch || left["deleted"] != 0 || left["busy"] > keep+2*batch {
+		t.Errorf("left %v (%v)", left, err)
 	}
 }
