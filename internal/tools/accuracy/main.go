@@ -1,107 +1,87 @@
-// Command accuracy measures how well a tidy finds the home of noise, on the
-// real history of any repository. docs/performance.md gives the method.
+// Command accuracy measures how often git-zerg is right: on real pull request
+// branches, and on histories that it spoils. docs/performance.md gives the method.
 package main
 
 import (
 	"context"
 	"flag"
 	"fmt"
-	"math/rand/v2"
+	"io"
+	"maps"
 	"os"
 	"slices"
 	"text/tabwriter"
 )
 
-func main() {
-	binary := flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
-	windows := flag.Int("windows", 100, "how many windows to try of each kind")
-	seed := flag.Uint64("seed", 1, "which windows and lines are drawn")
-	only := flag.String("kind", "", "try only this kind of window")
-	verbose := flag.Bool("v", false, "describe each case that is not right")
-	flag.Parse()
-	if flag.NArg() == 0 {
-		fmt.Fprintln(os.Stderr, "usage: make accuracy REPO=path")
-		os.Exit(2)
-	}
-	if *only != "" {
-		kinds = slices.DeleteFunc(kinds, func(k kind) bool { return k.name != *only })
-	}
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "repository\tkind\twindows\tright\tleft\twrong")
-	var spoiled, clean tally
-	for _, path := range flag.Args() {
-		tallies, err := measure(context.Background(), path, *binary, *windows, rand.New(rand.NewPCG(*seed, 0)), *verbose)
-		if err != nil {
-			fmt.Fprintf(os.Stderr, "accuracy: %s: %v\n", path, err)
-			os.Exit(1)
-		}
-		for i, t := range tallies {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", path, kinds[i].name, t)
-			if kinds[i].flaws == 0 {
-				clean.add(t)
-			} else {
-				spoiled.add(t)
-			}
-		}
-	}
-	fmt.Fprintf(table, "all\tspoiled\t%s\nall\tunspoiled\t%s\n", spoiled, clean)
-	table.Flush()
-}
-
-type outcome int
-
-const (
-	right outcome = iota // the original trees came back
-	left                 // some of the repair stayed at the end, and none went astray
-	wrong
+var (
+	binary  = flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
+	clones  = flag.String("clones", "", "a `folder` with mirror clones, as OWNER/NAME, of the labelled repositories and git/git")
+	labels  = flag.String("labels", "testdata/accuracy/real-branches.json", "the `file` that lists the real branches")
+	only    = flag.String("only", "", "take only this `measurement` of the real branches")
+	verbose = flag.Bool("v", false, "describe each case that is not right")
 )
 
-type tally [wrong + 1]int
+// measurement writes a table about real branches, with tabs between its cells.
+type measurement func(ctx context.Context, s *sample, table io.Writer) error
 
-func (t *tally) add(other tally) {
-	for i, n := range other {
-		t[i] += n
+// measurements are by name. Each adds itself, from its own file.
+var measurements = map[string]measurement{}
+
+func main() {
+	flag.Parse()
+	if flag.NArg() == 0 && *clones == "" || *only != "" && measurements[*only] == nil {
+		fmt.Fprintf(os.Stderr, "usage: make accuracy ARGS='-clones FOLDER [-only NAME]'    real branches; NAME is one of %v\n"+
+			"       make accuracy REPO=path                             spoiled histories\n", slices.Sorted(maps.Keys(measurements)))
+		os.Exit(2)
+	}
+	if err := run(context.Background()); err != nil {
+		fmt.Fprintln(os.Stderr, "accuracy:", err)
+		os.Exit(1)
 	}
 }
 
-func (t tally) total() int { return t[right] + t[left] + t[wrong] }
-
-func (t tally) String() string {
-	text := fmt.Sprint(t.total())
-	for _, n := range t {
-		text += fmt.Sprintf("\t%d (%.1f%%)", n, 100*float64(n)/float64(max(t.total(), 1)))
-	}
-	return text
-}
-
-func measure(ctx context.Context, path, binary string, count int, random *rand.Rand, verbose bool) ([]tally, error) {
-	lab, err := openLab(ctx, path, binary)
-	if err != nil {
-		return nil, err
-	}
-	defer lab.close()
-	windows, err := lab.windows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tallies := make([]tally, len(kinds))
-	for k, kind := range kinds {
-		for _, i := range random.Perm(len(windows)) {
-			flaws, ok := lab.drawFlaws(windows[i], kind, random)
-			if !ok {
-				continue
-			}
-			got, report, err := lab.try(ctx, windows[i], kind, flaws)
-			if err != nil {
-				return nil, err
-			}
-			if verbose && got != right {
-				fmt.Printf("%s after %s, %s: %v\n%s\n", [...]string{left: "LEFT", wrong: "WRONG"}[got], windows[i][0].ID, kind.name, flaws, report)
-			}
-			if tallies[k][got]++; tallies[k].total() == count {
-				break
-			}
+func run(ctx context.Context) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	defer table.Flush()
+	if *clones != "" {
+		if err := measureReal(ctx, table); err != nil {
+			return err
 		}
 	}
-	return tallies, nil
+	if flag.NArg() == 0 {
+		return nil
+	}
+	return measureSpoiled(ctx, flag.Args(), table)
+}
+
+func measureReal(ctx context.Context, table *tabwriter.Writer) error {
+	s, err := readSample(*labels, *clones)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	for _, name := range slices.Sorted(maps.Keys(measurements)) {
+		if *only != "" && *only != name {
+			continue
+		}
+		if err := measurements[name](ctx, s, table); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		fmt.Fprintln(table)
+		table.Flush()
+	}
+	return nil
+}
+
+// ratio counts how many of some cases have a property.
+type ratio struct{ yes, all int }
+
+func (r *ratio) count(yes bool) {
+	if r.all++; yes {
+		r.yes++
+	}
+}
+
+func (r ratio) String() string {
+	return fmt.Sprintf("%d of %d (%.1f%%)", r.yes, r.all, 100*float64(r.yes)/float64(max(r.all, 1)))
 }
