@@ -58,20 +58,11 @@ func (j *job) newClient(ctx context.Context) (*forge.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	api, err := j.route.API()
+	server, err := j.route.Server()
 	if err != nil {
 		return nil, err
 	}
-	var token forge.Token
-	if j.opts.Token != "" {
-		token, err = forge.NewToken(j.opts.Token, "the caller")
-	} else {
-		token, err = forge.FindToken(ctx, api)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return forge.NewClient(api, token, forge.Options{Timeout: timeout, Notify: j.note}), nil
+	return forge.Connect(ctx, server, forge.Options{Token: j.opts.Token, Timeout: timeout, Notify: j.note})
 }
 
 // choosePull picks among a branch's open pull requests, one for each base.

@@ -149,14 +149,14 @@ func (j *job) update(ctx context.Context, s *server) error {
 }
 
 func (j *job) updateText(ctx context.Context, s *server) error {
-	p := s.pull
+	p := *s.pull
 	update := j.text.Update(p.Title, p.Body, j.opts.Overwrite)
 	edit := forge.Edit{Title: update.Title, Body: update.Body}
 	if p.Base != j.base.Branch {
 		edit.Base = j.base.Branch
 	}
 	if edit != (forge.Edit{}) {
-		if err := s.EditPull(ctx, p, edit); err != nil {
+		if err := s.EditPull(ctx, s.pull, edit); err != nil {
 			return err
 		}
 	}

@@ -44,9 +44,17 @@ type Title struct{ text string }
 func NewTitle(raw string, mode TitleMode) Title {
 	line := breakMentions(oneLine(raw))
 	if mode == TitleHTML {
-		return Title{shorten(entities.Replace(line))}
+		return Title{shorten(entities.Replace(line), MaxTitle)}
 	}
-	return Title{softenTags(shorten(line))}
+	return Title{softenTags(shorten(line, MaxTitle))}
+}
+
+// Cut returns t within a forge's lower limit, in code points. A limit under 2 means none.
+func (t Title) Cut(limit int) Title {
+	if limit < 2 {
+		return t
+	}
+	return Title{shorten(t.text, limit)}
 }
 
 // String returns the escaped text.
@@ -74,22 +82,22 @@ var entities = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&#x27;",
 )
 
-// shorten cuts line to MaxTitle, never inside an entity or a character as the
+// shorten cuts line to limit code points, never inside an entity or a character as the
 // reader sees it, and between words unless that would lose too much.
-func shorten(line string) string {
-	if utf8.RuneCountInString(line) <= MaxTitle {
+func shorten(line string, limit int) string {
+	if utf8.RuneCountInString(line) <= limit {
 		return line
 	}
 	end, count := 0, 0
 	for {
 		cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(line[end:], -1)
-		if count += utf8.RuneCountInString(cluster); count >= MaxTitle {
+		if count += utf8.RuneCountInString(cluster); count >= limit {
 			break
 		}
 		end += len(cluster)
 	}
 	if end == 0 {
-		end = len(string([]rune(line)[:MaxTitle-1]))
+		end = len(string([]rune(line)[:limit-1]))
 	}
 	if space := strings.LastIndexByte(line[:end+1], ' '); space > end*3/4 {
 		end = space

@@ -43,7 +43,7 @@ type exam struct {
 
 	repo    *git.Repo
 	base    git.Base
-	api     *forge.API
+	server  *forge.Server
 	feature string
 }
 

@@ -15,29 +15,29 @@ func (e *exam) checkRemote(ctx context.Context) Check {
 	if err != nil {
 		return fromError(Failed, err)
 	}
-	api, err := r.API()
+	server, err := r.Server()
 	if err != nil && r.Repo.Name.IsZero() {
 		return fromError(Absent, err)
 	}
 	if err == nil {
-		e.api = &api
+		e.server = &server
 	}
 	if err := cmp.Or(err, r.CheckPush()); err != nil {
 		return fromError(Warning, err)
 	}
-	return found(OK, "pushes go to %s, pull requests to %s at %s", git.HideCredentials(r.Push.Name), r.Repo.Name, api)
+	return found(OK, "pushes go to %s, %ss to %s at %s (%s)", git.HideCredentials(r.Push.Name), r.Dialect.Noun, r.Repo.Name, &server.API, r.Dialect.Name)
 }
 
 func (e *exam) checkToken(ctx context.Context) Check {
-	if e.api == nil {
-		return found(Skipped, "needs a remote on GitHub")
+	if e.server == nil {
+		return found(Skipped, "needs a remote on a known forge")
 	}
-	token, err := forge.FindToken(ctx, *e.api)
+	token, err := e.server.Provider.FindToken(ctx, *e.server)
 	switch {
 	case errors.Is(err, forge.ErrNoToken):
 		return fromError(Absent, err)
 	case err != nil:
 		return fromError(Failed, err)
 	}
-	return found(OK, "from %s, for %s (not tried)", token.Source, e.api.Host)
+	return found(OK, "from %s, for %s (not tried)", token.Source, e.server.Host())
 }

@@ -1,38 +1,26 @@
-// Package forge talks to GitHub, and to servers that speak its API. It finds
-// the API's address and the token for a host, and reads and writes pull
-// requests. It accepts only escaped text, and each error names its fix.
 package forge
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"slices"
 	"time"
-
-	"github.com/google/go-github/v60/github"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// defaultTimeout bounds one request. GitHub itself gives up after 10 seconds.
-const defaultTimeout = 15 * time.Second
-
-const (
-	maxReplyBytes = 64 << 20 // a page of 100 pull requests with full bodies fits
-	maxRedirects  = 5
-	maxPages      = 100
-)
-
 // Options tune a [Client].
 type Options struct {
+	// Token, if set, is used in place of the one that would be found.
+	Token string
 	// Timeout bounds each request. Zero means 15 seconds.
 	Timeout time.Duration
 	// Notify, if set, is told why the client is about to wait.
 	Notify func(string)
+	// Sleep, if set, stands in for waiting.
+	Sleep func(context.Context, time.Duration) error
 }
 
 // ParseTimeout reads the value of zerg.timeout. An empty one gives zero.
@@ -44,117 +32,108 @@ func ParseTimeout(value string) (time.Duration, error) {
 	return timeout, nil
 }
 
-// Client calls one API with one token. It sends one request at a time, as
-// GitHub asks, and is not safe for concurrent use.
+// Client calls one server with one token. It sends one request at a time, as
+// forges ask, and is not safe for concurrent use.
 type Client struct {
-	api    API
-	token  Token
-	http   *http.Client
-	notify func(string)
-
-	sleep   func(context.Context, time.Duration) error
-	limited time.Duration // spent waiting for rate limits so far
+	forge     Forge
+	dialect   Dialect
+	transport *transport
 }
 
-// NewClient returns a client. It makes no request yet.
-func NewClient(api API, token Token, opts Options) *Client {
-	c := &Client{api: api, token: token, notify: opts.Notify, sleep: sleep}
-	if c.notify == nil {
-		c.notify = func(string) {}
+// Connect finds the server's token and returns a client. It makes no request yet.
+func Connect(ctx context.Context, server Server, opts Options) (*Client, error) {
+	token, err := NewToken(opts.Token, "the caller")
+	if opts.Token == "" {
+		token, err = server.Provider.FindToken(ctx, server)
 	}
-	c.http = &http.Client{
-		Timeout:       cmp.Or(opts.Timeout, defaultTimeout),
-		Transport:     boundedReplies{},
-		CheckRedirect: checkRedirect,
-	}
-	return c
-}
-
-// request is one call of the API.
-type request struct {
-	// doing completes "could not ...".
-	doing        string
-	method, path string
-	// in is sent as JSON, and the reply is decoded into out. Either may be nil.
-	// Replies go into small types of our own: go-github's fail on fields that
-	// we never read, such as a multi-select custom property.
-	in, out any
-}
-
-// send makes one attempt, and returns the number of the next page, if any.
-func (c *Client) send(ctx context.Context, r request) (nextPage int, err error) {
-	// A go-github client that has seen a rate limit makes up refusals of its
-	// own from then on, so each attempt gets a new one.
-	gh := github.NewClient(c.http)
-	gh.BaseURL, gh.UserAgent = &c.api.rest, "git-zerg"
-	req, err := gh.NewRequest(r.method, r.path, r.in)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	// WithAuthToken would add this beneath net/http, on any redirect too.
-	req.Header.Set("Authorization", "Bearer "+c.token.secret())
-
-	resp, err := gh.BareDo(ctx, req)
-	if resp == nil {
-		return 0, cmp.Or(ctx.Err(), c.noReply(err))
-	}
-	defer resp.Body.Close()
-	body, readErr := io.ReadAll(resp.Body)
-	switch {
-	case err != nil:
-		return 0, c.refusal(resp.Response, body)
-	case readErr != nil:
-		return 0, cmp.Or(ctx.Err(), c.noReply(readErr))
-	case r.out != nil && json.Unmarshal(body, r.out) != nil:
-		return 0, &apiError{reason: garbled, message: "the reply is not the JSON that GitHub sends"}
-	}
-	return resp.NextPage, nil
+	c := &Client{dialect: server.Provider.Dialect(), transport: newTransport(server, token, opts)}
+	c.forge, err = server.Provider.Open(server, token, &http.Client{Transport: c.transport})
+	return c, err
 }
 
-// eachPage fetches a list, and hands each page to visit until it returns false.
-// The path must already have a query.
-func eachPage[T any](ctx context.Context, c *Client, doing, path string, visit func([]T) bool) error {
+// Repo looks up a repository, and follows a rename.
+func (c *Client) Repo(ctx context.Context, name Name) (Repo, error) {
+	repo, err := c.forge.Repo(ctx, name)
+	if err != nil {
+		return Repo{}, c.explain("find "+name.String()+" on "+c.transport.server.Host(), err)
+	}
+	repo.Name = cmp.Or(repo.Name, name)
+	return repo, nil
+}
+
+// Login returns whom the token belongs to. An app's token may not ask.
+func (c *Client) Login(ctx context.Context) (string, error) {
+	login, err := c.forge.Login(ctx)
+	return login, c.explain("find out whose token this is", err)
+}
+
+// SharedTemplate returns the raw text of the default template that the server keeps
+// outside the repository, such as in the owner's .github repository, or "".
+func (c *Client) SharedTemplate(ctx context.Context, repo Repo) (string, error) {
+	text, err := c.forge.SharedTemplate(ctx, repo)
+	if ReasonOf(err) == NotFound {
+		return "", nil
+	}
+	return text, c.explain("read the shared template", err)
+}
+
+// FindPulls returns the open pull requests from head, whatever their base, and the
+// latest that was merged. That one is nil also if it is not among the recent ones.
+func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (open []*Pull, merged *Pull, err error) {
+	filter := Filter{Head: head}
+	recent, complete, err := c.forge.RecentPulls(ctx, repo, head)
+	for _, p := range recent {
+		switch {
+		case !filter.matches(p):
+		case p.State == Open:
+			open = append(open, p)
+		case p.State == Merged && merged == nil:
+			merged = p
+		}
+	}
+	// The closed ones may be thousands, so only the open ones are read to the end.
+	if err == nil && !complete {
+		open, err = c.openPulls(ctx, repo, filter)
+	}
+	return open, merged, c.explain(fmt.Sprintf("list the %ss of %s", c.dialect.Noun, repo), err)
+}
+
+// PullsInto returns the open pull requests whose base is the given branch.
+func (c *Client) PullsInto(ctx context.Context, repo Name, base string) ([]*Pull, error) {
+	pulls, err := c.openPulls(ctx, repo, Filter{Base: base})
+	return pulls, c.explain(fmt.Sprintf("list the %ss into %s", c.dialect.Noun, base), err)
+}
+
+// openPulls checks each result itself, as servers ignore filters silently.
+func (c *Client) openPulls(ctx context.Context, repo Name, filter Filter) ([]*Pull, error) {
+	pulls, err := c.forge.OpenPulls(ctx, repo, filter)
+	return slices.DeleteFunc(pulls, func(p *Pull) bool { return !filter.matches(p) }), err
+}
+
+// Mergeability asks whether p conflicts with its base or is behind it.
+func (c *Client) Mergeability(ctx context.Context, p *Pull) (Mergeability, error) {
+	m, err := c.forge.Mergeability(ctx, p)
+	return cmp.Or(m, Unknown), c.explain("read "+c.name(p), err)
+}
+
+// name returns "pull request #12".
+func (c *Client) name(p *Pull) string { return c.dialect.Noun + " " + c.dialect.Ref(p.Number) }
+
+const maxPages = 100
+
+// AllPages reads a whole list. fetch returns one page, and the number of the next or 0.
+func AllPages[T any](fetch func(page int) (items []T, next int, err error)) ([]T, error) {
+	var all []T
 	page := 1
 	for range maxPages {
-		var items []T
-		next, err := c.retry(ctx, request{doing: doing, method: http.MethodGet, path: fmt.Sprintf("%s&page=%d", path, page), out: &items})
-		if err != nil || !visit(items) || next <= page {
-			return c.explain(doing, err)
+		items, next, err := fetch(page)
+		if all = append(all, items...); err != nil || next <= page {
+			return all, err
 		}
 		page = next
 	}
-	return fmt.Errorf("could not %s: the list has more than %d pages", doing, maxPages)
-}
-
-// call makes a request that is safe to repeat.
-func (c *Client) call(ctx context.Context, r request) error {
-	_, err := c.retry(ctx, r)
-	return c.explain(r.doing, err)
-}
-
-var errRedirect = errors.New("refused a redirect")
-
-// checkRedirect keeps the token on its host, and a write from becoming a GET
-// that would seem to succeed.
-func checkRedirect(next *http.Request, via []*http.Request) error {
-	switch first := via[0]; {
-	case next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host:
-		return fmt.Errorf("%w to another address, %s://%s", errRedirect, next.URL.Scheme, next.URL.Host)
-	case next.Method != first.Method:
-		return fmt.Errorf("%w that turns %s into %s", errRedirect, first.Method, next.Method)
-	case len(via) > maxRedirects:
-		return fmt.Errorf("%w after %d others", errRedirect, maxRedirects)
-	}
-	return nil
-}
-
-// boundedReplies is a transport whose replies cannot fill memory.
-type boundedReplies struct{}
-
-func (boundedReplies) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := http.DefaultTransport.RoundTrip(req)
-	if err == nil {
-		resp.Body = http.MaxBytesReader(nil, resp.Body, maxReplyBytes)
-	}
-	return resp, err
+	return nil, fmt.Errorf("the list has more than %d pages", maxPages)
 }

@@ -1,41 +1,43 @@
 package forge
 
 import (
-	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// Name is a repository's OWNER/REPO. It can only be had by parsing, so it is
-// always safe inside a request's path. The zero Name means "unknown".
+// Name is a repository's OWNER/REPO, where the owner may be GROUP/SUBGROUP. It can
+// only be had by parsing, so it is always safe inside a request's path. The zero
+// Name means "unknown".
 type Name struct{ owner, repo string }
 
 // ParseName parses OWNER/REPO.
 func ParseName(text string) (Name, error) {
-	owner, repo, _ := strings.Cut(text, "/")
-	if !isWord(owner) || !isWord(repo) {
+	parts := strings.Split(text, "/")
+	if len(parts) < 2 || slices.ContainsFunc(parts, func(part string) bool { return !isWord(part) }) {
 		return Name{}, failure.Usage.Errorf("%q is not a repository name of the form OWNER/REPO", text)
 	}
-	return Name{owner, repo}, nil
+	last := len(parts) - 1
+	return Name{strings.Join(parts[:last], "/"), parts[last]}, nil
 }
 
-// isWord reports whether s can be an owner, a repository or a host name.
-func isWord(s string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
-	return strings.Trim(s, allowed) == "" && strings.Trim(s, ".") != ""
+// NameOrZero parses a name in a reply, which may be absent.
+func NameOrZero(text string) Name {
+	name, _ := ParseName(text)
+	return name
 }
 
-// Owner returns the user or organisation.
+// Owner returns the user, organisation or group.
 func (n Name) Owner() string { return n.owner }
 
-// Repo returns the part after the slash.
+// Repo returns the part after the last slash.
 func (n Name) Repo() string { return n.repo }
 
 // IsZero reports whether the name is unknown.
 func (n Name) IsZero() bool { return n == Name{} }
 
-// Equal compares as GitHub does, ignoring case.
+// Equal compares as forges do, ignoring case.
 func (n Name) Equal(other Name) bool { return strings.EqualFold(n.String(), other.String()) }
 
 func (n Name) String() string {
@@ -45,73 +47,15 @@ func (n Name) String() string {
 	return n.owner + "/" + n.repo
 }
 
-func (n Name) path(rest string) string { return "repos/" + n.String() + rest }
-
-// Location is a repository and the host that it is on. It holds no credentials.
-type Location struct {
-	// Host is in lower case, and empty if unknown. It has a port only if that
-	// is the web server's: an ssh port says nothing about the API.
-	Host string
-	Name Name
-	// SSH means that Host may be an alias from the user's ssh configuration.
-	SSH bool
-}
-
-// ParseLocation parses what --repo takes: [HOST/]OWNER/REPO, or a remote URL.
-func ParseLocation(text string) (Location, error) {
-	if name, err := ParseName(strings.TrimSuffix(text, ".git")); err == nil {
-		return Location{Name: name}, nil
-	}
-	address := text
-	if strings.Count(text, "/") == 2 && !strings.Contains(text, "://") {
-		address = "https://" + text
-	}
-	if l, ok := ParseRemote(address); ok {
-		return l, nil
-	}
-	if strings.Contains(text, "@") { // it may hold a password
-		text = "that URL"
-	}
-	return Location{}, failure.Usage.Errorf("%s does not name a repository", text).Hint("write it as OWNER/REPO or HOST/OWNER/REPO")
-}
-
-// ParseRemote parses a git remote's URL. It reports false for a local path, and
-// for anything else that does not name a repository on a host.
-func ParseRemote(remote string) (Location, bool) {
-	host, path, ssh := splitRemote(remote)
-	// The last two parts, because a server may live below a path prefix.
-	parts := strings.Split(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
-	name, err := ParseName(strings.Join(parts[max(len(parts)-2, 0):], "/"))
-	if err != nil || !isHost(host) {
-		return Location{}, false
-	}
-	return Location{Host: CanonicalHost(host), Name: name, SSH: ssh}, true
-}
-
-func splitRemote(remote string) (host, path string, ssh bool) {
-	if !strings.Contains(remote, "://") {
-		// Git reads [USER@]HOST:PATH unless a slash comes first; C: is a drive.
-		address, path, ok := strings.Cut(remote, ":")
-		if !ok || len(address) < 2 || strings.ContainsAny(address, `/\`) {
-			return "", "", false
-		}
-		return address[strings.LastIndexByte(address, '@')+1:], path, true
-	}
-	u, err := url.Parse(remote)
-	if err != nil {
-		return "", "", false
-	}
-	switch u.Scheme {
-	case "https", "http":
-		return strings.TrimSuffix(u.Host, ":443"), u.Path, false
-	case "ssh", "git+ssh", "ssh+git", "git":
-		return strings.TrimSuffix(u.Host, ":"+u.Port()), u.Path, u.Scheme != "git"
-	}
-	return "", "", false
-}
-
-// isHost also keeps a host from being taken for an option by ssh or gh.
-func isHost(host string) bool {
+// IsHost reports whether host is a host name with an optional port, which no
+// program could take for an option.
+func IsHost(host string) bool {
 	bare := strings.NewReplacer("[", "", "]", "", ":", "").Replace(host)
 	return isWord(bare) && !strings.HasPrefix(host, "-")
+}
+
+// isWord reports whether s can be an owner, a repository or a host name.
+func isWord(s string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
+	return strings.Trim(s, allowed) == "" && strings.Trim(s, ".") != ""
 }

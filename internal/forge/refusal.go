@@ -14,12 +14,21 @@ import (
 	"time"
 )
 
-// reason says why a request failed. This file is the only place that reads
-// the server's wording; the rest branches on reasons.
-type reason int
+// Reason says why a request failed. Only [Refusal] tables hold a server's
+// wording; all code branches on reasons.
+type Reason int
 
+// The reasons that a forge's wording can give.
 const (
-	unclassified reason = iota
+	Rejected Reason = iota // for none of the reasons below
+	BadToken
+	Forbidden
+	NoNewLabels
+	NotFound
+	AlreadyExists
+	// NoForkEdits means that the user may not let maintainers push to the fork.
+	NoForkEdits
+
 	unreachable
 	timedOut
 	untrusted
@@ -27,172 +36,99 @@ const (
 	garbled
 	serverFault
 	rateLimited
-	badToken
-	needsSSO
-	actionsForbidden
-	appForbidden
-	forbidden
-	noNewLabels
-	notFound
-	alreadyExists
-	noCommits
-	unrelated
-	badHead
-	badBase
-	tooLong
-	noDrafts
-	forkEditRight
-	teamHidden
 )
 
-// apiError is a failed request.
-type apiError struct {
-	reason  reason
-	status  int           // 0 without a reply
-	message string        // free of the token
-	wait    time.Duration // how long a rate limit lasts, if the server said
-	needs   string        // the permission that the token lacks, if the server said
-}
-
-func (e *apiError) Error() string {
-	if e.status == 0 {
-		return e.message
-	}
-	return fmt.Sprintf("%s (HTTP %d)", e.message, e.status)
-}
-
 // uncertain reports whether the request may have taken effect all the same.
-func (e *apiError) uncertain() bool {
-	return slices.Contains([]reason{unreachable, timedOut, garbled, serverFault}, e.reason)
+func (r Reason) uncertain() bool {
+	return slices.Contains([]Reason{unreachable, timedOut, garbled, serverFault}, r)
 }
 
-// asAPIError returns the failed request in err, or an empty one.
-func asAPIError(err error) *apiError {
-	if e, ok := errors.AsType[*apiError](err); ok {
+// Refusal is one of a forge's error replies, and what to do about it.
+type Refusal struct {
+	// Status and Says, a part of the message in lower case, must both match if they are set.
+	Status int
+	Says   string
+
+	Reason Reason
+	// Fixes may name the {token} and the {host}.
+	Fixes []string
+}
+
+// RequestError is a failed request.
+type RequestError struct {
+	Reason  Reason
+	Status  int    // 0 without a reply
+	Message string // free of the token
+	Fixes   []string
+
+	wait time.Duration // how long a rate limit lasts, if the server said
+}
+
+func (e *RequestError) Error() string {
+	if e.Status == 0 {
+		return e.Message
+	}
+	return fmt.Sprintf("%s (HTTP %d)", e.Message, e.Status)
+}
+
+// NewRefusal classifies a server's message by the first of its refusals that matches.
+func NewRefusal(refusals []Refusal, status int, message string) *RequestError {
+	e, lower := &RequestError{Status: status, Message: message}, strings.ToLower(message)
+	for _, r := range refusals {
+		if (r.Status == 0 || r.Status == status) && strings.Contains(lower, r.Says) {
+			e.Reason, e.Fixes = r.Reason, r.Fixes
+			break
+		}
+	}
+	return e
+}
+
+// ReasonOf returns the reason of the failed request in err.
+func ReasonOf(err error) Reason { return asRequestError(err).Reason }
+
+// asRequestError returns the failed request in err, or an empty one.
+func asRequestError(err error) *RequestError {
+	if e, ok := errors.AsType[*RequestError](err); ok {
 		return e
 	}
-	return &apiError{}
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return &RequestError{Reason: garbled, Message: "the reply is not the JSON that was expected: " + e.Error()}
+	}
+	return &RequestError{}
 }
 
 // noReply classifies a request that got no whole reply.
-func (c *Client) noReply(err error) error {
+func (t *transport) noReply(err error) error {
 	if netErr, ok := errors.AsType[net.Error](err); ok && netErr.Timeout() {
-		return &apiError{reason: timedOut, message: fmt.Sprintf("%s did not answer within %v", c.api.Host, c.http.Timeout)}
+		return &RequestError{Reason: timedOut, Message: fmt.Sprintf("%s did not answer within %v", t.server.Host(), t.http.Timeout)}
 	}
 	if urlErr, ok := errors.AsType[*url.Error](err); ok {
 		err = urlErr.Err
 	}
-	e := &apiError{reason: unreachable, message: c.quote(fmt.Sprintf("no complete reply from %s: %v", c.api.Host, err))}
+	e := &RequestError{Reason: unreachable, Message: t.token.Quote(fmt.Sprintf("no complete reply from %s: %v", t.server.Host(), err))}
 	if errors.Is(err, errRedirect) {
-		e.reason, e.message = redirected, c.quote(err.Error())
+		e.Reason, e.Message = redirected, t.token.Quote(err.Error())
 	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		e.reason = untrusted
+		e.Reason = untrusted
 	}
 	return e
 }
 
 // refusal classifies a reply that is not a success.
-func (c *Client) refusal(resp *http.Response, body []byte) error {
-	message := cmp.Or(readMessage(body), http.StatusText(resp.StatusCode), "unknown error")
-	return &apiError{
-		reason:  classify(resp.StatusCode, resp.Header, message),
-		status:  resp.StatusCode,
-		message: c.quote(message),
-		wait:    requestedWait(resp.Header),
-		needs:   c.quote(resp.Header.Get("X-Accepted-Github-Permissions")),
-	}
-}
-
-// quote makes a server's words fit into one line of an error.
-func (c *Client) quote(text string) string {
-	const limit = 500
-	text = strings.Join(strings.Fields(c.token.redact(text)), " ")
-	if len(text) > limit {
-		text = strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return text
-}
-
-// readMessage flattens an error envelope. Its "errors" may be a string, or a
-// list of strings and objects.
-func readMessage(body []byte) string {
-	var envelope struct {
-		Message string
-		Errors  json.RawMessage
-	}
-	_ = json.Unmarshal(body, &envelope) // a proxy may answer in HTML
-	var items []json.RawMessage
-	if json.Unmarshal(envelope.Errors, &items) != nil {
-		items = []json.RawMessage{envelope.Errors}
-	}
-	var parts []string
-	for _, item := range items {
-		if text := readItem(item); text != "" {
-			parts = append(parts, text)
-		}
-	}
-	if len(parts) == 0 || envelope.Message != "" && envelope.Message != "Validation Failed" {
-		parts = slices.Insert(parts, 0, envelope.Message)
-	}
-	return strings.Join(parts, "; ")
-}
-
-func readItem(item json.RawMessage) string {
-	var text string
-	if json.Unmarshal(item, &text) == nil {
-		return text
-	}
-	var detail struct{ Message, Field, Code string }
-	if json.Unmarshal(item, &detail) != nil || detail.Message != "" || detail.Field == "" {
-		return detail.Message
-	}
-	return fmt.Sprintf("the %s is %s", detail.Field, detail.Code)
-}
-
-// wordings are in lower case, and the first that matches wins.
-var wordings = []struct {
-	text   string
-	reason reason
-}{
-	{"pull request already exists", alreadyExists},
-	{"no commits between", noCommits},
-	{"no history in common", unrelated},
-	{"the base is invalid", badBase},
-	{"the head is invalid", badHead},
-	{"is too long", tooLong},
-	{"draft pull requests are not supported", noDrafts},
-	{"fork collab can't be granted", forkEditRight},
-	{"could not resolve to a node", teamHidden},
-	{"actions is not permitted to create", actionsForbidden},
-	{"not accessible by integration", appForbidden},
-	{"not accessible by", forbidden},
-	{"permission to create labels", noNewLabels},
-	{"saml enforcement", needsSSO},
-	{"rate limit", rateLimited},
-	{"abuse detection", rateLimited},
-}
-
-func classify(status int, header http.Header, message string) reason {
+func (t *transport) refusal(resp *http.Response, body []byte) error {
+	status, header := resp.StatusCode, resp.Header
+	message := t.token.Quote(cmp.Or(readMessage(body), http.StatusText(status), "unknown error"))
+	says := func(words string) bool { return strings.Contains(strings.ToLower(message), words) }
 	switch {
 	case status >= http.StatusInternalServerError:
-		return serverFault
-	case status == http.StatusUnauthorized:
-		return badToken
+		return &RequestError{Reason: serverFault, Status: status, Message: message}
 	case status == http.StatusTooManyRequests,
-		status == http.StatusForbidden && (quotaSpent(header) || header.Get("Retry-After") != ""):
-		return rateLimited
+		status == http.StatusForbidden && (quotaSpent(header) || header.Get("Retry-After") != "" || says("rate limit") || says("abuse detection")):
+		return &RequestError{Reason: rateLimited, Status: status, Message: message, wait: requestedWait(header)}
 	}
-	message = strings.ToLower(message)
-	for _, w := range wordings {
-		if strings.Contains(message, w.text) {
-			return w.reason
-		}
+	e := NewRefusal(t.server.Provider.Refusals(), status, message)
+	if needs := header.Get("X-Accepted-Github-Permissions"); needs != "" && e.Reason.isAuth() {
+		e.Fixes = append([]string{"the token needs this permission: " + t.token.Quote(needs)}, e.Fixes...)
 	}
-	switch status {
-	case http.StatusForbidden:
-		return forbidden
-	case http.StatusNotFound:
-		return notFound
-	}
-	return unclassified
+	return e
 }

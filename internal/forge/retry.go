@@ -2,7 +2,6 @@ package forge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -18,40 +17,28 @@ const (
 	maxLimitWait = 3 * time.Minute
 )
 
-// retry sends r until it gets a real answer or runs out of attempts.
-func (c *Client) retry(ctx context.Context, r request) (nextPage int, err error) {
-	for attempt := 1; ; attempt++ {
-		if nextPage, err = c.send(ctx, r); err == nil {
-			return nextPage, nil
-		}
-		if err := c.pauseAfter(ctx, err, attempt); err != nil {
-			return 0, err
-		}
-	}
-}
-
 // pauseAfter waits until another attempt is worth making. If none is, it
 // returns the error to give up with.
-func (c *Client) pauseAfter(ctx context.Context, err error, attempt int) error {
-	e, ok := errors.AsType[*apiError](err)
-	if !ok || attempt >= maxAttempts {
+func (t *transport) pauseAfter(ctx context.Context, err error, attempt int) error {
+	e := asRequestError(err)
+	if attempt >= maxAttempts {
 		return err
 	}
 	switch {
-	case e.reason == rateLimited:
+	case e.Reason == rateLimited:
 		wait := e.wait
 		if wait == 0 {
 			wait = blindWait << (attempt - 1)
 		}
-		if c.limited+wait > maxLimitWait {
+		if t.limited+wait > maxLimitWait {
 			return err
 		}
-		c.limited += wait
-		c.notify(fmt.Sprintf("%s is limiting requests; waiting %v", c.api.Host, wait))
-		return c.sleep(ctx, wait)
-	case e.uncertain():
-		c.notify(fmt.Sprintf("%v; trying again", e))
-		return c.sleep(ctx, firstPause<<(attempt-1))
+		t.limited += wait
+		t.notify(fmt.Sprintf("%s is limiting requests; waiting %v", t.server.Host(), wait))
+		return t.sleep(ctx, wait)
+	case e.Reason.uncertain():
+		t.notify(fmt.Sprintf("%v; trying again", e))
+		return t.sleep(ctx, firstPause<<(attempt-1))
 	}
 	return err
 }
@@ -78,7 +65,8 @@ func requestedWait(h http.Header) time.Duration {
 
 func quotaSpent(h http.Header) bool { return h.Get("X-Ratelimit-Remaining") == "0" }
 
-func sleep(ctx context.Context, d time.Duration) error {
+// Sleep waits for d, or until the context ends.
+func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-ctx.Done():
 		return ctx.Err()

@@ -5,19 +5,14 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
-// ghTimeout leaves time to unlock a keyring.
-const ghTimeout = time.Minute
-
-// ErrNoToken is wrapped by the error of [FindToken] when no source has a token.
+// ErrNoToken is wrapped by the error of [Provider.FindToken] when no source has a token.
 var ErrNoToken = errors.New("there is no token")
 
 // Token is a credential. No verb of package fmt can print its value.
@@ -38,115 +33,74 @@ func NewToken(value, source string) (Token, error) {
 	return Token{Source: source, secret: func() string { return value }}, nil
 }
 
-func (t Token) redact(text string) string {
+// Secret returns the value, for a request's header.
+func (t Token) Secret() string { return t.secret() }
+
+// Quote makes a server's words fit into one line of an error, without the token.
+func (t Token) Quote(text string) string {
+	const limit = 500
 	// A stand-in such as "x" would blank out half of every message.
 	if secret := t.secret(); len(secret) >= 6 {
-		return strings.ReplaceAll(text, secret, "***")
+		text = strings.ReplaceAll(text, secret, "***")
+	}
+	text = strings.Join(strings.Fields(text), " ")
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "…"
 	}
 	return text
 }
 
-// FindToken returns the token for api, from where gh would take it. GH_TOKEN
-// and GITHUB_TOKEN are for GitHub's own hosts. They go to another only if the
-// user gave its address and has no token that is meant for it.
-func FindToken(ctx context.Context, api API) (Token, error) {
-	fromEnv := func(name string) tokenSource { return tokenSource{name, func() string { return os.Getenv(name) }} }
-	stored, loggedIn := ghHosts()[api.Host]
-	general := []tokenSource{fromEnv("GH_TOKEN"), fromEnv("GITHUB_TOKEN")}
-	sources := general
-	if !isCloud(api.Host) {
-		sources = []tokenSource{fromEnv("GH_ENTERPRISE_TOKEN"), fromEnv("GITHUB_ENTERPRISE_TOKEN")}
-		if api.given && !loggedIn {
-			sources = append(sources, general...)
-		}
-	}
-	sources = append(sources,
-		tokenSource{"gh's hosts.yml", func() string { return stored }},
-		tokenSource{"`gh auth token`", func() string { return askGH(ctx, api.Host) }})
-	if api.given && loggedIn {
-		sources = append(sources, general...)
-	}
+// A TokenSource returns a token or "", and the name of the place that it looked in.
+type TokenSource func(context.Context) (value, name string)
+
+// FirstToken returns the token of the first source that has one. If none has, the error carries the hints.
+func FirstToken(ctx context.Context, server Server, sources []TokenSource, hints ...string) (Token, error) {
 	for _, source := range sources {
-		if value := source.read(); strings.TrimSpace(value) != "" {
-			return NewToken(value, source.name)
+		if value, name := source(ctx); strings.TrimSpace(value) != "" {
+			return NewToken(value, name)
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return Token{}, err
 	}
-	variable := sources[0].name
-	if api.given {
-		variable = "GH_TOKEN"
+	err := failure.Auth.Errorf("%w for %s", ErrNoToken, server.Host())
+	for _, hint := range hints {
+		err = err.Hint("%s", hint)
 	}
-	return Token{}, failure.Auth.Errorf("%w for %s", ErrNoToken, api.Host).
-		Hint("set %s, or run `gh auth login --hostname %s`", variable, api.Host).
-		Hint("--dry-run and --save work without a token")
+	return Token{}, err.Hint("--dry-run and --save work without a token")
 }
 
-type tokenSource struct {
-	name string
-	read func() string
-}
-
-// askGH returns the token in gh's keyring, or "" if there is none or no gh.
-func askGH(ctx context.Context, host string) string {
-	ctx, cancel := context.WithTimeout(ctx, ghTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "gh", "auth", "token", "--hostname", host)
-	cmd.WaitDelay = time.Second
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return string(out)
-}
-
-// ghHosts returns the hosts that gh is logged in to, each with its token if
-// that is stored in the file and not in a keyring.
-func ghHosts() map[string]string {
-	text, _ := textfile.Read(filepath.Join(ghConfigDir(), "hosts.yml"), textfile.MaxSize)
-	return parseGHHosts(text)
-}
-
-// parseGHHosts reads the two levels of YAML that matter, in the form that gh
-// writes. Deeper levels hold the tokens of accounts that are not active.
-func parseGHHosts(text string) map[string]string {
-	hosts := map[string]string{}
-	host, level := "", 0
-	for line := range strings.Lines(text) {
-		entry := strings.TrimSpace(line)
-		indent := len(line) - len(strings.TrimLeft(line, " "))
-		switch {
-		case entry == "" || entry[0] == '#':
-		case indent == 0:
-			host, level = strings.ToLower(strings.Trim(strings.TrimSuffix(entry, ":"), `"'`)), 0
-			if isHost(host) && strings.HasSuffix(entry, ":") {
-				hosts[host] = ""
-			}
-		case level == 0 || indent == level:
-			level = indent
-			token, isToken := strings.CutPrefix(entry, "oauth_token:")
-			if _, known := hosts[host]; known && isToken {
-				hosts[host] = strings.Trim(token, ` "'`)
+// FromVariables returns a source that reads the first environment variable that is set.
+func FromVariables(names ...string) TokenSource {
+	return func(context.Context) (string, string) {
+		for _, name := range names {
+			if value := os.Getenv(name); strings.TrimSpace(value) != "" {
+				return value, name
 			}
 		}
+		return "", ""
 	}
-	return hosts
 }
 
-func ghConfigDir() string {
-	if dir := os.Getenv("GH_CONFIG_DIR"); dir != "" {
-		return dir
+// keyringTimeout leaves time to unlock a keyring.
+const keyringTimeout = time.Minute
+
+// FromTool returns a source that asks a forge's own tool, which can read the system's
+// keyring. The tool is not shown the hidden variables, which it would print for any host.
+func FromTool(command, hidden []string) TokenSource {
+	return func(ctx context.Context) (string, string) {
+		ctx, cancel := context.WithTimeout(ctx, keyringTimeout)
+		defer cancel()
+		cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+		cmd.WaitDelay = time.Second
+		cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool {
+			name, _, _ := strings.Cut(pair, "=")
+			return slices.Contains(hidden, name)
+		})
+		out, err := cmd.Output()
+		if err != nil { // not installed, or not logged in
+			return "", ""
+		}
+		return string(out), "`" + strings.Join(command[:3], " ") + "`"
 	}
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
-		return filepath.Join(dir, "gh")
-	}
-	if dir := os.Getenv("AppData"); dir != "" && runtime.GOOS == "windows" {
-		return filepath.Join(dir, "GitHub CLI")
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return os.DevNull // a relative path would let a repository name hosts
-	}
-	return filepath.Join(home, ".config", "gh")
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/published"
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -12,7 +12,7 @@ import (
 // Update is what an open pull request needs. What is nil stays as it is.
 type Update struct {
 	Title *sanitize.Title
-	Body  *published.Body
+	Body  *forge.Body
 	// Notes tell the user what was kept or cut.
 	Notes []string
 	// ReplacedEdit means that Body drops what someone wrote between the markers.
@@ -25,13 +25,13 @@ const minRoom = 500
 // Update merges t with an open pull request's title and body. What people wrote
 // outside the markers, the boxes that they ticked and a title that they changed
 // all stay, unless overwrite is set.
-func (t Text) Update(title string, body published.Body, overwrite bool) Update {
+func (t Text) Update(title string, body forge.Body, overwrite bool) Update {
 	m := merge{Text: t, oldTitle: title, oldBody: body}
 	var marked bool
 	switch m.old, marked = findBlock(body.String()); {
 	case overwrite:
 		m.setTitle()
-		m.setBody(published.Of(t.Body))
+		m.setBody(forge.BodyOf(t.Body))
 	case !marked:
 		m.intoUnmarked()
 	case m.old.stamp.version != version:
@@ -47,7 +47,7 @@ func (t Text) Update(title string, body published.Body, overwrite bool) Update {
 type merge struct {
 	Text
 	oldTitle string
-	oldBody  published.Body
+	oldBody  forge.Body
 	old      block
 	update   Update
 }
@@ -61,7 +61,7 @@ func (m *merge) intoUnmarked() {
 	says := func(text string) bool { return slices.Equal(strings.Fields(body), strings.Fields(text)) }
 	// Nothing is lost if the body is empty, the template untouched, or ours without its markers.
 	if says("") || says(m.page.before.String()+" "+m.page.after.String()) || says(WithoutMarkers(m.Body.String())) {
-		m.setBody(published.Of(m.Body))
+		m.setBody(forge.BodyOf(m.Body))
 		return
 	}
 	m.keep("the existing description, and put the new text after it")
@@ -115,7 +115,7 @@ func (m *merge) mergeBody() {
 func (m *merge) replaceWhole() {
 	m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
 	whole, _ := m.page.body()
-	m.setBody(published.Of(whole))
+	m.setBody(forge.BodyOf(whole))
 }
 
 // replaceBlock puts our text in the room that the rest of the body leaves.
@@ -153,7 +153,7 @@ func (m *merge) setTitle() {
 	}
 }
 
-func (m *merge) setBody(body published.Body) {
+func (m *merge) setBody(body forge.Body) {
 	normal := func(text string) string { return strings.TrimSpace(textfile.Newlines(text)) }
 	if normal(body.String()) != normal(m.oldBody.String()) {
 		m.update.Body = &body

@@ -6,14 +6,13 @@ import (
 	"testing"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
-	"github.com/git-zerg/git-zerg/internal/published"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-func onServer(body string) (p published.Body) {
-	_ = p.UnmarshalText([]byte(body))
-	return p
+func onServer(body string) forge.Body {
+	return forge.ReceivedBody(body)
 }
 
 func update(t testing.TB, in compose.Input, title, body string) compose.Update {
@@ -136,7 +135,7 @@ func TestGivenBodyStays(t *testing.T) {
 func TestOverwrite(t *testing.T) {
 	composed := text(t, branch("fix: alpha"))
 	u := composed.Update("Mine", onServer("Mine.\n"+composed.Body.String()), true)
-	if u.Title == nil || *u.Title != composed.Title || u.Body == nil || *u.Body != published.Of(composed.Body) {
+	if u.Title == nil || *u.Title != composed.Title || u.Body == nil || *u.Body != forge.BodyOf(composed.Body) {
 		t.Errorf("%+v", u)
 	}
 	equal(t, "unchanged", unchanged(composed.Update("fix: alpha", onServer(composed.Body.String()), true)), true)

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
 // remote is a git remote and the repositories that its URLs name.
 type remote struct {
 	git.Remote
-	fetch, push forge.Location
+	fetch, push discover.Location
 	trusted     bool
 	resolved    string // set by `gh repo set-default`: "base", or a repository
 }
@@ -27,33 +27,12 @@ func (r *Route) readRemotes(ctx context.Context, repo *git.Repo) []remote {
 }
 
 func (r *Route) readRemote(ctx context.Context, repo *git.Repo, m git.Remote) remote {
-	fetch := r.locate(ctx, repo, m.Fetch)
+	fetch := r.finder.Locate(ctx, m.Fetch)
 	push := fetch
 	if m.Push != m.Fetch {
-		push = cmp.Or(r.locate(ctx, repo, m.Push), fetch)
+		push = cmp.Or(r.finder.Locate(ctx, m.Push), fetch)
 	}
-	return remote{m, fetch, push, r.trusts(fetch.Host), repo.Config.Get("remote." + m.Name + ".gh-resolved")}
-}
-
-// locate returns the repository that a URL names, or the zero Location. The
-// URL as written counts where insteadOf leads to a mirror or a local path.
-func (r *Route) locate(ctx context.Context, repo *git.Repo, url git.RemoteURL) forge.Location {
-	var fallback forge.Location
-	for _, text := range slices.Compact([]string{url.Effective, url.Written}) {
-		location, ok := forge.ParseRemote(text)
-		if ok && location.SSH && !r.trusts(location.Host) {
-			// An alias is replaced only by a known host: other host names may be
-			// addresses that just ssh can use.
-			if host := forge.CanonicalHost(repo.SSHHostName(ctx, location.Host)); r.trusts(host) {
-				location.Host = host
-			}
-		}
-		if r.trusts(location.Host) {
-			return location
-		}
-		fallback = cmp.Or(fallback, location)
-	}
-	return fallback
+	return remote{m, fetch, push, r.finder.Knows(fetch.Host), repo.Config.Get("remote." + m.Name + ".gh-resolved")}
 }
 
 // bestRemote returns the remote most likely to receive pull requests.

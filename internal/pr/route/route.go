@@ -1,17 +1,18 @@
 // Package route works out where a branch's pull request goes: which repository
 // receives it, which server has that repository, and which remote the branch is
-// pushed to. It reads config and the environment, and never uses the network.
+// pushed to. It reads config and the environment, and uses the network only
+// for [Request.Probe].
 package route
 
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"os"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
@@ -19,17 +20,19 @@ import (
 type Request struct {
 	// Branch is the local branch.
 	Branch string
-	// Repo is the value of --repo, and APIURL that of --api-url.
-	Repo, APIURL string
+	// Repo, APIURL and Forge are the values of --repo, --api-url and --forge.
+	Repo, APIURL, Forge string
+	// Probe allows asking an unknown host, without a token, which forge it is.
+	Probe bool
 	// HeadOwner is the OWNER in --head OWNER:BRANCH.
 	HeadOwner string
 }
 
 // Route is where things go. What cannot be told is left zero, because a
-// preview needs none of it; [Route.API] and [Route.CheckPush] say what is missing.
+// preview needs none of it; [Route.Server] and [Route.CheckPush] say what is missing.
 type Route struct {
 	// Repo receives the pull request. BaseRemote is its remote, if it has one.
-	Repo       forge.Location
+	Repo       discover.Location
 	BaseRemote string
 	// HeadRepo holds the branch: Repo itself, or a fork.
 	HeadRepo forge.Name
@@ -37,26 +40,30 @@ type Route struct {
 	Push git.Remote
 	// PushByOwner means that only Request.HeadOwner led to Push.
 	PushByOwner bool
+	// Dialect is that of Repo's forge, or GitHub's if that is unknown.
+	Dialect forge.Dialect
 
-	api       *forge.API // set if the user gave an address
-	vouched   bool       // Repo.Host may be sent a token
-	headOwner string     // set if no remote belongs to the owner that was asked for
+	finder    *discover.Finder
+	headOwner string // set if no remote belongs to the owner that was asked for
 }
 
 // Find works out the route. It fails only on a malformed flag or setting.
 func Find(ctx context.Context, repo *git.Repo, req Request) (*Route, error) {
-	r := &Route{}
-	if address := cmp.Or(req.APIURL, os.Getenv("GITHUB_API_URL"), repo.Config.Setting("apiUrl")); address != "" {
-		api, err := forge.ParseAPI(address)
-		if err != nil {
-			return nil, err
-		}
-		r.api = &api
-	}
-	remotes := r.readRemotes(ctx, repo)
-	if err := r.findRepo(repo.Config, remotes, req.Repo); err != nil {
+	finder, err := discover.New(ctx, repo, req.Forge, req.APIURL)
+	if err != nil {
 		return nil, err
 	}
+	r := &Route{finder: finder}
+	remotes := r.readRemotes(ctx, repo)
+	err = r.findRepo(repo.Config, remotes, req.Repo)
+	if err == nil && req.Probe && finder.Probe(ctx, r.Repo) { // what a URL names depends on the forge
+		remotes = r.readRemotes(ctx, repo)
+		err = r.findRepo(repo.Config, remotes, req.Repo)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.Dialect = finder.Dialect(r.Repo)
 	return r, r.findHead(ctx, repo, remotes, req)
 }
 
@@ -70,25 +77,24 @@ func (r *Route) findRepo(config git.Config, remotes []remote, flag string) error
 	if named == "" && best.fetch.Name.IsZero() {
 		named = os.Getenv("GITHUB_REPOSITORY")
 	}
-	r.Repo, r.BaseRemote, r.vouched = best.fetch, best.Name, r.trusts(best.fetch.Host)
+	r.Repo, r.BaseRemote = best.fetch, best.Name
 	if named == "" {
 		return nil
 	}
-	location, err := forge.ParseLocation(named)
+	near := []discover.Location{best.fetch}
+	for _, m := range remotes {
+		near = append(near, m.fetch)
+	}
+	location, err := r.finder.Parse(named, near)
 	if err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(remotes, func(m remote) bool { return m.fetch.Name.Equal(location.Name) }); i >= 0 {
-		best = remotes[i]
-		r.BaseRemote = best.Name
+		r.BaseRemote = remotes[i].Name
 	} else if !best.fetch.Name.IsZero() {
 		r.BaseRemote = ""
 	}
 	r.Repo = location
-	if location.Host == "" {
-		r.Repo.Host = cmp.Or(best.fetch.Host, forge.DefaultHost())
-	}
-	r.vouched = location.Host != "" || r.trusts(r.Repo.Host)
 	return nil
 }
 
@@ -129,31 +135,17 @@ func (r *Route) assumeFork(push remote, owner string) error {
 // IsFork reports whether the branch lives in another repository than its base.
 func (r *Route) IsFork() bool { return !r.Repo.Name.IsZero() && !r.HeadRepo.Equal(r.Repo.Name) }
 
-// API returns the server to talk to, or says what the user must tell us first.
-func (r *Route) API() (forge.API, error) {
-	switch {
-	case r.Repo.Name.IsZero():
-		return forge.API{}, failure.Usage.Errorf("no remote names a repository on GitHub").
-			Hint("add one with `git remote add origin https://github.com/OWNER/REPO`, or pass --repo OWNER/REPO")
-	case r.api != nil:
-		return *r.api, nil
-	case !r.vouched:
-		return forge.API{}, failure.Usage.Errorf("%s is not known to be a GitHub server, so no token was sent to it", r.Repo.Host).
-			Hint("for Enterprise Server, run `gh auth login --hostname %[1]s` or set GH_HOST=%[1]s", r.Repo.Host).
-			Hint("or name the API with --api-url URL, or once and for all with: git config zerg.apiUrl URL")
-	}
-	return forge.HostAPI(r.Repo.Host), nil
-}
+// Server returns the server to talk to, or says what the user must tell us first.
+func (r *Route) Server() (forge.Server, error) { return r.finder.Server(r.Repo) }
 
 // FileURL returns the web page of a file on the pushed branch, or "" if the
 // repository is unknown.
 func (r *Route) FileURL(branch, path string) string {
-	api, err := r.API()
+	server, err := r.Server()
 	if err != nil {
 		return ""
 	}
-	page := url.URL{Path: "/" + r.HeadRepo.String() + "/blob/" + branch + "/" + path}
-	return api.Web() + page.EscapedPath()
+	return server.FileURL(r.HeadRepo, branch, path)
 }
 
 // CheckPush says why the branch cannot be pushed, if it cannot.
@@ -167,9 +159,4 @@ func (r *Route) CheckPush() error {
 			Hint("add the fork with `git remote add NAME URL`, or pass --no-push")
 	}
 	return nil
-}
-
-// trusts reports whether the user has named host, or it is GitHub's own.
-func (r *Route) trusts(host string) bool {
-	return forge.KnownHost(host) || r.api != nil && r.api.Host == host
 }

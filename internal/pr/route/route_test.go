@@ -92,12 +92,12 @@ func describe(t *testing.T, dir string, req Request) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	api, err := r.API()
+	server, err := r.Server()
 	if err == nil {
 		err = r.CheckPush()
 	}
 	if err != nil {
 		return err.Error()
 	}
-	return fmt.Sprintf("%s %s <- %s via %s", api, r.Repo.Name, r.HeadRepo, r.Push.Name)
+	return fmt.Sprintf("%s %s <- %s via %s", &server.API, r.Repo.Name, r.HeadRepo, r.Push.Name)
 }

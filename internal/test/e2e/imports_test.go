@@ -45,8 +45,8 @@ func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	// A package may import only those of a lower rank; the rest, of rank 0, may import one another.
 	ranks := map[string]int{"cmd/git-zerg": 4, "internal/cli": 3, "internal/action": 2, "internal/doctor": 2, "history": 1, "prengine": 1}
-	pure := []string{"sanitize", "internal/published", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}
-	owners := map[string]string{"github.com/spf13/cobra": "internal/cli", "github.com/google/go-github/v60/github": "internal/forge"}
+	pure := []string{"sanitize", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}
+	owners := map[string]string{"github.com/spf13/cobra": "internal/cli", "github.com/google/go-github/v60/github": "internal/forge/github"}
 	eachShippedFile(t, func(pkg, name string, file *ast.File) {
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)

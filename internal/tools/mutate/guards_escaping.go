@@ -5,7 +5,7 @@ package main
 var escapingGuards = []mutation{
 	{
 		name: "escaping of titles", file: "sanitize/title.go",
-		old: "softenTags(shorten(line))", new: "shorten(line)",
+		old: "softenTags(shorten(line, MaxTitle))", new: "shorten(line, MaxTitle)",
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},
 	{
@@ -14,12 +14,12 @@ var escapingGuards = []mutation{
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},
 	{
-		name: "escaping on create", file: "internal/forge/pull.go",
+		name: "escaping on create", file: "internal/forge/github/pulls.go",
 		old: "new(n.Body.String())", new: `new(strings.ReplaceAll(n.Body.String(), "&lt;", "<"))`,
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},
 	{
-		name: "escaping on update", file: "internal/forge/pull.go",
+		name: "escaping on update", file: "internal/forge/github/pulls.go",
 		old: "e.Body.String()", new: `strings.ReplaceAll(e.Body.String(), "&lt;", "<")`,
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},

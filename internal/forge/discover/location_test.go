@@ -1,10 +1,20 @@
-package forge
+package discover
 
 import (
 	"net/url"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
+
+func TestMain(m *testing.M) { os.Exit(gittest.MainIsolated(m)) }
+
+// plain is a Finder with no settings.
+var plain = &Finder{repo: &git.Repo{}}
 
 var remotes = map[string]string{
 	"https://github.com/acme/app":                  "github.com acme/app",
@@ -37,27 +47,28 @@ var remotes = map[string]string{
 
 func TestParseRemote(t *testing.T) {
 	for remote, want := range remotes {
-		l, ok := ParseRemote(remote)
-		if got := strings.TrimSpace(l.Host + " " + l.Name.String()); got != want || ok != (want != "") {
-			t.Errorf("ParseRemote(%q) = %q, %v; want %q", remote, got, ok, want)
+		l := plain.named(parseRemote(remote))
+		if got := strings.TrimSpace(l.Host + " " + l.Name.String()); got != want {
+			t.Errorf("%q names %q, want %q", remote, got, want)
 		}
 	}
 }
 
 func TestParseLocation(t *testing.T) {
-	for text, want := range map[string]Location{
-		"acme/app":                    {Name: app},
-		"ghe.example:8443/acme/app":   {Host: "ghe.example:8443", Name: app},
-		"https://github.com/acme/app": {Host: publicHost, Name: app},
-		"app":                         {},
-		"../app":                      {},
-		"acme/app#1":                  {},
-		"a/b/c/d":                     {},
-		"https://me:secret@host/app":  {},
+	for text, want := range map[string]string{
+		"acme/app":                    "github.com acme/app",
+		"ghe.example:8443/acme/app":   "ghe.example:8443 acme/app",
+		"https://github.com/acme/app": "github.com acme/app",
+		"git@github.com:acme/app":     "github.com acme/app",
+		"app":                         "",
+		"../app":                      "",
+		"acme/app#1":                  "",
+		"a/b/c/d":                     "",
+		"https://me:secret@host/app":  "",
 	} {
-		got, err := ParseLocation(text)
-		if got != want || (err == nil) != (want != Location{}) || err != nil && strings.Contains(err.Error(), "secret") {
-			t.Errorf("ParseLocation(%q) = %+v, %v", text, got, err)
+		l, err := plain.Parse(text, nil)
+		if got := strings.TrimSpace(l.Host + " " + l.Name.String()); got != want || (err == nil) != (want != "") || err != nil && strings.Contains(err.Error(), "secret") {
+			t.Errorf("Parse(%q) = %+v, %v", text, l, err)
 		}
 	}
 }
@@ -68,15 +79,15 @@ func FuzzParseRemote(f *testing.F) {
 		f.Add(remote)
 	}
 	f.Fuzz(func(t *testing.T, remote string) {
-		l, err := ParseLocation(remote)
-		if parsed, ok := ParseRemote(remote); ok {
+		l, err := plain.Parse(remote, nil)
+		if parsed := plain.named(parseRemote(remote)); !parsed.Name.IsZero() {
 			l, err = parsed, nil
 		}
 		if err != nil {
 			return
 		}
 		base := url.URL{Scheme: "https", Host: "api.example", Path: "/v3/"}
-		u, err := base.Parse(l.Name.path("/pulls"))
+		u, err := base.Parse("repos/" + l.Name.String() + "/pulls")
 		if want := base.String() + "repos/" + l.Name.Owner() + "/" + l.Name.Repo() + "/pulls"; err != nil || u.Scheme+"://"+u.Host+u.Path != want {
 			t.Errorf("%q leads to %v, %v", remote, u, err)
 		}
@@ -86,27 +97,12 @@ func FuzzParseRemote(f *testing.F) {
 	})
 }
 
-func TestAPIAddresses(t *testing.T) {
-	for _, c := range []struct {
-		api  API
-		want string
-	}{
-		{HostAPI("github.com"), "github.com https://api.github.com https://api.github.com/graphql"},
-		{HostAPI("acme.ghe.com"), "acme.ghe.com https://api.acme.ghe.com https://api.acme.ghe.com/graphql"},
-		{HostAPI("ghe.example"), "ghe.example https://ghe.example/api/v3 https://ghe.example/api/graphql"},
-		{must(ParseAPI("https://api.github.com/")), "github.com https://api.github.com https://api.github.com/graphql"},
-		{must(ParseAPI("https://api.example")), "api.example https://api.example https://api.example/graphql"},
-		{must(ParseAPI("http://[::1]:3000/api/v1")), "[::1]:3000 http://[::1]:3000/api/v1 http://[::1]:3000/api/v1/graphql"},
-	} {
-		if got := c.api.Host + " " + c.api.String() + " " + c.api.graphQL(); got != c.want {
-			t.Errorf("got  %s\nwant %s", got, c.want)
-		}
-	}
+func TestBadAPIAddresses(t *testing.T) {
 	for _, address := range []string{
 		"http://ghe.example", "http://localhost.example", "http://127.0.0.1.example", "ftp://localhost",
 		"ghe.example", "https://me:secret@ghe.example", "https://ghe.example/?secret", "https://",
 	} {
-		if _, err := ParseAPI(address); err == nil || strings.Contains(err.Error(), "secret") {
+		if _, err := forge.ParseAPI(address); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("ParseAPI(%q): %v", address, err)
 		}
 	}

@@ -1,4 +1,4 @@
-package forge
+package github
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,16 +14,19 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-var app = Name{"acme", "app"}
+var app = forge.NameOrZero("acme/app")
+
+const firstPause = 250 * time.Millisecond
 
 // rig is a client and a server that hosts acme/app, with branches main and topic.
 type rig struct {
-	*Client
+	*forge.Client
 	hub    *forgetest.Server
 	hosted forgetest.Repo
 	slept  []time.Duration
@@ -37,12 +41,19 @@ func newRig(t *testing.T) *rig {
 	r := &rig{hub: forgetest.Start(), hosted: forgetest.Repo{Name: app.String(), GitDir: repo.Dir + "/.git"}}
 	t.Cleanup(r.hub.Close)
 	r.hub.AddRepo(r.hosted)
-	r.Client = NewClient(must(ParseAPI(r.hub.URL)), must(NewToken(forgetest.Token, "GH_TOKEN")), Options{})
-	r.sleep = func(_ context.Context, d time.Duration) error {
-		r.slept = append(r.slept, d)
-		return nil
-	}
+	r.connect(t, 0)
 	return r
+}
+
+func (r *rig) connect(t *testing.T, timeout time.Duration) {
+	api := must(forge.ParseAPI(r.hub.URL))
+	r.Client = must(forge.Connect(t.Context(), forge.Server{Provider: Provider{}, Web: api, API: api}, forge.Options{
+		Token: forgetest.Token, Timeout: timeout,
+		Sleep: func(_ context.Context, d time.Duration) error {
+			r.slept = append(r.slept, d)
+			return nil
+		},
+	}))
 }
 
 func must[T any](value T, err error) T {
@@ -52,11 +63,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func topicPull() NewPull {
-	return NewPull{Repo: app, Base: "main", Head: Head{app, "topic"}, Title: sanitize.NewTitle("work", ""), Body: must(sanitize.NewBody("why"))}
+func topicPull() forge.NewPull {
+	return forge.NewPull{Repo: app, Base: "main", Head: forge.Head{Repo: app, Branch: "topic"}, Title: sanitize.NewTitle("work", ""), Body: must(sanitize.NewBody("why"))}
 }
 
-func (r *rig) create(t *testing.T) *Pull {
+func (r *rig) create(t *testing.T) *forge.Pull {
 	t.Helper()
 	p, _, err := r.CreatePull(t.Context(), topicPull())
 	if err != nil {
@@ -134,7 +145,7 @@ func TestSpentQuotaDoesNotFailLaterCallsLocally(t *testing.T) {
 func TestHangingServerTimesOut(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.http.Timeout = 20 * time.Millisecond
+	r.connect(t, 20*time.Millisecond)
 	r.hub.Inject(forgetest.Fault{Break: forgetest.Hang})
 	_, err := r.Repo(t.Context(), app)
 	wantError(t, err, failure.Failed, "did not answer within 20ms", "ZERG_TIMEOUT")
@@ -169,7 +180,7 @@ func TestRedirectNeverTurnsAWriteIntoARead(t *testing.T) {
 	r := newRig(t)
 	p := r.create(t)
 	r.hub.Inject(forgetest.Fault{Method: "PATCH", Status: 301, Header: http.Header{"Location": {"/repos/acme/app/pulls/1"}}})
-	err := r.EditPull(t.Context(), p, Edit{Title: new(sanitize.NewTitle("new", ""))})
+	err := r.EditPull(t.Context(), p, forge.Edit{Title: new(sanitize.NewTitle("new", ""))})
 	wantError(t, err, failure.Failed, "turns PATCH into GET")
 }
 
@@ -178,7 +189,7 @@ func TestRenamedRepositoryIsFollowed(t *testing.T) {
 	r := newRig(t)
 	r.hosted.FormerNames = []string{"acme/old"}
 	r.hub.AddRepo(r.hosted)
-	if repo, err := r.Repo(t.Context(), Name{"acme", "old"}); repo.Name != app {
+	if repo, err := r.Repo(t.Context(), forge.NameOrZero("acme/old")); repo.Name != app {
 		t.Errorf("got %+v, %v", repo, err)
 	}
 }
@@ -287,11 +298,25 @@ func TestFindsAnOpenPullBehindManyClosedOnes(t *testing.T) {
 		r.hub.PutPull(app.String(), forgetest.Pull{Base: "release", Head: "topic", Closed: true, MergedTip: fmt.Sprint(i)})
 	}
 	r.hub.TakeRequests()
-	open, merged, err := r.FindPulls(t.Context(), app, Head{app, "topic"})
+	open, merged, err := r.FindPulls(t.Context(), app, forge.Head{Repo: app, Branch: "topic"})
 	if err != nil || len(open) != 1 || open[0].Number != 1 || merged == nil || merged.Tip != "349" {
 		t.Errorf("open %+v, merged %+v, error %v", open, merged, err)
 	}
 	if n := len(r.hub.TakeRequests()); n != 2 {
 		t.Errorf("%d requests, want 2", n)
+	}
+}
+
+func TestGraphQLAddress(t *testing.T) {
+	t.Parallel()
+	for host, want := range map[string]string{
+		"github.com":   "https://api.github.com/graphql",
+		"acme.ghe.com": "https://api.acme.ghe.com/graphql",
+		"ghe.example":  "https://ghe.example/api/graphql",
+	} {
+		api := Provider{}.API(url.URL{Scheme: "https", Host: host})
+		if api.Path += "/"; graphQL(api) != want {
+			t.Errorf("got %s, want %s", graphQL(api), want)
+		}
 	}
 }

@@ -1,0 +1,61 @@
+package forge
+
+import (
+	"strconv"
+
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// Dialect is how a forge differs in what it calls things, reads and allows.
+// It is plain data, and needs no server and no token.
+type Dialect struct {
+	// Name is "GitHub", and Noun is "pull request".
+	Name, Noun string
+	// PullMark comes before the number in a reference to a pull request.
+	PullMark string
+
+	// MaxTitle is in code points, and leaves room for a draft's prefix. MaxBody is in bytes.
+	MaxTitle, MaxBody int
+	// Escaping makes commit text inert on this forge.
+	Escaping sanitize.Flavor
+	// ClosingVerbs close the issue that follows them, and are in lower case. With
+	// ClosesLists, one verb closes all of "#1, #2 and #3".
+	ClosingVerbs []string
+	ClosesLists  bool
+
+	// TemplatePlaces are the folders that may hold a pull_request_template file or
+	// folder, in the order that they are tried. Each is empty or ends in a slash.
+	TemplatePlaces []string
+	// TemplateFolder, if set, holds named templates, of which Default.md is the default.
+	TemplateFolder string
+	// CodeOwnersPaths are tried in order, and only the first file counts.
+	CodeOwnersPaths  []string
+	CodeOwnersSyntax CodeOwnersSyntax
+
+	// NestedOwners means that a repository's owner may be GROUP/SUBGROUP.
+	NestedOwners bool
+	// FilePage stands between the repository and the branch in the address of a file's web page.
+	FilePage string
+}
+
+// CodeOwnersSyntax is how the lines of a CODEOWNERS file are read.
+type CodeOwnersSyntax int
+
+const (
+	// OwnerGlobs are patterns like gitignore's, and the last that matches counts.
+	OwnerGlobs CodeOwnersSyntax = iota
+	// OwnerSections are globs under [Section] headings, which may name default
+	// owners. The last match of each section counts.
+	OwnerSections
+	// OwnerRegexps are anchored regular expressions, which "!" negates. Every match counts.
+	OwnerRegexps
+)
+
+// Ref returns the reference to a pull request, such as "#12".
+func (d Dialect) Ref(number int) string { return d.PullMark + strconv.Itoa(number) }
+
+// Title escapes a title, and cuts it to the forge's limit. Text from a commit
+// goes through [sanitize.Flavor.Subject] first.
+func (d Dialect) Title(raw string, mode sanitize.TitleMode) sanitize.Title {
+	return sanitize.NewTitle(raw, mode).Cut(d.MaxTitle)
+}

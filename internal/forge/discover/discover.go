@@ -1,0 +1,181 @@
+// Package discover finds out which forge a remote is on, and where its API is.
+// The first of these that has an answer counts:
+//
+//  1. --forge, ZERG_FORGE or zerg.forge
+//  2. the path of an API address that the user gave
+//  3. well-known hosts, a CI's variables, and the logins of gh and glab
+//  4. a probe without a token, whose answer is remembered
+//
+// It is the only package that names the forges.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/github"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// providers are all the forges.
+var providers = []forge.Provider{github.Provider{}}
+
+// usual is the forge that is meant where nothing says which.
+var usual forge.Provider = github.Provider{}
+
+// key is a provider's name in a setting.
+func key(p forge.Provider) string { return strings.ToLower(p.Dialect().Name) }
+
+func providerNamed(name string) forge.Provider {
+	name = strings.Replace(strings.ToLower(name), "forgejo", "gitea", 1)
+	for _, p := range providers {
+		if key(p) == name {
+			return p
+		}
+	}
+	return nil
+}
+
+// Finder answers for the remotes of one repository. Only [Finder.Probe] uses the network.
+type Finder struct {
+	repo *git.Repo
+
+	chosen     forge.Provider // by a flag or a setting, or nil
+	chosenHere bool           // for this command or repository, and not for all
+	addresses  []address      // in the order that they count
+	probed     map[string]forge.Provider
+}
+
+// address is an API address that the user gave.
+type address struct {
+	forge.Server
+	onlyFor string // the one host that it applies to, if set
+}
+
+// New reads the settings, over which the values of --forge and --api-url win.
+func New(ctx context.Context, repo *git.Repo, forgeName, apiURL string) (*Finder, error) {
+	f := &Finder{repo: repo, probed: map[string]forge.Provider{}}
+	if name := cmp.Or(forgeName, repo.Config.Setting("forge")); name != "" {
+		if f.chosen = providerNamed(name); f.chosen == nil {
+			return nil, failure.Usage.Errorf("unknown forge %q in --forge, ZERG_FORGE or zerg.forge", name).Hint("use github, gitea (also for Forgejo) or gitlab")
+		}
+		f.chosenHere = cmp.Or(forgeName, os.Getenv("ZERG_FORGE"), repo.LocalConfig(ctx, "zerg.forge")) != ""
+	}
+	runner, _ := url.Parse(os.Getenv("GITHUB_SERVER_URL"))
+	for _, given := range []struct{ url, onlyFor string }{
+		{url: apiURL},
+		{url: os.Getenv("GITHUB_API_URL"), onlyFor: cmp.Or(runner, &url.URL{}).Hostname()},
+		{url: repo.Config.Setting("apiUrl")},
+	} {
+		if given.url == "" {
+			continue
+		}
+		api, err := forge.ParseAPI(given.url)
+		if err != nil {
+			return nil, err
+		}
+		f.addresses = append(f.addresses, address{f.serverAt(api), github.CanonicalHost(given.onlyFor)})
+		if given.onlyFor == "" {
+			break
+		}
+	}
+	return f, nil
+}
+
+// serverAt returns the server that has an API, whose path tells the forge.
+func (f *Finder) serverAt(api url.URL) forge.Server {
+	s := forge.Server{Provider: cmp.Or(f.chosen, usual), API: api, Source: forge.Addressed}
+	s.Web = url.URL{Scheme: api.Scheme, Host: github.CanonicalHost(api.Host)}
+	for _, p := range providers {
+		if prefix, ok := strings.CutSuffix(api.Path, p.API(url.URL{}).Path); ok {
+			s.Provider, s.Web.Path = cmp.Or(f.chosen, p), prefix
+		}
+	}
+	return s
+}
+
+// find returns the server of a location. Its Provider is nil if nothing tells the forge.
+func (f *Finder) find(l Location) forge.Server {
+	for _, a := range f.addresses {
+		if a.onlyFor == "" || l.Host == "" || a.onlyFor == l.hostname() || a.Host() == l.Host {
+			return a.Server
+		}
+	}
+	s := forge.Server{Provider: f.chosen, Web: l.web()}
+	switch known, web := f.site(l.Host); {
+	case known != nil && cmp.Or(f.chosen, known) == known:
+		s = forge.Server{Provider: known, Web: web, Source: forge.Known}
+		s.Web.Path = cmp.Or(web.Path, l.web().Path)
+	case known == nil && f.chosenHere:
+		s.Source = forge.Named
+	case f.chosen == nil:
+		s.Provider = f.remembered(l.Host)
+	}
+	if s.Source == forge.Assumed && l.typed && cmp.Or(s.Provider, usual) == usual {
+		s.Provider, s.Source = usual, forge.Named // as gh takes --repo HOST/OWNER/REPO
+	}
+	if s.Provider == nil {
+		return s
+	}
+	if web, _ := s.Provider.Site(l.Host); s.Provider.Dialect().NestedOwners {
+		s.Web.Path = web.Path // the rest of the remote's path is groups
+	}
+	s.API = s.Provider.API(s.Web)
+	return s
+}
+
+// site returns the provider that knows a host. The chosen one is asked first.
+func (f *Finder) site(host string) (forge.Provider, url.URL) {
+	for _, p := range append([]forge.Provider{f.chosen}, providers...) {
+		if p == nil || host == "" {
+			continue
+		}
+		if web, ok := p.Site(host); ok {
+			return p, web
+		}
+	}
+	return nil, url.URL{}
+}
+
+// Knows reports whether host is known to be a forge, by more than a setting that covers any host.
+func (f *Finder) Knows(host string) bool {
+	for _, a := range f.addresses {
+		if a.Host() == host {
+			return true
+		}
+	}
+	known, _ := f.site(host)
+	return known != nil || f.remembered(host) != nil
+}
+
+// Server returns the server to talk to, or says what the user must tell us first.
+func (f *Finder) Server(l Location) (forge.Server, error) {
+	s := f.find(l)
+	switch {
+	case l.Name.IsZero():
+		return s, failure.Usage.Errorf("no remote names a repository on GitHub, GitLab, Gitea or Forgejo").
+			Hint("add one with `git remote add origin https://HOST/OWNER/REPO`, or pass --repo OWNER/REPO")
+	case s.Provider == nil:
+		return s, failure.Usage.Errorf("%s is not known to be a GitHub server, nor GitLab, Gitea or Forgejo, so no token was sent to it", l.Host).
+			Hint("say which it is with --forge github, gitlab or gitea, or for this repository with: git config zerg.forge NAME").
+			Hint("if its API is at another address, name that with --api-url URL, or with: git config zerg.apiUrl URL")
+	}
+	return s, nil
+}
+
+// Dialect returns the dialect of a location's forge. For a host that could be any
+// forge it is the usual one, with escaping that is enough for all.
+func (f *Finder) Dialect(l Location) forge.Dialect {
+	p := f.find(l).Provider
+	d := cmp.Or(p, usual).Dialect()
+	if p == nil && l.Host != "" {
+		d.Escaping = sanitize.GitLab
+	}
+	return d
+}

@@ -1,0 +1,28 @@
+package gitlab
+
+import (
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// Provider is GitLab.
+type Provider struct{}
+
+// Dialect implements [forge.Provider].
+func (Provider) Dialect() forge.Dialect {
+	return forge.Dialect{
+		Name: "GitLab", Noun: "merge request", PullMark: "!",
+		MaxTitle: 255 - len("Draft: "), MaxBody: 1 << 20,
+		Escaping: sanitize.GitLab,
+		ClosingVerbs: []string{
+			"close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing",
+			"resolve", "resolves", "resolved", "resolving", "implement", "implements", "implemented", "implementing",
+		},
+		ClosesLists:      true,
+		TemplateFolder:   ".gitlab/merge_request_templates/",
+		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"},
+		CodeOwnersSyntax: forge.OwnerSections,
+		NestedOwners:     true,
+		FilePage:         "/-/blob/",
+	}
+}
