@@ -19,3 +19,8 @@ func (p Body) String() string { return p.text }
 func (p Body) Replace(start, end int, b sanitize.Body) Body {
 	return Body{b.After(p.text[:start]) + p.text[end:]}
 }
+
+// ReplaceLine is [Body.Replace] for one line in place of one, with no blank line before it.
+func (p Body) ReplaceLine(start, end int, b sanitize.Body) Body {
+	return Body{p.text[:start] + b.String() + p.text[end:]}
+}
