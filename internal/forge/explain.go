@@ -31,7 +31,7 @@ func (c *Client) explain(doing string, err error) error {
 	var explained *failure.Error
 	switch {
 	case e.Reason == BadToken:
-		explained = failure.Auth.Errorf("%s refused %s: %w", t.server.Host(), token, e)
+		explained = failure.Auth.Errorf("%s refused the token: %w", t.server.Host(), e)
 	case e.Reason.isAuth():
 		explained = failure.Auth.Errorf("could not %s: %w", doing, e)
 	default:

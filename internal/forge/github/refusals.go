@@ -13,7 +13,7 @@ const fineGrained = "Resource not accessible by personal access token"
 // Refusals implements [forge.Provider].
 func (Provider) Refusals() []forge.Refusal {
 	return []forge.Refusal{
-		{Status: http.StatusUnauthorized, Reason: forge.BadToken, Fixes: []string{"it is wrong or has expired; replace it, or run `gh auth login --hostname {host}`"}},
+		{Status: http.StatusUnauthorized, Reason: forge.BadToken, Fixes: []string{"{token} is wrong or has expired; replace it, or run `gh auth login --hostname {host}`"}},
 		{Says: "pull request already exists", Reason: forge.AlreadyExists, Fixes: []string{forge.FixExists}},
 		{Says: "no commits between", Fixes: []string{forge.FixNoCommits}},
 		{Says: "no history in common", Fixes: []string{"name the branch that this one started from with --base"}},
