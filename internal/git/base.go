@@ -52,6 +52,27 @@ func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, e
 	return Base{Name: name, Tips: []object.ID{id}}, ctx.Err()
 }
 
+// Authority returns the copy of a base branch that counts: the remote's if there
+// is one, and otherwise the local branch. It returns "" for any other revision.
+func (r *Repo) Authority(refs Refs, base Base) (ref string) {
+	local := BranchPrefix + base.Branch
+	copies := []string{RemotePrefix + base.Remote + "/" + base.Branch}
+	for _, remote := range r.baseRemotes() {
+		copies = append(copies, RemotePrefix+remote+"/"+base.Branch)
+	}
+	if upstream := refs[local].Upstream; strings.HasSuffix(upstream, "/"+base.Branch) {
+		copies = append(copies, upstream)
+	}
+	copies = append(copies, local)
+	for _, remote := range r.Config.Subsections("remote") {
+		copies = append(copies, RemotePrefix+remote+"/"+base.Branch)
+	}
+	if i := slices.IndexFunc(copies, func(name string) bool { return refs[name].ID != "" }); i >= 0 {
+		return copies[i]
+	}
+	return ""
+}
+
 // DefaultBase names a remote's default branch, or else main or master, or nothing.
 func (r *Repo) DefaultBase(refs Refs) string {
 	for _, remote := range r.baseRemotes() {

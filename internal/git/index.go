@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -18,22 +17,26 @@ func (r *Repo) Staged(ctx context.Context, commit object.ID) ([]object.Change, e
 		"--ignore-submodules=none", string(commit), "--")
 	var changes []object.Change
 	for fields := splitNUL(out); err == nil && len(fields) >= 2; fields = fields[2:] {
-		c := object.Change{Path: fields[1]}
-		var status string
-		if _, err := fmt.Sscanf(fields[0], ":%o %o %s %s %s", &c.Old.Mode, &c.New.Mode, &c.Old.ID, &c.New.ID, &status); err != nil {
-			return nil, fmt.Errorf("read the staged changes: %w", err)
-		}
+		c, status := parseRaw(fields[0], fields[1])
 		if status == "U" {
 			return nil, failure.Failed.Errorf("%s has unresolved conflicts", c.Path).Hint("resolve them and stage the file with `git add`")
-		}
-		for _, entry := range []*object.Entry{&c.Old, &c.New} {
-			if entry.Mode == filemode.Empty {
-				entry.ID = ""
-			}
 		}
 		changes = append(changes, c)
 	}
 	return changes, err
+}
+
+// parseRaw reads a line of git's raw diff format, ":MODE MODE ID ID STATUS".
+func parseRaw(line, path string) (c object.Change, status string) {
+	f := strings.Fields(strings.TrimPrefix(line, ":"))
+	return object.Change{Path: path, Old: parseEntry(f[0], f[2]), New: parseEntry(f[1], f[3])}, f[4]
+}
+
+func parseEntry(mode, id string) object.Entry {
+	if mode, _ := filemode.New(mode); mode != filemode.Empty { // git writes only octal
+		return object.Entry{Mode: mode, ID: object.ID(id)}
+	}
+	return object.Entry{}
 }
 
 // Unmerged lists the paths that have conflicts in the index.

@@ -42,7 +42,7 @@ func New(repo *git.Repo, store *odb.Store) *Merger {
 // Pick returns the tree that results from applying the commit's change to onto,
 // or a *Conflict.
 func (m *Merger) Pick(ctx context.Context, onto object.ID, commit *object.Commit) (object.ID, error) {
-	tree, ok, err := m.pick(ctx, onto, commit, m.fileByAnyMeans)
+	tree, ok, err := m.pick(ctx, onto, commit, m.fileOrAskGit)
 	if ok || err != nil {
 		return tree, err
 	}
@@ -50,11 +50,11 @@ func (m *Merger) Pick(ctx context.Context, onto object.ID, commit *object.Commit
 	if err != nil {
 		return "", err
 	}
-	merged, err := m.askGit(ctx, versions{base, onto, commit.Tree})
+	merged, err := m.store.MergeTrees(base, onto, commit.Tree)
 	if err != nil || merged.Clean {
 		return merged.Tree, err
 	}
-	return "", &Conflict{commit, merged.Conflicts}
+	return "", &Conflict{commit, merged.Paths()}
 }
 
 // PickIfClear is Pick, but reports false where Pick would have git decide.

@@ -1,0 +1,45 @@
+package git
+
+import (
+	"context"
+	"time"
+)
+
+// ConfigChange gives a key of the repository's own config a new value. An empty value is an absent key.
+type ConfigChange struct {
+	Key string `json:"key"`
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
+// ChangeConfig makes those of the changes that change anything.
+func (r *Repo) ChangeConfig(ctx context.Context, changes ...ConfigChange) error {
+	for _, c := range changes {
+		if c.Old == c.New {
+			continue
+		}
+		args := []string{"config", "--replace-all", "--", c.Key, c.New}
+		if c.New == "" {
+			args = []string{"config", "--unset-all", "--", c.Key}
+		}
+		if err := r.writeConfig(ctx, args); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeConfig tries again for a while, since git does not wait for another writer of the file.
+func (r *Repo) writeConfig(ctx context.Context, args []string) (err error) {
+	const absent, tries = 5, 8
+	for try := range tries {
+		if _, err = r.Sheltered().Output(ctx, args...); err == nil || ExitCode(err) == absent {
+			return nil
+		}
+		if ExitCode(err) < 0 {
+			break
+		}
+		time.Sleep(4 * time.Millisecond << try)
+	}
+	return err
+}

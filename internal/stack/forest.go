@@ -1,0 +1,158 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Forest is every stack of a repository.
+type Forest struct {
+	// Trunk is the usual one, or the one that was named.
+	Trunk Trunk
+	// Branches come parents first. Trunks and backups are not among them.
+	Branches []*Branch
+	// Graph holds their commits, and none of Trunk's.
+	Graph *git.Graph
+}
+
+// Branch is a branch and its place in a stack.
+type Branch struct {
+	Name   string
+	Tip    object.ID
+	Record Record
+	// Parent is nil for a branch that stands on its trunk.
+	Parent   *Branch
+	Children []*Branch
+	Trunk    Trunk
+	// Fork is the newest commit of Parent that the branch has, or empty.
+	Fork object.ID
+	// Commits are its own, parents before children.
+	Commits []object.ID
+	// RemoteOnly marks a recorded parent that has no local branch, and so never moves.
+	RemoteOnly bool
+	// Worked is set if the branch is known to have had commits of its own, which tells a merged branch from a new one.
+	Worked bool
+
+	below []object.ID // the tips whose history is not its own
+	moves []git.Move
+}
+
+// Read finds the stacks from the records, the graph and the reflogs. current is
+// the branch that the user is on, and trunk is empty for the usual one.
+func Read(ctx context.Context, repo *git.Repo, refs git.Refs, current, trunk string) (*Forest, error) {
+	base, err := repo.ResolveBase(ctx, refs, trunk)
+	if err != nil {
+		return nil, err
+	}
+	f := &Forest{Trunk: trunkOf(repo, refs, base)}
+	r := reader{Forest: f, current: current, named: trunk != "", nodes: map[string]*node{}}
+	r.collect(ctx, repo, refs)
+	var tips []object.ID
+	var logged []string
+	for _, n := range r.order {
+		if tips = append(tips, n.Tip); !n.RemoteOnly && !n.isTrunk {
+			logged = append(logged, git.BranchPrefix+n.Name)
+		}
+	}
+	moves := git.Go(func() (map[string][]git.Move, error) { return repo.Moves(ctx, logged) })
+	f.Graph, err = repo.ReadGraph(ctx, tips, []object.ID{f.Trunk.Tip})
+	logs, movesErr := moves()
+	if err := cmp.Or(err, movesErr); err != nil {
+		return nil, err
+	}
+	r.link(logs)
+	return f, nil
+}
+
+// collect makes a node of each local branch, and of each recorded parent that only a remote has.
+func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
+	add := func(name string, tip object.ID) *node {
+		n := &node{Branch: &Branch{Name: name, Tip: tip, Trunk: r.Trunk, Record: Recorded(repo.Config, name)}}
+		if n.isTrunk = name == repo.DefaultBase(refs) || isLongLived(repo.Config, name) && n.Record.Parent == "" && n.Record.PullRequest == 0; n.isTrunk {
+			base, _ := repo.ResolveBase(ctx, refs, name) // it exists
+			n.Trunk = trunkOf(repo, refs, base)
+			n.Tip = n.Trunk.Tip
+		}
+		r.nodes[name], r.order = n, append(r.order, n)
+		return n
+	}
+	for _, ref := range refs.Under(git.BranchPrefix) {
+		if name := strings.TrimPrefix(ref, git.BranchPrefix); name != r.Trunk.Name && refs[ref].Target == "" {
+			add(name, refs[ref].ID)
+		}
+	}
+	for _, n := range slices.Clone(r.order) {
+		name := n.Record.Base()
+		if ref := repo.Authority(refs, git.Base{Branch: name}); ref != "" && r.nodes[name] == nil && name != r.Trunk.Name {
+			add(name, refs[ref].ID).RemoteOnly = true
+		}
+	}
+}
+
+// Branch returns a branch by name, or nil if it is a trunk or a backup.
+func (f *Forest) Branch(name string) *Branch {
+	if i := slices.IndexFunc(f.Branches, func(b *Branch) bool { return b.Name == name }); i >= 0 {
+		return f.Branches[i]
+	}
+	return nil
+}
+
+// Stack lists the branch's whole stack, parents first: all that stand on the same bottom branch.
+func (b *Branch) Stack() []*Branch {
+	for b.Parent != nil {
+		b = b.Parent
+	}
+	return b.AndAbove()
+}
+
+// AndAbove lists the branch and all that stand on it, parents first.
+func (b *Branch) AndAbove() []*Branch {
+	all := []*Branch{b}
+	for _, child := range b.Children {
+		all = append(all, child.AndAbove()...)
+	}
+	return all
+}
+
+// ParentName names the branch's parent or else its trunk.
+func (b *Branch) ParentName() string {
+	if b.Parent != nil {
+		return b.Parent.Name
+	}
+	return b.Trunk.Name
+}
+
+// ParentTip is where the branch should stand.
+func (b *Branch) ParentTip() object.ID {
+	if b.Parent != nil {
+		return b.Parent.Tip
+	}
+	return b.Trunk.Tip
+}
+
+// Base returns what the branch is compared with, so that its range is its own commits.
+func (b *Branch) Base() git.Base {
+	return git.Base{Name: b.ParentName(), Branch: b.ParentName(), Tips: slices.Clone(b.below)}
+}
+
+// Below lists the commits, not its own, on which the branch stands or which it has merged.
+func (f *Forest) Below(b *Branch) []object.ID {
+	if len(b.Commits) == 0 {
+		return []object.ID{b.Tip}
+	}
+	return f.Graph.Below(b.Commits)
+}
+
+// NeedsSync reports whether the branch, or one below it, is anything but a straight line on its parent's tip.
+func (f *Forest) NeedsSync(b *Branch) bool {
+	if b.RemoteOnly {
+		return false
+	}
+	isMerge := func(id object.ID) bool { return len(f.Graph.Parents(id)) > 1 }
+	return !slices.Equal(f.Below(b), []object.ID{b.ParentTip()}) || slices.ContainsFunc(b.Commits, isMerge) || b.Parent != nil && f.NeedsSync(b.Parent)
+}

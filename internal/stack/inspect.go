@@ -1,0 +1,80 @@
+package stack
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
+)
+
+// Inspector compares commits by what they change, since rebases and squashes leave no id the same.
+type Inspector struct {
+	repo  *git.Repo
+	store *odb.Store
+	graph *git.Graph
+
+	landings map[string]func() ([]git.Landing, error)
+}
+
+// NewInspector returns an inspector for the commits of a graph.
+func NewInspector(repo *git.Repo, store *odb.Store, graph *git.Graph) *Inspector {
+	return &Inspector{repo, store, graph, map[string]func() ([]git.Landing, error){}}
+}
+
+// Ground returns the tree that a branch would have without its own commits,
+// given the commits below those. If none of these has all the others, it is
+// their merge, as git's own merge bases are.
+func (in *Inspector) Ground(ctx context.Context, below []object.ID) (object.ID, error) {
+	below, err := in.repo.Newest(ctx, below)
+	if err != nil {
+		return "", err
+	}
+	ground, err := in.store.Commit(below[0])
+	for _, next := range below[1:] {
+		var merged git.Merged
+		if err == nil {
+			merged, err = in.store.MergeCommits(ground.ID, next)
+		}
+		if err == nil {
+			ground = in.store.Throwaway(merged.Tree, "ground", ground.ID, next)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return ground.Tree, nil
+}
+
+// patch stands for a change: the same lines come and go in the same files, wherever they stand.
+type patch [sha256.Size]byte
+
+func (in *Inspector) patchOf(changes []object.Change) (patch, error) {
+	h := sha256.New()
+	for _, c := range changes {
+		fmt.Fprintf(h, "%q %t\n", c.Path, c.Old.Mode != c.New.Mode)
+		before, after, ok, err := in.texts(c.Old, c.New)
+		if err != nil {
+			return patch{}, err
+		}
+		if !ok {
+			fmt.Fprintln(h, c.New.ID)
+			continue
+		}
+		for _, hunk := range linediff.Diff(before, after) {
+			fmt.Fprintf(h, "-%q +%q\n", before.Slice(hunk.Old).Bytes(), after.Slice(hunk.New).Bytes())
+		}
+	}
+	return patch(h.Sum(nil)), nil
+}
+
+// texts reads two versions of a file, and reports false unless both are text.
+func (in *Inspector) texts(a, b object.Entry) (first, second linediff.Text, ok bool, err error) {
+	if first, ok, err = in.store.Text(a); ok {
+		second, ok, err = in.store.Text(b)
+	}
+	return first, second, ok, err
+}

@@ -1,0 +1,224 @@
+package stack
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+)
+
+// Theirs is what a branch's remote copy has from other people.
+//
+// The remote may also hold your own old commits, which you have rewritten since,
+// or the server's rebase of them. So its work is measured from the version of
+// yours that is most like it:
+//
+//	base ── A ── B ── X    remote: X is theirs, and B is Since
+//	  └──── AB'            yours, tidied
+type Theirs struct {
+	// Commits are those that a push would lose, parents before children.
+	Commits []*object.Commit
+	// Amended holds those of them that are yours, with a change of theirs.
+	Amended map[object.ID]bool
+	// Since is the commit of yours that they built on, or empty if they share none.
+	Since object.ID
+	// Graph holds the remote's commits and all that were ever yours, without the base's.
+	Graph *git.Graph
+}
+
+// Divergence names a branch and its remote copy.
+type Divergence struct {
+	Branch string
+	// Tips are where the branch is, and any other commits that it is known to have had.
+	Tips []object.ID
+	// Remote is the tip of the copy, which the repository must have. Tracking is its full ref, if it has one.
+	Remote   object.ID
+	Tracking string
+	// Base are the commits whose history is neither side's work.
+	Base []object.ID
+}
+
+// Missing finds the commits of a remote copy that the branch neither has nor once had, by id or by change.
+func Missing(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
+	if slices.Contains(d.Tips, d.Remote) {
+		return Theirs{}, nil
+	}
+	logged := slices.DeleteFunc([]string{git.BranchPrefix + d.Branch, d.Tracking}, func(ref string) bool { return ref == "" })
+	logs, err := repo.Moves(ctx, logged)
+	had := slices.Concat(d.Tips, formerTips(logs[git.BranchPrefix+d.Branch]))
+	if err != nil || slices.Contains(had, d.Remote) {
+		return Theirs{}, err
+	}
+	// The reflog gives what each entry moved to. Once older entries have expired, a former tip is only what the oldest moved from.
+	if oldest, err := repo.OldestTip(ctx, d.Branch, len(logs[git.BranchPrefix+d.Branch])); err != nil {
+		return Theirs{}, err
+	} else if oldest != "" {
+		had = append(had, oldest)
+	}
+	graph, err := repo.ReadGraph(ctx, append(slices.Clone(had), d.Remote), d.Base)
+	if err != nil {
+		return Theirs{}, err
+	}
+	m := matcher{Inspector: NewInspector(repo, store, graph), mine: graph.Reach(had...), patches: map[object.ID]patch{}}
+	for _, move := range logs[d.Tracking] {
+		m.pushed = append(m.pushed, move.ID)
+	}
+	return m.theirs(d)
+}
+
+// matcher tells copies of the user's commits from other people's work.
+type matcher struct {
+	*Inspector
+	mine    git.CommitSet
+	pushed  []object.ID
+	patches map[object.ID]patch
+	// versions holds the user's commits by what a rebase leaves alone.
+	versions map[identity][]*object.Commit
+}
+
+type identity struct {
+	author  object.Ident // with the date
+	subject string
+}
+
+func identityOf(c *object.Commit) identity { return identity{c.Author, c.Subject()} }
+
+func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
+	t = Theirs{Graph: m.graph, Amended: map[object.ID]bool{}}
+	remote, err := m.store.Commits(m.graph.Between(d.Remote))
+	if err != nil || !slices.ContainsFunc(remote, func(c *object.Commit) bool { return !m.mine[c.ID] }) {
+		return t, err
+	}
+	if err := m.readMine(); err != nil {
+		return t, err
+	}
+	current, err := m.store.Commits(m.graph.Between(d.Tips[0]))
+	if err != nil {
+		return t, err
+	}
+	for _, c := range remote {
+		if m.mine[c.ID] {
+			continue
+		}
+		copied, err := m.isCopy(c, slices.Concat(m.versions[identityOf(c)], current))
+		if err != nil {
+			return t, err
+		}
+		if !copied {
+			t.Commits, t.Amended[c.ID] = append(t.Commits, c), !c.IsMerge() && len(m.versions[identityOf(c)]) > 0
+		}
+	}
+	if len(t.Commits) == 0 {
+		return t, nil
+	}
+	if t.Since, err = m.closest(remote); err != nil {
+		return t, err
+	}
+	if has, err := m.alreadyHas(d, t.Since); has || err != nil {
+		return Theirs{Graph: m.graph}, err
+	}
+	return t, nil
+}
+
+func (m *matcher) readMine() error {
+	var ids []object.ID
+	for id := range m.mine {
+		ids = append(ids, id)
+	}
+	slices.SortFunc(ids, m.graph.Compare)
+	commits, err := m.store.Commits(ids)
+	if err != nil {
+		return err
+	}
+	m.versions = map[identity][]*object.Commit{}
+	for _, c := range commits {
+		m.versions[identityOf(c)] = append(m.versions[identityOf(c)], c)
+	}
+	return nil
+}
+
+// isCopy reports whether a commit makes the same change as one of some others.
+// Empty commits are all alike, so one of those must also be the same commit by its author.
+func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error) {
+	if c.IsMerge() {
+		return false, nil
+	}
+	changes, err := m.store.Changes(append([]*object.Commit{c}, others...))
+	if err != nil {
+		return false, err
+	}
+	for i, other := range others {
+		samePaths := slices.EqualFunc(changes[0], changes[i+1], func(a, b object.Change) bool { return a.Path == b.Path })
+		if !samePaths || other.IsMerge() || len(changes[0]) == 0 && identityOf(other) != identityOf(c) {
+			continue
+		}
+		a, aErr := m.patch(c, changes[0])
+		b, bErr := m.patch(other, changes[i+1])
+		if err := cmp.Or(aErr, bErr); err != nil || a == b {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err error) {
+	if p, known := m.patches[c.ID]; known {
+		return p, nil
+	}
+	m.patches[c.ID], err = m.patchOf(changes)
+	return m.patches[c.ID], err
+}
+
+// closest returns the commit of the user's whose history is most like the remote's.
+// Of equals it takes one that was pushed: measured from a later version, the
+// remote would seem to take back what the user has mended since.
+func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
+	const amended, absent = 1, 3
+	theirs := map[identity]*object.Commit{}
+	var candidates []*object.Commit
+	for _, c := range remote {
+		theirs[identityOf(c)] = c
+		candidates = append(candidates, m.versions[identityOf(c)]...)
+	}
+	wasPushed, least := m.graph.Reach(append(slices.Clone(m.pushed), remote[len(remote)-1].ID)...), 0
+	for _, candidate := range candidates {
+		history, err := m.store.Commits(m.graph.Between(candidate.ID))
+		if err != nil {
+			return "", err
+		}
+		cost := absent * len(remote)
+		for _, c := range history {
+			match := theirs[identityOf(c)]
+			if match == nil {
+				cost += absent
+				continue
+			}
+			cost -= absent
+			if copied, err := m.isCopy(match, []*object.Commit{c}); err != nil {
+				return "", err
+			} else if match != c && !copied {
+				cost += amended
+			}
+		}
+		if best == "" || cmp.Or(cost-least, prefer(wasPushed[candidate.ID], wasPushed[best])) < 0 {
+			best, least = candidate.ID, cost
+		}
+	}
+	return best, nil
+}
+
+// alreadyHas reports whether the remote's work is a change that adds nothing to the branch.
+func (m *matcher) alreadyHas(d Divergence, since object.ID) (bool, error) {
+	if since == "" {
+		return false, nil
+	}
+	commits, err := m.store.Commits([]object.ID{since, d.Tips[0], d.Remote})
+	if err != nil || commits[0].Tree == commits[2].Tree {
+		return false, err
+	}
+	merged, err := m.store.MergeTrees(commits[0].Tree, commits[1].Tree, commits[2].Tree)
+	return merged.Clean && merged.Tree == commits[1].Tree, err
+}

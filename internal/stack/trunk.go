@@ -1,0 +1,55 @@
+package stack
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Trunk is a branch that stacks stand on, and that is never rewritten.
+type Trunk struct {
+	// Name is the branch's name without a remote, or any other revision as the user gave it.
+	Name string
+	// Ref is the copy that counts, a remote's if there is one, and Tip is its commit.
+	Ref string
+	Tip object.ID
+}
+
+// Label names the copy that counts, such as origin/main.
+func (t Trunk) Label() string {
+	if name, remote := strings.CutPrefix(t.Ref, git.RemotePrefix); remote {
+		return name
+	}
+	return t.Name
+}
+
+func trunkOf(repo *git.Repo, refs git.Refs, base git.Base) Trunk {
+	if ref := repo.Authority(refs, base); ref != "" {
+		return Trunk{base.Branch, ref, refs[ref].ID}
+	}
+	return Trunk{Name: base.Name, Tip: base.Tips[0]}
+}
+
+// isLongLived reports whether a branch is one that people share and never rebase,
+// by its name or by zerg.trunks.
+func isLongLived(config git.Config, branch string) bool {
+	patterns := []string{"main", "master", "trunk", "develop", "development", "dev", "stable", "staging", "production", "gh-pages",
+		"release", "release/*", "releases/*", "release-[0-9v]*", "stable/*", "stable-[0-9]*", "[0-9]*.x", "v[0-9]*.x"}
+	for _, value := range config.Settings("trunks") {
+		patterns = append(patterns, strings.Fields(value)...)
+	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		match, _ := path.Match(pattern, branch) // a malformed pattern matches nothing
+		return match
+	})
+}
+
+// isNamedAsBackup recognises the names that people, and our own hints, give to a copy of a branch.
+func isNamedAsBackup(branch string) bool {
+	words := strings.FieldsFunc(strings.ToLower(branch), func(r rune) bool { return strings.ContainsRune("/-_.", r) })
+	last := strings.TrimRight(words[len(words)-1], "0123456789")
+	return last == "backup" || last == "bak" || strings.HasPrefix(branch, "backup/") || strings.HasPrefix(branch, "before-rewrite-")
+}

@@ -1,0 +1,15 @@
+package linediff
+
+// Missing returns the lines of a that b has nowhere.
+func Missing(a, b Text) (missing Text) {
+	has := make(map[uint64]bool, len(b))
+	for _, line := range b {
+		has[line.key] = true
+	}
+	for _, line := range a {
+		if !has[line.key] {
+			missing = append(missing, line)
+		}
+	}
+	return missing
+}
