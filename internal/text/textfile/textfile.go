@@ -3,15 +3,15 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the usual limit on a text that a person supplies.
@@ -20,7 +20,7 @@ const MaxSize = 1 << 20
 // Reasons why a file is not usable text. No error repeats a file's contents.
 var (
 	ErrTooLarge = errors.New("text is too large")
-	ErrEncoding = errors.New("text is neither UTF-8 nor UTF-16")
+	ErrEncoding = errors.New("text is neither UTF-8 nor UTF-16 with a byte order mark")
 )
 
 // Read decodes the file at path, which may hold up to limit bytes. One open
@@ -51,20 +51,13 @@ func ReadFrom(r io.Reader, limit int) (string, error) {
 }
 
 // Decode returns data as UTF-8 with LF line ends and no byte order mark.
-// A legacy code page cannot be told from its bytes, so it is refused.
+// It never guesses: a legacy code page, or UTF-16 without the mark, is refused.
 func Decode(data []byte) (string, error) {
-	text := string(data)
-	if order := utf16Order(data); order != nil {
-		if len(data)%2 != 0 {
-			return "", fmt.Errorf("%w: it ends in half a UTF-16 character", ErrEncoding)
-		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		text = string(utf16.Decode(units))
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return "", fmt.Errorf("%w: %w", ErrEncoding, err)
 	}
-	text = Newlines(strings.TrimLeft(text, "\ufeff"))
+	text := Newlines(strings.TrimLeft(string(data), "\ufeff"))
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
@@ -78,18 +71,4 @@ func Decode(data []byte) (string, error) {
 // Newlines turns CRLF and lone CR into LF.
 func Newlines(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// utf16Order recognises UTF-16 by its byte order mark or, without one, by the
-// zero half of a leading ASCII character.
-func utf16Order(data []byte) binary.ByteOrder {
-	switch {
-	case len(data) < 2:
-		return nil
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
-	}
-	return nil
 }
