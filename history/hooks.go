@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -41,26 +39,23 @@ func (r *rewrite) verify(ctx context.Context) error {
 
 // verifyMessage runs commit-msg on a new message, which the hook may change.
 func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
-	path, err := r.hookFile(g.Text())
-	if err != nil {
-		return err
-	}
-	if err := r.runHook(ctx, git.CommitMsg, "", path); err != nil {
+	r.progress("", 0, 0) // the hook may ask a question
+	text, err := r.repo.RunCommitMsg(ctx, g.Lead, g.Text(), g.Edit, r.opts.Output)
+	if git.ExitCode(err) > 0 {
 		refusal := failure.Failed.Errorf("the new message of %s was refused by %w", g.Lead.Label(), err)
 		if g.Edit {
-			refusal = refusal.Hint("what you typed is in %s", filepath.Join(r.repo.GitDir, "COMMIT_EDITMSG"))
+			refusal = refusal.Hint("what you typed is in %s", r.repo.MessageFile())
 		}
 		return refusal.Hint("mend the message, or skip the hook with --no-verify")
 	}
-	data, err := os.ReadFile(path)
 	if err != nil {
-		return fmt.Errorf("read the message back from the commit-msg hook: %w", err)
+		return fmt.Errorf("run the commit-msg hook: %w", err)
 	}
-	if strings.TrimSpace(string(data)) == "" && strings.TrimSpace(g.Text()) != "" {
+	if strings.TrimSpace(text) == "" && strings.TrimSpace(g.Text()) != "" {
 		return failure.Failed.Errorf("the commit-msg hook emptied the new message of %s", g.Lead.Label()).
 			Hint("mend the hook, or skip it with --no-verify")
 	}
-	g.SetText(string(data))
+	g.SetText(text)
 	return checkMessage(g.Text())
 }
 

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -8,7 +9,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -42,6 +45,34 @@ func (r *Repo) hasHookFile(hook Hook) bool {
 	return err == nil
 }
 
+// RunCommitMsg runs the commit-msg hook on a message as git commit does: in
+// COMMIT_EDITMSG, where some hooks look by themselves, and with the author and the
+// index in the environment. It returns the message as the hook has left it.
+func (r *Repo) RunCommitMsg(ctx context.Context, c *object.Commit, message string, edited bool, output io.Writer) (string, error) {
+	path := r.MessageFile()
+	_ = os.Remove(path) // it may be another user's
+	if err := os.WriteFile(path, []byte(message), 0o666); err != nil {
+		return "", err
+	}
+	name, email, _ := strings.Cut(strings.TrimSuffix(c.AuthorText(), ">"), " <")
+	env := []string{
+		"GIT_INDEX_FILE=" + cmp.Or(os.Getenv("GIT_INDEX_FILE"), filepath.Join(r.GitDir, "index")),
+		"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email,
+		"GIT_AUTHOR_DATE=@" + strings.TrimSpace(strings.TrimPrefix(string(c.Author), c.Author.Person())),
+	}
+	if !edited {
+		env = append(env, "GIT_EDITOR=:")
+	}
+	if err := r.WithEnv(env...).RunHook(ctx, CommitMsg, "", output, path); err != nil {
+		return "", err
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
+}
+
+// MessageFile is where git keeps the message that is being written.
+func (r *Repo) MessageFile() string { return filepath.Join(r.GitDir, "COMMIT_EDITMSG") }
+
 // RunHook runs a hook, if there is one. stdin names a file for its input, or is empty.
 func (r *Repo) RunHook(ctx context.Context, hook Hook, stdin string, output io.Writer, args ...string) error {
 	if !r.HasHook(hook) {
@@ -64,6 +95,8 @@ func (r *Repo) RunHook(ctx context.Context, hook Hook, stdin string, output io.W
 			cmd = r.shell(ctx, phrase.Quote(filepath.Join(r.hookDir, string(hook)))+" <"+phrase.Quote(stdin), args...)
 		}
 	}
+	// The gits that a hook runs see replace refs, as they do under git.
+	cmd.Env = r.env
 	cmd.name, cmd.Stdout, cmd.Stderr = "the "+string(hook)+" hook", output, output
 	return cmd.Run()
 }
