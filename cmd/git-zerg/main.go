@@ -5,7 +5,6 @@ package main
 import (
 	"os"
 
-	_ "github.com/git-zerg/git-zerg/cmd/git-zerg/internal/headstart"
 	"github.com/git-zerg/git-zerg/internal/cli"
 )
 

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -10,8 +9,7 @@ import (
 // WorkTreesByBranch returns the top of each work tree of a repository, by the
 // short name of the branch that it has checked out.
 func WorkTreesByBranch(ctx context.Context, commonDir string) (map[string]string, error) {
-	repo := &Repo{env: append(os.Environ(), "GIT_DIR="+commonDir)}
-	out, err := repo.Output(ctx, "worktree", "list", "--porcelain", "-z")
+	out, err := atGitDir(commonDir).Output(ctx, "worktree", "list", "--porcelain", "-z")
 	tops, top := map[string]string{}, ""
 	for _, field := range splitNUL(out) {
 		if path, ok := strings.CutPrefix(field, "worktree "); ok {

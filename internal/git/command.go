@@ -80,7 +80,7 @@ func (r *Repo) Program(ctx context.Context, name string, args ...string) *Cmd {
 	c := &Cmd{Cmd: exec.CommandContext(ctx, name, args...), ctx: ctx, name: name}
 	c.Dir, c.Env, c.Stderr = r.dir, slices.Clip(r.env), &c.stderr
 	c.WaitDelay = 2 * time.Second
-	tieToParent(c.Cmd, r.sheltered)
+	tieToParent(c.Cmd, r.ownSession)
 	if trace, ok := ctx.Value(traceKey{}).(func(string)); ok {
 		trace(HideCredentials(strings.Join(c.Args, " ")))
 	}
@@ -93,13 +93,13 @@ func UserCommand(ctx context.Context, name string, args ...string) *exec.Cmd {
 	return (&Repo{}).Program(ctx, name, args...).Cmd
 }
 
-// Sheltered returns the repository with commands that a kill -9 of our process
+// InOwnSession returns the repository with commands that a kill -9 of our process
 // group cannot cut short while they hold a lock file that all work trees share.
 // They have no terminal, so a partial clone, which may have to ask for a
 // password, goes without.
-func (r *Repo) Sheltered() *Repo {
+func (r *Repo) InOwnSession() *Repo {
 	with := r.WithEnv("GIT_LFS_SKIP_SMUDGE=1")
-	with.sheltered = !slices.ContainsFunc(r.Config.Subsections("remote"), func(name string) bool {
+	with.ownSession = !slices.ContainsFunc(r.Config.Subsections("remote"), func(name string) bool {
 		return r.Config.Get("remote."+name+".promisor") != ""
 	})
 	return with

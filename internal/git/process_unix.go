@@ -8,11 +8,11 @@ import (
 )
 
 // tieToParent ends the child with SIGTERM, on which git removes its lock files.
-func tieToParent(cmd *exec.Cmd, sheltered bool) {
+func tieToParent(cmd *exec.Cmd, ownSession bool) {
 	cmd.SysProcAttr = termOnParentDeath()
-	cmd.SysProcAttr.Setsid = sheltered
+	cmd.SysProcAttr.Setsid = ownSession
 	cmd.Cancel = func() error {
-		if sheltered { // its own children have not had our Ctrl-C either
+		if ownSession { // its own children have not had our Ctrl-C either
 			return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
 		}
 		return cmd.Process.Signal(syscall.SIGTERM)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -33,33 +32,13 @@ type Repo struct {
 	hookDir string
 	dir     string
 	env     []string
-	// sheltered is set by [Repo.Sheltered].
-	sheltered bool
+	// ownSession is set by [Repo.InOwnSession].
+	ownSession bool
 }
 
 // Open finds the repository that holds dir, or the current directory if dir is
 // empty, and reads its config.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	if early := ahead.Swap(nil); early != nil && dir == "" && ctx.Value(traceKey{}) == nil && slices.Equal(early.env, os.Environ()) {
-		return early.wait()
-	}
-	return open(ctx, dir)
-}
-
-// opening is an Open that is under way, which is good for as long as its environment is.
-type opening struct {
-	env  []string
-	wait func() (*Repo, error)
-}
-
-var ahead atomic.Pointer[opening]
-
-// OpenAhead starts on the first Open of the current directory, before it is asked for.
-func OpenAhead() {
-	ahead.Store(&opening{os.Environ(), Go(func() (*Repo, error) { return open(context.Background(), "") })})
-}
-
-func open(ctx context.Context, dir string) (*Repo, error) {
 	start := &Repo{dir: dir, env: os.Environ()}
 	config := Go(func() (Config, error) { return start.readConfig(ctx) })
 	r, err := start.discover(ctx)
@@ -70,6 +49,9 @@ func open(ctx context.Context, dir string) (*Repo, error) {
 	r.Config = settings
 	return r, configErr
 }
+
+// atGitDir is enough of a repository to run git in it.
+func atGitDir(gitDir string) *Repo { return &Repo{env: append(os.Environ(), "GIT_DIR="+gitDir)} }
 
 // Go starts f and returns a function that waits for its result. Starting git
 // costs more than most of what we ask of it, so independent calls overlap.

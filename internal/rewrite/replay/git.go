@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,8 +19,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// Git is the runner that has `git rebase -i` do the work, in a throwaway work
-// tree. HEAD is detached there, so a git that outlives us has no branch to move.
+// Git is the runner that has `git rebase -i` do the work, in a throwaway work tree.
 type Git struct {
 	Repo  *git.Repo
 	Store *odb.Store
@@ -29,23 +27,8 @@ type Git struct {
 	// Output receives what exec lines print.
 	Output io.Writer
 
-	tree        *git.Repo
+	tree        *git.RebaseTree
 	forCommands bool // whether tree was made for a script with exec lines
-}
-
-// pinned returns the options that keep the user's config from changing what a
-// rebase does. Hooks, signing and notes belong to the commits that we write.
-func pinned() []string {
-	var options []string
-	for setting := range strings.FieldsSeq(`core.hooksPath=` + os.DevNull + ` core.commentChar=# core.autocrlf=false
-		core.safecrlf=false core.fsmonitor=false commit.gpgSign=false commit.cleanup=whitespace i18n.commitEncoding=UTF-8
-		notes.rewrite.rebase=false notes.rewrite.amend=false rerere.enabled=false submodule.recurse=false gc.auto=0
-		maintenance.auto=false diff.algorithm=histogram rebase.autoSquash=false rebase.autoStash=false rebase.updateRefs=false
-		rebase.forkPoint=false rebase.rebaseMerges=false rebase.stat=false rebase.abbreviateCommands=false
-		rebase.missingCommitsCheck=ignore rebase.backend=merge user.useConfigOnly=false merge.renames=true`) {
-		options = append(options, "-c", setting)
-	}
-	return options
 }
 
 // Guard wraps the command of an exec line. It runs with the user's own git
@@ -73,13 +56,12 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 		return nil, err
 	}
 	// Through sh, so that a noexec temp directory does no harm.
-	g.tree = g.tree.WithEnv("GIT_SEQUENCE_EDITOR=sh "+phrase.Quote(filepath.ToSlash(file.Path)), "GIT_EDITOR=:")
-	err = g.git(ctx, s, "rebase", "-q", "-i", "--strategy=ort", "--empty=keep", string(onto.ID), string(onto.ID))
+	err = g.tree.Start(ctx, onto.ID, "sh "+phrase.Quote(filepath.ToSlash(file.Path)))
 	for git.ExitCode(err) > 0 {
 		if err = g.resume(ctx, s, err); err != nil {
 			return nil, err
 		}
-		err = g.git(ctx, s, "rebase", "--continue")
+		err = g.tree.Continue(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -87,7 +69,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	if err := g.adopt(ctx, append(s.Commits(), onto.ID)); err != nil {
 		return nil, fmt.Errorf("read what git rebase wrote: %w", err)
 	}
-	return g.trees(ctx, onto.ID)
+	return g.tree.Trees(ctx, onto.ID)
 }
 
 func (g *Git) checkOut(ctx context.Context, commit object.ID, forCommands bool) error {
@@ -97,13 +79,16 @@ func (g *Git) checkOut(ctx context.Context, commit object.ID, forCommands bool) 
 	repo := g.Repo
 	g.forCommands = forCommands
 	if !forCommands {
-		repo = repo.Sheltered() // the user's commands need the terminal, and its signals
+		repo = repo.InOwnSession() // the user's commands need the terminal, and its signals
 	}
 	dir, err := g.Space.Dir("tree")
 	if err != nil {
 		return err
 	}
-	g.tree, err = repo.AddWorktree(ctx, dir, commit, pinned())
+	g.tree, err = repo.AddRebaseTree(ctx, dir, commit)
+	if forCommands {
+		g.tree.Stdout = g.Output
+	}
 	g.Space.Add(g.tree.GitDir)
 	if err != nil {
 		return failure.Failed.Errorf("cannot make a temporary work tree: %w", err).
@@ -112,19 +97,10 @@ func (g *Git) checkOut(ctx context.Context, commit object.ID, forCommands bool) 
 	return nil
 }
 
-func (g *Git) git(ctx context.Context, s script.Script, args ...string) error {
-	cmd := g.tree.Command(ctx, append(pinned(), args...)...)
-	if s.Has(script.Exec) {
-		cmd.Stdout = g.Output
-	}
-	return cmd.Run()
-}
-
 // resume finds out why the rebase stopped. It returns nil after clearing the one
 // harmless cause: git will not by itself let a fixup leave a commit empty.
 func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
-	text, _ := os.ReadFile(filepath.Join(g.tree.GitDir, "rebase-merge", "done"))
-	done, _ := script.Parse(strings.ToValidUTF8(string(text), "?"), "")
+	done, _ := script.Parse(strings.ToValidUTF8(g.tree.Done(), "?"), "")
 	if len(done.Lines) == 0 || len(done.Lines) > len(s.Lines) {
 		return cmp.Or(g.checkClean(ctx), cause)
 	}
@@ -145,25 +121,18 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 			return err
 		}
 	}
-	if len(paths) == 0 && last.Verb != script.Pick && g.stagedAs(ctx, "HEAD^") && !g.stagedAs(ctx, "HEAD") {
-		return g.git(ctx, script.Script{}, "commit", "-q", "--amend", "--no-edit", "--allow-empty", "--allow-empty-message")
+	if len(paths) == 0 && last.Verb != script.Pick && g.tree.AmendWouldEmpty(ctx) {
+		return g.tree.Amend(ctx)
 	}
-	if _, err := os.Stat(filepath.Join(g.tree.GitDir, "rebase-merge", "stopped-sha")); err != nil && len(paths) == 0 {
+	if len(paths) == 0 && !g.tree.StoppedAtCommit() {
 		return cause
 	}
 	return &merge.Conflict{Commit: commit, Paths: paths}
 }
 
-// stagedAs reports whether the index holds the same files as a commit.
-func (g *Git) stagedAs(ctx context.Context, rev string) bool {
-	_, err := g.tree.Output(ctx, "diff-index", "--cached", "--quiet", "--ignore-submodules=none", rev, "--")
-	return err == nil
-}
-
 // checkClean explains a rebase that stopped at files which nobody has edited.
 func (g *Git) checkClean(ctx context.Context) error {
-	out, _ := g.tree.Output(ctx, append(pinned(), "diff", "--name-only", "--no-relative", "-z", "--")...)
-	if path, _, changed := strings.Cut(out, "\x00"); changed {
+	if path := g.tree.FirstChanged(ctx); path != "" {
 		return failure.Failed.Errorf("git rebase cannot go on: line ends or a filter make %s look changed as soon as it is checked out", path).
 			Hint("use --engine memory, which needs no checkout")
 	}
@@ -177,8 +146,7 @@ func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
 			subject = line.Rest
 		}
 	}
-	if changed, _ := g.tree.Output(ctx, append(pinned(), "diff", "--name-only", "--no-relative", "-z", "HEAD", "--")...); changed != "" {
-		path, _, _ := strings.Cut(changed, "\x00")
+	if path := g.tree.FirstChanged(ctx, "HEAD"); path != "" {
 		return failure.Failed.Errorf("the command to execute changed the tracked file %s, at the commit %q", path, subject).
 			Hint("give --exec a command that only checks")
 	}
@@ -191,11 +159,7 @@ func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
 // again in its pack. Git leaves them loose, and a `git gc --prune=now` that began
 // before them would delete them from under the new commits.
 func (g *Git) adopt(ctx context.Context, old []object.ID) error {
-	var known strings.Builder
-	for _, id := range old {
-		fmt.Fprintf(&known, "^%s\n^%[1]s^{tree}\n", id)
-	}
-	out, err := g.tree.Command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-promisor", "HEAD", "--stdin", "--").Input(known.String()).Output()
+	made, err := g.tree.NewObjects(ctx, old)
 	if err != nil {
 		return err
 	}
@@ -204,7 +168,7 @@ func (g *Git) adopt(ctx context.Context, old []object.ID) error {
 		return err
 	}
 	defer reader.Close()
-	for batch := range slices.Chunk(parseIDs(out), 64) {
+	for batch := range slices.Chunk(made, 64) {
 		objects, err := reader.Read(batch)
 		if err != nil {
 			return err
@@ -216,19 +180,4 @@ func (g *Git) adopt(ctx context.Context, old []object.ID) error {
 		}
 	}
 	return nil
-}
-
-func (g *Git) trees(ctx context.Context, onto object.ID) ([]object.ID, error) {
-	out, err := g.tree.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "--encoding=UTF-8", "HEAD", "^"+string(onto), "--")
-	if err != nil {
-		return nil, fmt.Errorf("read the rebased commits: %w", err)
-	}
-	return parseIDs(out), nil
-}
-
-func parseIDs(out string) (ids []object.ID) {
-	for id := range strings.FieldsSeq(out) {
-		ids = append(ids, object.ID(id))
-	}
-	return ids
 }

@@ -40,12 +40,12 @@ var rewriteGuards = []mutation{
 	},
 	{
 		name: "shield around update-ref", file: "internal/git/updateref.go",
-		old: "shield(cmd.Cmd)\n\tin, out, err :=", new: "in, out, err :=",
+		old: "shield(cmd.Cmd)", new: "",
 		test: stress("TestFaults/tidy-memory/group-kill"), symptom: "git left",
 	},
 	{
 		name: "shelter around git rebase", file: "internal/rewrite/replay/git.go",
-		old: "repo = repo.Sheltered()", new: "",
+		old: "repo = repo.InOwnSession()", new: "",
 		test: stress("TestFaults/reorder-git/group-kill"), symptom: "git left",
 	},
 	{
