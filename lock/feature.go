@@ -2,18 +2,14 @@ package lock
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 const (
@@ -23,8 +19,9 @@ const (
 )
 
 // ResolveFeature returns the first of scope.Feature, $ZERG_FEATURE, the name
-// in .gsd/.current-feature and the encoded name of the branch. It fails with
-// [ErrUsage] if that name is invalid or there is none. warn may be nil.
+// in .gsd/.current-feature, that of the newest .zerg/state/*.json and the encoded
+// name of the branch. It fails with [ErrUsage] if that name is invalid or there is
+// none. warn may be nil.
 func ResolveFeature(scope Scope, warn func(string)) (string, error) {
 	if scope.Feature != "" {
 		if err := ValidateFeature(scope.Feature); err != nil {
@@ -78,43 +75,6 @@ func nameFlaw(name string) string {
 }
 
 func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
-
-// currentFeature returns the feature that ZERG has selected, if any.
-func currentFeature(workTree string, warn func(string)) (string, error) {
-	if workTree == "" {
-		return "", nil
-	}
-	path := filepath.Join(workTree, ".gsd", ".current-feature")
-	text, err := readFeatureFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		warn(fmt.Sprintf("ignoring %s, which cannot be read: %v", path, cause(err)))
-	}
-	name := strings.TrimSpace(text)
-	if name == "" {
-		return "", nil
-	}
-	flaw := nameFlaw(name)
-	if strings.Contains(name, "\n") {
-		flaw = "it has more than one line"
-	}
-	if flaw != "" {
-		return "", failure.Usage.Errorf("invalid feature name in %s: %s", path, flaw).
-			Hint("%s; correct that file or pass --feature NAME", nameRule)
-	}
-	return name, nil
-}
-
-func readFeatureFile(path string) (string, error) {
-	f, err := os.OpenFile(path, os.O_RDONLY|noBlock, 0)
-	if err != nil {
-		return "", err
-	}
-	defer f.Close()
-	if _, err := statRegular(f); err != nil {
-		return "", err
-	}
-	return textfile.ReadFrom(f, maxFeatureFileBytes)
-}
 
 // encodeBranch turns a branch name into a valid feature name, such that no two
 // branches get the same one. It percent-encodes what a folder name cannot hold

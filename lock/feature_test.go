@@ -5,8 +5,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
+	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/lock"
 )
@@ -26,6 +29,12 @@ func TestFeaturePrecedence(t *testing.T) {
 	scope.Branch = "fix/login"
 	t.Setenv("ZERG_FEATURE", "")
 	want("fix%2Flogin")
+	for name, age := range map[string]time.Duration{"a-old.json": 3, "auth.json": 2, "z-old.json": 3, "auth.json.bak": 1, "..json": 1} {
+		path := filepath.Join(scope.WorkTree, ".zerg", "state", name)
+		write(t, path, "{}")
+		backdate(t, path, age*time.Hour)
+	}
+	want("auth")
 	write(t, filepath.Join(scope.WorkTree, ".gsd", ".current-feature"), "from-file")
 	want("from-file")
 	t.Setenv("ZERG_FEATURE", "from-env")
@@ -44,6 +53,7 @@ func TestFeatureFileAsPeopleSaveIt(t *testing.T) {
 		{"non-Latin", "認証\n", "認証", ""},
 		{"blank", " \n", "topic", ""},
 		{"Latin-1", "secret\xe9", "topic", "UTF-8"},
+		{"UTF-16 with no mark", "a\x00u\x00t\x00h\x00", "topic", "byte order mark"},
 		{"huge", strings.Repeat("secret", 1<<16), "topic", "too large"},
 		{"two names", "secret\nother\n", "", "more than one line"},
 		{"a path", "../secret", "", "slash"},
@@ -72,6 +82,9 @@ func TestEveryEntryPointRefusesABadName(t *testing.T) {
 	}
 	for _, name := range []string{"a/b", `a\b`, "..", "../up", "a..b", ".", "a\x1b[2J", "a\u202eb", "\xff", strings.Repeat("x", 201)} {
 		for _, source := range []string{"flag", "environment"} {
+			if source == "environment" && runtime.GOOS == "windows" && !utf8.ValidString(name) {
+				continue // the environment is UTF-16 there
+			}
 			scope := scopeAt(t.TempDir(), name)
 			t.Setenv("ZERG_FEATURE", "")
 			if source == "environment" {

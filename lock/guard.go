@@ -1,6 +1,7 @@
 package lock
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/flock"
+	"github.com/git-zerg/git-zerg/internal/git"
 )
 
 // guard is a feature's kernel lock, opened and tried.
@@ -49,7 +51,7 @@ func openGuard(ctx context.Context, p place, create int) (*guard, error) {
 	g := &guard{}
 	err := g.enterGate(ctx, p, create)
 	if err == nil {
-		g.file, err = openLockFile(p.guard, create)
+		g.file, err = openLockFile(ctx, p, p.guard, create)
 	}
 	if err == nil {
 		g.ours, err = flock.TryLock(g.file)
@@ -69,7 +71,7 @@ func (g *guard) enterGate(ctx context.Context, p place, create int) (err error) 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if g.gate, err = openLockFile(p.gate, create); err != nil {
+	if g.gate, err = openLockFile(ctx, p, p.gate, create); err != nil {
 		return err
 	}
 	for deadline := time.Now().Add(gatePatience); time.Now().Before(deadline); {
@@ -84,21 +86,24 @@ func (g *guard) enterGate(ctx context.Context, p place, create int) (err error) 
 		Hint("resume or end the suspended git zerg command, then try again")
 }
 
-func openLockFile(path string, create int) (*os.File, error) {
-	f, err := os.OpenFile(path, os.O_RDWR|noFollow|create, 0o666)
+func openLockFile(ctx context.Context, p place, path string, create int) (*os.File, error) {
+	f, err := os.OpenFile(path, os.O_RDWR|noFollow, 0)
 	switch {
 	case err == nil:
 		return f, nil
 	case create == 0:
 		// Looking needs no write access, except on NFS.
 		return os.OpenFile(path, os.O_RDONLY|noFollow, 0)
-	case errors.Is(err, fs.ErrNotExist):
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return nil, err
-		}
-		return os.OpenFile(path, os.O_RDWR|noFollow|create, 0o666)
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
 	}
-	return nil, err
+	if err := cmp.Or(git.MakeOwnDir(ctx, p.commonDir), git.MakeSharedDir(filepath.Dir(path))); err != nil {
+		return nil, err
+	}
+	if f, err = os.OpenFile(path, os.O_RDWR|noFollow|create, 0o666); err == nil {
+		git.Share(f)
+	}
+	return f, err
 }
 
 // record overwrites in place and leaves any longer tail, which holder never

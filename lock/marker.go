@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 )
 
 // marker is the marker of a hold. Only the holder of the guard has one.
@@ -63,7 +64,7 @@ func (m *marker) create() error {
 	_ = os.Remove(temp)
 	err := writeNew(temp, m.text)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(m.path), 0o777); err == nil {
+		if err = git.MakeSharedDir(filepath.Dir(m.path)); err == nil {
 			m.madeDir = true
 			err = writeNew(temp, m.text)
 		}
@@ -83,6 +84,7 @@ func writeNew(path, text string) error {
 	if err != nil {
 		return err
 	}
+	git.Share(f)
 	_, err = f.WriteString(text)
 	if err = errors.Join(err, f.Close()); err != nil {
 		_ = os.Remove(path)

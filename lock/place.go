@@ -13,7 +13,7 @@ import (
 
 // place is where a feature's lock files live.
 type place struct {
-	feature             string
+	feature, commonDir  string
 	gate, guard, marker string
 }
 
@@ -51,7 +51,7 @@ const guardSuffix = ".guard"
 
 func placeIn(commonDir, feature string) place {
 	stem := filepath.Join(locksDir(commonDir), feature)
-	return place{feature: feature, gate: stem + ".gate", guard: stem + guardSuffix, marker: stem + ".lock"}
+	return place{feature: feature, commonDir: commonDir, gate: stem + ".gate", guard: stem + guardSuffix, marker: stem + ".lock"}
 }
 
 func locksDir(commonDir string) string { return filepath.Join(commonDir, "zerg", "locks") }

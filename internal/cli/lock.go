@@ -13,8 +13,8 @@ func (a *app) lockCommand() *cobra.Command {
 		Use:   "lock",
 		Short: "Inspect, hold or break a feature's lock",
 		Long: `One operation at a time works on a feature, across all work trees. The feature
-is named by --feature, ZERG_FEATURE, .gsd/.current-feature or else the branch.
-A crash never leaves it locked. With no subcommand, this shows the status.`,
+is named by --feature, ZERG_FEATURE, the ZERG orchestrator's files or else the
+branch. A crash never leaves it locked. With no subcommand, this shows the status.`,
 		Example: `  git zerg lock status
   git zerg lock run -- make release`,
 		Args: cobra.NoArgs,

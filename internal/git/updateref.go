@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -59,6 +61,7 @@ func (r *Repo) updateRefCommand(ctx context.Context, reason string) *Cmd {
 // Commit locks the refs, checks their old values, asks proceed, and moves them.
 // If the current branch is among them, ORIG_HEAD gets its old tip, as in a rebase.
 func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed func() error) error {
+	t.repo.makeOwnRefDirs(updates)
 	if !t.ask(request(updates)+t.origHead(updates), "prepare") {
 		return t.explain(ctx, updates, t.finish())
 	}
@@ -163,10 +166,11 @@ func (r *Repo) updateRefs(ctx context.Context, input string) error {
 }
 
 // CheckBranchName fails unless a new branch may have this name.
-func (r *Repo) CheckBranchName(ctx context.Context, name string) error {
-	out, err := r.Output(ctx, "check-ref-format", "--branch", name)
-	if ExitCode(err) > 0 || err == nil && out != name {
+func (r *Repo) CheckBranchName(_ context.Context, name string) error {
+	// Unlike git, go-git refuses "@" as a part of a longer name.
+	ref := plumbing.NewBranchReferenceName(strings.ReplaceAll(name, "@", "@@"))
+	if ref.Validate() != nil || name == "HEAD" || name == "@" {
 		return failure.Usage.Errorf("%q is not a valid branch name", name).Hint("see the rules with: git help check-ref-format")
 	}
-	return err
+	return nil
 }

@@ -49,10 +49,11 @@ func (s *Space) Journal() (err error) {
 	for _, journal := range journals {
 		s.sweep(filepath.Join(dir, journal.Name()))
 	}
-	if err = os.MkdirAll(dir, 0o777); err == nil {
+	if err = git.MakeSharedDir(dir); err == nil {
 		s.journal, err = os.OpenFile(filepath.Join(dir, s.token), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	}
 	if err == nil {
+		git.Share(s.journal)
 		err = lockNew(s.journal)
 	}
 	if err == nil {
