@@ -33,7 +33,7 @@ func (r *Repo) ChangeConfig(ctx context.Context, changes ...ConfigChange) error 
 func (r *Repo) writeConfig(ctx context.Context, args []string) (err error) {
 	const absent, tries = 5, 8
 	for try := range tries {
-		if _, err = r.Sheltered().Output(ctx, args...); err == nil || ExitCode(err) == absent {
+		if _, err = r.InOwnSession().Output(ctx, args...); err == nil || ExitCode(err) == absent {
 			return nil
 		}
 		if ExitCode(err) < 0 {
