@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
@@ -12,13 +13,13 @@ import (
 
 // change is what a range does.
 type change struct {
-	commits []compose.Commit // without merges
+	commits []classify.Commit
 	files   []compose.File
 	paths   []string // of the files, with both names of a renamed one
 }
 
 func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
-	awaitEach := git.Go(func() (map[object.ID][]git.FileStat, error) { return j.repo.CommitNumstats(ctx, rng.IDs) })
+	awaitEach := git.Go(func() (map[object.ID][]classify.Change, error) { return j.repo.CommitChanges(ctx, rng.IDs) })
 	commits, err := j.repo.RangeCommits(ctx, rng)
 	var whole []git.FileStat
 	var c change
@@ -36,9 +37,10 @@ func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
 	}
 	c.files = filesOf(whole, generated)
 	for _, commit := range commits {
-		if !commit.IsMerge() {
-			c.commits = append(c.commits, compose.Commit{ID: string(commit.ID), Message: commit.Text(), Files: filesOf(each[commit.ID], generated)})
-		}
+		c.commits = append(c.commits, classify.Commit{
+			ID: commit.ID, Message: commit.Text(), Author: commit.Author.Person(), Committer: commit.Committer.Person(),
+			Merge: commit.IsMerge(), Changes: each[commit.ID],
+		})
 	}
 	return c, nil
 }

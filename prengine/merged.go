@@ -51,7 +51,7 @@ func (j *job) checkMerged(ctx context.Context, s *server) (whole bool, err error
 		return true, nil
 	}
 	for _, c := range j.input.Commits {
-		if c.ID == string(merged) {
+		if c.ID == merged {
 			j.warn(fmt.Sprintf("the commits up to %s were merged in #%d, and will be shown again; to drop them, fetch and run: git rebase --onto %s %[1]s %[4]s",
 				merged.Short(), p.Number, phrase.Quote(j.serverName(p.Base)), phrase.Quote(j.branch)))
 			j.mergedUpTo = merged

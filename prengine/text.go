@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
@@ -39,12 +40,13 @@ func (j *job) composeOn(ctx context.Context, baseName string) error {
 	docs, docsErr := awaitDocuments()
 	noise, noiseErr := message.NewNoise(j.repo.Config.Settings("noisePattern"))
 	size, sizeErr := j.sizeAdvice(changed.files)
-	if err := cmp.Or(changeErr, docsErr, noiseErr, sizeErr); err != nil {
+	followUps, followUpsErr := j.repo.Config.BoolSetting("followUps", true)
+	if err := cmp.Or(changeErr, docsErr, noiseErr, followUpsErr, sizeErr); err != nil {
 		return err
 	}
 
 	input := compose.Input{
-		Commits: changed.commits, Files: changed.files, Branch: j.branch, Noise: noise,
+		Commits: changed.commits, Files: changed.files, Branch: j.branch, Judging: classify.Options{Noise: noise, NoFollowUps: !followUps}, Dialect: j.route.Dialect,
 		Specs: docs.specs, RepoTemplate: docs.template, GoTemplate: docs.goTemplate,
 		TemplateChosen: j.opts.Template != "" && !isGoTemplate(j.opts.Template),
 		Title:          j.opts.Title, Body: j.opts.Body, TitleMode: j.opts.TitleEscape,

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
+	"github.com/git-zerg/git-zerg/internal/forge/github"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
@@ -52,8 +54,8 @@ func (e *exam) checkTemplate(ctx context.Context) Check {
 			return check
 		}
 		// The error is not shown, since it quotes the file.
-		sample := []compose.Commit{{Message: "feat: one\n\nWhy."}, {Message: "fix: another"}}
-		if _, err := compose.New(compose.Input{Commits: sample, GoTemplate: source}); err != nil {
+		sample := []classify.Commit{{Message: "feat: one\n\nWhy."}, {Message: "fix: another"}}
+		if _, err := compose.New(compose.Input{Dialect: github.Provider{}.Dialect(), Commits: sample, GoTemplate: source}); err != nil {
 			return found(Warning, "%s fails on a sample branch", check.Detail).fix("see why with `git zerg pr --dry-run`")
 		}
 	}

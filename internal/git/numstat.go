@@ -22,26 +22,16 @@ type FileStat struct {
 
 // Numstat counts the changed lines between two commits.
 func (r *Repo) Numstat(ctx context.Context, from, to object.ID) ([]FileStat, error) {
-	out, err := r.numstat(ctx, string(from), string(to)).Output()
-	return parseNumstat(out)[""], err
-}
-
-// CommitNumstats counts what each commit changes. Merges get no entry.
-func (r *Repo) CommitNumstats(ctx context.Context, ids []object.ID) (map[object.ID][]FileStat, error) {
-	var input strings.Builder
-	for _, id := range ids {
-		input.WriteString(string(id) + "\n")
-	}
-	out, err := r.numstat(ctx, "--stdin", "--root").Input(input.String()).Output()
+	out, err := r.diffTree(ctx, "-z", "--numstat", "--find-renames", "-l1000", string(from), string(to)).Output()
 	return parseNumstat(out), err
 }
 
-func (r *Repo) numstat(ctx context.Context, args ...string) *Cmd {
+// diffTree prepares a comparison of commits that the user's settings do not change.
+func (r *Repo) diffTree(ctx context.Context, args ...string) *Cmd {
 	// Above the threshold git calls a file binary without loading it.
 	return r.withoutIndex().Command(ctx, append([]string{
 		"-c", fmt.Sprint("core.bigFileThreshold=", MaxBlob),
-		"diff-tree", "-r", "-z", "--numstat", "--find-renames", "-l1000", "--diff-algorithm=myers",
-		"--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
+		"diff-tree", "-r", "--diff-algorithm=myers", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none",
 	}, args...)...)
 }
 
@@ -51,14 +41,10 @@ func (r *Repo) withoutIndex() *Repo {
 	return r.WithEnv("GIT_INDEX_FILE=" + filepath.Join(r.GitDir, "zerg-no-index"))
 }
 
-// parseNumstat groups files under the commit id that precedes them, if any.
-func parseNumstat(out string) map[object.ID][]FileStat {
-	stats := map[object.ID][]FileStat{}
-	var commit object.ID
+func parseNumstat(out string) (stats []FileStat) {
 	for records := strings.Split(out, "\x00"); len(records) > 0; records = records[1:] {
 		fields := strings.SplitN(records[0], "\t", 3)
 		if len(fields) < 3 {
-			commit = object.ID(records[0])
 			continue
 		}
 		stat := FileStat{Path: fields[2], Binary: fields[0] == "-"}
@@ -67,7 +53,7 @@ func parseNumstat(out string) map[object.ID][]FileStat {
 		if stat.Path == "" && len(records) > 2 {
 			stat.OldPath, stat.Path, records = records[1], records[2], records[2:]
 		}
-		stats[commit] = append(stats[commit], stat)
+		stats = append(stats, stat)
 	}
 	return stats
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -92,14 +92,11 @@ func (g fileGroup) name() string {
 func groupFiles(files []File) (groups []fileGroup, generated []File) {
 	position := map[groupKey]int{}
 	for _, f := range files {
-		if f.isGenerated() {
+		if f.kind().MadeByTool() {
 			generated = append(generated, f)
 			continue
 		}
-		key := groupKey{tests: f.isTest()}
-		if strings.Contains(f.Path, "/") {
-			key.dir = areaOf(f.Path)
-		}
+		key := groupKey{classify.AreaOf(f.Path).Dir, f.kind() == classify.Test}
 		if _, known := position[key]; !known {
 			position[key], groups = len(groups), append(groups, fileGroup{groupKey: key})
 		}
@@ -107,4 +104,19 @@ func groupFiles(files []File) (groups []fileGroup, generated []File) {
 		g.files, g.lines = append(g.files, f), g.lines+f.lines()
 	}
 	return groups, generated
+}
+
+// maxTests is how many changed tests are named.
+const maxTests = 10
+
+// testsOf names the changed tests, the largest first, and counts the rest. A test
+// that only lost lines is none that a reviewer could run.
+func testsOf(files []File) (named []string, more int) {
+	tests := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.kind() != classify.Test || f.Added == 0 })
+	slices.SortStableFunc(tests, func(a, b File) int { return bySize(b, a) })
+	for _, f := range tests[:min(len(tests), maxTests)] {
+		named = append(named, sanitize.Code(f.Path))
+	}
+	slices.Sort(named)
+	return named, len(tests) - len(named)
 }

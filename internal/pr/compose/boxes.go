@@ -1,15 +1,11 @@
 package compose
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
 
 // box matches a task list item in three parts: up to its mark, the mark, its label.
-var box = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[)([ xX])(\][ \t][^\r\n]*)`)
-})
+var box = pattern(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[)([ xX])(\][ \t][^\r\n]*)`)
 
 func untick(text string) string {
 	return box().ReplaceAllString(text, "${1} ${3}")

@@ -8,20 +8,52 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge/github"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 func file(path string, added int) compose.File { return compose.File{Path: path, Added: added} }
 
-func commit(message string, files ...compose.File) compose.Commit {
-	return compose.Commit{Message: message, Files: files}
+var gitHub = github.Provider{}.Dialect()
+
+// written counts the lines that the commits of all tests have added or removed.
+var written int
+
+// commit changes lines that no other commit is near, so it follows up on none.
+func commit(message string, files ...compose.File) classify.Commit {
+	lines := func(n int) (text []string) {
+		for range n {
+			written++
+			text = append(text, fmt.Sprint("line ", written))
+		}
+		return text
+	}
+	c := classify.Commit{Message: message}
+	for _, f := range files {
+		written += 100
+		hunk := classify.Hunk{Start: 2 * written, Removed: lines(f.Deleted), Added: lines(f.Added)}
+		c.Changes = append(c.Changes, classify.Change{Path: f.Path, Old: "old", New: "new", Hunks: []classify.Hunk{hunk}})
+	}
+	return c
+}
+
+// inverse exactly undoes a commit.
+func inverse(message string, of classify.Commit) classify.Commit {
+	c := classify.Commit{Message: message}
+	for _, change := range of.Changes {
+		h := change.Hunks[0]
+		change.Hunks = []classify.Hunk{{Start: h.Start, Removed: h.Added, Added: h.Removed}}
+		c.Changes = append(c.Changes, change)
+	}
+	return c
 }
 
 // branch returns commits with these messages, each of which changes a line of code.
 func branch(messages ...string) compose.Input {
-	in := compose.Input{Branch: "topic"}
+	in := compose.Input{Branch: "topic", Dialect: gitHub}
 	for _, message := range messages {
 		in.Commits = append(in.Commits, commit(message, file("app/main.go", 1)))
 	}
@@ -30,6 +62,9 @@ func branch(messages ...string) compose.Input {
 
 func text(t testing.TB, in compose.Input) compose.Text {
 	t.Helper()
+	if in.Dialect.Name == "" {
+		in.Dialect = gitHub
+	}
 	composed, err := compose.New(in)
 	if err != nil {
 		t.Fatal(err)
@@ -59,7 +94,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 	}
 }
 
-func login(commits ...compose.Commit) compose.Input {
+func login(commits ...classify.Commit) compose.Input {
 	return compose.Input{
 		Commits: commits, Branch: "feat/7-login", RepoTemplate: "## What\n\n## Checklist\n- [ ] tests\n",
 		Files: []compose.File{file("auth/login.go", 7), file("auth/login_test.go", 1), file("cache/lru.go", 9), file("docs/login.md", 2), file("go.sum", 40)},
@@ -77,6 +112,7 @@ func tidyLogin() compose.Input {
 
 // The fixture also pins two stored formats: the draft and the markers.
 func TestDraftOfABranch(t *testing.T) {
+	debug := commit("add debug output\n\nCloses #99", file("debug.go", 500))
 	messy := login(
 		commit("feat(auth): add login\n\nSessions need a user.\nFixes #12\n\nSigned-off-by: A <a@example.com>", file("auth/login.go", 6)),
 		commit("feat(cache): add LRU<K,V> & eviction", file("cache/lru.go", 8)),
@@ -85,44 +121,45 @@ func TestDraftOfABranch(t *testing.T) {
 		commit("docs: explain login", file("docs/login.md", 2)),
 		commit("squash! feat(auth): add login\n\nAlso covers the empty password."),
 		commit("amend! docs: explain login\n\ndocs: explain login and logout\n\nCovers both flows."),
-		commit("add debug output\n\nCloses #99", file("debug.go", 500)),
-		commit(`Revert "add debug output"`, compose.File{Path: "debug.go", Deleted: 500}),
+		debug, inverse(`Revert "add debug output"`, debug),
 		commit("address review comments"),
 	)
 	for name, in := range map[string]compose.Input{"tidy": tidyLogin(), "messy": messy} {
 		composed := text(t, in)
 		draft := compose.FormatDraft(composed.Title, composed.Body)
 		if os.Getenv("ZERG_TEST_UPDATE") != "" {
-			if err := os.WriteFile("testdata/draft-v1.md", []byte(draft), 0o644); err != nil {
+			if err := os.WriteFile("testdata/draft.md", []byte(draft), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}
-		equal(t, name, draft, fixture(t, "draft-v1.md"))
+		equal(t, name, draft, fixture(t, "draft.md"))
 	}
 }
 
 func TestTitle(t *testing.T) {
 	code, test := file("app/a.go", 10), file("app/a_test.go", 900)
+	added := commit("feat: a", code)
+	removed := inverse(`Revert "feat: a"`, added)
 	for _, c := range []struct {
 		want, branch string
-		commits      []compose.Commit
+		commits      []classify.Commit
 	}{
-		{"feat: b", "", []compose.Commit{commit("test: a", test), commit("fix: c", code, code), commit("feat: b", code)}},
-		{"fix!: b", "", []compose.Commit{commit("feat: a", code), commit("fix!: b", code)}},
-		{"fix: larger", "", []compose.Commit{commit("fix: smaller", code), commit("fix: larger", code, code)}},
-		{"fix: first", "", []compose.Commit{commit("fix: first", code), commit("fix: second", code)}},
-		{"Retry uploads", "me/uploads", []compose.Commit{commit("Extract a client", code, code), commit("Retry uploads", code)}},
-		{"Parse dates", "", []compose.Commit{commit("doc: reword comments", code, code), commit("Cover dates", test), commit("Parse dates", code)}},
-		{"feat: a", "", []compose.Commit{commit("feat: a", code), commit(`Revert "feat: a"`, compose.File{Deleted: 1})}},
-		{"feat: a", "", []compose.Commit{commit("feat: a", code), commit(`Revert "feat: a"`, compose.File{Deleted: 10}), commit(`Revert "Revert "feat: a""`, code)}},
-		{"fix: slow start", "fix/12-slow-start", []compose.Commit{commit("wip", code), commit("", code)}},
-		{"Über uns", "me/über_uns", []compose.Commit{commit("fixup! gone", code)}},
-		{"Parse dates", "", []compose.Commit{commit("Parse dates", code), commit("Simplify the parser", code, code, code)}},
-		{"Parse dates", "", []compose.Commit{commit("Export a helper", file("app/b.go", 1)), commit("Parse dates", code, code)}},
-		{"Parse dates", "", []compose.Commit{commit("wip: fix typo", code), commit("[WIP] Parse dates", code)}},
-		{"ABC-123 login page", "me/ABC-123-login-page", []compose.Commit{commit("wip", code)}},
-		{"K8S-123 login page", "me/K8S-123-login-page", []compose.Commit{commit("wip", code)}},
-		{"Update app/", "patch-1", []compose.Commit{commit("typo", code)}},
+		{"feat: b", "", []classify.Commit{commit("test: a", test), commit("fix: c", code, code), commit("feat: b", code)}},
+		{"fix!: b", "", []classify.Commit{commit("feat: a", code), commit("fix!: b", code)}},
+		{"fix: larger", "", []classify.Commit{commit("fix: smaller", code), commit("fix: larger", code, code)}},
+		{"fix: first", "", []classify.Commit{commit("fix: first", code), commit("fix: second", code)}},
+		{"Retry uploads", "me/uploads", []classify.Commit{commit("Extract a client", code, code), commit("Retry uploads", code)}},
+		{"Parse dates", "", []classify.Commit{commit("doc: reword comments", code, code), commit("Cover dates", test), commit("Parse dates", code)}},
+		{"feat: a", "", []classify.Commit{commit("feat: a", code), commit(`Revert "feat: a"`, compose.File{Deleted: 1})}},
+		{"feat: a", "", []classify.Commit{added, removed, inverse(`Revert "Revert "feat: a""`, removed)}},
+		{"fix: slow start", "fix/12-slow-start", []classify.Commit{commit("wip", code), commit("", code)}},
+		{"Über uns", "me/über_uns", []classify.Commit{commit("fixup! gone", code)}},
+		{"Parse dates", "", []classify.Commit{commit("Parse dates", code), commit("Simplify the parser", code, code, code)}},
+		{"Parse dates", "", []classify.Commit{commit("Export a helper", file("app/b.go", 1)), commit("Parse dates", code, code)}},
+		{"Parse dates", "", []classify.Commit{commit("wip: fix typo", code), commit("[WIP] Parse dates", code)}},
+		{"ABC-123 login page", "me/ABC-123-login-page", []classify.Commit{commit("wip", code)}},
+		{"K8S-123 login page", "me/K8S-123-login-page", []classify.Commit{commit("wip", code)}},
+		{"Update app/", "patch-1", []classify.Commit{commit("typo", code)}},
 	} {
 		in := compose.Input{Commits: c.commits, Branch: c.branch, Files: []compose.File{code}}
 		equal(t, "title", text(t, in).Title.String(), c.want)
@@ -142,7 +179,7 @@ func TestOneCommitGivesAShortBody(t *testing.T) {
 		"feat: a\n\nWhy.\n\nBREAKING CHANGE: `v1` is\ngone.\n\nCloses #1": "Why.\n\n### Breaking changes\n\n- `v1` is gone.\n\nCloses #1",
 	} {
 		in := branch(message)
-		in.Files = in.Commits[0].Files
+		in.Files = []compose.File{file("app/main.go", 1)}
 		equal(t, message, shown(t, in), want)
 	}
 }
@@ -257,7 +294,7 @@ func TestLimits(t *testing.T) {
 		"template":     template,
 	} {
 		body := text(t, in).Body.String()
-		if len(body) > compose.MaxBody || len(body) < compose.MaxBody/2 || !strings.Contains(body, "\nFixes #30\n") || !strings.Contains(body, "_Left out ") {
+		if len(body) > gitHub.MaxBody || len(body) < gitHub.MaxBody/2 || !strings.Contains(body, "\nFixes #30\n") || !strings.Contains(body, "_Left out ") {
 			t.Errorf("%s: %d bytes, ending in %q", name, len(body), body[max(0, len(body)-400):])
 		}
 		equal(t, name+": folds", strings.Count(body, "<details>"), strings.Count(body, "</details>"))

@@ -1,9 +1,12 @@
 package compose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/pr/form"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -24,7 +27,7 @@ func ParseDraft(draft string) (title, body string, err error) {
 	if title = headingTitle(title); sanitize.NewTitle(title, sanitize.TitleReadable).String() == "" {
 		return "", "", failure.Usage.Errorf("the draft's title is empty").Hint("write it after the `# ` on the first line")
 	}
-	return title, trimBlankLines(body), nil
+	return title, markdown.TrimBlankLines(body), nil
 }
 
 // IsComposed reports whether a draft is just as it was composed, and so holds
@@ -33,6 +36,15 @@ func IsComposed(draft string) bool {
 	title, body, err := ParseDraft(draft)
 	b, found := findBlock(body)
 	s := b.stamp
-	return err == nil && found && s.version == version && !s.titleGiven && !s.textGiven &&
+	_, summarised := findPart(body, summaryPart)
+	return err == nil && found && !summarised && partsAreOurs(body, s) && s.version == version && !s.titleGiven && !s.textGiven &&
 		s.title == digest(title) && s.text == digest(b.text) && s.around == aroundDigest(body[:b.start], body[b.end:])
+}
+
+// partsAreOurs reports whether nobody has edited or removed a part.
+func partsAreOurs(body string, s stamp) bool {
+	return !slices.ContainsFunc(parseTopics(s.parts), func(topic form.Topic) bool {
+		p, found := findPart(body, topic)
+		return !found || p.digest != digest(p.text)
+	})
 }

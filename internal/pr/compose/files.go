@@ -2,11 +2,10 @@ package compose
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -21,8 +20,13 @@ type File struct {
 
 // Size returns the number of changed lines that someone has to review: those
 // outside generated, vendored and lock files.
-func Size(files []File) int {
-	return lines(slices.DeleteFunc(slices.Clone(files), File.isGenerated))
+func Size(files []File) (lines int) {
+	for _, f := range files {
+		if !f.kind().MadeByTool() {
+			lines += f.lines()
+		}
+	}
+	return lines
 }
 
 // ParseSizeWarning reads the value of zerg.sizeWarning: the largest [Size] that
@@ -37,77 +41,36 @@ func ParseSizeWarning(value string) (int, error) {
 	return limit, nil
 }
 
-func lines(files []File) int {
-	sum := 0
-	for _, f := range files {
-		sum += f.lines()
-	}
-	return sum
-}
-
 func (f File) lines() int { return f.Added + f.Deleted }
 
 func bySize(a, b File) int { return cmp.Compare(a.lines(), b.lines()) }
 
-var (
-	lockNames = []string{"go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
-		"packages.lock.json", "Package.resolved", ".terraform.lock.hcl"}
-	generatedEndings = []string{".lock", ".lockb", ".lockfile", ".min.js", ".min.css", ".js.map", ".css.map", ".snap",
-		".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_gen.go", ".gen.go", "_generated.go",
-		".g.dart", ".freezed.dart", ".g.cs", ".designer.cs", ".Designer.cs"}
-	generatedDirs = []string{"vendor", "node_modules", "generated", "__generated__", "__snapshots__"}
-	testDirs      = []string{"test", "tests", "testdata", "__tests__", "spec", "e2e", "fixtures"}
-	docDirs       = []string{"doc", "docs", "examples"}
-	// groupDirs hold a project's parts, and so do not name one.
-	groupDirs = []string{"src", "lib", "internal", "pkg", "cmd", "packages", "crates", "apps", "libs", "modules", "services"}
-)
-
-func (f File) isGenerated() bool {
-	name := path.Base(f.Path)
-	return f.Generated || slices.Contains(lockNames, name) || strings.HasPrefix(name, "zz_generated") ||
-		strings.Contains(name, ".generated.") || endsInAny(name, generatedEndings...) || f.isUnder(generatedDirs)
-}
-
-func (f File) isTest() bool {
-	name := path.Base(f.Path)
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	if strings.HasPrefix(f.Path, ".github/workflows/") { // tests.yml runs tests, and is none
-		return false
+func (f File) kind() classify.Kind {
+	if f.Generated {
+		return classify.Generated
 	}
-	return f.isUnder(testDirs) || strings.HasPrefix(name, "test_") || stem == "conftest" || stem == "tests" ||
-		endsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec", "Test", "Tests")
+	return classify.KindOf(f.Path)
 }
 
-func (f File) isCode() bool {
-	return !strings.HasPrefix(f.Path, ".") && !endsInAny(f.Path, ".md", ".rst", ".txt", ".adoc") &&
-		!f.isUnder(docDirs) && !f.isTest() && !f.isGenerated()
+func hasKind(files []File, kind classify.Kind) bool {
+	return slices.ContainsFunc(files, func(f File) bool { return f.kind() == kind })
 }
 
-func (f File) isUnder(names []string) bool {
-	dirs, _ := path.Split(f.Path)
-	for dir := range strings.SplitSeq(dirs, "/") {
-		if slices.Contains(names, dir) {
-			return true
-		}
+// filesOf counts a commit's lines. A file that was only moved has none.
+func filesOf(c classify.Commit, generated map[string]bool) (files []File) {
+	removed, added := map[string]bool{}, map[string]bool{}
+	for _, change := range c.Changes {
+		removed[string(change.Old)], added[string(change.New)] = true, true
 	}
-	return false
-}
-
-func endsInAny(s string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(s, ending) })
-}
-
-// areaOf returns the folder that names a file's part of the project, with its
-// slash, or the file itself at the top level.
-func areaOf(file string) string {
-	end := 0
-	for {
-		dir, _, isDir := strings.Cut(file[end:], "/")
-		if !isDir {
-			return cmp.Or(file[:end], file)
+	for _, change := range c.Changes {
+		f := File{Path: change.Path, Generated: generated[change.Path]}
+		moved := change.Old == "" && removed[string(change.New)] || change.New == "" && added[string(change.Old)]
+		for _, h := range change.Hunks {
+			if !moved {
+				f.Added, f.Deleted = f.Added+len(h.Added), f.Deleted+len(h.Removed)
+			}
 		}
-		if end += len(dir) + 1; !slices.Contains(groupDirs, dir) {
-			return file[:end]
-		}
+		files = append(files, f)
 	}
+	return files
 }

@@ -7,105 +7,93 @@ import (
 	"sync"
 )
 
-// An issue is a reference as GitHub reads it.
+// An issue is a reference to an issue or a pull request.
 type issue struct {
 	ref     string // #12, owner/repo#12 or a URL, in characters that need no escaping
-	keyword string // Fixes, Closes or Resolves if the reference closes the issue
+	keyword string // such as Fixes, if the reference closes the issue
 }
 
 func (i issue) String() string { return strings.TrimSpace(i.keyword + " " + i.ref) }
 
-var issueRef = sync.OnceValue(func() *regexp.Regexp {
-	const repo, number = `[a-zA-Z0-9][a-zA-Z0-9-]*/[\w.-]+`, `[1-9]\d{0,6}`
-	return regexp.MustCompile(`^(?:(?:` + repo + `)?#|(?i:gh-)|https?://[a-zA-Z0-9.:-]+/` + repo + `/(?:issues|pull)/)` + number + `\b`)
-})
-
-var closingKeywords = map[string]string{
-	"fix": "Fixes", "fixes": "Fixes", "fixed": "Fixes",
-	"close": "Closes", "closes": "Closes", "closed": "Closes",
-	"resolve": "Resolves", "resolves": "Resolves", "resolved": "Resolves",
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
 }
 
-// findIssues returns the references in text, outside code. As on GitHub, a
-// keyword closes only the issue right after it. Unlike there, "does not fix"
-// closes nothing. Nor does "Small fixes (#1)", which names a pull request.
-func findIssues(text string) []issue {
-	var found []issue
-	var previous, beforeThat string
-	inSpan := false
-	for line, code := range markdownLines(text) {
-		if code || strings.TrimSpace(line) == "" {
-			previous, beforeThat, inSpan = "", "", false
-			continue
-		}
-		for word := range strings.FieldsSeq(line) {
-			if ref := refIn(word); ref != "" && !inSpan {
-				keyword := closingKeywords[bare(previous)]
-				if negates(bare(beforeThat)) || word[0] == '(' {
-					keyword = ""
-				}
-				found = append(found, issue{ref, keyword})
-			}
-			inSpan = inSpan != (strings.Count(word, "`")%2 == 1)
-			previous, beforeThat = word, previous
-		}
-	}
-	return found
-}
+const (
+	repoPath    = `[a-zA-Z0-9][\w.-]*(?:/[\w.-]+)+`
+	issueNumber = `[1-9]\d{0,6}`
+)
+
+var issueRef = pattern(`^(?:(?:` + repoPath + `)?[#!]|(?i:gh-)|https?://[a-zA-Z0-9.:-]+/` + repoPath + `/(?:issues|pulls?|merge_requests)/)` + issueNumber + `\b`)
 
 // refIn returns the reference that word is, apart from punctuation around it.
-func refIn(word string) string {
-	if !strings.ContainsAny(word, "123456789") {
+func (w closingWords) refIn(word string) string {
+	if !strings.ContainsAny(word, "123456789") || !strings.ContainsAny(word, "#/-"+w.pullMark) {
 		return ""
 	}
-	ref := issueRef().FindString(strings.TrimLeft(word, "([<*"))
-	if len(ref) > 3 && strings.EqualFold(ref[:3], "gh-") && !strings.Contains(ref, "#") {
+	ref := issueRef().FindString(strings.TrimLeft(word, "([<*\"'“‘"))
+	switch {
+	case strings.Contains(ref, "!") && w.pullMark != "!":
+		return ""
+	case len(ref) > 3 && strings.EqualFold(ref[:3], "gh-") && !strings.ContainsAny(ref, "#!"):
 		return "#" + ref[3:]
 	}
 	return ref
 }
 
-func bare(word string) string {
-	return strings.ToLower(strings.TrimSuffix(strings.TrimLeft(word, "([*"), ":"))
-}
-
-func negates(word string) bool {
-	return strings.HasSuffix(word, "n't") || slices.Contains([]string{"not", "cannot", "never", "partly", "partially"}, word)
-}
-
 // onlyNamesIssues reports whether line is like "Fixes #1, refs #2", and so says
 // nothing that the list of issues will not.
-func onlyNamesIssues(line string) bool {
+func (w closingWords) onlyNamesIssues(line string) bool {
 	linking := []string{"and", "also", "see", "see-also", "ref", "refs", "references", "related", "relates", "to", "issue", "issues", "pr"}
 	named := false
 	for word := range strings.FieldsSeq(line) {
 		word = strings.TrimRight(word, ",.;")
-		switch ref := issueRef().FindString(word); {
-		case ref == word && word != "" && line[0] != '#':
+		switch ref := w.refIn(word); {
+		case ref != "" && issueRef().FindString(word) == word && line[0] != '#':
 			named = true
-		case closingKeywords[bare(word)] == "" && !slices.Contains(linking, bare(word)):
+		case w.keyword(word) == "" && !slices.Contains(linking, bare(word)):
 			return false
 		}
 	}
 	// A line that starts in lower case or with the reference may end a wrapped sentence.
 	first, _, _ := strings.Cut(line, " ")
-	return named && refIn(first) == "" && (first != strings.ToLower(first) || strings.HasSuffix(first, ":"))
+	return named && w.refIn(first) == "" && (first != strings.ToLower(first) || strings.HasSuffix(first, ":"))
 }
 
-var branchIssue = sync.OnceValue(func() *regexp.Regexp {
-	const number = `([1-9]\d{0,6})`
-	return regexp.MustCompile(`(?i)(?:(?:^|[/_-])(?:issues?|gh|bug)[/_-]?|#)` + number + `(?:$|[/_-])` +
-		`|(?:^|/)(?:fix[_-])?` + number + `(?:$|[/_-]\pL)`)
-})
+var (
+	namedIssue   = pattern(`(?i)(?:(?:^|[/_-])(?:issues?|gh|bug)[/_-]?|#)(` + issueNumber + `)(?:$|[/_-])`)
+	leadingIssue = pattern(`(?i)(?:^|/)(?:fix[_-])?(` + issueNumber + `)(?:$|[/_-](\pL+))`)
+	httpStatus   = pattern(`^(?:20[0-6]|30[1-8]|4[01]\d|42[2-9]|50[0-4])$`)
+	year         = pattern(`^20[1-3]\d$`)
+)
 
-// issueOfBranch finds the number in 12-login, fix/12-login or issue-12, and not
-// in utf-8, patch-1 or release/2024-01. A name never closes an issue.
+// issueOfBranch finds the number in 12-login, fix/12-login or issue-12, and not in
+// utf-8, patch-1, 404-page, 64-bit or release/2024-01. A name never closes an issue.
 func issueOfBranch(branch string) (issue, bool) {
-	match := branchIssue().FindStringSubmatch(branch)
-	if match == nil || strings.HasPrefix(branch, "release") || strings.HasPrefix(branch, "dependabot/") {
+	if !strings.ContainsAny(branch, "123456789") || strings.HasPrefix(branch, "release") || strings.HasPrefix(branch, "dependabot/") {
 		return issue{}, false
 	}
-	return issue{ref: "#" + match[1] + match[2]}, true
+	if match := namedIssue().FindStringSubmatch(branch); match != nil {
+		return issue{ref: "#" + match[1]}, true
+	}
+	match := leadingIssue().FindStringSubmatch(branch)
+	if match == nil {
+		return issue{}, false
+	}
+	number, next := match[1], strings.ToLower(match[2])
+	const units = "bit bits byte bytes px ms second seconds minute minutes hour hours day days column columns factor step way character char colour color colors degree percent d"
+	isQuantity := isOneOf(next, units) || next != "" && year().MatchString(number) || httpStatus().MatchString(number)
+	return issue{ref: "#" + number}, !isQuantity
+}
+
+// isOneOf reports whether word is in a list with spaces between its words.
+func isOneOf(word, list string) bool {
+	for other := range strings.FieldsSeq(list) {
+		if word == other {
+			return true
+		}
+	}
+	return false
 }
 
 // sortIssues returns each issue once: as closing if any reference closes it.
@@ -122,4 +110,31 @@ func sortIssues(all []issue) (closing, related []issue) {
 		}
 	}
 	return closing, related
+}
+
+func onlyRelated(issues []issue) (related []issue) {
+	for _, i := range issues {
+		related = append(related, issue{ref: i.ref})
+	}
+	return related
+}
+
+// unstated returns the issues that stated does not cover. One that closes is only
+// covered by one that closes.
+func unstated(issues, stated []issue) []issue {
+	closes := map[string]bool{}
+	for _, i := range stated {
+		closes[i.ref] = closes[i.ref] || i.keyword != ""
+	}
+	return slices.DeleteFunc(slices.Clone(issues), func(i issue) bool {
+		closed, named := closes[i.ref]
+		return closed || named && i.keyword == ""
+	})
+}
+
+func names(issues []issue) (names []string) {
+	for _, i := range issues {
+		names = append(names, i.String())
+	}
+	return names
 }

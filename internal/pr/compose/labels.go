@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 )
 
 // labelNames gives the usual names for each type's label, the most usual first.
@@ -57,7 +58,7 @@ func (t Text) suggestions() [][]string {
 
 // plainLabel reduces "Type: Bug", "kind/bug" and "🐛 bug" to "bug".
 func plainLabel(label string) string {
-	words := splitWords(strings.ToLower(strings.ReplaceAll(label, "\ufe0f", "")))
+	words := markdown.Words(strings.ToLower(label))
 	if len(words) > 1 && (words[0] == "type" || words[0] == "kind") {
 		words = words[1:]
 	}

@@ -4,23 +4,25 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/pr/form"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// The markers are a stored format: bodies on GitHub outlive any one release.
+// The main block's markers are a stored format: bodies outlive any one release.
 //
 //	<!-- git-zerg:begin v1 title=1a2b3c4d text=5e6f7a8b around=9c0d1e2f given=title,text -->
 //	<!-- git-zerg:end -->
 const (
-	version     = "v1"
-	beginPrefix = "<!-- git-zerg:begin "
-	endMarker   = "<!-- git-zerg:end -->"
-
-	// markerRoom is enough for both markers and the blank lines around them.
-	markerRoom = 160
+	version      = "v1"
+	markerPrefix = "<!-- git-zerg:"
+	beginPrefix  = markerPrefix + "begin "
+	endMarker    = markerPrefix + "end -->"
 )
 
 // A stamp is what the begin marker records: digests of what we last wrote, by
@@ -30,6 +32,23 @@ type stamp struct {
 	title, text, around string
 	// What the user gave is not replaced by what a later run composes.
 	titleGiven, textGiven bool
+	formStamp
+}
+
+// A formStamp records how a template was filled in. A body without one keeps all
+// of our text in the main block.
+type formStamp struct {
+	form   string // the template's digest
+	asked  string // the topics that it has headings for, as in "why,tests"
+	parts  string // those that we wrote a part for; one that is missing was removed by hand
+	filled string // see blanks.go
+}
+
+// isFilledIn reports whether the template has places for answers besides the main block.
+func (s formStamp) isFilledIn() bool { return s.asked != "" || s.filled != "" }
+
+func (s *formStamp) fields() map[string]*string {
+	return map[string]*string{"form": &s.form, "asked": &s.asked, "parts": &s.parts, "filled": &s.filled}
 }
 
 func (s stamp) marker() string {
@@ -42,7 +61,18 @@ func (s stamp) marker() string {
 	case s.textGiven:
 		marker += " given=text"
 	}
+	fields := s.fields()
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if *fields[key] != "" {
+			marker += " " + key + "=" + *fields[key]
+		}
+	}
 	return marker + " -->"
+}
+
+// room returns enough bytes for both markers and the blank lines around them.
+func (s stamp) room() int {
+	return 160 + len(stamp{formStamp: s.formStamp}.marker()) - len(stamp{}.marker())
 }
 
 // parseStamp reads a begin marker. It skips fields that it does not know.
@@ -58,11 +88,29 @@ func parseStamp(line string) (s stamp, ok bool) {
 		key, value, _ := strings.Cut(field, "=")
 		if key == "given" {
 			s.titleGiven, s.textGiven = strings.Contains(value, "title"), strings.Contains(value, "text")
+		} else if list := s.fields()[key]; list != nil && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz0123456789,:") == "" {
+			*list = value
 		} else if _, err := hex.DecodeString(value); digests[key] != nil && err == nil && len(value) == digestLength {
 			*digests[key] = value
 		}
 	}
 	return s, len(s.version) > 1 && s.version[0] == 'v' && strings.Trim(s.version[1:], "0123456789") == ""
+}
+
+// parseTopics reads a field such as "why,tests". It skips names that it does not know.
+func parseTopics(field string) []form.Topic {
+	named := strings.Split(field, ",")
+	return slices.DeleteFunc(slices.Clone(topics), func(t form.Topic) bool { return !slices.Contains(named, string(t)) })
+}
+
+func formatTopics(some []form.Topic) string {
+	var named []string
+	for _, t := range topics {
+		if slices.Contains(some, t) {
+			named = append(named, string(t))
+		}
+	}
+	return strings.Join(named, ",")
 }
 
 const digestLength = 8
@@ -77,7 +125,11 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:])[:digestLength]
 }
 
+// aroundDigest covers what stands around the main block, without the parts.
 func aroundDigest(before, after string) string {
+	for _, name := range allParts() {
+		before, after = withoutPart(before, name), withoutPart(after, name)
+	}
 	return digest(strings.TrimSpace(before) + "\x00" + strings.TrimSpace(after))
 }
 
@@ -90,8 +142,15 @@ func mark(text sanitize.Body, s stamp) sanitize.Body {
 // defuseMarkers breaks whatever could pass for a marker. Escaping already has,
 // except in code and in text that the user wrote.
 func defuseMarkers(text string) string {
-	return strings.ReplaceAll(text, "<!-- git-zerg:", "<!-- git-zerg\u200b:")
+	return strings.ReplaceAll(text, markerPrefix, defusedPrefix)
 }
+
+// defuseBlockMarkers breaks the markers of a main block, and leaves those of parts.
+func defuseBlockMarkers(text string) string {
+	return strings.NewReplacer(markerPrefix+"begin", defusedPrefix+"begin", markerPrefix+"end", defusedPrefix+"end").Replace(text)
+}
+
+const defusedPrefix = "<!-- git-zerg\u200b:"
 
 // A block is a pair of markers in a body, and the text between them.
 type block struct {
@@ -101,9 +160,11 @@ type block struct {
 	textStart  int // the end of the begin marker
 }
 
-// edited reports whether someone changed the text, other than by ticking boxes.
-func (b block) edited() bool {
-	return b.stamp.text != digest(b.text) && b.stamp.text != digest(untick(b.text))
+func (b block) edited() bool { return isEdited(b.text, b.stamp.text) }
+
+// isEdited reports whether someone changed a text since its digest was taken, other than by ticking boxes.
+func isEdited(text, written string) bool {
+	return written != digest(text) && written != digest(untick(text))
 }
 
 // findBlock returns the first pair of markers. A pair in a code block is someone's
@@ -111,7 +172,7 @@ func (b block) edited() bool {
 func findBlock(body string) (block, bool) {
 	var open, inCode block
 	at, openInCode := 0, false
-	for line, code := range markdownLines(body) {
+	for line, code := range markdown.Lines(body) {
 		start, marker := at, strings.TrimRight(line, " \t\r\n")
 		at += len(line)
 		if s, ok := parseStamp(marker); ok {
@@ -128,13 +189,4 @@ func findBlock(body string) (block, bool) {
 		}
 	}
 	return inCode, inCode.end > 0
-}
-
-// WithoutMarkers returns a body as its readers will see it, for a preview.
-func WithoutMarkers(body string) string {
-	b, found := findBlock(body)
-	if !found {
-		return body
-	}
-	return trimBlankLines(body[:b.start] + trimBlankLines(b.text) + body[b.end:])
 }

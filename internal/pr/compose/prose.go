@@ -1,13 +1,13 @@
 package compose
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -22,12 +22,33 @@ func unwrapSubject(text string) string {
 		first, _ := utf8.DecodeRuneInString(next)
 		goesOn := endsInAny(subject, ",", ":") && unicode.IsLetter(first) ||
 			len(subject) >= wrapsFrom && !endsInAny(subject, ".", "!", "?") && unicode.IsLower(first)
-		if !goesOn || len(subject)+len(next) >= sanitize.MaxTitle || findIssues(next) != nil {
+		if !goesOn || len(subject)+len(next) >= sanitize.MaxTitle || namesIssue().MatchString(next) {
 			break
 		}
 		subject, rest = subject+" "+next, after
 	}
 	return subject + "\n" + rest
+}
+
+var namesIssue = pattern(`#\d|(?i:gh-)\d|/issues/\d`)
+
+// colours matches a terminal's control sequences, and those that make a link or set a title.
+var colours = pattern(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]`)
+
+// withoutColours removes whole sequences. Escaping alone would drop only their first byte.
+func withoutColours(text string) string {
+	if !strings.ContainsAny(text, "\x1b\u009b") {
+		return text
+	}
+	return colours().ReplaceAllString(text, "")
+}
+
+func joinTrailers(trailers []message.Trailer) string {
+	var text strings.Builder
+	for _, t := range trailers {
+		text.WriteString(string(t) + "\n")
+	}
+	return text.String()
 }
 
 func isSubtreeSquash(m message.Message) bool {
@@ -37,10 +58,10 @@ func isSubtreeSquash(m message.Message) bool {
 
 // readProse returns what a message says in words, without what has a section of
 // its own or is meant for machines, and what it says about breaking.
-func readProse(m message.Message) (prose, note string, breaking bool) {
+func readProse(m message.Message, closing closingWords) (prose, note string, breaking bool) {
 	var kept, noted []string
 	inNote, dropped := false, false
-	for line, code := range markdownLines(withoutBoilerplate(m) + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
+	for line, code := range markdown.Lines(withoutBoilerplate(m) + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
 		line = strings.TrimSuffix(line, "\n")
 		start, starts := cutBreaking(line)
 		blank, before := strings.TrimSpace(line) == "", len(kept)
@@ -50,9 +71,9 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 			if noted = append(noted, start); !inNote {
 				kept = append(kept, line) // It heads a list or more, which stays in place.
 			}
-		case !code && (onlyNamesIssues(line) || creditsSomeone(line)):
+		case !code && (closing.onlyNamesIssues(line) || creditsSomeone(line) || isAgentsFooter(line)):
 			inNote = false
-		case inNote && !blank && !code && !startsItem(line):
+		case inNote && !blank && !code && !markdown.StartsItem(line):
 			noted = append(noted, line)
 		case blank && dropped && (len(kept) == 0 || kept[len(kept)-1] == ""):
 			inNote = false
@@ -62,9 +83,12 @@ func readProse(m message.Message) (prose, note string, breaking bool) {
 		}
 		dropped = len(kept) == before
 	}
-	prose = trimBlankLines(strings.Join(kept, "\n"))
-	// GitHub's squash merges put this line above the trailers.
-	return trimBlankLines(strings.TrimSuffix(prose, "---------")), strings.TrimSpace(strings.Join(noted, " ")), breaking
+	prose = markdown.TrimBlankLines(strings.Join(kept, "\n"))
+	// Squash merges put a rule above the trailers, and agents above their footers.
+	if last := strings.LastIndexByte(prose, '\n') + 1; markdown.IsRule(prose[last:]) {
+		prose = markdown.TrimBlankLines(prose[:last])
+	}
+	return prose, strings.TrimSpace(strings.Join(noted, " ")), breaking
 }
 
 // withoutBoilerplate returns the prose less what tools put there: the subject, which
@@ -82,6 +106,21 @@ func withoutBoilerplate(m message.Message) string {
 		prose = strings.TrimLeft(before+"\n"+after, "\n")
 	}
 	return strings.TrimRight(prose, "\n")
+}
+
+const agents = `(?:claude|codex|copilot|cursor|gemini|aider|devin|opencode|crush|amp|jules|windsurf|cline|roo|kiro|qwen|openhands|goose|junie|warp|augment|happy|chatgpt|ai)\b`
+
+var agentsFooter = pattern(`(?i)^[^\pL\pN-]*(?:` +
+	`(?:(?:this (?:commit|change|pr) was )?(?:co-)?(?:generated|made|created|written|authored|assisted|built) (?:with|by|using)|via) \[?(?:github |openai |google )?` + agents + `[^,;]{0,80}` +
+	`|(?:[\w -]{0,30}: *)?https://(?:claude\.ai/code|chatgpt\.com/codex|ampcode\.com/threads|app\.devin\.ai/sessions|cursor\.com/agents|github\.com/\S+/sessions)/\S+` +
+	`|for more details, open the \[copilot workspace session.*` +
+	`)$`)
+
+// isAgentsFooter recognises the line with which a coding agent signs a commit, or links to its log.
+func isAgentsFooter(line string) bool {
+	lower := strings.ToLower(line)
+	maybe := strings.Contains(lower, "https://") || strings.Contains(lower, " with ") || strings.Contains(lower, " by ") || strings.Contains(lower, " using ")
+	return maybe && agentsFooter().MatchString(line)
 }
 
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.
@@ -107,40 +146,6 @@ func cutBreaking(line string) (note string, found bool) {
 	return strings.TrimSpace(note), found
 }
 
-func startsItem(line string) bool {
-	line = strings.TrimLeft(line, " \t0123456789")
-	return len(line) > 1 && strings.Contains("-*+.)", line[:1]) && line[1] == ' '
-}
-
-// markdownLines yields each line with its ending, and whether it is in a block of
-// code. It knows no containers, so it serves to read text, never to escape it.
-func markdownLines(text string) iter.Seq2[string, bool] {
-	return func(yield func(string, bool) bool) {
-		fence, mayIndent, inList := "", true, false
-		for line := range strings.Lines(text) {
-			content := strings.TrimSpace(line)
-			indented := strings.HasPrefix(line, "    ") || line[0] == '\t'
-			code := true
-			switch {
-			case fence != "":
-				if strings.HasPrefix(content, fence) && strings.Trim(content, fence[:1]) == "" {
-					fence = ""
-				}
-			case indented && mayIndent && !inList && content != "":
-			case strings.HasPrefix(content, "~~~"), strings.HasPrefix(content, "```") && !strings.Contains(strings.TrimLeft(content, "`"), "`"):
-				fence = content[:len(content)-len(strings.TrimLeft(content, content[:1]))]
-			default:
-				code = false
-				inList = startsItem(line) || inList && (content == "" || line[0] == ' ' || line[0] == '\t')
-			}
-			mayIndent = code || content == ""
-			if !yield(line, code) {
-				return
-			}
-		}
-	}
-}
-
 // announcesMore reports whether text ends in a heading or a colon.
 func announcesMore(text string) bool {
 	last := text[strings.LastIndexByte(text, '\n')+1:]
@@ -148,15 +153,8 @@ func announcesMore(text string) bool {
 }
 
 func endsInCode(text string) (inCode bool) {
-	for _, code := range markdownLines(text) {
+	for _, code := range markdown.Lines(text) {
 		inCode = code
 	}
 	return inCode
-}
-
-// trimBlankLines keeps the indentation of the first line, which may make it code.
-func trimBlankLines(text string) string {
-	text = strings.TrimRight(text, " \t\r\n")
-	indent := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
 }

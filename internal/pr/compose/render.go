@@ -7,12 +7,13 @@ import (
 	"text/template"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 	"github.com/git-zerg/git-zerg/sanitize"
 	"github.com/git-zerg/git-zerg/templates"
 )
 
 // render runs the user's template, or the built-in one if source is empty.
-func render(source string, v view) (string, error) {
+func render(source string, v view) (sanitize.Body, error) {
 	var out boundedText
 	t, err := template.New("body").
 		Funcs(template.FuncMap{"join": strings.Join, "cell": sanitize.Cell}).
@@ -21,10 +22,14 @@ func render(source string, v view) (string, error) {
 		err = t.Execute(&out, v)
 	}
 	if err != nil {
-		return "", failure.Usage.Errorf("the Go template for the body failed: %w", err).
+		return sanitize.Body{}, failure.Usage.Errorf("the Go template for the body failed: %w", err).
 			Hint("docs/pr-text.md lists the fields that it can use")
 	}
-	return out.text.String(), nil
+	text, err := sanitize.NewBody(defuseMarkers(markdown.TrimBlankLines(out.text.String())))
+	if err != nil {
+		return text, fmt.Errorf("the body: %w", err)
+	}
+	return text, nil
 }
 
 // boundedText stops a template that runs away.

@@ -3,13 +3,13 @@ package compose
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 )
 
 // title returns the lead's subject. If every commit is noise it falls back on what
@@ -25,13 +25,14 @@ func (s story) title(branch string, files []File) string {
 	}
 	base := path.Base(branch)
 	ticket := ticketKey().FindString(base)
-	words := slices.DeleteFunc(splitWords(base[len(ticket):]), func(word string) bool {
+	words := slices.DeleteFunc(markdown.Words(base[len(ticket):]), func(word string) bool {
 		return strings.Trim(word, "0123456789") == "" || slices.Contains([]string{"issue", "gh", "patch", "HEAD"}, word)
 	})
 	name := strings.TrimSpace(ticket + " " + strings.Join(words, " "))
 	if name == "" || (message.Noise{}).Match(message.Message{Subject: name}) {
 		if name = "update"; len(files) > 0 {
-			name += " " + areaOf(slices.MaxFunc(files, bySize).Path)
+			largest := slices.MaxFunc(files, bySize).Path
+			name += " " + cmp.Or(classify.AreaOf(largest).Dir, largest)
 		}
 	}
 	if kind := message.Type(path.Dir(branch)); slices.Contains(message.Types(), kind) {
@@ -42,13 +43,13 @@ func (s story) title(branch string, files []File) string {
 }
 
 var (
-	wipMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`) })
+	wipMark = pattern(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`)
 	// ticketKey matches a leading key, which means nothing without its number.
-	ticketKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + message.TicketKey) })
+	ticketKey = pattern(`^` + message.TicketKey)
 )
 
 func isTitle(subject string) bool {
-	return len(splitWords(subject)) > 1 && !(message.Noise{}).Match(message.Message{Subject: subject})
+	return len(markdown.Words(subject)) > 1 && !(message.Noise{}).Match(message.Message{Subject: subject})
 }
 
 // headStart is how many times a later change without a type must outweigh an earlier
@@ -58,7 +59,7 @@ const headStart = 8
 // leadOf returns the change that matters most: by its kind, then by its weight,
 // then the earliest.
 func leadOf(changes []*change, branch string) *change {
-	topic := splitWords(strings.ToLower(path.Base(branch)))
+	topic := markdown.Words(strings.ToLower(path.Base(branch)))
 	var lead *change
 	var leadRank, leadWeight, leadShared int
 	for _, c := range changes {
@@ -83,7 +84,7 @@ func (c *change) rank() int {
 		return 5
 	case c.Type == message.Feat:
 		return 4
-	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && !isUpkeep(c.Description) && slices.ContainsFunc(c.files, File.isCode):
+	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && !isUpkeep(c.Description) && hasKind(c.files, classify.Code):
 		return 3
 	case c.Type == message.Refactor, c.Type == message.Revert:
 		return 2
@@ -96,7 +97,7 @@ func (c *change) rank() int {
 // isUpkeep recognises a subject without a type that is about something other than
 // what the code does.
 func isUpkeep(subject string) bool {
-	words := splitWords(strings.ToLower(subject))
+	words := markdown.Words(strings.ToLower(subject))
 	openers := []string{"doc", "docs", "document", "test", "tests", "ci", "deps", "bump", "release", "changelog", "readme", "lint"}
 	return len(words) == 0 || slices.Contains(openers, words[0]) || slices.Contains(words, "typo") || slices.Contains(words, "typos")
 }
@@ -106,9 +107,9 @@ func isUpkeep(subject string) bool {
 func (c *change) weight(sharedWords int) int {
 	size := 1
 	for _, f := range c.files {
-		if f.isCode() {
+		if f.kind() == classify.Code {
 			size += 4 * f.lines()
-		} else if !f.isGenerated() {
+		} else if !f.kind().MadeByTool() {
 			size += f.lines()
 		}
 	}
@@ -124,15 +125,11 @@ func (c *change) weight(sharedWords int) int {
 
 // sharedWords counts the words of the branch's name that the subject has too.
 func (c *change) sharedWords(topic []string) (n int) {
-	subject := splitWords(strings.ToLower(c.message.Subject))
+	subject := markdown.Words(strings.ToLower(c.message.Subject))
 	for _, word := range topic {
 		if len(word) > 3 && slices.Contains(subject, word) {
 			n++
 		}
 	}
 	return n
-}
-
-func splitWords(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
 }

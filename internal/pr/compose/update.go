@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,22 +24,28 @@ type Update struct {
 const minRoom = 500
 
 // Update merges t with an open pull request's title and body. What people wrote
-// outside the markers, the boxes that they ticked and a title that they changed
+// outside our markers, the boxes that they ticked and a title that they changed
 // all stay, unless overwrite is set.
 func (t Text) Update(title string, body forge.Body, overwrite bool) Update {
-	m := merge{Text: t, oldTitle: title, oldBody: body}
+	m := merge{Text: t, oldTitle: title, oldBody: body, body: body, stack: t.stackFor(body.String())}
 	var marked bool
 	switch m.old, marked = findBlock(body.String()); {
 	case overwrite:
 		m.setTitle()
-		m.setBody(forge.BodyOf(t.Body))
+		m.replaceWhole()
 	case !marked:
 		m.intoUnmarked()
 	case m.old.stamp.version != version:
 		m.keep("the title and body, which a newer git-zerg wrote")
+		return m.update
 	default:
 		m.mergeTitle()
 		m.mergeBody()
+	}
+	m.body = withStack(m.body, m.stack)
+	normal := func(b forge.Body) string { return strings.TrimSpace(textfile.Newlines(b.String())) }
+	if normal(m.body) != normal(body) {
+		m.update.Body = &m.body
 	}
 	return m.update
 }
@@ -49,6 +56,8 @@ type merge struct {
 	oldTitle string
 	oldBody  forge.Body
 	old      block
+	stack    sanitize.Body
+	body     forge.Body // as it is to be
 	update   Update
 }
 
@@ -57,16 +66,23 @@ func (m *merge) intoUnmarked() {
 	if m.page.stamp.titleGiven {
 		m.setTitle()
 	}
-	body := m.oldBody.String()
-	says := func(text string) bool { return slices.Equal(strings.Fields(body), strings.Fields(text)) }
+	words := func(text string) string { return strings.Join(strings.Fields(withoutPart(text, stackPart)), " ") }
 	// Nothing is lost if the body is empty, the template untouched, or ours without its markers.
-	if says("") || says(m.page.before.String()+" "+m.page.after.String()) || says(WithoutMarkers(m.Body.String())) {
-		m.setBody(forge.BodyOf(m.Body))
+	replaceable := []string{"", words(WithoutMarkers(m.page.unfitted())), words(m.page.before.String() + "\n\n" + m.page.after.String())}
+	if m.writer != nil {
+		replaceable = append(replaceable, words(m.writer.template))
+	}
+	if slices.Contains(replaceable, words(m.oldBody.String())) {
+		m.replaceWhole()
 		return
 	}
 	m.keep("the existing description, and put the new text after it")
-	m.old = block{start: len(body), end: len(body)}
-	m.replaceBlock()
+	end := len(m.oldBody.String())
+	m.body = m.oldBody.Replace(end, end, mark(sanitize.Body{}, stamp{}))
+	if _, found := findBlock(m.body.String()); found {
+		m.old = block{}
+		m.fill(false)
+	}
 }
 
 func (m *merge) mergeTitle() {
@@ -83,80 +99,122 @@ func (m *merge) mergeTitle() {
 }
 
 func (m *merge) mergeBody() {
-	body, old, next := m.oldBody.String(), m.old.stamp, &m.page.stamp
-	around := aroundDigest(body[:m.old.start], body[m.old.end:])
-	ours, untouched := m.page.aroundDigest(), around == old.around
+	body, old, next := m.oldBody.String(), m.old.stamp, m.page.stamp
+	around, ours := aroundDigest(body[:m.old.start], body[m.old.end:]), m.page.aroundDigest()
+	untouched := around == old.around
+	draftEdited := ours != around && ours != next.around // outside its markers
+	otherTemplate := m.templateChosen && !old.textGiven && next.form != old.form && ours != around && ours != old.around
+	replaceable := untouched && partsAreOurs(body, old)
 	switch {
-	case ours == around:
-	case ours != next.around: // The user edited a draft outside its markers.
-		if untouched {
-			m.replaceWhole()
-			return
-		}
-		m.keep("the text outside the markers, which differs from the draft's")
-	case m.templateChosen && ours != old.around && !old.textGiven:
-		if untouched && !m.old.edited() {
-			m.replaceWhole()
-			return
-		}
+	case draftEdited && replaceable, otherTemplate && replaceable && !m.old.edited():
+		m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
+		m.keepSummary()
+		m.replaceWhole()
+		return
+	case otherTemplate:
 		m.keep("the earlier template, since the body was edited")
 	}
-	next.around = old.around
-	if old.textGiven && !next.textGiven {
-		m.keep("the body, which was written by hand")
-		next.textGiven = true
-		m.restamp()
+	m.page.stamp.around = old.around
+	m.fill(untouched)
+	if b, _ := findBlock(m.body.String()); draftEdited && ours != aroundDigest(m.body.String()[:b.start], m.body.String()[b.end:]) {
+		m.keep("the text outside the markers, which differs from the draft's")
+	}
+}
+
+// keepSummary composes the page anew with the summary that the open pull request has.
+func (m *merge) keepSummary() {
+	summary, found := findPart(m.oldBody.String(), summaryPart)
+	if !found || m.writer == nil || m.writer.summary != nil {
 		return
 	}
-	m.replaceBlock()
+	w := *m.writer
+	w.summary = new(trusted(defuseMarkers(summary.text)))
+	if p, err := w.newPage(); err == nil {
+		p.stamp.title, p.stamp.titleGiven = m.page.stamp.title, m.page.stamp.titleGiven
+		m.page = p
+	}
 }
 
 // replaceWhole writes what stands around the markers too.
 func (m *merge) replaceWhole() {
-	m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
-	whole, _ := m.page.body()
-	m.setBody(forge.BodyOf(whole))
+	whole, _ := m.page.body(m.dialect, len(m.stack.String()))
+	m.body = forge.BodyOf(whole)
+}
+
+// fill brings the blanks, the parts and the main block up to date, where they are.
+func (m *merge) fill(untouched bool) {
+	f, next := filling{body: m.body, stamp: m.old.stamp}, &m.page.stamp
+	text, keepText := m.page.text, m.old.stamp.textGiven && !next.textGiven
+	switch {
+	case keepText:
+		m.keep("the body, which was written by hand")
+		if next.textGiven = true; m.writer != nil && m.writer.summary != nil {
+			f.putSummary(*m.writer.summary)
+		}
+	case m.writer == nil:
+		f.fromDraft(m.page.unfitted(), *next)
+	default:
+		var err error
+		if text, err = f.fromCommits(m.writer); err != nil { // A Go template failed with these fields alone.
+			m.update.Notes, m.body = append(m.update.Notes, "left the body as it is: "+err.Error()), m.oldBody
+			return
+		}
+	}
+	for _, topic := range f.kept {
+		m.keep(fmt.Sprintf("the part on %q, which was edited by hand", topic))
+	}
+	body := f.body.String()
+	b, _ := findBlock(body)
+	if next.formStamp = f.stamp.formStamp; untouched {
+		next.around = aroundDigest(body[:b.start], body[b.end:])
+	}
+	if m.body = f.body; keepText {
+		m.restamp(b)
+	} else {
+		m.replaceBlock(b, text)
+	}
 }
 
 // replaceBlock puts our text in the room that the rest of the body leaves.
-func (m *merge) replaceBlock() {
-	room := MaxBody - markerRoom - len(m.oldBody.String()) + m.old.end - m.old.start
-	if room < min(minRoom, len(m.page.text.String())) {
-		m.update.Notes = append(m.update.Notes, "left the body as it is: the text outside the markers fills GitHub's limit")
+func (m *merge) replaceBlock(b block, text sanitize.Body) {
+	rest := len(withoutPart(m.body.String(), stackPart)) + len(m.stack.String()) - (b.end - b.start)
+	room := m.dialect.MaxBody - m.page.stamp.room() - rest
+	if room < min(minRoom, len(text.String())) {
+		m.update.Notes = append(m.update.Notes, fmt.Sprintf("left the body as it is: the text outside the markers fills %s's limit", m.dialect.Name))
+		m.body, m.stack = m.oldBody, Text{}.stackFor(m.oldBody.String())
 		return
 	}
-	text, cut := fit(m.page.text, room)
-	if digest(text.String()) == m.old.stamp.text {
-		m.restamp()
+	text, cut := fit(text, room, m.dialect)
+	edited := m.old.stamp.text != "" && m.old.edited()
+	switch {
+	case digest(text.String()) == m.old.stamp.text:
+		m.restamp(b)
 		return
+	case edited && m.old.stamp.isFilledIn() && !m.page.stamp.textGiven:
+		// The block is one answer among others, and yields as they do.
+		m.keep("the description, which was edited by hand")
+		m.restamp(b)
+		return
+	case cut && !slices.Contains(m.Notes, cutNote(m.dialect)):
+		m.update.Notes = append(m.update.Notes, cutNote(m.dialect))
 	}
-	if cut && !slices.Contains(m.Notes, cutNote) {
-		m.update.Notes = append(m.update.Notes, cutNote)
-	}
-	m.update.ReplacedEdit = m.old.stamp.text != "" && m.old.edited()
+	m.update.ReplacedEdit = edited
 	m.page.stamp.text = digest(text.String())
-	ticked := trusted(carryTicks(m.old.text, text.String()))
-	m.setBody(m.oldBody.Replace(m.old.start, m.old.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker))))
+	ticked := trusted(carryTicks(b.text, text.String()))
+	m.body = m.body.Replace(b.start, b.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker)))
 }
 
 // restamp keeps the text between the markers, and brings the stamp up to date.
-func (m *merge) restamp() {
+func (m *merge) restamp(b block) {
 	next := m.page.stamp
-	if next.version, next.text = version, m.old.stamp.text; next != m.old.stamp {
-		m.setBody(m.oldBody.Replace(m.old.start, m.old.textStart, trusted(next.marker())))
+	if next.version, next.text = version, b.stamp.text; next != b.stamp {
+		m.body = m.body.Replace(b.start, b.textStart, trusted(next.marker()))
 	}
 }
 
 func (m *merge) setTitle() {
 	if m.oldTitle != m.Title.String() {
 		m.update.Title = &m.Title
-	}
-}
-
-func (m *merge) setBody(body forge.Body) {
-	normal := func(text string) string { return strings.TrimSpace(textfile.Newlines(text)) }
-	if normal(body.String()) != normal(m.oldBody.String()) {
-		m.update.Body = &body
 	}
 }
 

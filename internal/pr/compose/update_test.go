@@ -67,13 +67,35 @@ func noted(t *testing.T, u compose.Update, want string) {
 	}
 }
 
-func TestStoredMarkersAreStillRead(t *testing.T) {
-	title, body, err := compose.ParseDraft(fixture(t, "draft-v1.md"))
+// stored opens a pull request with a draft that the first release saved.
+func stored(t *testing.T, name string) *pull {
+	title, body, err := compose.ParseDraft(fixture(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "unchanged", unchanged(update(t, tidyLogin(), title, body)), true)
-	equal(t, "with CRLF", unchanged(update(t, tidyLogin(), title, strings.ReplaceAll(body, "\n", "\r\n"))), true)
+	return &pull{t, title, body}
+}
+
+func TestStoredMarkersAreStillRead(t *testing.T) {
+	const message = "fix: stop the crash\n\nIt read past the end.\n\nFixes #12"
+	for _, name := range []string{"release-1-plain.md", "release-1-template.md", "release-1-given.md"} {
+		in, p := branch(message), stored(t, name)
+		if name == "release-1-template.md" {
+			in.RepoTemplate = "## Summary\n<!-- Say what. -->\n\nFixes #\n\n## Type of change\n- [ ] Bug fix\n- [ ] New feature\n\n## Test plan\n"
+		}
+		equal(t, name+" is unchanged", unchanged(update(t, in, p.title, p.body)), true)
+		equal(t, name+" with CRLF", unchanged(update(t, in, p.title, strings.ReplaceAll(p.body, "\n", "\r\n"))), true)
+
+		want := compose.WithoutMarkers(strings.Replace(p.body, "past the end", "too far", 1))
+		in.Commits = branch(strings.Replace(message, "past the end", "too far", 1)).Commits
+		equal(t, name+": an edit was replaced", p.run(in).ReplacedEdit, false)
+		p.shows(want)
+	}
+
+	p := stored(t, "draft-v1.md")
+	want := strings.Replace(compose.WithoutMarkers(p.body), "## Checklist", "### Tests\n\n- `auth/login_test.go`\n\n## Checklist", 1)
+	equal(t, "notes", len(p.run(tidyLogin()).Notes), 0)
+	p.shows(want)
 }
 
 func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
@@ -186,7 +208,7 @@ func TestPeoplesTextIsNeverCut(t *testing.T) {
 	theirs := strings.Repeat("word ", 12_000) + "\n\n"
 	p.body = theirs + p.body
 	noted(t, p.run(branch("fix: alpha\n\n"+strings.Repeat("Why. ", 5000)+"\n\nFixes #1")), "was cut")
-	if len(p.body) > compose.MaxBody || !strings.HasPrefix(p.body, theirs) || !strings.Contains(p.body, "Fixes #1") {
+	if len(p.body) > gitHub.MaxBody || !strings.HasPrefix(p.body, theirs) || !strings.Contains(p.body, "Fixes #1") {
 		t.Errorf("%d bytes, ending in %q", len(p.body), p.body[len(p.body)-300:])
 	}
 	p.body = strings.Repeat("word ", 1100) + "\n\n" + p.body

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/pr/form"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -18,6 +18,7 @@ type view struct {
 
 	Subject     string   // of the commit that matters most
 	Why         string   // its prose
+	Summarised  bool     // the author gave the reason, which stands apart; Why is then empty
 	Reasons     []reason // the prose of the next few commits
 	MoreReasons []reason // and of the rest
 	LeftOut     int      // commits whose prose there was no room for
@@ -30,6 +31,9 @@ type view struct {
 	Specs    []string
 	Areas    []area
 	Size     int
+
+	Tests     []string // the changed tests, as code
+	MoreTests int
 }
 
 type reason struct{ Subject, Prose string }
@@ -43,78 +47,85 @@ type group struct {
 
 // An item escapes only the parts that the template asks for.
 type item struct {
+	escape                      escaper
 	subject, scope, description string
 	Type                        message.Type
 	Breaking                    bool
 }
 
 // Subject returns the whole first line.
-func (i item) Subject() string { return line(i.subject) }
+func (i item) Subject() string { return i.escape.line(i.subject) }
 
 // Scope returns what a conventional subject has in parentheses.
-func (i item) Scope() string { return line(i.scope) }
+func (i item) Scope() string { return i.escape.line(i.scope) }
 
 // Description returns the subject without its type and scope.
-func (i item) Description() string { return line(i.description) }
+func (i item) Description() string { return i.escape.line(i.description) }
 
 // What a body shows at most. Past these, more text would hide what matters.
 const (
 	maxReasons     = 3
 	maxReasonLines = 25 // longer prose of a lesser commit is folded away
 	maxListed      = 100
-	maxLine        = 2000 // bytes of a subject or a note
-	// Prose leaves this much of MaxBody to the other sections.
+	// maxShown is as much as anyone reads, even if the forge takes more.
+	maxShown = 65536
+	// Prose leaves this much of it to the other sections.
 	roomForOne, roomForMany = 3000, 25000
 )
 
-func newView(in Input, s story, level int) view {
+func (w *writer) view(l layout) view {
+	s := w.story
 	v := view{
-		Branch: sanitize.Code(in.Branch), Heading: strings.Repeat("#", min(max(level+1, 3), 6)),
-		Areas: areasOf(in.Files), Size: Size(in.Files), Changes: newGroup("", "", s.changes).Changes,
+		Branch: sanitize.Code(w.Branch), Heading: headingUnder(l.level), Summarised: l.summarised,
+		Areas: areasOf(w.Files), Size: Size(w.Files), Changes: w.newGroup("", "", s.changes).Changes,
 	}
+	v.Tests, v.MoreTests = testsOf(w.Files)
 	if len(s.changes) > 1 {
-		v.Groups = groupsOf(s.changes)
+		v.Groups = w.groupsOf(s.changes)
 	}
-	v.addProse(s)
-	v.addIssues(s, in.Branch)
+	w.addProse(&v)
+	w.addIssues(&v, l)
 	for _, c := range s.all {
-		if c.Breaking && len(v.Breaking) < maxListed {
-			v.Breaking = append(v.Breaking, line(cmp.Or(c.breakingNote, c.Description)))
+		for _, note := range c.breakingNotes[:min(len(c.breakingNotes), maxListed-len(v.Breaking))] {
+			v.Breaking = append(v.Breaking, w.line(note))
 		}
 	}
-	for _, spec := range in.Specs {
+	for _, spec := range w.Specs {
 		v.Specs = append(v.Specs, spec.markdown())
 	}
 	return v
 }
 
-func (v *view) addProse(s story) {
-	room, speakers := MaxBody-roomForOne, s.changes
+// addProse shows the prose of the commits that matter most, and folds the rest
+// away. Beside a summary, all of it is folded away.
+func (w *writer) addProse(v *view) {
+	s, room := w.story, min(w.Dialect.MaxBody, maxShown)-roomForOne
 	if len(s.changes) > 1 {
-		room = MaxBody - roomForMany
+		room -= roomForMany - roomForOne
 	}
+	speakers, shown := slices.Clone(s.changes), ""
 	if s.lead == nil {
-		speakers = s.all
-	} else {
-		v.Subject, v.Why = line(s.lead.message.Subject), quote(s.lead.prose, room)
+		speakers = slices.Clone(s.all)
+	} else if v.Subject = w.line(s.lead.message.Subject); !v.Summarised {
+		shown, v.Why = s.lead.prose, w.quote(s.lead.prose, room)
 		room -= len(v.Why)
 	}
-	speakers = slices.Clone(speakers)
 	ranks := make(map[*change]int, len(speakers))
 	for _, c := range speakers {
 		ranks[c] = c.rank()
 	}
 	slices.SortStableFunc(speakers, func(a, b *change) int { return cmp.Compare(ranks[b], ranks[a]) })
 	for _, c := range speakers {
-		if c.prose == "" || c == s.lead || s.lead != nil && c.prose == s.lead.prose {
+		if c.prose == "" || c.prose == shown {
 			continue
 		}
 		if room < maxLine {
 			v.LeftOut++
 			continue
 		}
-		r := reason{line(cmp.Or(c.message.Subject, "(no subject)")), quote(c.prose, room)}
-		if room -= len(r.Subject) + len(r.Prose); len(v.Reasons) < maxReasons && strings.Count(r.Prose, "\n") < maxReasonLines {
+		r := reason{w.line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
+		room -= len(r.Subject) + len(r.Prose)
+		if !v.Summarised && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxReasonLines {
 			v.Reasons = append(v.Reasons, r)
 		} else {
 			v.MoreReasons = append(v.MoreReasons, r)
@@ -122,37 +133,27 @@ func (v *view) addProse(s story) {
 	}
 }
 
-func (v *view) addIssues(s story, branch string) {
-	var all []issue
-	for _, c := range s.all {
-		all = append(all, c.issues...)
+func linesOnScreen(text string) (n int) {
+	const columns = 100
+	for line := range strings.Lines(text) {
+		n += 1 + len(line)/columns
 	}
-	if i, ok := issueOfBranch(branch); ok {
-		all = append(all, i)
-	}
-	closing, related := sortIssues(all)
-	if v.Groups == nil { // A short body does not repeat itself.
-		shown := refsIn(v.Why)
-		related = slices.DeleteFunc(related, func(i issue) bool { return shown[i.ref] })
-	}
-	v.Closes, v.Related = names(closing), names(related[:min(len(related), maxListed)])
+	return n
 }
 
-func refsIn(text string) map[string]bool {
-	refs := map[string]bool{}
-	for _, i := range findIssues(text) {
-		refs[i.ref] = true
+func (w *writer) addIssues(v *view, l layout) {
+	closing, related := w.story.issues(w.Branch)
+	if w.GoTemplate == "" {
+		closing, related = unstated(closing, l.stated), unstated(related, l.stated)
 	}
-	return refs
+	if _, asked := l.parts[form.Issues]; v.Groups == nil && !asked { // A short body does not repeat itself.
+		related = unstated(related, w.closing.findIssues(cmp.Or(v.Why, v.Subject)))
+	}
+	v.Closes, v.Related = names(closing), names(related)
 }
 
-func names(issues []issue) []string {
-	var names []string
-	for _, i := range issues {
-		names = append(names, i.String())
-	}
-	return names
-}
+// ungrouped names the list of changes that are not grouped by type.
+const ungrouped = "Changes"
 
 var groupNames = map[message.Type]string{
 	message.Feat: "Features", message.Fix: "Fixes", message.Perf: "Performance", message.Refactor: "Refactoring",
@@ -162,13 +163,13 @@ var groupNames = map[message.Type]string{
 
 // groupsOf groups changes by type. Where most subjects have no type, groups
 // would only scatter them, and all stay in one list.
-func groupsOf(changes []*change) []group {
+func (w *writer) groupsOf(changes []*change) []group {
 	byType := map[message.Type][]*change{}
 	for _, c := range changes {
 		byType[c.Type] = append(byType[c.Type], c)
 	}
 	if len(byType[""])*2 > len(changes) {
-		g := newGroup("Changes", "", changes)
+		g := w.newGroup(ungrouped, "", changes)
 		for i, c := range g.Changes {
 			g.Changes[i].scope, g.Changes[i].description = "", c.subject
 		}
@@ -177,13 +178,13 @@ func groupsOf(changes []*change) []group {
 	var groups []group
 	for _, kind := range append(message.Types(), "") {
 		if len(byType[kind]) > 0 {
-			groups = append(groups, newGroup(groupNames[kind], kind, byType[kind]))
+			groups = append(groups, w.newGroup(groupNames[kind], kind, byType[kind]))
 		}
 	}
 	return groups
 }
 
-func newGroup(name string, kind message.Type, changes []*change) group {
+func (w *writer) newGroup(name string, kind message.Type, changes []*change) group {
 	g := group{Name: name, Type: kind}
 	listed := map[string]bool{}
 	for _, c := range changes {
@@ -193,7 +194,7 @@ func newGroup(name string, kind message.Type, changes []*change) group {
 			g.More++
 		default:
 			listed[subject] = true
-			g.Changes = append(g.Changes, item{subject, c.Scope, c.Description, c.Type, c.Breaking})
+			g.Changes = append(g.Changes, item{w.escaper, subject, c.Scope, c.Description, c.Type, c.Breaking})
 		}
 	}
 	return g
@@ -206,32 +207,4 @@ func (l Link) markdown() string {
 	}
 	url := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C").Replace(l.URL)
 	return sanitize.Inline("[" + name + "](" + url + ")")
-}
-
-// line escapes a subject or a note.
-func line(text string) string {
-	if len(text) > maxLine {
-		text = clip(text, maxLine) + "…"
-	}
-	return sanitize.Inline(text)
-}
-
-// quote escapes prose, and cuts it to about room bytes.
-func quote(prose string, room int) string {
-	quoted := sanitize.Quoted(clip(prose, room))
-	if len(prose) <= room && len(quoted) <= room {
-		return quoted
-	}
-	head, _ := trusted(quoted).Cut(min(room, len(quoted)-1))
-	return head.String() + "\n\n_Left out for length: the rest of this commit message._"
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
 }

@@ -1,0 +1,78 @@
+package compose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/classify"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/pr/form"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+)
+
+var kindOfType = map[message.Type]form.Kind{
+	message.Feat: form.Feature, message.Fix: form.BugFix, message.Perf: form.Performance, message.Refactor: form.Refactoring,
+	message.Revert: form.Revert, message.Test: form.TestsOnly, message.Docs: form.Documentation, message.Build: form.Build,
+	message.CI: form.CI, message.Style: form.Style, message.Chore: form.Chore,
+}
+
+var kindOfFiles = map[classify.Kind]form.Kind{
+	classify.Test: form.TestsOnly, classify.Docs: form.Documentation, classify.CI: form.CI, classify.Build: form.Build,
+}
+
+// kind returns the type of the change as a whole: the type of the commit that gives
+// the title, or what the files or its first word show. If they leave doubt, it is empty.
+func (s story) kind(files []File) form.Kind {
+	var lead change
+	if s.lead != nil {
+		lead = *s.lead
+	}
+	verb, words := verbOf(lead.Description), markdown.Words(strings.ToLower(lead.Description))
+	upgrades := isOneOf(verb, "bump upgrade update") && (hasKind(files, classify.Build) || hasKind(files, classify.Lock))
+	switch only, alike := onlyKind(files); {
+	case lead.Type != message.Feat && lead.Type != message.Fix && (lead.Scope == "deps" || upgrades && !hasKind(files, classify.Code)):
+		return form.Dependencies
+	case lead.Type != "":
+		return kindOfType[lead.Type]
+	case alike && only != classify.Code:
+		return kindOfFiles[only]
+	case !hasKind(files, classify.Code), slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, upkeep) }):
+		return ""
+	case isOneOf(verb, "fix fixes fixed bugfix correct prevent"):
+		return form.BugFix
+	case isOneOf(verb, "add adds added support implement implements implemented introduce allow") && !slices.Contains(words, "missing"):
+		return form.Feature
+	case isOneOf(verb, "refactor refactored simplify extract restructure"):
+		return form.Refactoring
+	}
+	return ""
+}
+
+// upkeep has the words of a subject that is about something other than what the code does.
+const upkeep = "typo typos comment comments test tests doc docs documentation javadoc docstring lint linter warning warnings formatting"
+
+// verbOf returns a subject's first word after a ticket or an area, as in "ABC-1 parser: fix …".
+func verbOf(subject string) string {
+	_, subject = message.CutTicket(subject)
+	if area, rest, found := strings.Cut(subject, ": "); found && !strings.Contains(area, " ") {
+		subject = rest
+	}
+	if words := markdown.Words(strings.ToLower(subject)); len(words) > 0 {
+		return words[0]
+	}
+	return ""
+}
+
+// onlyKind returns the kind of the files that people wrote, if all have the same.
+func onlyKind(files []File) (only classify.Kind, alike bool) {
+	for _, f := range files {
+		if kind := f.kind(); kind.MadeByTool() {
+			continue
+		} else if alike && kind != only {
+			return 0, false
+		} else {
+			only, alike = kind, true
+		}
+	}
+	return only, alike
+}

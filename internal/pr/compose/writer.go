@@ -1,0 +1,161 @@
+package compose
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/pr/form"
+	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+// A writer puts a story into words, for whichever places a body has.
+type writer struct {
+	Input
+	escaper
+	story    story
+	template string         // the repository's, escaped
+	summary  *sanitize.Body // nil if none was given
+	blanks   blanks
+}
+
+// A layout is what a body has room for, and what it says already.
+type layout struct {
+	level      int                // of the heading above the main block, or 0
+	parts      map[form.Topic]int // the topics with a heading of their own, and its level
+	stated     []issue            // outside our text
+	summarised bool               // the author has given the reason
+}
+
+func newWriter(in Input, s story, escape escaper) (*writer, error) {
+	template, err := sanitize.NewBody(defuseMarkers(withoutColours(in.RepoTemplate)))
+	if err != nil {
+		return nil, fmt.Errorf("the pull request template: %w", err)
+	}
+	w := &writer{Input: in, escaper: escape, story: s, template: markdown.TrimBlankLines(template.String())}
+	w.blanks = blanksOfTemplate(w.template, w.answers())
+	if in.Summary == nil {
+		return w, nil
+	}
+	summary, err := sanitize.NewBody(defuseMarkers(markdown.Unwrap(markdown.TrimBlankLines(withoutColours(*in.Summary)))))
+	if err != nil {
+		return nil, fmt.Errorf("the summary: %w", err)
+	}
+	if size, limit := len(summary.String()), in.Dialect.MaxBody/4; size > limit {
+		return nil, failure.Usage.Errorf("the summary is %d bytes long; the limit is %d", size, limit).
+			Hint("shorten it, or give the whole description with --body-file")
+	}
+	w.summary = &summary
+	return w, nil
+}
+
+// answers returns what the template's blanks and boxes may ask for.
+func (w *writer) answers() form.Answers {
+	a := form.Answers{Kind: w.story.kind(w.Files)}
+	closing, related := w.story.issues(w.Branch)
+	a.Closes, a.Related = names(onlyRelated(closing[:min(len(closing), maxListed)])), names(related)
+	a.Breaking = slices.ContainsFunc(w.story.all, func(c *change) bool { return c.Breaking })
+	// Only Conventional Commits say that a change breaks nothing, by leaving out the "!".
+	a.Compatible = !a.Breaking && w.story.lead != nil &&
+		!slices.ContainsFunc(w.story.changes, func(c *change) bool { return c.Type == "" || strings.HasPrefix(c.Description, `Revert "`) })
+	return a
+}
+
+// newPage fills the template in.
+func (w *writer) newPage() (page, error) {
+	places := form.Parse(w.template).Places()
+	place := places[form.Description]
+	empty, err := newPage(w.template[:place.Start], "", w.template[place.End:])
+	if err != nil {
+		return page{}, err
+	}
+	f := filling{body: forge.BodyOf(sanitize.Join(empty.before, mark(empty.text, stamp{}), empty.after))}
+	if w.template != "" {
+		f.stamp.form = digest(w.template)
+	}
+	if w.GoTemplate == "" { // The user's own template decides where things go.
+		f.stamp.asked = formatTopics(slices.DeleteFunc(slices.Clone(topics), func(t form.Topic) bool { return places[t] == form.Place{} }))
+	}
+	text, err := f.fromCommits(w)
+	if err != nil {
+		return page{}, err
+	}
+	body := f.body.String()
+	main, _ := findBlock(body)
+	p, err := newPage(body[:main.start], text.String(), body[main.end:])
+	p.stamp = f.stamp
+	p.stamp.around = p.aroundDigest()
+	return p, err
+}
+
+// write returns the text of the main block and of each part.
+func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanitize.Body, err error) {
+	v := w.view(l)
+	if w.GoTemplate != "" {
+		main, err = render(w.GoTemplate, v)
+		return main, nil, err
+	}
+	parts = map[form.Topic]sanitize.Body{}
+	for _, topic := range topics {
+		level, asked := l.parts[topic]
+		if !asked {
+			continue
+		}
+		rest := v
+		part, err := render("", w.takeOut(&rest, topic, level))
+		if err != nil {
+			return main, nil, err
+		}
+		// Only the main block can be cut to fit, so long text stays there.
+		if len(part.String()) <= w.Dialect.MaxBody/8 {
+			v, parts[topic] = rest, part
+		}
+	}
+	if _, asked := l.parts[form.Reason]; asked {
+		v.Summarised = false // The summary is under that heading, and this one needs words too.
+	}
+	if l.level > 0 && v.Why == "" && v.Reasons == nil && len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
+		v.Groups = unnamed(v.Groups)
+	}
+	if v.Areas == nil && len(l.parts) > 0 {
+		v.Subject = cmp.Or(v.Subject, w.line(w.story.title(w.Branch, w.Files)))
+	}
+	main, err = render("", v)
+	return main, parts, err
+}
+
+// takeOut moves what belongs to a topic from v into a view of its own. Without a
+// Heading, the built-in template writes none.
+func (w *writer) takeOut(v *view, topic form.Topic, level int) (part view) {
+	switch topic {
+	case form.Type:
+		part.Why = form.Parse(w.template).NameOf(w.story.kind(w.Files))
+	case form.Reason:
+		part.Why, part.Reasons, v.Why, v.Reasons = v.Why, v.Reasons, "", nil
+	case form.Changes:
+		part.Heading, part.Groups, part.Areas = headingUnder(level), w.groupsOf(w.story.changes), v.Areas
+		if v.Groups, v.Areas = nil, nil; len(part.Groups) == 1 {
+			part.Groups = unnamed(part.Groups)
+		}
+	case form.Breaking:
+		part.Breaking, v.Breaking = v.Breaking, nil
+	case form.Issues:
+		part.Closes, part.Related, v.Closes, v.Related = v.Closes, v.Related, nil, nil
+	case form.Tests:
+		part.Tests, part.MoreTests, v.Tests = v.Tests, v.MoreTests, nil
+	}
+	return part
+}
+
+// unnamed returns a lone group without its heading, which would repeat the one above it.
+func unnamed(groups []group) []group {
+	only := groups[0]
+	only.Name = ""
+	return []group{only}
+}
+
+func headingUnder(level int) string { return strings.Repeat("#", min(max(level+1, 3), 6)) }
