@@ -1,7 +1,6 @@
 package prengine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,90 +8,108 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/pr/route"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// composeOnLikelyBase composes the text on the base that the server is expected to confirm.
-func (j *job) composeOnLikelyBase(ctx context.Context) error {
-	if j.opts.Base != "" {
-		return j.composeOn(ctx, j.opts.Base)
+// onBase reads the offer's commits above the named base or, without a name, above
+// the one that package stack gives the branch.
+func (s *session) onBase(ctx context.Context, o offer, name string) (offer, error) {
+	base, err := stack.BaseOf(ctx, s.repo, o.refs, o.branch, name)
+	if err != nil {
+		return o, err
 	}
-	// The last base may have been merged and deleted since.
-	if last := route.LastBase(j.repo.Config, j.branch); last != "" && j.composeOn(ctx, last) == nil {
-		j.onLastBase = true
+	o.base, o.parent, o.fork, o.stale, o.cautions = s.withServerCopy(o, base.Base), base.Branch, base.Fork, base.Stale, nil
+	if name == "" && base.Stale {
+		o.parent = s.record(o.branch).Base() // which may be gone
+	}
+	if o.rng, err = s.repo.RangeOf(ctx, o.branch, o.tip, o.base); err != nil {
+		return o, err
+	}
+	if o.fork == "" {
+		if o, err = s.withUnpushedBase(ctx, o); err != nil {
+			return o, err
+		}
+	} else if s.isStacked(o) && o.parent == base.Branch {
+		o.base.Branch = s.repo.RemoteBranch(ctx, o.refs, s.route.BaseRemote, base.Branch).Name
+	}
+	if parentTip := o.refs[git.BranchPrefix+o.parent].ID; o.stale {
+		o.cautions = []string{s.staleCaution(o, o.parent+" has been rewritten or merged")}
+	} else if s.isStacked(o) && parentTip != "" && parentTip != o.fork {
+		o.cautions = []string{fmt.Sprintf("%s has commits that %s lacks; to catch up, run: %s", o.parent, o.branch, s.syncCommand(o.branch))}
+	}
+	return o, o.checkCommits()
+}
+
+func (o offer) checkCommits() error {
+	if len(o.rng.IDs) > 0 {
 		return nil
 	}
-	return j.composeOn(ctx, j.configuredBase())
+	return failure.Failed.Errorf("%s has no commits that %s lacks, so %w", o.branch, o.base.Name, compose.ErrNoCommits).
+		Hint("commit your work first, or name another base with --base BRANCH")
 }
 
-func (j *job) configuredBase() string { return route.ConfiguredBase(j.repo.Config, j.branch) }
-
-// rememberBase records a base that the settings would not give, for runs that
-// cannot ask the server.
-func (j *job) rememberBase(ctx context.Context) {
-	base := j.base.Branch
-	if usual, err := j.repo.ResolveBase(ctx, j.refs, j.configuredBase()); err == nil && usual.Branch == base {
-		base = ""
-	}
-	_ = route.SetLastBase(ctx, j.repo, j.branch, base) // the next run tries again
-}
-
-// resolveBase is the repository's own rule, plus what is known of the route.
-func (j *job) resolveBase(ctx context.Context, name string) (git.Base, error) {
-	base, err := j.repo.ResolveBase(ctx, j.refs, name)
-	theirs := j.serverCopy(base)
-	switch {
-	case err != nil || theirs == "":
-	case base.Branch == j.branch && j.route.IsFork(): // a fork's main, offered to its parent's
-		base.Name, base.Remote, base.Tips = j.route.BaseRemote+"/"+base.Branch, j.route.BaseRemote, []object.ID{theirs}
+// withServerCopy adds what the route knows of a base: its tip in the receiving repository.
+func (s *session) withServerCopy(o offer, base git.Base) git.Base {
+	switch theirs := s.serverCopy(o.refs, base.Branch); {
+	case theirs == "":
+	case base.Branch == o.branch && s.route.IsFork(): // a fork's main, offered to its parent's
+		base.Name, base.Remote, base.Tips = s.route.BaseRemote+"/"+base.Branch, s.route.BaseRemote, []object.ID{theirs}
 	case !slices.Contains(base.Tips, theirs):
-		base.Tips = append(base.Tips, theirs)
+		base.Tips = append(slices.Clip(base.Tips), theirs)
 	}
-	return base, err
+	return base
 }
 
-// serverCopy returns the base's tip in the receiving repository, as last fetched.
-func (j *job) serverCopy(base git.Base) object.ID {
-	return j.refs[git.RemotePrefix+j.route.BaseRemote+"/"+base.Branch].ID
+// serverCopy returns a branch's tip in the receiving repository, as last fetched.
+func (s *session) serverCopy(refs git.Refs, branch string) object.ID {
+	return refs[git.RemotePrefix+s.route.BaseRemote+"/"+branch].ID
 }
 
-// settleBase lets the server correct a base that was only assumed: an open pull
-// request keeps the base that it has, and a new one goes to the default branch.
-func (j *job) settleBase(ctx context.Context, s *server) error {
-	want := j.base.Branch
-	switch {
-	case s.pull != nil && j.opts.Base == "":
-		want = s.pull.Base
-	case j.opts.Base != "":
-	case j.configuredBase() == "":
-		want = cmp.Or(s.repo.DefaultBranch, want)
-	case j.onLastBase:
-		want = j.configuredBase()
+// withUnpushedBase takes in the commits that were made on the local base and never
+// pushed. The pull request will show them, so the text has to describe them.
+func (s *session) withUnpushedBase(ctx context.Context, o offer) (offer, error) {
+	local, theirs := o.refs[git.BranchPrefix+o.base.Branch].ID, s.serverCopy(o.refs, o.base.Branch)
+	if theirs == "" || local == theirs || !slices.Contains(o.base.Tips, local) {
+		return o, nil
 	}
-	if want != j.base.Branch {
-		if err := j.switchBase(ctx, want); err != nil {
-			return fmt.Errorf("on the server, the base is %s: %w", want, err)
-		}
+	pushed := o.base
+	pushed.Name = s.route.BaseRemote + "/" + o.base.Branch
+	pushed.Tips = slices.DeleteFunc(slices.Clone(pushed.Tips), func(id object.ID) bool {
+		return id == local && id != o.refs[git.RemotePrefix+s.route.Push.Name+"/"+o.base.Branch].ID
+	})
+	if has, err := s.repo.Contains(ctx, pushed.Tips, o.rng.Fork); has || err != nil {
+		return o, err
 	}
-	switch {
-	case j.base.Branch == "":
-		return failure.Usage.Errorf("the base of a pull request must be a branch, and %q is not one", j.base.Name).Hint("name one with --base BRANCH")
-	case j.base.Branch == s.head.Branch && s.head.Repo.Equal(s.repo.Name):
-		return failure.Usage.Errorf("%s is the base branch, and cannot be merged into itself", s.head.Branch).
-			Hint("move your commits to a new branch with `git switch -c NAME`")
+	rng, err := s.repo.RangeOf(ctx, o.branch, o.tip, pushed)
+	if err != nil {
+		return o, err
 	}
-	return nil
+	if len(o.rng.IDs) > 0 { // otherwise they are just what the user means to propose
+		o.cautions = []string{fmt.Sprintf("the branch starts from commits of %s that %s lacks, so they are part of the %s", o.base.Branch, pushed.Name, s.noun())}
+	}
+	o.base, o.rng = pushed, rng
+	return o, nil
 }
 
-// switchBase composes the text again, on a base that this clone may lack.
-func (j *job) switchBase(ctx context.Context, base string) (err error) {
-	if j.opts.FetchBase != nil {
-		if err := j.opts.FetchBase(ctx, base); err != nil {
-			return err
-		}
-		if j.refs, err = j.repo.Refs(ctx); err != nil {
-			return err
-		}
+// without leaves the history of some commits out of an offer. Those that the branch
+// does not have change nothing.
+func (s *session) without(ctx context.Context, o offer, commits ...object.ID) (offer, error) {
+	commits = slices.DeleteFunc(commits, func(id object.ID) bool { return !slices.Contains(o.rng.IDs, id) })
+	if len(commits) == 0 {
+		return o, nil
 	}
-	return j.composeOn(ctx, base)
+	base := o.rng.Base
+	base.Tips = slices.Concat(base.Tips, commits)
+	rng, err := s.repo.RangeOf(ctx, o.branch, o.tip, base)
+	if err == nil {
+		o.rng, o.stale = rng, true
+	}
+	return o, err
 }
+
+func (s *session) staleCaution(o offer, cause string) string {
+	return fmt.Sprintf("%s, and %s still has its old commits; the text leaves them out, and to drop them, run: %s", cause, o.branch, s.syncCommand(o.branch))
+}
+
+func (s *session) record(branch string) stack.Record { return stack.Recorded(s.repo.Config, branch) }

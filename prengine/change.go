@@ -18,18 +18,18 @@ type change struct {
 	paths   []string // of the files, with both names of a renamed one
 }
 
-func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
-	awaitEach := git.Go(func() (map[object.ID][]classify.Change, error) { return j.repo.CommitChanges(ctx, rng.IDs) })
-	commits, err := j.repo.RangeCommits(ctx, rng)
+func (s *session) readChange(ctx context.Context, rng *git.Range) (change, error) {
+	awaitEach := git.Go(func() (map[object.ID][]classify.Change, error) { return s.repo.CommitChanges(ctx, rng.IDs) })
+	commits, err := s.repo.RangeCommits(ctx, rng)
 	var whole []git.FileStat
 	var c change
 	var generated map[string]bool
 	if err == nil {
-		whole, err = j.wholeNumstat(ctx, rng, slices.ContainsFunc(commits, (*object.Commit).IsMerge))
+		whole, err = s.wholeNumstat(ctx, rng, slices.ContainsFunc(commits, (*object.Commit).IsMerge))
 	}
 	if err == nil {
 		c.paths = pathsOf(whole)
-		generated, err = j.repo.Generated(ctx, c.paths)
+		generated, err = s.repo.Generated(ctx, c.paths)
 	}
 	each, eachErr := awaitEach()
 	if err := cmp.Or(err, eachErr); err != nil {
@@ -47,14 +47,14 @@ func (j *job) readChange(ctx context.Context, rng *git.Range) (change, error) {
 
 // wholeNumstat counts what the server will show: the change since the merge
 // base, which moves up when a branch merges its base in.
-func (j *job) wholeNumstat(ctx context.Context, rng *git.Range, hasMerges bool) (stats []git.FileStat, err error) {
+func (s *session) wholeNumstat(ctx context.Context, rng *git.Range, hasMerges bool) (stats []git.FileStat, err error) {
 	from := rng.Fork
 	if hasMerges {
-		if from, err = j.repo.MergeBase(ctx, rng.Tip, rng.Base.Tips); err != nil {
+		if from, err = s.repo.MergeBase(ctx, rng.Tip, rng.Base.Tips); err != nil {
 			return nil, err
 		}
 	}
-	return j.repo.Numstat(ctx, from, rng.Tip)
+	return s.repo.Numstat(ctx, from, rng.Tip)
 }
 
 func pathsOf(stats []git.FileStat) (paths []string) {

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/pr/repofiles"
@@ -30,26 +29,26 @@ type documents struct {
 
 // readDocuments takes templates and CODEOWNERS from the base, as GitHub does,
 // and from the branch only where the base has none.
-func (j *job) readDocuments(ctx context.Context, base git.Base) (d documents, err error) {
-	reader, err := j.repo.NewReader(ctx)
+func (s *session) readDocuments(ctx context.Context, o offer, given givenText) (d documents, err error) {
+	reader, err := s.repo.NewReader(ctx)
 	if err != nil {
 		return d, err
 	}
 	defer reader.Close()
-	theirs, err := repofiles.At(j.repo, reader, cmp.Or(j.serverCopy(base), base.Tips[0]))
+	theirs, err := repofiles.At(s.repo, reader, cmp.Or(s.serverCopy(o.refs, o.base.Branch), o.base.Tips[0]))
 	if err != nil {
 		return d, err
 	}
-	ours, err := repofiles.At(j.repo, reader, j.tip)
+	ours, err := repofiles.At(s.repo, reader, o.tip)
 	if err != nil {
 		return d, err
 	}
-	if d.specs, err = j.readSpecs(ours, j.remoteBranch(base.Branch)); err != nil {
+	if d.specs, err = s.readSpecs(ours, o.remote.Name); err != nil {
 		return d, err
 	}
 	d.readOwners(theirs, ours)
-	if j.opts.Body == nil {
-		err = j.readTemplates(&d, theirs, ours)
+	if given.body == nil {
+		err = s.readTemplates(&d, theirs, ours)
 	}
 	return d, err
 }
@@ -84,13 +83,13 @@ func skippedAdvice(file string, lines []int) string {
 }
 
 // readSpecs links the feature's committed specs, and only names the others.
-func (j *job) readSpecs(files *repofiles.Snapshot, remoteBranch string) (links []compose.Link, err error) {
-	committed, err := files.Specs(j.feature)
+func (s *session) readSpecs(files *repofiles.Snapshot, remoteBranch string) (links []compose.Link, err error) {
+	committed, err := files.Specs(s.feature)
 	for _, f := range committed {
-		links = append(links, compose.Link{Name: f.Path, URL: j.route.FileURL(remoteBranch, f.Path)})
+		links = append(links, compose.Link{Name: f.Path, URL: s.route.FileURL(remoteBranch, f.Path)})
 	}
-	dir := ".gsd/specs/" + j.feature
-	entries, _ := os.ReadDir(filepath.Join(j.repo.WorkTree, dir)) // it is usually absent
+	dir := ".gsd/specs/" + s.feature
+	entries, _ := os.ReadDir(filepath.Join(s.repo.WorkTree, dir)) // it is usually absent
 	for _, entry := range entries {
 		name := dir + "/" + entry.Name()
 		if entry.Type().IsRegular() && path.Ext(name) == ".md" && !slices.ContainsFunc(links, func(l compose.Link) bool { return l.Name == name }) {
@@ -100,9 +99,9 @@ func (j *job) readSpecs(files *repofiles.Snapshot, remoteBranch string) (links [
 	return links, err
 }
 
-func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err error) {
-	choice, file := j.opts.Template, j.path(j.opts.Template)
-	goFile := j.repo.ConfiguredPath(j.repo.Config.Setting("bodyTemplate"))
+func (s *session) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err error) {
+	choice, file := s.opts.Template, s.path(s.opts.Template)
+	goFile := s.repo.ConfiguredPath(s.repo.Config.Setting("bodyTemplate"))
 	if isGoTemplate(choice) {
 		choice, goFile = "", file
 	}
@@ -112,8 +111,8 @@ func (j *job) readTemplates(d *documents, commits ...*repofiles.Snapshot) (err e
 		}
 	}
 	if choice == "" {
-		choice = j.repo.Config.Setting("template")
-		file = j.repo.ConfiguredPath(choice)
+		choice = s.repo.Config.Setting("template")
+		file = s.repo.ConfiguredPath(choice)
 	}
 	if choice == "none" {
 		return nil

@@ -2,7 +2,6 @@ package prengine
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -18,63 +17,62 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// save is the work of [Save].
-func (j *job) save(ctx context.Context, path string) error {
-	err := j.tidy(ctx)
-	j.advise()
-	if err == nil && j.opts.Edit {
-		err = j.edit(ctx, j.text.Title, j.text.Body)
-	}
-	if err != nil {
-		return err
-	}
-	if path == "" {
-		err = j.writeOwnDraft(j.text.Title, j.text.Body)
-	} else if err = j.writeDraft(j.path(path), j.text.Title, j.text.Body); err != nil {
-		err = failure.WithHint(err, "give --save a file in a folder that exists and that you may write to")
-	}
-	if err == nil {
-		j.result.Outcome = Saved
-	}
-	return err
+// draft looks after the files that keep a branch's text, so that nothing typed is lost.
+type draft struct {
+	own string // the path of the branch's own draft
+	// saved is the file that holds this run's text, if one does.
+	saved string
+	// ownIsRead means that the own draft holds nothing that this run's text lacks.
+	ownIsRead bool
+	note      func(string)
 }
 
-// ownDraft returns the path of the branch's own draft. No two branches share one.
-func (j *job) ownDraft() string {
+// newDraft gives the branch a file that no other branch shares.
+func (s *session) newDraft() *draft {
 	const maxName = 200
-	name := url.QueryEscape(j.branch)
+	name := url.QueryEscape(s.branch)
 	if len(name) > maxName {
-		digest := sha256.Sum256([]byte(j.branch))
+		digest := sha256.Sum256([]byte(s.branch))
 		name = fmt.Sprintf("%s~%x", name[:maxName-32], digest[:16])
 	}
-	return filepath.Join(j.repo.CommonDir, "zerg", "pr-drafts", name+".md")
+	return &draft{own: filepath.Join(s.repo.CommonDir, "zerg", "pr-drafts", name+".md"), note: s.note}
 }
 
-// writeDraft is the one way by which text reaches a draft.
-func (j *job) writeDraft(path string, title sanitize.Title, body sanitize.Body) error {
+// write is the one way by which text reaches a draft.
+func (d *draft) write(path string, title sanitize.Title, body sanitize.Body) error {
 	if err := textfile.Write(path, compose.FormatDraft(title, body), 0o600); err != nil {
 		return err
 	}
-	j.result.DraftPath = path
+	d.saved = path
 	return nil
 }
 
-// writeOwnDraft sets an earlier draft aside first: someone may have edited it.
-func (j *job) writeOwnDraft(title sanitize.Title, body sanitize.Body) error {
-	path := j.ownDraft()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+// writeOwn sets an earlier draft aside first: someone may have edited it.
+func (d *draft) writeOwn(title sanitize.Title, body sanitize.Body) error {
+	if err := os.MkdirAll(filepath.Dir(d.own), 0o777); err != nil {
 		return err
 	}
-	old, err := os.ReadFile(path)
-	if err == nil && !j.ownDraftSeen && !isSpare(string(old), title, body) {
-		aside := filepath.Join(filepath.Dir(path)+"-old", filepath.Base(path))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(aside), 0o777), os.Rename(path, aside)); err != nil {
+	old, err := os.ReadFile(d.own)
+	if err == nil && !d.ownIsRead && !isSpare(string(old), title, body) {
+		aside := filepath.Join(filepath.Dir(d.own)+"-old", filepath.Base(d.own))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(aside), 0o777), os.Rename(d.own, aside)); err != nil {
 			return err
 		}
-		j.note("the earlier draft is now " + aside)
+		d.note("the earlier draft is now " + aside)
 	}
-	j.ownDraftSeen = true
-	return j.writeDraft(path, title, body)
+	d.ownIsRead = true
+	return d.write(d.own, title, body)
+}
+
+// removeOwn removes the branch's own draft if the text that was sent covers it.
+func (d *draft) removeOwn(sent compose.Text) {
+	saved, err := os.ReadFile(d.own)
+	if wasCut := len(sent.Notes) > 0; err != nil || wasCut {
+		return
+	}
+	if d.ownIsRead || isSpare(string(saved), sent.Title, sent.Body) {
+		_ = os.Remove(d.own) // one that stays does no harm
+	}
 }
 
 // isSpare reports whether nothing is lost if a draft gives way to this title and body.
@@ -82,24 +80,33 @@ func isSpare(draft string, title sanitize.Title, body sanitize.Body) bool {
 	return draft == compose.FormatDraft(title, body) || compose.IsComposed(draft)
 }
 
-// loadDraft makes a saved draft the user's title and body.
-func (j *job) loadDraft() error {
-	path := j.ownDraft()
-	if j.opts.DraftFile != "" {
-		path = j.path(j.opts.DraftFile)
+// givenText is the user's own title and body. An empty title and a nil body are composed.
+type givenText struct {
+	title string
+	body  *string
+}
+
+// readGiven takes the user's text from the options, and from the draft that they name.
+func (s *session) readGiven(d *draft) (givenText, error) {
+	if !s.opts.FromDraft {
+		return givenText{s.opts.Title, s.opts.Body}, nil
+	}
+	path := d.own
+	if s.opts.DraftFile != "" {
+		path = s.path(s.opts.DraftFile)
 	}
 	title, body, err := readDraft(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return failure.Usage.Errorf("there is no draft at %s", path).Hint("write one with `git zerg pr --save`, or name its file with --from-draft=FILE")
+		err = failure.Usage.Errorf("there is no draft at %s", path).Hint("write one with `git zerg pr --save`, or name its file with --from-draft=FILE")
 	}
 	if err != nil {
-		return err
+		return givenText{}, err
 	}
-	if j.opts.Title == "" {
-		j.result.DraftPath = path // it is what gets sent, so a failure need save nothing
+	if s.opts.Title == "" {
+		d.saved = path // it is what gets sent, so a failure need save nothing
 	}
-	j.opts.Title, j.opts.Body, j.ownDraftSeen = cmp.Or(j.opts.Title, title), &body, path == j.ownDraft()
-	return nil
+	d.ownIsRead = path == d.own
+	return givenText{cmp.Or(s.opts.Title, title), &body}, nil
 }
 
 var errEmptyDraft = errors.New("the draft is empty")
@@ -116,50 +123,4 @@ func readDraft(path string) (title, body string, err error) {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return title, body, err
-}
-
-// edit lets the user change a text, which then becomes the job's. The editor
-// works on the branch's own draft, so that not even a crash loses what was typed.
-func (j *job) edit(ctx context.Context, title sanitize.Title, body sanitize.Body) error {
-	if err := j.writeOwnDraft(title, body); err != nil {
-		return err
-	}
-	j.progress("")
-	if err := j.repo.Edit(ctx, j.ownDraft()); err != nil {
-		return err
-	}
-	newTitle, newBody, err := readDraft(j.ownDraft())
-	if errors.Is(err, errEmptyDraft) { // the draft gets its text back
-		return cmp.Or[error](j.writeOwnDraft(title, body), failure.Usage.Errorf("cancelled, since the text was emptied"))
-	}
-	if err != nil {
-		return err
-	}
-	input := j.input
-	input.Title, input.Body = newTitle, &newBody
-	text, err := compose.New(input)
-	if err != nil {
-		return err
-	}
-	j.setText(text)
-	for _, cut := range text.Notes {
-		j.warn(cut)
-	}
-	if len(text.Notes) > 0 {
-		j.ownDraftSeen = false // only the file has the whole text, so it must stay
-		return nil
-	}
-	return j.writeOwnDraft(text.Title, text.Body)
-}
-
-// dropSpentDraft removes the branch's own draft once all of its text has been sent.
-func (j *job) dropSpentDraft() {
-	j.result.DraftPath = ""
-	saved, err := os.ReadFile(j.ownDraft())
-	if err != nil || j.textHeldBack || len(j.text.Notes) > 0 {
-		return
-	}
-	if j.ownDraftSeen || isSpare(string(saved), j.text.Title, j.text.Body) {
-		_ = os.Remove(j.ownDraft()) // one that stays does no harm
-	}
 }

@@ -4,66 +4,100 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/pr/route"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// After a squash or a rebase merge the base has none of the branch's commits,
-// so only the server can tell that they have landed.
+// After a squash or a rebase merge the base has none of the branch's commits, and
+// this clone may not even have fetched it. But the server knows what was merged.
 
-// mergedTip returns the commit up to which the branch was last merged. It is empty
-// if that is beside the point, or if this clone does not have the commit.
-func (j *job) mergedTip(ctx context.Context, s *server) (object.ID, error) {
-	if s.pull != nil || s.merged == nil {
-		return "", nil
-	}
-	if wanted := cmp.Or(j.opts.Base, j.configuredBase()); wanted != "" {
-		if base, err := j.resolveBase(ctx, wanted); err != nil || base.Branch != s.merged.Base {
-			return "", nil //nolint:nilerr // settleBase reports a base that is not there
+// mergedTip returns the last commit that a merged pull request took. It is empty if
+// another base is wanted now, or if this clone does not have the commit.
+func (s *session) mergedTip(ctx context.Context, o offer, merged *forge.Pull) (object.ID, error) {
+	wanted := cmp.Or(s.opts.Base, stack.ConfiguredBase(s.repo.Config, o.branch))
+	if intoParent := o.fork != "" && merged.Base == o.base.Branch; wanted != "" && !intoParent {
+		if base, err := s.repo.ResolveBase(ctx, o.refs, wanted); err != nil || base.Branch != merged.Base {
+			return "", nil //nolint:nilerr // a base that is not there is reported once it is needed
 		}
 	}
-	id, err := object.ParseID(s.merged.Tip)
-	if err != nil {
-		return "", nil //nolint:nilerr // a server need not name the commit
-	}
-	return j.repo.ResolveCommit(ctx, string(id))
+	return s.commitOf(ctx, merged)
 }
 
-// checkMerged reports whether all of the branch has been merged, and makes that the
-// result. If only a part has, it warns.
-func (j *job) checkMerged(ctx context.Context, s *server) (whole bool, err error) {
-	merged, err := j.mergedTip(ctx, s)
-	if merged == "" {
-		return false, err
+// commitOf returns a pull request's head commit, or "" if this clone does not have it.
+func (s *session) commitOf(ctx context.Context, p *forge.Pull) (object.ID, error) {
+	if id, err := object.ParseID(p.Tip); err == nil { // a server need not name the commit
+		return s.repo.ResolveCommit(ctx, string(id))
 	}
-	if whole, err = j.repo.Contains(ctx, []object.ID{merged}, j.tip); err != nil {
-		return false, err
-	}
-	p, r := s.merged, &j.result
-	if whole {
-		_ = route.SetLastBase(ctx, j.repo, j.branch, "") // it was that of the merged pull request
-		j.warn(fmt.Sprintf("#%d was merged, and %s has no commits since; nothing was pushed or sent", p.Number, j.branch))
-		r.Outcome, r.Number, r.URL, r.Base = Unchanged, p.Number, p.URL, p.Base
-		r.Title, r.Body, j.textHeldBack = p.Title, p.Body.String(), true
-		r.Draft, r.Labels, r.Reviewers, r.Assignees = p.Draft, p.Labels, p.Reviewers, p.Assignees
-		return true, nil
-	}
-	for _, c := range j.input.Commits {
-		if c.ID == merged {
-			j.warn(fmt.Sprintf("the commits up to %s were merged in #%d, and will be shown again; to drop them, fetch and run: git rebase --onto %s %[1]s %[4]s",
-				merged.Short(), p.Number, phrase.Quote(j.serverName(p.Base)), phrase.Quote(j.branch)))
-			j.mergedUpTo = merged
-		}
-	}
-	return false, nil
+	return "", nil
 }
 
-// serverName returns the name of a branch of the receiving repository in this clone.
-func (j *job) serverName(branch string) string {
-	if j.route.BaseRemote == "" {
-		return branch
+// reportLanded gives the result for a branch that has been merged whole.
+func (s *session) reportLanded(ctx context.Context, p proposal) Result {
+	if record := s.record(p.branch); !s.isStacked(p.offer) {
+		record.Parent, record.PullBase = "", ""                                  // they were the merged pull request's
+		_ = s.repo.ChangeConfig(ctx, record.Changes(s.repo.Config, p.branch)...) // the next run tries again
 	}
-	return j.route.BaseRemote + "/" + branch
+	s.warn(fmt.Sprintf("%s was merged, and %s has no commits since; nothing was pushed or sent", s.ref(p.merged), p.branch))
+	r := s.result(p)
+	r.Outcome, r.Base, r.Title, r.Body = Unchanged, p.merged.Base, p.merged.Title, p.merged.Body.String()
+	s.show(&r, p.merged)
+	return r
+}
+
+// withoutMerged leaves out the commits that an earlier pull request of the branch took.
+func (s *session) withoutMerged(ctx context.Context, o offer, l lookup) (offer, error) {
+	if l.mergedTip == o.tip || !slices.Contains(o.rng.IDs, l.mergedTip) || l.pull != nil && l.merged.Base != l.pull.Base {
+		return o, nil
+	}
+	if l.pull == nil {
+		o.cautions = append(o.cautions, fmt.Sprintf("the commits up to %s were merged in %s, and will be shown again; to drop them, run: %s",
+			l.mergedTip.Short(), s.ref(l.merged), s.syncCommand(o.branch)))
+	}
+	return s.without(ctx, o, l.mergedTip)
+}
+
+// landedParent is the pull request by which a branch's parent was merged.
+type landedParent struct {
+	*forge.Pull
+	tip object.ID // empty if this clone does not have it
+}
+
+// landedParent asks whether a branch's recorded parent has been merged, and returns nil if not.
+func (s *session) landedParent(ctx context.Context, srv *server, o offer) (*landedParent, error) {
+	name := s.record(o.branch).Base()
+	if name == "" || name == srv.repo.DefaultBranch || name == s.repo.Config.Setting("base") || stack.IsLongLived(s.repo.Config, name) {
+		return nil, nil
+	}
+	head := forge.Head{Repo: srv.headRepo, Branch: s.repo.RemoteBranch(ctx, o.refs, s.route.Push.Name, name).Name}
+	open, merged, err := srv.FindPulls(ctx, srv.repo.Name, head)
+	if err != nil || len(open) > 0 || merged == nil {
+		return nil, err
+	}
+	tip, err := s.commitOf(ctx, merged)
+	// The name may have been used again since, or the parent may have gained commits.
+	local := o.refs[git.BranchPrefix+name].ID
+	whole := local == "" || tip == "" && s.record(name).PullRequest == merged.Number
+	if !whole && tip != "" {
+		whole, err = s.repo.Contains(ctx, []object.ID{tip}, local)
+	}
+	if !whole || err != nil {
+		return nil, err
+	}
+	return &landedParent{merged, tip}, nil
+}
+
+// afterLanding leaves a landed parent's commits out of an offer, and says to sync.
+func (s *session) afterLanding(ctx context.Context, o offer, parent *landedParent) (offer, error) {
+	o, err := s.without(ctx, o, o.fork, parent.tip)
+	cause := fmt.Sprintf("%s was merged in %s", o.parent, s.ref(parent.Pull))
+	if o.stale {
+		o.cautions = []string{s.staleCaution(o, cause)}
+	} else if o.base.Branch == parent.Head.Branch {
+		o.cautions = []string{fmt.Sprintf("%s; to move %s onto %s, run: %s", cause, o.branch, parent.Base, s.syncCommand(o.branch))}
+	}
+	return o, err
 }

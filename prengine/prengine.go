@@ -12,13 +12,18 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
+// Hinter is an error that knows the next step. [errors.As] finds it.
+type Hinter interface {
+	error
+	// Hints says what state things are in, and what to run next.
+	Hints() []string
+}
+
 // Errors to test for with [errors.Is].
-//
-// An error that knows the next step has a method Hints() []string, which
-// [errors.As] finds.
 var (
 	// ErrUsage means that an option or a setting is wrong.
 	ErrUsage error = failure.Usage
@@ -44,10 +49,19 @@ type Options struct {
 	Repo string
 	// APIURL is the address of the REST API, and Token the credential for it.
 	APIURL, Token string
+	// Forge is the kind of server: "github", "gitea" or "gitlab". If empty, it is found out.
+	Forge string
+	// Stack takes every branch of the stack that the branch is in, each with its own
+	// text and base. Base then names the trunk. It cannot go with Save, Tidy, Edit,
+	// or text for one pull request: Title, Body, Summary and FromDraft.
+	Stack bool
 
 	// Title and Body replace the composed text. A nil Body is composed.
 	Title string
 	Body  *string
+	// Summary is the reason for the change in the author's words; the rest is still
+	// composed. It stays on later runs, unless it is set to "".
+	Summary *string
 	// Template is the name of one of the repository's pull request templates,
 	// "none", or a file: Markdown, or a Go template if it ends in .tmpl.
 	Template string
@@ -65,6 +79,12 @@ type Options struct {
 	// Labels, Reviewers and Assignees are added, and none is ever removed. A
 	// reviewer is a login or ORG/TEAM; the assignee "@me" is the token's user.
 	Labels, Reviewers, Assignees []string
+	// NoAutoLabels leaves out the labels that the commits suggest.
+	NoAutoLabels bool
+	// Rerequest asks those who have given a review for another.
+	Rerequest bool
+	// Comment explains a forced push to the reviewers, in one comment.
+	Comment bool
 
 	// NoPush uses the remote branch as it is.
 	NoPush bool
@@ -100,94 +120,46 @@ const (
 
 func (s State) startsAsDraft() bool { return s == StateDraft || s == StateDraftIfNew }
 
-// Outcome is what became of the pull request.
-type Outcome string
-
-// The outcomes. A run that failed before it had any has the empty Outcome.
-const (
-	Created   Outcome = "created"
-	Updated   Outcome = "updated"
-	Unchanged Outcome = "unchanged"
-	Saved     Outcome = "saved"
-	Previewed Outcome = "preview"
-)
-
-// Change is a part of a pull request that a run changed.
-type Change string
-
-// The changes.
-const (
-	ChangedCommits   Change = "commits"
-	ChangedTitle     Change = "title"
-	ChangedBody      Change = "body"
-	ChangedBase      Change = "base"
-	ChangedState     Change = "state"
-	ChangedLabels    Change = "labels"
-	ChangedReviewers Change = "reviewers"
-	ChangedAssignees Change = "assignees"
-)
-
-// Result describes the pull request. After an error it says how far things got.
-type Result struct {
-	Outcome Outcome
-	// Number and URL are set once the pull request is known to exist.
-	Number int
-	URL    string
-	// Title and Body are escaped, but for what people wrote on the server.
-	Title, Body string
-	// Draft is whether the pull request is, or would be, a draft.
-	Draft bool
-	// DraftPath is where the text is saved, if it is.
-	DraftPath string
-
-	// Repo and HeadRepo are OWNER/REPO, or empty if no remote tells.
-	Repo, HeadRepo string
-	// Base and Head are branch names, and Tip is the commit that is offered.
-	Base, Head, Tip string
-	// Pushed is whether the remote branch moved; Forced, whether it was rewritten.
-	Pushed, Forced bool
-	// Changes lists what was changed in a pull request that was already open.
-	Changes []Change
-
-	// Commits, Files, Added and Deleted give the size.
-	Commits, Files, Added, Deleted int
-	// Labels, Reviewers and Assignees are the pull request's. Until it exists
-	// they are those that would be asked for.
-	Labels, Reviewers, Assignees []string
-	// CodeOwners own the changed files. GitHub asks them for a review by itself.
-	CodeOwners []string
-}
-
 // Preview composes the pull request. It changes nothing, takes no lock, calls
 // neither Tidy nor an editor, and needs no token and no network.
 func Preview(ctx context.Context, opts Options) (Result, error) {
 	opts.Tidy, opts.Edit = nil, false
-	j, err := open(ctx, opts)
+	s, err := open(ctx, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := j.read(ctx); err != nil {
-		return Result{}, err
+	if opts.Stack {
+		return s.run(ctx, s.previewStack)
 	}
-	j.result.Outcome = Previewed
-	j.advise()
-	return j.result, nil
+	return s.run(ctx, s.preview)
 }
 
 // Save writes the text to a draft at path or, if path is empty, to the branch's
 // own draft in the git directory. It needs no token and no network.
 func Save(ctx context.Context, opts Options, path string) (Result, error) {
-	return locked(ctx, opts, func(ctx context.Context, j *job) error { return j.save(ctx, path) })
+	if opts.Stack {
+		return Result{}, failure.Usage.Errorf("a draft holds the text of one branch, not of a stack")
+	}
+	s, err := open(ctx, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.runLocked(ctx, nil, func(ctx context.Context, refs git.Refs) (Result, error) { return s.save(ctx, refs, path) })
 }
 
 // Submit pushes the branch, and creates its pull request or updates the open
-// one. If it fails once the text is composed, it saves the text as a draft.
+// one. If it fails once the branch has been read, it saves the text as a draft.
 func Submit(ctx context.Context, opts Options) (Result, error) {
-	return locked(ctx, opts, func(ctx context.Context, j *job) error {
-		if err := j.submit(ctx); err != nil {
-			return j.rescue(err)
-		}
-		j.dropSpentDraft()
-		return nil
-	})
+	s, err := open(ctx, opts)
+	if err != nil {
+		return Result{}, err
+	}
+	if s.online = true; !opts.Stack {
+		return s.runLocked(ctx, nil, s.submit)
+	}
+	branches, err := s.stackBranches(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	return s.runLocked(ctx, branches, s.submitStack)
 }

@@ -67,7 +67,8 @@ func TestTidyRunsUnderTheLockAndItsResultIsPushed(t *testing.T) {
 
 func TestWithoutAReflogNothingIsOverwritten(t *testing.T) {
 	r := newRig(t)
-	r.Git("commit", "-q", "--amend", "-m", "feat: add another login")
+	r.Write("login.go", "package login\n")
+	r.Git("commit", "-qa", "--amend", "-m", "feat: add another login")
 	if result, err := prengine.Submit(t.Context(), r.opts); !errors.Is(err, prengine.ErrMoved) || result.Pushed {
 		t.Errorf("got %+v, %v", result, err)
 	}

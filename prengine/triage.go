@@ -10,57 +10,69 @@ import (
 
 // triage adds labels, reviewers and assignees. The pull request exists by now,
 // so whatever the server refuses is a warning.
-func (j *job) triage(ctx context.Context, s *server, created bool) {
-	p := s.pull
+func (s *session) triage(ctx context.Context, srv *server, p proposal, d delivery) (changes []Change) {
 	apply := func(change Change, list *[]string, add func() []error) {
 		before := len(*list)
-		j.warnAbout(ctx, add()...)
+		s.warnAbout(ctx, add()...)
 		if len(*list) > before {
-			j.changed(change)
+			changes = append(changes, change)
 		}
 	}
-	apply(ChangedLabels, &p.Labels, func() []error {
-		labels := j.opts.Labels
-		if created {
-			labels = slices.Concat(j.suggestedLabels(ctx, s), labels)
+	apply(ChangedLabels, &d.pull.Labels, func() []error {
+		labels := s.opts.Labels
+		if d.Outcome == Created {
+			labels = slices.Concat(s.suggestedLabels(ctx, srv, p), labels)
 		}
-		return s.AddLabels(ctx, p, labels)
+		return srv.AddLabels(ctx, d.pull, labels)
 	})
-	apply(ChangedReviewers, &p.Reviewers, func() []error { return j.requestReviews(ctx, s, created) })
-	apply(ChangedAssignees, &p.Assignees, func() []error { return s.AddAssignees(ctx, p, j.logins(ctx, s, j.opts.Assignees)) })
+	apply(ChangedReviewers, &d.pull.Reviewers, func() []error {
+		reviewers, err := s.reviewersToAsk(ctx, srv, d)
+		if err != nil {
+			return []error{err}
+		}
+		return srv.RequestReviews(ctx, d.pull, reviewers)
+	})
+	apply(ChangedAssignees, &d.pull.Assignees, func() []error { return srv.AddAssignees(ctx, d.pull, s.logins(ctx, srv, s.opts.Assignees)) })
+	return changes
 }
 
 // suggestedLabels returns those that the commits suggest and the repository has.
-func (j *job) suggestedLabels(ctx context.Context, s *server) []string {
-	outsider := !s.head.Repo.Equal(s.repo.Name) && !s.repo.CanTriage
-	if outsider || !j.text.SuggestsLabels() {
+func (s *session) suggestedLabels(ctx context.Context, srv *server, p proposal) []string {
+	outsider := srv.isFork() && !srv.repo.CanTriage
+	if outsider || s.opts.NoAutoLabels || !p.text.SuggestsLabels() {
 		return nil
 	}
 	// Nobody asked for these, so a server that cannot list labels is no problem.
-	existing, _ := s.Labels(ctx, s.repo.Name)
-	return j.text.Labels(existing)
+	existing, _ := srv.Labels(ctx, srv.repo.Name)
+	return p.text.Labels(existing)
 }
 
-func (j *job) requestReviews(ctx context.Context, s *server, created bool) []error {
-	reviewers := j.logins(ctx, s, j.opts.Reviewers)
-	if !created {
-		var err error
-		if reviewers, err = s.YetToReview(ctx, s.pull, reviewers); err != nil {
-			return []error{err}
+// reviewersToAsk leaves out those who have given a review, unless they are to be asked again.
+func (s *session) reviewersToAsk(ctx context.Context, srv *server, d delivery) ([]string, error) {
+	named := s.logins(ctx, srv, s.opts.Reviewers)
+	switch {
+	case d.Outcome == Created:
+		if slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, d.pull.Author) }) {
+			s.note(d.pull.Author + " is the author, and is not asked for a review")
 		}
-	} else if slices.ContainsFunc(reviewers, func(name string) bool { return strings.EqualFold(name, s.pull.Author) }) {
-		j.note(s.pull.Author + " is the author, and is not asked for a review")
+		return named, nil
+	case s.opts.Rerequest && (d.Pushed || !s.opts.Stack): // in a stack, an approval of what has not changed stands
+		earlier, err := srv.Reviewed(ctx, d.pull)
+		if err == nil && len(earlier) == 0 {
+			s.note("nobody has reviewed " + s.ref(d.pull) + " yet, so there is nobody to ask again")
+		}
+		return slices.Concat(named, earlier), err
 	}
-	return s.RequestReviews(ctx, s.pull, reviewers)
+	return srv.YetToReview(ctx, d.pull, named)
 }
 
 // logins takes names as people type them: with or without an @, or as @me.
-func (j *job) logins(ctx context.Context, s *server, given []string) (logins []string) {
+func (s *session) logins(ctx context.Context, srv *server, given []string) (logins []string) {
 	for _, name := range given {
 		if name == "@me" {
 			var err error
-			if name, err = s.Login(ctx); err != nil {
-				j.warnAbout(ctx, failure.Failed.Errorf("@me is left out: %v", err))
+			if name, err = srv.Login(ctx); err != nil {
+				s.warnAbout(ctx, failure.Failed.Errorf("@me is left out: %v", err))
 				continue
 			}
 		}
@@ -68,13 +80,3 @@ func (j *job) logins(ctx context.Context, s *server, given []string) (logins []s
 	}
 	return logins
 }
-
-func (j *job) warnAbout(ctx context.Context, problems ...error) {
-	for _, err := range problems {
-		if ctx.Err() == nil {
-			j.warn(strings.Join(append([]string{err.Error()}, failure.Hints(err)...), "\n  "))
-		}
-	}
-}
-
-func (j *job) changed(change Change) { j.result.Changes = append(j.result.Changes, change) }

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/prengine"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -23,8 +20,8 @@ const ownDraft = "<own>"
 // prFlags are the flags of `git zerg pr`. Most go straight into the options.
 type prFlags struct {
 	prengine.Options
-	body, bodyFile, save, titleEscape string
-	draft, ready, web, tidy, dryRun   bool
+	body, bodyFile, summary, save, titleEscape string
+	draft, ready, web, tidy, dryRun            bool
 }
 
 func (a *app) prCommand() *cobra.Command {
@@ -41,6 +38,8 @@ If sending fails, the text is kept as a draft.`,
 		Example: `  git zerg pr --dry-run            show what would be sent
   git zerg pr                      push, and create or update
   git zerg pr --tidy               fold fixups and noise first
+  git zerg pr --stack              one for each branch of the stack
+  git zerg pr --summary 'Why...'   give the reason, and compose the rest
   git zerg pr -d -r bob,acme/core  open a draft, and ask for reviews
   git zerg pr --save=pr.md         write the text to a file, to edit it
   git zerg pr --from-draft=pr.md   send that file`,
@@ -87,14 +86,19 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.Base, "base", "B", "", "the `branch` to merge into (default: the repository's default)")
 	flags.StringVarP(&f.Head, "head", "H", "", "the `[owner:]branch` to offer (default: the current one)")
 	flags.StringVarP(&f.Repo, "repo", "R", "", "the `[host/]owner/repo` that receives the pull request")
+	flags.BoolVar(&f.Stack, "stack", false, "do so for every branch of the stack, each into its parent")
 	flags.StringVarP(&f.Title, "title", "t", "", "use this `text` as the title")
+	flags.StringVar(&f.summary, "summary", "", "give the reason for the change in this `text`; it stays on later runs")
 	flags.StringVarP(&f.body, "body", "b", "", "use this `text` as the body")
 	flags.StringVarP(&f.bodyFile, "body-file", "F", "", "read the body from a `file`, or - for standard input")
 	flags.StringVarP(&f.Template, "template", "T", "", "the `name` of a pull request template, a file, or none")
 	flags.BoolVarP(&f.draft, "draft", "d", false, "make the pull request a draft")
 	flags.BoolVar(&f.ready, "ready", false, "mark the pull request ready for review")
 	flags.StringSliceVarP(&f.Reviewers, "reviewer", "r", nil, "ask these `logins`, or org/team names, for a review")
+	flags.BoolVar(&f.Rerequest, "rerequest", false, "ask those who have given a review for another")
+	flags.BoolVar(&f.Comment, "comment", false, "explain a forced push to the reviewers, in one comment")
 	flags.StringSliceVarP(&f.Labels, "label", "l", nil, "add the labels with these `names`")
+	flags.BoolVar(&f.NoAutoLabels, "no-auto-labels", false, "do not add the labels that the commits suggest")
 	flags.StringSliceVarP(&f.Assignees, "assignee", "a", nil, "assign these `logins`; @me is you")
 	flags.BoolVarP(&f.Edit, "edit", "e", false, "edit the title and body first")
 	flags.BoolVarP(&f.web, "web", "w", false, "open the pull request in a browser afterwards")
@@ -104,6 +108,7 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.save, "save", "", "only write the text, to the branch's own draft or to a `file`")
 	flags.StringVar(&f.DraftFile, "from-draft", "", "send the branch's own draft, or the one in a `file`")
 	flags.StringVar(&f.titleEscape, "title-escape", "", "escape the title in this `mode`: readable (default) or html")
+	flags.StringVar(&f.Forge, "forge", "", "the `kind` of server: github, gitea or gitlab (default: from the remote)")
 	flags.StringVar(&f.APIURL, "api-url", "", "the `url` of the REST API (default: from the remote)")
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "show the pull request; push and send nothing")
 	flags.Lookup("save").NoOptDefVal = ownDraft
@@ -116,6 +121,9 @@ var prConflicts = [][2]string{
 	{"template", "body"}, {"template", "body-file"}, {"template", "from-draft"},
 	{"from-draft", "body"}, {"from-draft", "body-file"},
 	{"dry-run", "save"}, {"dry-run", "edit"}, {"dry-run", "web"}, {"save", "web"},
+	{"summary", "body"}, {"summary", "body-file"}, {"summary", "from-draft"}, {"comment", "no-push"},
+	{"stack", "title"}, {"stack", "summary"}, {"stack", "body"}, {"stack", "body-file"},
+	{"stack", "edit"}, {"stack", "save"}, {"stack", "from-draft"}, {"stack", "tidy"},
 }
 
 // completePROptions checks the flags and fills in the options that they imply.
@@ -131,7 +139,7 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		}
 	}
 	f.Title = strings.TrimSpace(f.Title)
-	if err := refuseEmpty(cmd, "base", "head", "repo", "title", "body-file", "template", "save", "from-draft", "api-url"); err != nil {
+	if err := refuseEmpty(cmd, "base", "head", "repo", "title", "body-file", "template", "save", "from-draft", "api-url", "forge"); err != nil {
 		return err
 	}
 	if f.save == "-" || f.DraftFile == "-" {
@@ -147,6 +155,9 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		f.State = prengine.StateReady
 	}
 	f.TitleEscape = sanitize.TitleMode(f.titleEscape)
+	if given("summary") {
+		f.Summary = &f.summary
+	}
 	if given("body") || given("body-file") {
 		f.Body = &f.body
 	}
@@ -155,70 +166,6 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		if f.body, err = a.readText(cmd.Context(), f.bodyFile, textfile.MaxSize); err != nil {
 			return failure.Usage.Errorf("cannot read the body: %w", err).Hint("give --body-file a text file, or - for standard input")
 		}
-	}
-	return nil
-}
-
-func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) error {
-	report := prJSON{Warnings: []string{}}
-	opts := f.Options
-	opts.Feature, opts.Wait = a.feature, a.wait
-	opts.Progress = func(step string, _, _ int) {
-		if step != "" {
-			step += "... " // git may go on to ask for a password on the same line
-		}
-		a.progress(step)
-	}
-	opts.Note = func(text string) { a.note("%s", text) }
-	opts.Warn = func(text string) {
-		report.Warnings = append(report.Warnings, text)
-		a.warn(text)
-	}
-	if f.tidy && f.dryRun {
-		a.note("this is the branch before tidying; git zerg rewrite --dry-run shows what --tidy would do")
-	} else if f.tidy {
-		opts.Tidy = func(ctx context.Context, base string) error { return a.tidyFirst(ctx, base, opts.Warn) }
-	}
-
-	var r prengine.Result
-	var err error
-	switch {
-	case f.dryRun:
-		r, err = prengine.Preview(ctx, opts)
-	case f.save == ownDraft:
-		r, err = prengine.Save(ctx, opts, "")
-	case f.save != "":
-		r, err = prengine.Save(ctx, opts, f.save)
-	default:
-		r, err = submit(ctx, opts, checkout)
-	}
-	if r.Tip == "" {
-		return err
-	}
-	if printErr := result(a.printer, report.with(r), func() []line { return a.prLines(r) }); err == nil {
-		err = printErr
-	}
-	if f.web && err == nil {
-		a.browse(r.URL)
-	}
-	return err
-}
-
-// tidyFirst is the rewrite of --tidy. The pull request is the result, so this
-// gets only a note.
-func (a *app) tidyFirst(ctx context.Context, base string, warn func(string)) error {
-	res, err := a.runHistory(history.Options{Base: base, WillPush: true}, func(opts history.Options) (*history.Result, error) {
-		opts.Warn = warn
-		return history.Tidy(ctx, opts)
-	})
-	if err != nil {
-		return err
-	}
-	if res.Outcome == history.Rewritten {
-		a.note("tidied %s into %d; git zerg rewrite undo takes that back", phrase.Count(len(res.Before), "commit"), len(res.After))
-	}
-	if len(res.Left) > 0 {
-		a.note("left %s untidied; git zerg rewrite --dry-run says why", phrase.Count(len(res.Left), "commit"))
 	}
 	return nil
 }

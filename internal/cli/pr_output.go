@@ -10,81 +10,57 @@ import (
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
-// prJSON is the result of `git zerg pr --json`. Every key is always there.
-type prJSON struct {
-	Outcome    *prengine.Outcome `json:"outcome"`
-	Number     *int              `json:"number"`
-	URL        *string           `json:"url"`
-	Title      string            `json:"title"`
-	Body       string            `json:"body"`
-	Draft      bool              `json:"draft"`
-	DraftPath  *string           `json:"draftPath"`
-	Repo       *string           `json:"repo"`
-	Base       string            `json:"base"`
-	HeadRepo   *string           `json:"headRepo"`
-	Head       string            `json:"head"`
-	Tip        string            `json:"tip"`
-	Pushed     bool              `json:"pushed"`
-	Forced     bool              `json:"forced"`
-	Changes    []prengine.Change `json:"changes"`
-	Commits    int               `json:"commits"`
-	Files      int               `json:"files"`
-	Added      int               `json:"added"`
-	Deleted    int               `json:"deleted"`
-	Labels     []string          `json:"labels"`
-	Reviewers  []string          `json:"reviewers"`
-	Assignees  []string          `json:"assignees"`
-	CodeOwners []string          `json:"codeOwners"`
-	Warnings   []string          `json:"warnings"`
-}
-
-func (j prJSON) with(r prengine.Result) prJSON {
-	j.Outcome, j.Number, j.URL, j.DraftPath = orNull(r.Outcome), orNull(r.Number), orNull(r.URL), orNull(r.DraftPath)
-	j.Title, j.Body, j.Draft = r.Title, r.Body, r.Draft
-	j.Repo, j.Base, j.HeadRepo, j.Head, j.Tip = orNull(r.Repo), r.Base, orNull(r.HeadRepo), r.Head, r.Tip
-	j.Pushed, j.Forced, j.Changes = r.Pushed, r.Forced, neverNull(r.Changes)
-	j.Commits, j.Files, j.Added, j.Deleted = r.Commits, r.Files, r.Added, r.Deleted
-	j.Labels, j.Reviewers, j.Assignees = neverNull(r.Labels), neverNull(r.Reviewers), neverNull(r.Assignees)
-	j.CodeOwners = neverNull(r.CodeOwners)
-	return j
-}
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
-func neverNull[T any](list []T) []T { return append([]T{}, list...) }
+const dryRunNote = "dry run: nothing was pushed or sent"
 
 // prLines ends on the one thing that a script wants: the URL, or the draft's path.
 func (a *app) prLines(r prengine.Result) []line {
 	switch {
+	case len(r.Stack) > 0:
+		return a.prStackLines(r.Stack)
 	case r.Outcome == "":
 		return nil
 	case r.Outcome == prengine.Previewed:
+		a.note(dryRunNote)
 		return a.previewLines(r)
 	case r.Outcome == prengine.Saved:
-		a.note("saved the draft; edit it if you like, then send it with --from-draft")
 		return []line{{plain(r.DraftPath)}}
 	case a.quiet:
 		return []line{{plain(r.URL)}}
 	}
-	outcome := green(string(r.Outcome))
+	return outcomeLines(r)
+}
+
+// prStackLines gives each branch's result, bottom first. With --quiet, those are the URLs.
+func (a *app) prStackLines(stack []prengine.Result) (lines []line) {
+	previewed := false
+	for _, r := range stack {
+		switch {
+		case r.Outcome == prengine.Previewed:
+			lines, previewed = slices.Concat(lines, a.previewLines(r), []line{{}}), true
+		case r.Outcome == "" || a.quiet && r.Outcome == prengine.Skipped:
+		case r.Outcome == prengine.Skipped:
+			lines = append(lines, line{dim("skipped "), bold(r.Branch), plain(": " + r.Reason)})
+		case a.quiet:
+			lines = append(lines, line{plain(r.URL)})
+		default:
+			lines = append(lines, outcomeLines(r)...)
+		}
+	}
+	if previewed {
+		a.note(dryRunNote)
+	}
+	return lines
+}
+
+func outcomeLines(r prengine.Result) []line {
+	title, url := line{plain(" " + r.Ref + " "), bold(r.Title)}, line{cyan(r.URL)}
 	if r.Outcome == prengine.Unchanged {
-		outcome = dim(string(r.Outcome))
+		return []line{append(line{dim(string(r.Outcome))}, title...), url}
 	}
-	lines := []line{{outcome, plain(fmt.Sprintf(" #%d ", r.Number)), bold(r.Title)}}
-	if r.Outcome != prengine.Unchanged {
-		lines = append(lines, prFacts(r)...)
-	}
-	return append(lines, line{cyan(r.URL)})
+	return slices.Concat([]line{append(line{green(string(r.Outcome))}, title...)}, prFacts(r), []line{url})
 }
 
 func (a *app) previewLines(r prengine.Result) []line {
-	a.note("dry run: nothing was pushed or sent")
 	rule := line{dim(strings.Repeat("─", min(a.out.width, 80)))}
 	lines := slices.Concat([]line{{bold(r.Title)}}, prFacts(r), []line{rule})
 	for text := range strings.SplitSeq(compose.WithoutMarkers(r.Body), "\n") {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/pr/route"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 )
@@ -60,7 +60,7 @@ func (e *exam) checkBase(ctx context.Context) Check {
 	}
 	check := found(OK, "%s; this branch is %d ahead", e.base.Name, len(rng.IDs))
 	config := e.repo.Config
-	if own := cmp.Or(route.LastBase(config, e.repo.Branch), route.ConfiguredBase(config, e.repo.Branch), e.base.Name); own != e.base.Name {
+	if own := cmp.Or(stack.Recorded(config, e.repo.Branch).Base(), stack.ConfiguredBase(config, e.repo.Branch), e.base.Name); own != e.base.Name {
 		check.Detail += ", and its pull request is into " + own
 	}
 	return check

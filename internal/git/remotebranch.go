@@ -24,10 +24,13 @@ func (r *Repo) RemoteBranch(ctx context.Context, refs Refs, remote, branch strin
 	if upstreamRemote != remote {
 		upstream = ""
 	}
+	if own.Name == upstream && refs[BranchPrefix+upstream].ID != "" {
+		return RemoteBranch{Name: branch} // whatever push.default says, that is another branch's place
+	}
 	if own.Name != branch || upstream == branch || refs[BranchPrefix+branch].ID == "" {
 		return own
 	}
-	moves, _ := r.Reflog(ctx, BranchPrefix+branch) // without one, the name is the branch's own
+	moves := r.reflog(ctx, BranchPrefix+branch)
 	former := formerNames(moves)
 	for _, name := range slices.Concat([]string{upstream, branch}, former) {
 		renamed := name != branch && slices.Contains(former, name)
@@ -44,33 +47,37 @@ func (r *Repo) RemoteBranch(ctx context.Context, refs Refs, remote, branch strin
 
 // WasPushedTo reports whether this clone has pushed a tip of the branch to a remote's branch.
 func (r *Repo) WasPushedTo(ctx context.Context, refs Refs, branch, remote, name string) bool {
-	moves, _ := r.Reflog(ctx, BranchPrefix+branch) // without one, nothing is known
-	return r.pushedFrom(ctx, refs, RemotePrefix+remote+"/"+name, moves)
+	return r.pushedFrom(ctx, refs, RemotePrefix+remote+"/"+name, r.reflog(ctx, BranchPrefix+branch))
+}
+
+// reflog gives no moves for a ref whose log cannot be read, which then proves nothing.
+func (r *Repo) reflog(ctx context.Context, ref string) []Move {
+	logs, _ := r.Moves(ctx, []string{ref})
+	return logs[ref]
 }
 
 // pushedFrom reports whether a push moved a remote-tracking branch to one of the
 // tips in a branch's reflog. The commit at which the branch was started does not
 // count, unless it was started from HEAD: it may have been pushed as another branch.
-func (r *Repo) pushedFrom(ctx context.Context, refs Refs, tracking string, moves []ReflogEntry) bool {
+func (r *Repo) pushedFrom(ctx context.Context, refs Refs, tracking string, moves []Move) bool {
 	if refs[tracking].ID == "" {
 		return false
 	}
-	pushes, _ := r.Reflog(ctx, tracking)
-	pushes = slices.DeleteFunc(pushes, func(e ReflogEntry) bool { return e.Message != "update by push" })
+	pushes := slices.DeleteFunc(r.reflog(ctx, tracking), func(e Move) bool { return e.Message != "update by push" })
 	if len(moves) > 0 {
 		first := moves[len(moves)-1]
 		if from, created := strings.CutPrefix(first.Message, "branch: Created from "); created && from != "HEAD" {
-			pushes = slices.DeleteFunc(pushes, func(e ReflogEntry) bool { return e.ID == first.ID })
+			pushes = slices.DeleteFunc(pushes, func(e Move) bool { return e.ID == first.ID })
 		}
 	}
-	return slices.ContainsFunc(pushes, func(push ReflogEntry) bool {
-		return slices.ContainsFunc(moves, func(move ReflogEntry) bool { return move.ID == push.ID })
+	return slices.ContainsFunc(pushes, func(push Move) bool {
+		return slices.ContainsFunc(moves, func(move Move) bool { return move.ID == push.ID })
 	})
 }
 
 // formerNames lists the names that a branch has had, newest first. Git writes
 // these messages in English in every locale.
-func formerNames(moves []ReflogEntry) (names []string) {
+func formerNames(moves []Move) (names []string) {
 	for _, move := range moves {
 		if strings.HasPrefix(move.Message, "Branch: copied ") {
 			break // the older entries are another branch's

@@ -98,7 +98,7 @@ func (q baseQuery) onParent(ctx context.Context, parent git.Base, record Record)
 		base.add(base.Fork)
 	}
 	// The branch may have merged the trunk, or been moved onto it since it was recorded.
-	if record.Base() != "" && !isLongLived(q.repo.Config, parent.Branch) {
+	if record.Base() != "" && !IsLongLived(q.repo.Config, parent.Branch) {
 		base.add(q.trunk.Tips...)
 	}
 	return base, nil

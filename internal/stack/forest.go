@@ -73,7 +73,7 @@ func Read(ctx context.Context, repo *git.Repo, refs git.Refs, current, trunk str
 func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
 	add := func(name string, tip object.ID) *node {
 		n := &node{Branch: &Branch{Name: name, Tip: tip, Trunk: r.Trunk, Record: Recorded(repo.Config, name)}}
-		if n.isTrunk = name == repo.DefaultBase(refs) || isLongLived(repo.Config, name) && n.Record.Parent == "" && n.Record.PullRequest == 0; n.isTrunk {
+		if n.isTrunk = name == repo.DefaultBase(refs) || IsLongLived(repo.Config, name) && n.Record.Parent == "" && n.Record.PullRequest == 0; n.isTrunk {
 			base, _ := repo.ResolveBase(ctx, refs, name) // it exists
 			n.Trunk = trunkOf(repo, refs, base)
 			n.Tip = n.Trunk.Tip

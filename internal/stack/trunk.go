@@ -33,9 +33,9 @@ func trunkOf(repo *git.Repo, refs git.Refs, base git.Base) Trunk {
 	return Trunk{Name: base.Name, Tip: base.Tips[0]}
 }
 
-// isLongLived reports whether a branch is one that people share and never rebase,
+// IsLongLived reports whether a branch is one that people share and never rebase,
 // by its name or by zerg.trunks.
-func isLongLived(config git.Config, branch string) bool {
+func IsLongLived(config git.Config, branch string) bool {
 	patterns := []string{"main", "master", "trunk", "develop", "development", "dev", "stable", "staging", "production", "gh-pages",
 		"release", "release/*", "releases/*", "release-[0-9v]*", "stable/*", "stable-[0-9]*", "[0-9]*.x", "v[0-9]*.x"}
 	for _, value := range config.Settings("trunks") {

@@ -56,7 +56,7 @@ func bestRemote(remotes []remote) remote {
 // pushRemoteName follows git, but for one case: a branch that was started from
 // upstream/main tracks that remote without being meant for it.
 func pushRemoteName(config git.Config, remotes []remote, branch string) string {
-	if name := cmp.Or(config.Get("branch."+branch+".pushRemote"), config.Get("remote.pushDefault")); name != "" {
+	if name := chosenPushRemote(config, branch); name != "" {
 		return name
 	}
 	tracked, upstream := config.Upstream(branch)
@@ -73,6 +73,27 @@ func pushRemoteName(config git.Config, remotes []remote, branch string) string {
 		return remotes[0].Name
 	}
 	return ""
+}
+
+// forkWithBranch finds the one remote on the same server that the user has pushed the
+// branch to, if the usual remote lacks it and no setting says where it goes.
+func (r *Route) forkWithBranch(ctx context.Context, repo *git.Repo, remotes []remote, usual remote, req Request) (remote, bool) {
+	has := func(m remote) bool { return req.Refs[git.RemotePrefix+m.Name+"/"+req.Branch].ID != "" }
+	if has(usual) || chosenPushRemote(repo.Config, req.Branch) != "" {
+		return remote{}, false
+	}
+	holders := slices.DeleteFunc(slices.Clone(remotes), func(m remote) bool {
+		isFork := !m.push.Name.IsZero() && m.push.Host == r.Repo.Host && !m.push.Name.Equal(r.Repo.Name)
+		return !isFork || !has(m) || !repo.WasPushedTo(ctx, req.Refs, req.Branch, m.Name, req.Branch)
+	})
+	if len(holders) != 1 {
+		return remote{}, false
+	}
+	return holders[0], true
+}
+
+func chosenPushRemote(config git.Config, branch string) string {
+	return cmp.Or(config.Get("branch."+branch+".pushRemote"), config.Get("remote.pushDefault"))
 }
 
 func (m remote) belongsTo(owner string) bool { return strings.EqualFold(m.push.Name.Owner(), owner) }

@@ -20,6 +20,8 @@ import (
 type Request struct {
 	// Branch is the local branch.
 	Branch string
+	// Refs, if given, tell which remote already has the branch.
+	Refs git.Refs
 	// Repo, APIURL and Forge are the values of --repo, --api-url and --forge.
 	Repo, APIURL, Forge string
 	// Probe allows asking an unknown host, without a token, which forge it is.
@@ -107,6 +109,9 @@ func (r *Route) findHead(ctx context.Context, repo *git.Repo, remotes []remote, 
 		} else {
 			push = r.readRemote(ctx, repo, repo.Config.Remote(name))
 		}
+	}
+	if fork, found := r.forkWithBranch(ctx, repo, remotes, push, req); found {
+		push = fork
 	}
 	if req.HeadOwner != "" && !push.belongsTo(req.HeadOwner) {
 		i := slices.IndexFunc(remotes, func(m remote) bool { return m.belongsTo(req.HeadOwner) })

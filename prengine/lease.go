@@ -1,0 +1,76 @@
+package prengine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
+	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+// A forced push carries a lease: it goes through only if the remote branch is still
+// at the commit that we saw. That commit must hold nothing that the push would lose.
+//
+//	a ─ b          what you pushed, and have since rewritten into a'
+//	     ╲
+//	      c        the remote's tip: a colleague's commit
+//	a'             yours: refused, since c would be lost
+//	a' ─ c'        yours after a sync or a cherry-pick: forced, with a lease on c
+//
+// The remote-tracking branch proves nothing, since any fetch moves it to c.
+
+// mustForce reports whether the push has to overwrite the remote's tip, and fails if it may not.
+func (s *session) mustForce(ctx context.Context, p proposal, theirs object.ID) (bool, error) {
+	if theirs == "" {
+		return false, nil
+	}
+	if fastForward, err := s.repo.Contains(ctx, []object.ID{p.tip}, theirs); fastForward || err != nil {
+		return false, err
+	}
+	loses, err := s.wouldLose(ctx, p.offer, theirs)
+	if err != nil || !loses {
+		return true, err
+	}
+	refusal := failure.Moved.Errorf("%s is at %s, which your branch never had; a push would drop someone's commits", s.destination(p.remote.Name), theirs.Short()).
+		Hint("to take them in, run: %s", s.syncCommand(p.branch))
+	if _, upstream := s.repo.Config.Upstream(p.branch); upstream != p.remote.Name && !s.repo.WasPushedTo(ctx, p.refs, p.branch, s.route.Push.Name, p.remote.Name) {
+		refusal = refusal.Hint("if that is other work under the same name, rename your branch: git branch -m %s %s", phrase.Quote(p.branch), phrase.Quote(s.freeName(p.offer)))
+	}
+	return false, refusal
+}
+
+// wouldLose reports whether the remote's tip holds work that the branch neither has
+// nor once had. A commit that this clone lacks may hold anything.
+func (s *session) wouldLose(ctx context.Context, o offer, theirs object.ID) (bool, error) {
+	if known, err := s.repo.ResolveCommit(ctx, string(theirs)); known == "" {
+		return true, err
+	}
+	d := stack.Divergence{Branch: o.branch, Tips: []object.ID{o.tip}, Remote: theirs, Base: o.rng.Base.Tips}
+	if o.untidied != "" { // there may be no reflog
+		d.Tips = append(d.Tips, o.untidied)
+	}
+	if tracking := git.RemotePrefix + s.route.Push.Name + "/" + o.remote.Name; o.refs[tracking].ID != "" {
+		d.Tracking = tracking
+	}
+	space := scratch.New(s.repo)
+	defer space.Close()
+	store := odb.New(ctx, s.repo, space)
+	defer store.Close()
+	missing, err := stack.Missing(ctx, s.repo, store, d)
+	return len(missing.Commits) > 0, err
+}
+
+// freeName returns a name like the branch's that is not known to be taken.
+func (s *session) freeName(o offer) string {
+	for n := 2; ; n++ {
+		name := fmt.Sprintf("%s-%d", o.branch, n)
+		if o.refs[git.BranchPrefix+name].ID == "" && o.refs[git.RemotePrefix+s.route.Push.Name+"/"+name].ID == "" {
+			return name
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package prengine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// A forge ends a pull request, for good, as soon as its base contains its head.
+// Swapping two branches does that, and so does folding one into its parent:
+//
+//	before   main ← a ← b     b's pull request is into a
+//	after    main ← b ← a     a now contains b, so it would be shown as merged
+//
+// So such a pull request is parked on the trunk before the push, and gets its real
+// base afterwards. All others are left alone, since any edit can restart their checks.
+
+// baseMover changes the bases of pull requests. A forge's own stack allows no such
+// change, so it takes that apart first, and links it again at the end.
+type baseMover struct {
+	*session
+	srv      *server
+	unlinked []int // the pull requests that were linked
+}
+
+// parkedPull is a pull request that was moved away from a base.
+type parkedPull struct {
+	*forge.Pull
+	from string
+	// ours means that this run goes on to give it its real base.
+	ours bool
+}
+
+// edit applies e, unless it is empty.
+func (m *baseMover) edit(ctx context.Context, p *forge.Pull, e forge.Edit) error {
+	if e == (forge.Edit{}) {
+		return nil
+	}
+	if e.Base != "" && !slices.Contains(m.unlinked, p.Number) {
+		numbers, err := m.srv.Unlink(ctx, p)
+		if m.unlinked = append(m.unlinked, numbers...); err != nil {
+			return err
+		}
+	}
+	return m.srv.EditPull(ctx, p, e)
+}
+
+// park moves the pull requests that the push would end onto the lowest proposal's base.
+func (m *baseMover) park(ctx context.Context, proposals []proposal, plan pushPlan) (parked []parkedPull, err error) {
+	affected, err := m.affected(ctx, proposals, plan)
+	if err != nil {
+		return nil, err
+	}
+	trunk := proposals[0].base.Branch
+	for _, p := range affected {
+		ends, err := m.wouldEnd(ctx, p.Pull, plan)
+		if err == nil && ends && p.Base != trunk {
+			m.progress("Moving " + m.ref(p.Pull) + " to " + trunk)
+			if err = m.edit(ctx, p.Pull, forge.Edit{Base: trunk}); err == nil {
+				parked = append(parked, p)
+			}
+		}
+		if err != nil {
+			return parked, err
+		}
+	}
+	return parked, nil
+}
+
+// affected lists the proposals' pull requests, and their author's others into the
+// branches that move. If someone else's is contained in the push, it was merged on purpose.
+func (m *baseMover) affected(ctx context.Context, proposals []proposal, plan pushPlan) (pulls []parkedPull, err error) {
+	var authors []string
+	for _, p := range proposals {
+		if p.pull != nil {
+			pulls, authors = append(pulls, parkedPull{p.pull, p.pull.Base, true}), append(authors, p.pull.Author)
+		}
+	}
+	for _, push := range plan.pushes {
+		if push.Old == "" || m.srv.isFork() {
+			continue // it is no pull request's base
+		}
+		children, err := m.srv.PullsInto(ctx, m.srv.repo.Name, push.Remote)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range children {
+			known := slices.ContainsFunc(pulls, func(p parkedPull) bool { return p.Number == child.Number })
+			if !known && (len(authors) == 0 || slices.Contains(authors, child.Author) || m.openedHere(child)) {
+				pulls = append(pulls, parkedPull{child, child.Base, false})
+			}
+		}
+	}
+	return pulls, nil
+}
+
+// wouldEnd reports whether a pull request's base would contain its head at any moment.
+// A server may look at the branches of one push in any order.
+func (m *baseMover) wouldEnd(ctx context.Context, p *forge.Pull, plan pushPlan) (bool, error) {
+	if !p.Head.Repo.Equal(m.srv.repo.Name) {
+		return false, nil
+	}
+	oldHead, _ := object.ParseID(p.Tip) // a server need not name the commit
+	newHead, oldBase, newBase := plan.newTip(p.Head.Branch), plan.seen[p.Base], plan.newTip(p.Base)
+	for _, moment := range [][2]object.ID{{newBase, oldHead}, {cmp.Or(newBase, oldBase), newHead}, {oldBase, newHead}} {
+		base, head := moment[0], moment[1]
+		if base == "" || head == "" {
+			continue
+		}
+		if known, err := m.repo.ResolveCommit(ctx, string(base)); known == "" {
+			if err != nil {
+				return false, err
+			}
+			continue
+		}
+		if contains, err := m.repo.Contains(ctx, []object.ID{base}, head); contains || err != nil {
+			return contains, err
+		}
+	}
+	return false, nil
+}
+
+// unpark moves pull requests back after a failed push, and returns that failure.
+// After an interruption they stay, because the push may have gone through.
+func (m *baseMover) unpark(ctx context.Context, parked []parkedPull, failed error) error {
+	for _, p := range parked {
+		if ctx.Err() != nil || m.edit(ctx, p.Pull, forge.Edit{Base: p.from}) != nil {
+			failed = failure.WithHint(failed, "%s was moved from %s to %s, to keep it open", m.ref(p.Pull), p.from, p.Base)
+		}
+	}
+	return failed
+}
+
+func (m *baseMover) warnOfLeftBehind(parked []parkedPull) {
+	for _, p := range parked {
+		if !p.ours {
+			m.warn(fmt.Sprintf("%s now contains %s, so %s was moved to %s and is not shown as merged; if you have no more use for it, close it at %s",
+				p.from, p.Head.Branch, m.ref(p.Pull), p.Base, p.URL))
+		}
+	}
+}
+
+// relink makes the forge's own stack again, in the new order, if it was taken apart.
+func (m *baseMover) relink(ctx context.Context, sent []delivery) {
+	if len(m.unlinked) == 0 {
+		return
+	}
+	var chain []int
+	var top *forge.Pull
+	for _, d := range sent {
+		if d.pull != nil && (top == nil || d.pull.Base == top.Head.Branch) {
+			chain, top = append(chain, d.pull.Number), d.pull
+		}
+	}
+	if len(chain) < 2 || len(chain) < len(sent) {
+		m.warn(fmt.Sprintf("%s's own stack was taken apart, since it allows no change of base; if you want it back, link the %ss again on the server",
+			m.route.Dialect.Name, m.noun()))
+		return
+	}
+	m.warnAbout(ctx, m.srv.Link(ctx, m.srv.repo.Name, chain))
+}

@@ -1,0 +1,156 @@
+package prengine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
+)
+
+// previewStack is the flow of [Preview] for a stack.
+func (s *session) previewStack(ctx context.Context, refs git.Refs) (Result, error) {
+	layers, err := s.readStack(ctx, refs)
+	if err != nil {
+		return Result{}, err
+	}
+	proposals, err := s.proposeStack(ctx, layers, s.route.IsFork())
+	if err != nil {
+		return Result{}, err
+	}
+	sent := make([]delivery, len(proposals))
+	for i, p := range proposals {
+		sent[i].Ref = s.recordedRef(p.branch)
+	}
+	for i, p := range proposals {
+		ref := sent[i].Ref
+		sent[i].Result = s.result(s.withList(p, proposals, sent))
+		sent[i].Outcome, sent[i].Ref = Previewed, ref
+	}
+	return s.stackResult(layers, sent), nil
+}
+
+// submitStack is the flow of [Submit] for a stack. No draft is saved after a
+// failure, since all of the text is composed.
+func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error) {
+	layers, err := s.readStack(ctx, refs)
+	if err != nil {
+		return Result{}, err
+	}
+	// The stack may have grown while we waited for the lock.
+	if err := s.lock.Extend(ctx, branchesOf(layers), s.lockOptions()); err != nil {
+		return Result{}, err
+	}
+	srv, err := s.connect(ctx)
+	if err == nil {
+		err = s.lookUpStack(ctx, srv, layers)
+	}
+	var proposals []proposal
+	if err == nil {
+		proposals, err = s.proposeStack(ctx, layers, srv.isFork())
+	}
+	if err != nil {
+		return Result{}, failure.WithHint(err, "nothing was pushed or sent")
+	}
+	var sent []delivery
+	if len(proposals) > 0 {
+		sent, err = s.publish(ctx, srv, proposals)
+	}
+	if err != nil {
+		for _, d := range sent {
+			err = failure.WithHint(err, "%s: %s", d.Branch, s.account(d))
+		}
+		err = failure.WithHint(err, "%s, which finishes the rest", safeToRerun)
+	}
+	return s.stackResult(layers, sent), err
+}
+
+// proposeStack gives each branch that is to have a pull request its base and its text.
+func (s *session) proposeStack(ctx context.Context, layers []*layer, fromFork bool) (proposals []proposal, err error) {
+	var stale []string
+	for _, l := range layers {
+		if l.skip != "" {
+			continue
+		}
+		// The base is the nearest branch below that is still there to be merged into.
+		below := l.below
+		for below != nil && below.gone {
+			below = below.below
+		}
+		if l.base.Branch = l.trunk; below != nil {
+			l.base.Branch = below.remote.Name
+		}
+		if fromFork && below != nil && below.isLocal() {
+			l.skip = fmt.Sprintf("it waits until %s is merged, since a branch of a fork cannot be the base of a %s", below.branch, s.noun())
+			continue
+		}
+		if l.description, err = s.describe(ctx, l.offer, givenText{}); err != nil {
+			return nil, fmt.Errorf("%s: %w", l.branch, err)
+		}
+		for _, warning := range l.advice {
+			s.warn(s.about(l.proposal, warning))
+		}
+		if proposals = append(proposals, l.proposal); l.stale || l.below != below {
+			stale = append(stale, l.branch)
+		}
+	}
+	if len(stale) > 0 {
+		s.warn(fmt.Sprintf("a parent has moved or been merged under %s; the text leaves out its old commits, and to drop them, run: %s",
+			strings.Join(stale, ", "), s.syncCommand(s.branch)))
+	}
+	return proposals, nil
+}
+
+// withList adds the list of its stack to a proposal's text: all that it stands on,
+// and all that stand on it. A run for one branch leaves the list as it is.
+func (s *session) withList(p proposal, all []proposal, sent []delivery) proposal {
+	if !s.opts.Stack {
+		return p
+	}
+	var entries []compose.StackEntry
+	for i, other := range all {
+		if other.branch == p.branch || isBelow(other, p, all) || isBelow(p, other, all) {
+			entries = append(entries, compose.StackEntry{Ref: sent[i].Ref, Branch: other.remote.Name, Current: other.branch == p.branch})
+		}
+	}
+	p.text = p.text.WithStack(entries)
+	return p
+}
+
+func isBelow(lower, upper proposal, all []proposal) bool {
+	i := slices.IndexFunc(all, func(p proposal) bool { return p.remote.Name == upper.base.Branch && p.branch != upper.branch })
+	return i >= 0 && (all[i].branch == lower.branch || isBelow(lower, all[i], all))
+}
+
+func (s *session) recordedRef(branch string) string {
+	if number := s.record(branch).PullRequest; number > 0 {
+		return s.route.Dialect.Ref(number)
+	}
+	return ""
+}
+
+// stackResult is that of the session's branch, with those of all local branches.
+func (s *session) stackResult(layers []*layer, sent []delivery) (own Result) {
+	var all []Result
+	for _, l := range layers {
+		r := Result{Outcome: Skipped, Reason: l.skip, Branch: l.branch, Base: l.base.Branch, Head: l.remote.Name, Tip: string(l.tip)}
+		if i := slices.IndexFunc(sent, func(d delivery) bool { return d.Branch == l.branch }); i >= 0 {
+			r = sent[i].Result
+		} else if pull := cmp.Or(l.pull, l.merged); pull != nil && (l.pull != nil || l.landed) {
+			r.Title = pull.Title
+			s.show(&r, pull)
+		}
+		if l.isLocal() {
+			all = append(all, r)
+		}
+		if l.branch == s.branch {
+			own = r
+		}
+	}
+	own.Stack = all
+	return own
+}
