@@ -46,10 +46,14 @@ func (r *repo) tip(branch string) string {
 	return r.git(r, "show-ref", "--verify", "--hash", "refs/heads/"+branch)
 }
 
-// git runs a query in r, which also sees the objects of other, as the
-// repositories in a fork network do. A query that fails gives "".
+// git runs a command in r, which also sees the objects of other, as the
+// repositories in a fork network do. A command that fails gives "".
 func (r *repo) git(other *repo, args ...string) string {
-	cmd := exec.Command("git", args...)
+	return strings.TrimSpace(r.gitOutput(other, args...))
+}
+
+func (r *repo) gitOutput(other *repo, args ...string) string {
+	cmd := exec.Command("git", append([]string{"-c", "user.name=Forge", "-c", "user.email=forge@example.invalid"}, args...)...)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"),
 		"GIT_CONFIG_NOSYSTEM=1",
@@ -60,5 +64,5 @@ func (r *repo) git(other *repo, args ...string) string {
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSpace(string(out))
+	return string(out)
 }

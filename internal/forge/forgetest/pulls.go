@@ -1,6 +1,7 @@
 package forgetest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -29,12 +30,22 @@ type Pull struct {
 	Labels, Reviewers, Teams, Assignees []string
 	// ReviewedBy is who has given a review.
 	ReviewedBy []string
+	Comments   []string
+	// Mergeable, if set, is GitHub's mergeable_state, in place of what git says.
+	Mergeable string
+	// Stack is the number of GitHub's own stack that it is linked in, or 0.
+	Stack int
+	// Commands are the quick actions that GitLab has run for it.
+	Commands []string
+
+	baseTip, headTip string // as last seen
 }
 
 // Pulls returns copies of a repository's pull requests, oldest first.
 func (s *Server) Pulls(repoName string) []Pull {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.noticePushes()
 	var pulls []Pull
 	if r := s.findRepo(repoName); r != nil {
 		for _, p := range r.pulls {
@@ -66,7 +77,12 @@ func (r *repo) add(p *Pull) {
 }
 
 func (s *Server) getPull(c *call) reply {
-	return reply{http.StatusOK, s.pullJSON(c.repo, c.pull)}
+	body, state := s.pullJSON(c.repo, c.pull), "clean"
+	if s.conflicts(c.repo, c.pull) {
+		state = "dirty"
+	}
+	body["mergeable_state"] = cmp.Or(c.pull.Mergeable, state)
+	return reply{http.StatusOK, body}
 }
 
 func (s *Server) listPulls(c *call) reply {
@@ -111,6 +127,12 @@ func (s *Server) createPull(c *call) reply {
 	if c.account.App && c.repo.NoActionsPulls {
 		return refusal(http.StatusForbidden, "GitHub Actions is not permitted to create or approve pull requests.")
 	}
+	if c.account.FineGrained && !c.account.Member && c.repo.owner() != c.account.Login {
+		return c.notAccessible("pull_requests=write")
+	}
+	if c.account.FineGrained {
+		return validationFailed(pullProblem("not all refs are readable"))
+	}
 	head, branch := s.findHead(c.repo, in)
 	if problems := c.repo.checkBranches(in.Base, head, branch); problems != nil {
 		return validationFailed(problems...)
@@ -130,6 +152,7 @@ func (s *Server) createPull(c *call) reply {
 		Base: in.Base, Head: branch, HeadRepo: head.Name, Draft: in.Draft,
 	}
 	c.repo.add(p)
+	s.noticePushes()
 	return reply{http.StatusCreated, s.pullJSON(c.repo, p)}
 }
 
@@ -188,25 +211,36 @@ func checkLengths(title, body string) (problems []any) {
 
 func (s *Server) editPull(c *call) reply {
 	p := c.pull
-	in := struct{ Title, Body, Base, State string }{Title: p.Title, Body: p.Body, Base: p.Base}
+	in := struct{ Title, Body, Base, State string }{Title: p.Title, Body: p.Body}
 	if !c.decode(&in) {
 		return invalidRequest()
 	}
 	if problems := checkLengths(in.Title, in.Body); problems != nil {
 		return validationFailed(problems...)
 	}
-	if in.Base != p.Base && c.repo.tip(in.Base) == "" {
-		return validationFailed(invalidField("base"))
+	if in.Base != "" && p.Stack != 0 { // even the same base is refused, and the rest still applies
+		p.Title, p.Body = in.Title, in.Body
+		return validationFailed(pullProblem("Cannot change the base branch because the pull request is part of a stack."))
+	}
+	if in.Base = cmp.Or(in.Base, p.Base); in.Base != p.Base {
+		switch tip := c.repo.tip(in.Base); {
+		case p.Closed:
+			return validationFailed(pullProblem("Cannot change the base branch of a closed pull request."))
+		case tip == "":
+			return validationFailed(invalidField("base"))
+		case s.contains(c.repo, p, tip, p.headTip):
+			return validationFailed(pullProblem(fmt.Sprintf("There are no new commits between base branch '%s' and head branch '%s'", in.Base, p.Head)))
+		}
 	}
 	p.Title, p.Body, p.Base = in.Title, in.Body, in.Base
 	if in.State != "" {
 		p.Closed = in.State == "closed"
 	}
-	return s.getPull(c)
+	return reply{http.StatusOK, s.pullJSON(c.repo, p)}
 }
 
 func (s *Server) pullJSON(r *repo, p *Pull) object {
-	branch := object{"ref": p.Head, "repo": nil} // of a deleted fork
+	branch := object{"ref": p.Head, "sha": p.headTip, "repo": nil} // of a deleted fork
 	out := object{
 		"number":              p.Number,
 		"node_id":             nodeID(r, p),
@@ -226,6 +260,9 @@ func (s *Server) pullJSON(r *repo, p *Pull) object {
 	}
 	if p.Body != "" {
 		out["body"] = p.Body
+	}
+	if p.Stack != 0 {
+		out["stack"] = object{"number": p.Stack}
 	}
 	if p.Closed {
 		out["state"] = "closed"

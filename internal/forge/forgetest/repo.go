@@ -39,6 +39,8 @@ type repo struct {
 	Repo
 	id    int
 	pulls []*Pull
+	// stacks counts the stacks that were ever linked.
+	stacks int
 }
 
 // AddRepo hosts a repository. If the name is taken, the description is

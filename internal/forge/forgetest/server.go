@@ -1,9 +1,9 @@
-// Package forgetest is a stand-in for GitHub: a real HTTP server on loopback
-// that keeps state and answers with GitHub's own errors. Each repository is
+// Package forgetest has stand-ins for GitHub and GitLab: real HTTP servers on loopback
+// that keep state and answer with the forge's own errors. Each repository is
 // backed by a bare git repository, so a branch exists only once it is pushed.
 //
-// The REST API is served at the root and, as on Enterprise Server, under
-// /api/v3. Git's smart protocol is served at /OWNER/NAME.git.
+// GitHub's REST API is served at the root and, as on Enterprise Server, under
+// /api/v3, and GitLab's under /api/v4. Git's smart protocol is served at /OWNER/NAME.git.
 package forgetest
 
 import (
@@ -25,7 +25,7 @@ const (
 
 // Server is a running stand-in. Its methods are safe for concurrent use.
 type Server struct {
-	// URL is the address of the API, with no trailing slash.
+	// URL is the address of the server, with no trailing slash.
 	URL string
 
 	http   *httptest.Server
@@ -44,6 +44,9 @@ type Account struct {
 	Login string
 	// App marks an installation token, such as a workflow's GITHUB_TOKEN.
 	App bool
+	// FineGrained marks a token that can write only to its own user's repositories
+	// or, with Member, to any; and that lacks all access to their contents.
+	FineGrained, Member bool
 	// ReadOnly tokens are refused every write.
 	ReadOnly bool
 	// Outsider accounts have no push access: they cannot label or assign.
@@ -59,13 +62,15 @@ type Request struct {
 	Body   []byte
 }
 
-// Start starts a server with no repositories. The caller must Close it.
-func Start() *Server {
+// Start starts a GitHub with no repositories. The caller must Close it.
+func Start() *Server { return start((*Server).githubRoutes) }
+
+func start(routes func(*Server) *http.ServeMux) *Server {
 	s := &Server{
 		accounts: map[string]Account{Token: {Login: Login}},
 		closed:   make(chan struct{}),
 	}
-	s.routes = s.newRoutes()
+	s.routes = routes(s)
 	s.http = httptest.NewServer(http.HandlerFunc(s.serve))
 	s.URL = s.http.URL
 	return s
@@ -107,6 +112,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.requests = append(s.requests, Request{r.Method, r.URL.RequestURI(), r.Header.Clone(), body})
 	fault := s.takeFault(r)
+	s.noticePushes()
 	s.mu.Unlock()
 
 	if fault != nil {
@@ -135,19 +141,25 @@ type reply struct {
 
 type handler func(*call) reply
 
-func (s *Server) newRoutes() *http.ServeMux {
+func (s *Server) githubRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
 	handle := func(pattern string, h handler) { mux.Handle(pattern, s.authenticated(h)) }
 	for pattern, h := range map[string]handler{
-		"GET ":                       s.getRepo,
-		"GET /labels":                s.listLabels,
-		"GET /pulls":                 s.listPulls,
-		"POST /pulls":                s.createPull,
-		"GET /pulls/{n}":             s.getPull,
-		"GET /pulls/{n}/reviews":     s.listReviews,
-		"PATCH /pulls/{n}":           s.editPull,
-		"POST /issues/{n}/labels":    s.addLabels,
-		"POST /issues/{n}/assignees": s.addAssignees,
+		"GET ":                         s.getRepo,
+		"GET /labels":                  s.listLabels,
+		"GET /pulls":                   s.listPulls,
+		"POST /pulls":                  s.createPull,
+		"GET /pulls/{n}":               s.getPull,
+		"GET /pulls/{n}/reviews":       s.listReviews,
+		"PATCH /pulls/{n}":             s.editPull,
+		"GET /issues/{n}/comments":     s.listComments,
+		"POST /issues/{n}/comments":    s.addComment,
+		"GET /contents/{path...}":      s.getContents,
+		"GET /stacks":                  s.listStacks,
+		"POST /stacks":                 s.createStack,
+		"POST /stacks/{stack}/unstack": s.unstack,
+		"POST /issues/{n}/labels":      s.addLabels,
+		"POST /issues/{n}/assignees":   s.addAssignees,
 
 		"POST /pulls/{n}/requested_reviewers": s.requestReviewers,
 	} {
@@ -180,10 +192,14 @@ func (s *Server) authenticated(h handler) http.HandlerFunc {
 		default:
 			answer = h(&call{Request: r, header: w.Header(), account: account})
 		}
-		w.Header().Set("Content-Type", "application/json; charset=utf-8")
-		w.WriteHeader(answer.status)
-		_ = json.NewEncoder(w).Encode(answer.body)
+		answer.write(w)
 	}
+}
+
+func (r reply) write(w http.ResponseWriter) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(r.status)
+	_ = json.NewEncoder(w).Encode(r.body)
 }
 
 // decode reads the request's JSON into v and reports whether it fits.

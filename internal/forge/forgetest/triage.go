@@ -76,6 +76,17 @@ func (s *Server) listReviews(c *call) reply {
 	return s.page(c, reviews)
 }
 
+func (s *Server) listComments(c *call) reply { return s.page(c, objects("body", c.pull.Comments)) }
+
+func (s *Server) addComment(c *call) reply {
+	var in struct{ Body string }
+	if !c.decode(&in) || in.Body == "" {
+		return invalidRequest()
+	}
+	c.pull.Comments = append(slices.Clone(c.pull.Comments), in.Body)
+	return reply{http.StatusCreated, object{"body": in.Body}}
+}
+
 // graphQL serves the two mutations that switch between draft and ready.
 // GraphQL reports its errors with status 200.
 func (s *Server) graphQL(c *call) reply {
@@ -100,6 +111,8 @@ func (s *Server) graphQL(c *call) reply {
 		return failed("", "Parse error")
 	case p == nil:
 		return failed("NOT_FOUND", "Could not resolve to a node with the global id of '"+in.Variables.ID+"'")
+	case c.account.FineGrained:
+		return failed("FORBIDDEN", "Resource not accessible by personal access token")
 	case c.account.ReadOnly:
 		return failed("FORBIDDEN", "Resource not accessible by integration")
 	case draft && r.NoDrafts:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -33,10 +34,14 @@ type hub struct {
 //	start [REPO-FLAG...]       host acme/app as the current repository's origin, push main, and
 //	                           set GITHUB_API_URL and GH_TOKEN
 //	repo NAME [REPO-FLAG...]   host another repository, or describe one anew
-//	account TOKEN LOGIN [-app] [-read-only] [-outsider]
+//	account TOKEN LOGIN [-app] [-read-only] [-outsider] [-fine-grained] [-member]
 //	pulls                      print one line for each pull request of acme/app
 //	title N | body N           print that text of a pull request
 //	edit N [-title T] [-body FILE] [-replace OLD=>NEW] [-crlf] [-base B] [-close] [-merge ID] [-reviewed LOGIN]
+//	       [-mergeable dirty|behind]
+//	merge N [-delete]          squash a pull request into its base; -delete then retargets its children and deletes its branch
+//	link N...                  link pull requests as one of GitHub's own stacks
+//	comments N | commands N    print its comments, or the quick actions that ran
 //	open COUNT                 open pull requests from other branches
 //	fault METHOD PATH-SUFFIX [-times N] [-applied] [-break hang|drop|cut] [-status N] [-header K:V] [-body TEXT]
 //	heal                       end all faults
@@ -55,7 +60,9 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 	h := stored.(hub)
 	command, ok := map[string]func([]string){
 		"repo": h.repo, "account": h.account, "pulls": h.pulls, "edit": h.edit, "open": h.open, "fault": h.fault,
-		"requests": h.requests,
+		"requests": h.requests, "merge": h.merge, "link": h.link,
+		"comments": func(args []string) { h.printLines(h.pull(args[0]).Comments) },
+		"commands": func(args []string) { h.printLines(h.pull(args[0]).Commands) },
 		"title":    func(args []string) { h.printf("%s\n", h.pull(args[0]).Title) },
 		"body":     func(args []string) { h.printf("%s\n", h.pull(args[0]).Body) },
 		"heal":     func([]string) { h.ClearFaults() },
@@ -104,6 +111,8 @@ func (h hub) account(args []string) {
 	flags.BoolVar(&a.App, "app", false, "")
 	flags.BoolVar(&a.ReadOnly, "read-only", false, "")
 	flags.BoolVar(&a.Outsider, "outsider", false, "")
+	flags.BoolVar(&a.FineGrained, "fine-grained", false, "")
+	flags.BoolVar(&a.Member, "member", false, "")
 	h.ts.Check(flags.Parse(args[2:]))
 	h.AddAccount(args[0], a)
 }
@@ -111,13 +120,20 @@ func (h hub) account(args []string) {
 func (h hub) pulls([]string) {
 	for _, p := range h.Pulls(scriptRepo) {
 		state := "open"
-		if p.Closed {
+		switch {
+		case p.MergedTip != "":
+			state = "merged"
+		case p.Closed:
 			state = "closed"
-		} else if p.Draft {
+		case p.Draft:
 			state = "draft"
 		}
-		h.printf("#%d %s %s:%s into %s labels=%v reviewers=%v teams=%v assignees=%v\n",
-			p.Number, state, p.HeadRepo, p.Head, p.Base, p.Labels, p.Reviewers, p.Teams, p.Assignees)
+		linked := ""
+		if p.Stack != 0 {
+			linked = fmt.Sprint(" stack=", p.Stack)
+		}
+		h.printf("#%d %s %s:%s into %s labels=%v reviewers=%v teams=%v assignees=%v%s\n",
+			p.Number, state, p.HeadRepo, p.Head, p.Base, p.Labels, p.Reviewers, p.Teams, p.Assignees, linked)
 	}
 }
 
@@ -135,6 +151,7 @@ func (h hub) edit(args []string) {
 	flags := flag.NewFlagSet("edit", flag.ContinueOnError)
 	flags.StringVar(&p.Title, "title", p.Title, "")
 	flags.StringVar(&p.Base, "base", p.Base, "")
+	flags.StringVar(&p.Mergeable, "mergeable", p.Mergeable, "")
 	flags.BoolVar(&p.Closed, "close", p.Closed, "")
 	flags.Func("merge", "", func(id string) error { p.Closed, p.MergedTip = true, id; return nil })
 	flags.Func("body", "", func(file string) error { p.Body = h.ts.ReadFile(file); return nil })
@@ -150,6 +167,24 @@ func (h hub) edit(args []string) {
 	})
 	h.ts.Check(flags.Parse(args[1:]))
 	h.PutPull(scriptRepo, p)
+}
+
+func (h hub) merge(args []string) {
+	h.ts.Check(h.Squash(scriptRepo, h.pull(args[0]).Number, slices.Contains(args, "-delete")))
+}
+
+func (h hub) link(args []string) {
+	var numbers []int
+	for _, arg := range args {
+		numbers = append(numbers, h.pull(arg).Number)
+	}
+	h.ts.Check(h.Link(scriptRepo, numbers))
+}
+
+func (h hub) printLines(lines []string) {
+	for _, line := range lines {
+		h.printf("%s\n", line)
+	}
 }
 
 func (h hub) open(args []string) {
