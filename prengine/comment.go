@@ -1,12 +1,12 @@
 package prengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -28,15 +28,7 @@ func (s *session) commentOnPush(ctx context.Context, srv *server, p proposal, d 
 		}
 		return false
 	}
-	before, err := s.readOldRevision(ctx, p, d)
-	var after revision
-	if err == nil {
-		after, err = s.readRevision(ctx, p.rng)
-	}
-	var text sanitize.Body
-	if err == nil {
-		text, err = sanitize.NewBody(explainPush(before, after, p.base.Branch))
-	}
+	text, err := s.explainPush(ctx, p, d)
 	if err == nil {
 		err = srv.Comment(ctx, d.pull, text)
 	}
@@ -44,19 +36,22 @@ func (s *session) commentOnPush(ctx context.Context, srv *server, p proposal, d 
 	return err == nil
 }
 
-// revision is one state of a pull request: its commits, and what they change.
-type revision struct {
-	tip, base object.ID
-	commits   int
-	files     map[string]git.FilePatch
+func (s *session) explainPush(ctx context.Context, p proposal, d delivery) (sanitize.Body, error) {
+	before, beforeErr := s.readRevision(ctx, p.branch, d.push.Old, s.formerBase(ctx, p, d.before.Base))
+	after, afterErr := s.readRevision(ctx, p.branch, p.tip, p.rng.Base)
+	differing, err := s.repo.Numstat(ctx, d.push.Old, p.tip)
+	if err := cmp.Or(beforeErr, afterErr, err); err != nil {
+		return sanitize.Body{}, fmt.Errorf("could not compare the branch with what it replaced: %w", err)
+	}
+	return sanitize.NewBody(pushComment(before, after, changedFiles(before, after, pathsOf(differing)), p.base.Branch))
 }
 
-// readOldRevision reads the branch as it was before the push. Its parent may have been
-// rewritten too, so all that the parent has ever held is left out.
-func (s *session) readOldRevision(ctx context.Context, p proposal, d delivery) (revision, error) {
+// formerBase is the base of the branch as it was. Its parent may have been rewritten
+// too, so this has all that the parent has ever held.
+func (s *session) formerBase(ctx context.Context, p proposal, parent string) git.Base {
 	base := p.rng.Base
 	base.Tips = slices.Clone(base.Tips)
-	for _, ref := range []string{git.BranchPrefix + d.before.Base, git.RemotePrefix + s.route.BaseRemote + "/" + d.before.Base} {
+	for _, ref := range []string{git.BranchPrefix + parent, git.RemotePrefix + s.route.BaseRemote + "/" + parent} {
 		if id := p.refs[ref].ID; id != "" {
 			logs, _ := s.repo.Moves(ctx, []string{ref}) // without one, the comment may list more than it needs to
 			for _, move := range append(logs[ref], git.Move{ID: id}) {
@@ -64,30 +59,54 @@ func (s *session) readOldRevision(ctx context.Context, p proposal, d delivery) (
 			}
 		}
 	}
-	rng, err := s.repo.RangeOf(ctx, p.branch, d.push.Old, base)
-	if err != nil {
-		return revision{}, err
-	}
-	return s.readRevision(ctx, rng)
+	return base
 }
 
-func (s *session) readRevision(ctx context.Context, rng *git.Range) (r revision, err error) {
-	r = revision{tip: rng.Tip, commits: len(rng.IDs)}
-	if r.base, err = s.repo.MergeBase(ctx, rng.Tip, rng.Base.Tips); err == nil {
-		r.files, err = s.repo.FilePatches(ctx, r.base, rng.Tip)
+// revision is one state of a pull request: its commits, and what they do to each file.
+type revision struct {
+	tip, base object.ID
+	commits   int
+	files     map[string]classify.Change
+}
+
+func (s *session) readRevision(ctx context.Context, branch string, tip object.ID, base git.Base) (r revision, err error) {
+	rng, err := s.repo.RangeOf(ctx, branch, tip, base)
+	if err != nil {
+		return r, err
+	}
+	r = revision{tip: tip, commits: len(rng.IDs), files: map[string]classify.Change{}}
+	if r.base, err = s.repo.MergeBase(ctx, tip, base.Tips); err != nil {
+		return r, err
+	}
+	changes, err := s.repo.ChangesBetween(ctx, r.base, tip)
+	for _, c := range changes {
+		r.files[c.Path] = c
 	}
 	return r, err
 }
 
-// explainPush writes the comment, in Markdown.
-func explainPush(before, after revision, base string) string {
+// changedFiles leaves out, of the files that differ between two revisions, those
+// that differ only through the base: the branch does the same to them as before.
+func changedFiles(before, after revision, differing []string) []string {
+	slices.Sort(differing)
+	return slices.DeleteFunc(differing, func(path string) bool {
+		old, now := before.files[path], after.files[path]
+		sameLines := slices.EqualFunc(old.Hunks, now.Hunks, func(a, b classify.Hunk) bool {
+			return slices.Equal(a.Removed, b.Removed) && slices.Equal(a.Added, b.Added)
+		})
+		untouched := old.Path == "" && now.Path == ""
+		return untouched || old.Old != now.Old && len(now.Hunks) > 0 && sameLines
+	})
+}
+
+// pushComment writes the comment, in Markdown.
+func pushComment(before, after revision, changed []string, base string) string {
 	text := fmt.Sprintf("Force-pushed from %s (%s) to %s (%s)",
 		before.tip.Short(), phrase.Count(before.commits, "commit"), after.tip.Short(), phrase.Count(after.commits, "commit"))
 	rebased := before.base != after.base
 	if rebased {
 		text += ", onto the present " + sanitize.Code(base)
 	}
-	changed := changedFiles(before, after)
 	switch {
 	case len(changed) == 0 && rebased:
 		return text + ". Apart from the base, the code is the same."
@@ -99,7 +118,7 @@ func explainPush(before, after revision, base string) string {
 		text += ". This changed:\n"
 	}
 	for _, path := range changed[:min(len(changed), maxCommentFiles)] {
-		text += "\n- " + sanitize.Code(path) + lineCounts(before.files[path].Lines, after.files[path].Lines)
+		text += "\n- " + sanitize.Code(path) + lineCounts(before.files[path], after.files[path])
 	}
 	if more := len(changed) - maxCommentFiles; more > 0 {
 		text += "\n- and " + phrase.Count(more, "more file")
@@ -107,26 +126,16 @@ func explainPush(before, after revision, base string) string {
 	return text
 }
 
-// changedFiles lists the files to which the branch now does something else.
-func changedFiles(before, after revision) []string {
-	paths := slices.Concat(slices.Collect(maps.Keys(before.files)), slices.Collect(maps.Keys(after.files)))
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool {
-		old, now := before.files[path], after.files[path]
-		baseChanged := old.Before != now.Before
-		return old.After == now.After || baseChanged && len(now.Lines) > 0 && slices.Equal(old.Lines, now.Lines)
-	})
-}
-
-// lineCounts says how many lines a file has gained and lost between two of its patches.
-func lineCounts(before, after []string) string {
+// lineCounts says how many lines a file has gained and lost from one change of it to the other.
+func lineCounts(before, after classify.Change) string {
 	gained := map[string]int{}
-	for sign, lines := range map[int][]string{-1: before, 1: after} {
-		for _, line := range lines {
-			if strings.HasPrefix(line, "+") {
-				gained[line[1:]] += sign
-			} else {
-				gained[line[1:]] -= sign
+	for sign, change := range map[int]classify.Change{-1: before, 1: after} {
+		for _, hunk := range change.Hunks {
+			for _, line := range hunk.Added {
+				gained[line] += sign
+			}
+			for _, line := range hunk.Removed {
+				gained[line] -= sign
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -49,13 +50,13 @@ func (d *draft) write(path string, title sanitize.Title, body sanitize.Body) err
 
 // writeOwn sets an earlier draft aside first: someone may have edited it.
 func (d *draft) writeOwn(title sanitize.Title, body sanitize.Body) error {
-	if err := os.MkdirAll(filepath.Dir(d.own), 0o777); err != nil {
+	if err := git.MakeSharedDir(filepath.Dir(d.own)); err != nil {
 		return err
 	}
 	old, err := os.ReadFile(d.own)
 	if err == nil && !d.ownIsRead && !isSpare(string(old), title, body) {
 		aside := filepath.Join(filepath.Dir(d.own)+"-old", filepath.Base(d.own))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(aside), 0o777), os.Rename(d.own, aside)); err != nil {
+		if err := errors.Join(git.MakeSharedDir(filepath.Dir(aside)), os.Rename(d.own, aside)); err != nil {
 			return err
 		}
 		d.note("the earlier draft is now " + aside)

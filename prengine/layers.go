@@ -117,6 +117,7 @@ func (s *session) lookUpStack(ctx context.Context, srv *server, layers []*layer)
 		case s.isSomeoneElses(ctx, srv, l):
 			l.skip = fmt.Sprintf("%s is %s's, and you have not changed it", s.ref(l.pull), l.pull.Author)
 		default:
+			s.templates.fresh = s.templates.fresh || l.pull == nil
 			l.offer, err = s.withoutLanded(ctx, srv, l)
 		}
 		if err != nil {

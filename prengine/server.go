@@ -41,6 +41,7 @@ func (s *session) connect(ctx context.Context) (*server, error) {
 		return nil, err
 	}
 	srv := &server{client, repo, repo.Name}
+	s.templates.srv = srv
 	if s.route.IsFork() {
 		// The fork may have been renamed; a token need not be able to see it.
 		fork, _ := client.Repo(ctx, s.route.HeadRepo)

@@ -32,8 +32,7 @@ type proposal struct {
 	overwrite bool
 }
 
-// session is what all steps share. It is set up before the first, and they add
-// only warnings.
+// session is what all steps share. It holds nothing about any one branch's proposal.
 type session struct {
 	opts      Options
 	repo      *git.Repo
@@ -43,6 +42,7 @@ type session struct {
 	feature   string
 	online    bool       // whether the server may be asked
 	lock      *lock.Lock // nil in a preview
+	templates templateSource
 	warnings  []string
 }
 

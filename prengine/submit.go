@@ -18,6 +18,9 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 		return Result{}, err
 	}
 	srv, p, err := s.settle(ctx, o)
+	if err != nil || p.landed {
+		s.templates.srv = nil
+	}
 
 	// The text is composed even after a failure or Ctrl-C, to be saved as a draft.
 	var textErr error
@@ -63,7 +66,7 @@ func (s *session) settle(ctx context.Context, o offer) (srv *server, p proposal,
 	if err != nil {
 		return srv, p, err
 	}
-	p.offer = settled
+	p.offer, s.templates.fresh = settled, p.pull == nil
 	// A colleague's commits are easy to take in now, and may conflict once tidied.
 	if s.opts.Tidy != nil {
 		if _, err := s.planPush(ctx, srv, []proposal{p}); err != nil {

@@ -22,6 +22,12 @@ func (r *Repo) CommitChanges(ctx context.Context, ids []object.ID) (map[object.I
 	return parseCommitChanges(out), err
 }
 
+// ChangesBetween is [Repo.CommitChanges] for the whole way from one commit to another.
+func (r *Repo) ChangesBetween(ctx context.Context, from, to object.ID) ([]classify.Change, error) {
+	changes, err := r.CommitChanges(ctx, []object.ID{to + " " + from}) // git reads this as a commit and its parent
+	return changes[to], err
+}
+
 // parseCommitChanges reads, for each commit: its id, a raw line for each file, and
 // then the patches in the same order.
 func parseCommitChanges(out string) map[object.ID][]classify.Change {
