@@ -1,50 +1,79 @@
-// Package codeowners reads a CODEOWNERS file as GitHub does. It does no I/O.
+// Package codeowners reads a CODEOWNERS file in the syntax of each forge. It does no I/O.
 package codeowners
 
 import (
 	"slices"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
 // File is a parsed CODEOWNERS file. The zero File owns nothing.
 type File struct {
-	// Skipped has the numbers of the invalid lines, which GitHub ignores too.
+	// Skipped has the numbers of the invalid lines, which the forge ignores too.
 	Skipped []int
 
-	rules []rule
+	sections []*section
+}
+
+// A section is a list of rules, of which the last that matches a file counts.
+// Every section has its say. So globs make one section, and regular expressions one each.
+type section struct {
+	name     string
+	rules    []rule
+	excluded []matcher
 }
 
 type rule struct {
-	pattern pattern
-	owners  []string
+	matcher
+	owners []string
+}
+
+// A matcher tells whether it applies to a path, which is given whole and as its names.
+type matcher interface {
+	matches(path string, names []string) bool
 }
 
 // Parse reads decoded text. No line can make it fail.
-func Parse(text string) File {
+func Parse(text string, syntax forge.CodeOwnersSyntax) File {
 	var f File
+	read := f.globReader()
+	switch syntax {
+	case forge.OwnerSections:
+		read = f.sectionReader()
+	case forge.OwnerRegexps:
+		read = f.readRegexp
+	}
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		words := split(line)
-		if len(words) == 0 {
-			continue
-		}
-		p, valid := compile(words[0])
-		if !valid || slices.ContainsFunc(words[1:], func(word string) bool { return !isOwner(word) }) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' && !read(line) {
 			f.Skipped = append(f.Skipped, number)
-			continue
 		}
-		f.rules = append(f.rules, rule{p, words[1:]})
 	}
 	return f
 }
 
 // Owners returns who owns the file at path: @user, @org/team or e-mail addresses.
-// The last rule that matches decides, even if it names nobody.
-func (f File) Owners(path string) []string {
+func (f File) Owners(path string) (owners []string) {
 	names := strings.Split(path, "/")
-	for _, r := range slices.Backward(f.rules) {
-		if r.pattern.matches(names) {
+	for _, s := range f.sections {
+		for _, owner := range s.owners(path, names) {
+			if !slices.ContainsFunc(owners, func(other string) bool { return strings.EqualFold(owner, other) }) {
+				owners = append(owners, owner)
+			}
+		}
+	}
+	return owners
+}
+
+// owners returns those of the last rule that matches, even if it names nobody.
+func (s *section) owners(path string, names []string) []string {
+	if slices.ContainsFunc(s.excluded, func(m matcher) bool { return m.matches(path, names) }) {
+		return nil
+	}
+	for _, r := range slices.Backward(s.rules) {
+		if r.matches(path, names) {
 			return r.owners
 		}
 	}
@@ -54,7 +83,7 @@ func (f File) Owners(path string) []string {
 // OwnersOfAll returns the owners of any of the files, those of most files first.
 func (f File) OwnersOfAll(paths []string) []string {
 	var owners []string
-	files := map[string]int{} // by lower-case name, as GitHub ignores case
+	files := map[string]int{} // by lower-case name, as forges ignore case
 	for _, path := range paths {
 		for _, owner := range f.Owners(path) {
 			key := strings.ToLower(owner)
@@ -65,35 +94,4 @@ func (f File) OwnersOfAll(paths []string) []string {
 	}
 	slices.SortStableFunc(owners, func(a, b string) int { return files[strings.ToLower(b)] - files[strings.ToLower(a)] })
 	return owners
-}
-
-// split returns a line's words up to a comment. A backslash keeps a space in a word.
-func split(line string) []string {
-	var words []string
-	for {
-		if line = strings.TrimLeft(line, " \t\r\n"); line == "" || line[0] == '#' {
-			return words
-		}
-		end := 0
-		for end < len(line) && strings.IndexByte(" \t\r\n", line[end]) < 0 {
-			if line[end] == '\\' && end+1 < len(line) && line[end+1] != '\n' {
-				end++
-			}
-			end++
-		}
-		words, line = append(words, line[:end]), line[end:]
-	}
-}
-
-func isOwner(word string) bool {
-	local, name, found := strings.Cut(word, "@")
-	if local != "" {
-		return found && strings.Contains(name, ".") && isName(name) && isName(strings.NewReplacer("+", "", "'", "", "%", "").Replace(local))
-	}
-	org, team, isTeam := strings.Cut(name, "/")
-	return isName(org) && (!isTeam || isName(team))
-}
-
-func isName(s string) bool {
-	return s != "" && strings.Trim(strings.ToLower(s), "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
 }

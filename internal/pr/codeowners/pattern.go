@@ -9,11 +9,10 @@ import (
 // number of names.
 type pattern []string
 
-// compile reads gitignore's syntax, less what GitHub leaves out: "!" and "\#" make
-// a line invalid, brackets are plain characters, and "docs/*" does not reach
-// into folders.
+// compile reads gitignore's syntax, less what forges leave out: brackets are plain
+// characters, and "docs/*" does not reach into folders.
 func compile(text string) (pattern, bool) {
-	if text[0] == '!' || strings.HasPrefix(text, `\#`) || strings.Contains(text, "***") {
+	if strings.Contains(text, "***") {
 		return nil, false
 	}
 	text = strings.NewReplacer(`\\`, `\\`, `\[`, `\[`, `\]`, `\]`, "[", `\[`, "]", `\]`).Replace(text)
@@ -38,7 +37,7 @@ func compile(text string) (pattern, bool) {
 
 // matches goes back only to the latest "**", so that no pattern takes more than
 // its length times the path's.
-func (p pattern) matches(names []string) bool {
+func (p pattern) matches(_ string, names []string) bool {
 	glob, name := 0, 0
 	retryGlob, retryName := -1, 0
 	for name < len(names) {

@@ -20,8 +20,8 @@ var kindOfFiles = map[classify.Kind]form.Kind{
 	classify.Test: form.TestsOnly, classify.Docs: form.Documentation, classify.CI: form.CI, classify.Build: form.Build,
 }
 
-// kind returns the type of the change as a whole: the type of the commit that gives
-// the title, or what the files or its first word show. If they leave doubt, it is empty.
+// kind returns the type of the change as a whole: a feature if it has one, else the type
+// of the commit that gives the title, or what the files or its first word show. If they leave doubt, it is empty.
 func (s story) kind(files []File) form.Kind {
 	var lead change
 	if s.lead != nil {
@@ -32,6 +32,8 @@ func (s story) kind(files []File) form.Kind {
 	switch only, alike := onlyKind(files); {
 	case lead.Type != message.Feat && lead.Type != message.Fix && (lead.Scope == "deps" || upgrades && !hasKind(files, classify.Code)):
 		return form.Dependencies
+	case slices.ContainsFunc(s.changes, func(c *change) bool { return c.Type == message.Feat }):
+		return form.Feature
 	case lead.Type != "":
 		return kindOfType[lead.Type]
 	case alike && only != classify.Code:

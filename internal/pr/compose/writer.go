@@ -143,6 +143,9 @@ func (w *writer) takeOut(v *view, topic form.Topic, level int) (part view) {
 		}
 	case form.Breaking:
 		part.Breaking, v.Breaking = v.Breaking, nil
+		if w.answers().Compatible && form.Parse(w.template).AsksWhetherBreaking() {
+			part.Why = "No."
+		}
 	case form.Issues:
 		part.Closes, part.Related, v.Closes, v.Related = v.Closes, v.Related, nil, nil
 	case form.Tests:

@@ -118,7 +118,7 @@ func (f Form) fillIssues(a Answers) (filled []Filled) {
 func (b issueBlank) fill(refs []string) Filled {
 	separator := ", "
 	if b.verb != "" {
-		separator += strings.ToLower(b.verb) + " "
+		separator += b.verb + " "
 	}
 	text, blank := b.line.Text, b.line.visible[b.start:b.end]
 	// Spaces and comments around the placeholder stay.

@@ -171,8 +171,8 @@ func isNote(bold, rest string) bool {
 
 // isLabelHeading accepts "Description:" and "Test plan:", and not the end of a sentence.
 func isLabelHeading(name string) bool {
-	words := strings.Fields(strings.ToLower(name))
-	return len(words) == 1 || len(words) <= 3 && name[0] < 'a' && topicOf(words) != ""
+	length := len(strings.Fields(name))
+	return length == 1 || length > 1 && length <= 3 && name[0] < 'a' && topicOf(markdown.Words(strings.ToLower(name))) != ""
 }
 
 // says reports whether words has one of those in a list with spaces between them.

@@ -24,7 +24,7 @@ const (
 	describing = `summary description describe overview tldr dr purpose goal objective about
 		beschreibung zusammenfassung descripción resumen descrição resumo résumé descrizione описание
 		概要 説明 描述 说明 摘要 概述 개요 설명 요약`
-	changing = `what changes change changed changeset solution implementation approach how new done
+	changing = `what changes change changed changeset solution implementation approach how new done detail details
 		änderungen cambios alterações mudanças changements изменения 変更内容 変更点 变更内容 改动 변경 변경사항 작업`
 	reasoning = `why motivation motivations reason reasons reasoning rationale problem context background justification
 		motivación motivação contexto contexte 背景 目的 动机 배경`
@@ -32,10 +32,10 @@ const (
 		pruebas testes тестирование テスト 测试 테스트`
 	// filler says nothing about what a heading is for.
 	filler = `a an the of your this these that in and or to for with by is are was were be been being has have had it its i we you
-		please provide write add explain list give required optional short brief briefly detailed detail details general high level
+		please provide write add explain list give required optional short brief briefly detailed general high level
 		pr prs mr pull merge request patch commit code proposed made make making key main major notable included include introduced
 		introduce introduces does do did need needed necessary important good kind s tl fix fixes solve solves solved solving
-		address addresses accomplish trying behavior behaviour statement work works here 사항 내용`
+		address addresses accomplish trying feature bug implement implements behavior behaviour statement work works here 사항 내용`
 )
 
 // topicOf returns what a heading asks for, or "" if commits cannot tell.
@@ -53,13 +53,13 @@ func topicOf(words []string) Topic {
 		return Issues
 	case namesAnotherSubject(words):
 		return ""
+	case says(words, "problem") && !says(words, "solution"):
+		return Reason
 	case says(words, describing):
 		return Description
-	case says(words, "problem") && !says(words, "solution"), says(words, reasoning) && !says(words, "what"):
+	case says(words, reasoning) && !says(words, "what"):
 		return Reason
 	case says(words, changing):
-		return Changes
-	case says(words, "details"):
 		return Changes
 	}
 	return ""
@@ -83,11 +83,14 @@ func namesAnotherSubject(words []string) bool {
 
 // fitAsDescription scores a heading as the place for our main text, which is 0 if
 // it asks for something else.
-func fitAsDescription(words []string) int {
+func (s section) fitAsDescription() int {
+	words := s.words
 	switch topic := topicOf(words); {
+	case (topic == Description || topic == Changes) && s.offersKinds():
+		return 2
 	case topic == Description:
 		return 5
-	case topic == Changes && !says(words, "how implementation approach details"):
+	case topic == Changes && (says(words, "what") || !says(words, "how implementation approach detail details")):
 		return 4
 	case topic == Reason, topic == Changes:
 		return 3
@@ -105,14 +108,16 @@ func fitAsDescription(words []string) int {
 func (f Form) assign() map[Topic]section {
 	best, bestFit := 0, 0
 	for i, s := range f.sections {
-		if fit := fitAsDescription(s.words); fit > bestFit {
+		if fit := s.fitAsDescription(); fit > bestFit {
 			best, bestFit = i, fit
 		}
 	}
 	assigned := map[Topic]section{Description: f.sections[best]}
 	for i, s := range f.sections {
 		topic := topicOf(s.words)
-		if topic == Description && says(s.words, "purpose goal objective") {
+		if s.offersKinds() {
+			topic = Type
+		} else if topic == Description && says(s.words, "purpose goal objective") {
 			topic = Reason
 		} else if topic == Description { // a second one asks for more detail
 			topic = Changes

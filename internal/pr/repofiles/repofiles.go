@@ -1,6 +1,6 @@
 // Package repofiles finds the committed files that shape a pull request: its
-// templates, CODEOWNERS and a feature's specs. It reads commits, as GitHub
-// does, so a sparse or dirty work tree changes nothing.
+// templates, CODEOWNERS and a feature's specs. It reads commits, as forges
+// do, so a sparse or dirty work tree changes nothing.
 package repofiles
 
 import (
@@ -9,16 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
-// MaxCodeOwners is the size from which GitHub ignores a CODEOWNERS file.
+// MaxCodeOwners is the size from which a CODEOWNERS file is not read, as on GitHub.
 const MaxCodeOwners = 3_000_000
-
-// places are where GitHub looks, in order.
-var places = []string{".github/", "", "docs/"}
 
 // File is a file in a commit.
 type File struct {
@@ -28,13 +26,14 @@ type File struct {
 
 // Snapshot is the files of one commit.
 type Snapshot struct {
-	reader *git.Reader
-	format object.Format
-	dirs   map[string][]object.Change // by path, which is empty or ends in a slash
+	dialect forge.Dialect
+	reader  *git.Reader
+	format  object.Format
+	dirs    map[string][]object.Change // by path, which is empty or ends in a slash
 }
 
-// At opens the files of a commit.
-func At(repo *git.Repo, reader *git.Reader, commit object.ID) (*Snapshot, error) {
+// At opens the files of a commit. The dialect says where to look.
+func At(repo *git.Repo, reader *git.Reader, commit object.ID, dialect forge.Dialect) (*Snapshot, error) {
 	objects, err := reader.Read([]object.ID{commit})
 	if err != nil {
 		return nil, err
@@ -43,23 +42,26 @@ func At(repo *git.Repo, reader *git.Reader, commit object.ID) (*Snapshot, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{reader: reader, format: repo.Format, dirs: map[string][]object.Change{}}
+	s := &Snapshot{dialect: dialect, reader: reader, format: repo.Format, dirs: map[string][]object.Change{}}
 	s.dirs[""], err = s.readTree(parsed.Tree)
 	return s, err
 }
 
 // Templates are a repository's pull request templates.
 type Templates struct {
-	// Default is the one that GitHub applies by itself, or nil.
+	// Default is the one that the forge applies by itself, or nil.
 	Default *File
-	// Choices are those in a PULL_REQUEST_TEMPLATE folder.
+	// Choices are those in a folder of templates.
 	Choices []File
 }
 
 // Templates finds the pull request templates.
 func (s *Snapshot) Templates() (Templates, error) {
-	var found Templates
-	for _, place := range places {
+	found, err := s.inTemplateFolder()
+	if err != nil {
+		return found, err
+	}
+	for _, place := range s.dialect.TemplatePlaces {
 		entries, err := s.list(place)
 		if err != nil {
 			return found, err
@@ -76,6 +78,22 @@ func (s *Snapshot) Templates() (Templates, error) {
 		}
 	}
 	return found, nil
+}
+
+// inTemplateFolder reads the folder of a forge that names all its templates.
+func (s *Snapshot) inTemplateFolder() (found Templates, err error) {
+	if s.dialect.TemplateFolder == "" {
+		return found, nil
+	}
+	files, err := s.textFiles(s.dialect.TemplateFolder)
+	for _, f := range files {
+		if found.Default == nil && strings.EqualFold(path.Base(f.Path), "default.md") {
+			found.Default = &f
+		} else {
+			found.Choices = append(found.Choices, f)
+		}
+	}
+	return found, err
 }
 
 // All lists the default template, if any, and then the choices.
@@ -111,9 +129,9 @@ func (t Templates) Pick(name string) *File {
 
 // CodeOwners returns the CODEOWNERS file that counts, or nil.
 func (s *Snapshot) CodeOwners() (*File, error) {
-	for _, place := range places {
-		if e, err := s.find(place, "CODEOWNERS"); err != nil || e.IsFile() {
-			return &File{place + "CODEOWNERS", e.ID}, err
+	for _, file := range s.dialect.CodeOwnersPaths {
+		if e, err := s.find(path.Split(file)); err != nil || e.IsFile() {
+			return &File{file, e.ID}, err
 		}
 	}
 	return nil, nil
