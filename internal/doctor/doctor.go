@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/github"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
@@ -44,12 +45,13 @@ type exam struct {
 	repo    *git.Repo
 	base    git.Base
 	server  *forge.Server
+	dialect forge.Dialect
 	feature string
 }
 
 // Run makes every check, whatever the earlier ones found. feature may be empty.
 func Run(ctx context.Context, feature string) []Check {
-	e := &exam{givenFeature: feature}
+	e := &exam{givenFeature: feature, dialect: github.Provider{}.Dialect()}
 	var checks []Check
 	for _, step := range []struct {
 		name      string

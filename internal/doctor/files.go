@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
-	"github.com/git-zerg/git-zerg/internal/forge/github"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/codeowners"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
@@ -32,7 +31,7 @@ func (e *exam) inCommits(ctx context.Context, look func(*repofiles.Snapshot) Che
 	}
 	check := found(Skipped, "needs a commit")
 	for _, id := range commits {
-		files, err := repofiles.At(e.repo, reader, id)
+		files, err := repofiles.At(e.repo, reader, id, e.dialect)
 		if err != nil {
 			return damaged(err)
 		}
@@ -55,7 +54,7 @@ func (e *exam) checkTemplate(ctx context.Context) Check {
 		}
 		// The error is not shown, since it quotes the file.
 		sample := []classify.Commit{{Message: "feat: one\n\nWhy."}, {Message: "fix: another"}}
-		if _, err := compose.New(compose.Input{Dialect: github.Provider{}.Dialect(), Commits: sample, GoTemplate: source}); err != nil {
+		if _, err := compose.New(compose.Input{Dialect: e.dialect, Commits: sample, GoTemplate: source}); err != nil {
 			return found(Warning, "%s fails on a sample branch", check.Detail).fix("see why with `git zerg pr --dry-run`")
 		}
 	}
@@ -63,14 +62,14 @@ func (e *exam) checkTemplate(ctx context.Context) Check {
 	if choice == "none" {
 		return found(OK, "turned off by zerg.template")
 	}
-	check := e.inCommits(ctx, func(files *repofiles.Snapshot) Check { return checkCommittedTemplate(files, choice) })
+	check := e.inCommits(ctx, func(files *repofiles.Snapshot) Check { return e.checkCommittedTemplate(files, choice) })
 	if check.Status == Absent && choice != "" {
 		_, check = e.readTemplateFile("template")
 	}
 	return check
 }
 
-func checkCommittedTemplate(files *repofiles.Snapshot, choice string) Check {
+func (e *exam) checkCommittedTemplate(files *repofiles.Snapshot, choice string) Check {
 	templates, err := files.Templates()
 	if err != nil {
 		return damaged(err)
@@ -81,7 +80,7 @@ func checkCommittedTemplate(files *repofiles.Snapshot, choice string) Check {
 			fix("pick one with --template NAME, or with: git config zerg.template NAME")
 	}
 	if picked == nil {
-		return found(Absent, "the built-in layout is used").fix("for your own, commit .github/pull_request_template.md")
+		return found(Absent, "the built-in layout is used").fix("for your own, commit " + repofiles.UsualTemplate(e.dialect))
 	}
 	if _, err := files.Read(*picked, textfile.MaxSize); err != nil {
 		return fromError(Unreadable, err).fix("mend that file and commit it")
@@ -109,16 +108,16 @@ func (e *exam) checkCodeOwners(ctx context.Context) Check {
 			return damaged(err)
 		}
 		if file == nil {
-			return found(Absent, "no reviewers are suggested").fix("to name some, commit .github/CODEOWNERS")
+			return found(Absent, "no reviewers are suggested").fix("to name some, commit " + e.dialect.CodeOwnersPaths[0])
 		}
 		text, err := files.Read(*file, repofiles.MaxCodeOwners)
 		if err != nil {
 			return fromError(Unreadable, err).fix("mend that file and commit it")
 		}
-		if skipped := codeowners.Parse(text).Skipped; len(skipped) > 0 {
+		if skipped := codeowners.Parse(text, e.dialect.CodeOwnersSyntax).Skipped; len(skipped) > 0 {
 			const shown = 10
 			lines := strings.Trim(fmt.Sprint(skipped[:min(len(skipped), shown)]), "[]")
-			return found(Warning, "%s: GitHub ignores invalid lines, such as: %s", file.Path, strings.ReplaceAll(lines, " ", ", ")).
+			return found(Warning, "%s: %s ignores invalid lines, such as: %s", file.Path, e.dialect.Name, strings.ReplaceAll(lines, " ", ", ")).
 				fix("write each line as a pattern followed by @user, @org/team or an address")
 		}
 		return found(OK, "%s", file.Path)

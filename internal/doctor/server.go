@@ -15,6 +15,7 @@ func (e *exam) checkRemote(ctx context.Context) Check {
 	if err != nil {
 		return fromError(Failed, err)
 	}
+	e.dialect = r.Dialect
 	server, err := r.Server()
 	if err != nil && r.Repo.Name.IsZero() {
 		return fromError(Absent, err)

@@ -78,7 +78,7 @@ func isInstruction(lines []Line) bool {
 	return !strings.HasSuffix(text, ":") || next < 0 || isPlaceholder(lines[1+next]) || !isOption(lines[1+next])
 }
 
-var placeholder = pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
+var placeholder = pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
 	`\[(?:add|describe|explain|list|provide|insert|brief|your) [^\]]*\]|.{0,60}\[replace me\])$`)
 
 // isPlaceholder recognises a line that only holds the place of an answer, such as "- Change 1".

@@ -80,6 +80,14 @@ func (s *Snapshot) Templates() (Templates, error) {
 	return found, nil
 }
 
+// UsualTemplate returns a path at which the forge finds a default template.
+func UsualTemplate(d forge.Dialect) string {
+	if d.TemplateFolder != "" {
+		return d.TemplateFolder + "Default.md"
+	}
+	return d.TemplatePlaces[0] + "pull_request_template.md"
+}
+
 // inTemplateFolder reads the folder of a forge that names all its templates.
 func (s *Snapshot) inTemplateFolder() (found Templates, err error) {
 	if s.dialect.TemplateFolder == "" {
