@@ -106,6 +106,10 @@ func pushFailure(where string, err error) error {
 	switch {
 	case err == nil, errors.Is(err, context.Canceled):
 		return err
+	case errors.Is(err, git.ErrWorkflowDenied):
+		return failure.Auth.Errorf("could not push to %s: %w", where, err).
+			Hint("a change to .github/workflows needs an app's or a fine-grained token with Workflows: write, or a classic one with the workflow scope").
+			Hint("in a workflow, give that token to actions/checkout; no `permissions:` entry lets the workflow's own token do it")
 	case errors.Is(err, git.ErrDenied):
 		return failure.Auth.Errorf("could not push to %s: %w", where, err).
 			Hint("git pushes with its own credentials, not with the API's token; without write access, push to a fork").

@@ -11,8 +11,13 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// ErrDenied means that the remote wants other credentials.
-var ErrDenied = errors.New("access was denied")
+// Reasons why a transfer fails, to test for with [errors.Is].
+var (
+	// ErrDenied means that the remote wants other credentials.
+	ErrDenied = errors.New("access was denied")
+	// ErrWorkflowDenied means that the credentials may push, but not change a CI workflow.
+	ErrWorkflowDenied = errors.New("a change to a workflow was denied")
+)
 
 // RemoteMovedError means that a remote branch is no longer where it was seen.
 type RemoteMovedError struct{ Branch string }
@@ -107,7 +112,11 @@ func (r *Repo) push(ctx context.Context, remote Remote, options, refspecs []stri
 	if len(reasons) == 0 {
 		return err
 	}
-	return fmt.Errorf("%w\n%s", err, strings.Join(reasons, "\n"))
+	err = fmt.Errorf("%w\n%s", err, strings.Join(reasons, "\n"))
+	if strings.Contains(err.Error(), "to create or update workflow") {
+		return fmt.Errorf("%w: %w", ErrWorkflowDenied, err)
+	}
+	return err
 }
 
 // pushesSubmodules reports whether git push would first push the submodules'
