@@ -36,15 +36,15 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 		return sent, err
 	}
 	mover := &baseMover{session: s, srv: srv}
+	defer func() { mover.relink(ctx, sent) }()
+	if err := s.pushSafely(ctx, mover, proposals, plan, sent); err != nil {
+		return sent, err
+	}
 	defer func() {
-		mover.relink(ctx, sent)
 		for i, p := range proposals {
 			s.remember(ctx, p, sent[i].pull)
 		}
 	}()
-	if err := s.pushSafely(ctx, mover, proposals, plan, sent); err != nil {
-		return sent, err
-	}
 
 	for i, p := range proposals {
 		// An editor or a pre-push hook can take minutes, in which people go on writing.

@@ -67,7 +67,7 @@ func (s *session) account(d delivery) string {
 	case d.URL != "":
 		done += fmt.Sprintf("; the %s is at %s", s.noun(), d.URL)
 	}
-	if d.pull != nil && d.pull.Base != d.Base {
+	if d.pull != nil && d.pull.Base != d.Base && (d.Pushed || d.pull.Base != d.before.Base) {
 		done += fmt.Sprintf(", and has yet to be moved from %s to %s", d.pull.Base, d.Base)
 	}
 	return done

@@ -145,17 +145,18 @@ func (m *baseMover) warnOfLeftBehind(parked []parkedPull) {
 	}
 }
 
-// relink makes the forge's own stack again, in the new order, if it was taken apart.
+// relink makes the forge's own stack again, in the order of the bases, if it was taken apart.
 func (m *baseMover) relink(ctx context.Context, sent []delivery) {
 	if len(m.unlinked) == 0 {
 		return
 	}
 	var chain []int
-	var top *forge.Pull
-	for _, d := range sent {
-		if d.pull != nil && (top == nil || d.pull.Base == top.Head.Branch) {
-			chain, top = append(chain, d.pull.Number), d.pull
+	for base := sent[0].Base; len(chain) < len(sent); {
+		next := slices.IndexFunc(sent, func(d delivery) bool { return d.pull != nil && d.pull.Base == base })
+		if next < 0 {
+			break
 		}
+		chain, base = append(chain, sent[next].pull.Number), sent[next].Head
 	}
 	if len(chain) < 2 || len(chain) < len(sent) {
 		m.warn(fmt.Sprintf("%s's own stack was taken apart, since it allows no change of base; if you want it back, link the %ss again on the server",
