@@ -122,6 +122,9 @@ func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
 			Hint("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", op)
 	}
 	if r.Branch == "" {
+		if pause, paused := r.Pauses()[filepath.Clean(r.GitDir)]; paused {
+			return "", r.pausedError(r.GitDir, pause)
+		}
 		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; %w", failure.ErrUnchanged).
 			Hint("switch to your branch with `git switch NAME`, or start one here with `git switch -c NAME`")
 	}

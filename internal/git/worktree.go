@@ -14,11 +14,7 @@ import (
 // record of it is the folder of the same name under CommonDir/worktrees.
 func (r *Repo) AddWorktree(ctx context.Context, dir string, commit object.ID, config []string) (*Repo, error) {
 	tree := *r
-	// These would point the new work tree's commands at the user's index and files.
-	tree.env = slices.DeleteFunc(slices.Clone(r.env), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
-	})
+	tree.env = withoutWorkTree(r.env)
 	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, slices.Concat(config, []string{"worktree", "add", "-q", "--detach", dir, string(commit)})...)
 	tree.dir, tree.WorkTree, tree.GitDir, tree.Branch = dir, dir, filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir)), ""
 	return &tree, add.Run()
@@ -34,12 +30,7 @@ func (r *Repo) BusyBranches(ctx context.Context) (map[string]bool, error) {
 			busy[branch] = true
 		}
 	}
-	gitDirs := []string{r.CommonDir}
-	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
-	for _, entry := range linked {
-		gitDirs = append(gitDirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
-	}
-	for _, dir := range gitDirs {
+	for _, dir := range r.gitDirs() {
 		for _, backend := range []string{"rebase-merge", "rebase-apply"} {
 			if name, err := os.ReadFile(filepath.Join(dir, backend, "head-name")); err == nil {
 				busy[strings.TrimSpace(string(name))] = true

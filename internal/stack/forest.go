@@ -14,6 +14,8 @@ import (
 type Forest struct {
 	// Trunk is the usual one, or the one that was named.
 	Trunk Trunk
+	// Trunks holds that one and the other long-lived branches, by name.
+	Trunks map[string]Trunk
 	// Branches come parents first. Trunks and backups are not among them.
 	Branches []*Branch
 	// Graph holds their commits, and none of Trunk's.
@@ -50,6 +52,7 @@ func Read(ctx context.Context, repo *git.Repo, refs git.Refs, current, trunk str
 		return nil, err
 	}
 	f := &Forest{Trunk: trunkOf(repo, refs, base)}
+	f.Trunks = map[string]Trunk{f.Trunk.Name: f.Trunk}
 	r := reader{Forest: f, current: current, named: trunk != "", nodes: map[string]*node{}}
 	r.collect(ctx, repo, refs)
 	var tips []object.ID
@@ -76,7 +79,7 @@ func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
 		if n.isTrunk = name == repo.DefaultBase(refs) || IsLongLived(repo.Config, name) && n.Record.Parent == "" && n.Record.PullRequest == 0; n.isTrunk {
 			base, _ := repo.ResolveBase(ctx, refs, name) // it exists
 			n.Trunk = trunkOf(repo, refs, base)
-			n.Tip = n.Trunk.Tip
+			n.Tip, r.Trunks[name] = n.Trunk.Tip, n.Trunk
 		}
 		r.nodes[name], r.order = n, append(r.order, n)
 		return n

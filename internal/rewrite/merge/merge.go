@@ -28,6 +28,12 @@ var errUnclear = errors.New("not clearly safe to merge")
 
 // Merger merges within one store, and remembers what it has merged.
 type Merger struct {
+	// Resolutions are the user's answers so far, for [Merger.Settle].
+	Resolutions []Resolution
+	// Answered counts the conflicts that an answer has settled, and Reused lists the files that rerere's did.
+	Answered int
+	Reused   []string
+
 	repo   *git.Repo
 	store  *odb.Store
 	custom map[string]bool // by path: whether git merges it in a special way
@@ -36,7 +42,7 @@ type Merger struct {
 
 // New returns a merger whose results go to store.
 func New(repo *git.Repo, store *odb.Store) *Merger {
-	return &Merger{repo, store, map[string]bool{}, map[versions]object.ID{}}
+	return &Merger{repo: repo, store: store, custom: map[string]bool{}, merged: map[versions]object.ID{}}
 }
 
 // Pick returns the tree that results from applying the commit's change to onto,

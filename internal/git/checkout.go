@@ -1,0 +1,151 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// OtherWorkTree returns the repository as another of its work trees sees it.
+func (r *Repo) OtherWorkTree(ctx context.Context, top string) (*Repo, error) {
+	other, err := (&Repo{dir: top, env: withoutWorkTree(r.env)}).discover(ctx)
+	if err == nil {
+		other.Config = r.Config
+	}
+	return other, err
+}
+
+// WithObjectsOf returns the repository with the objects that lent has; see odb's Lend.
+func (r *Repo) WithObjectsOf(lent *Repo) *Repo {
+	return r.WithEnv(slices.DeleteFunc(slices.Clone(lent.env), func(pair string) bool { return !strings.HasPrefix(pair, "GIT_OBJECT_DIRECTORY=") })...)
+}
+
+// withoutWorkTree leaves out the variables that would point git at the user's own index and files.
+func withoutWorkTree(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+}
+
+// Checkout says how much [Repo.SwitchTrees] does.
+type Checkout []string
+
+// The amounts.
+var (
+	IndexAndFiles = Checkout{"-u"}
+	IndexOnly     = Checkout{"-i"}
+	// Trial does nothing, but fails where IndexAndFiles would.
+	Trial = Checkout{"-u", "-n"}
+	// IndexTrial does the same for IndexOnly.
+	IndexTrial = Checkout{"-i", "-n"}
+)
+
+// SwitchTrees goes from one tree to another as `git switch` does: it writes only
+// the files that differ, keeps uncommitted changes, and fails before it would overwrite one.
+func (r *Repo) SwitchTrees(ctx context.Context, from, to object.ID, how Checkout) error {
+	return r.onIndex(ctx, "", slices.Concat([]string{"read-tree", "-m"}, how, []string{string(from), string(to)})...)
+}
+
+// RefreshIndex has git look again at the files whose times have changed.
+func (r *Repo) RefreshIndex(ctx context.Context) error {
+	return r.onIndex(ctx, "", "update-index", "-q", "--unmerged", "--refresh")
+}
+
+// SetEntries puts each change's New entry in the index, and leaves the files alone.
+func (r *Repo) SetEntries(ctx context.Context, changes []object.Change) error {
+	var input strings.Builder
+	for _, c := range changes {
+		input.WriteString(r.indexLine(c.Path, c.New, 0))
+	}
+	return r.onIndex(ctx, input.String(), "update-index", "-z", "--index-info")
+}
+
+// SetStages marks paths as unmerged in the index.
+func (r *Repo) SetStages(ctx context.Context, files []Unresolved) error {
+	var input strings.Builder
+	for _, f := range files {
+		for stage, entry := range []object.Entry{{}, f.Base, f.Ours, f.Theirs} {
+			if stage == 0 || entry.Exists() {
+				input.WriteString(r.indexLine(f.Path, entry, stage))
+			}
+		}
+	}
+	return r.onIndex(ctx, input.String(), "update-index", "-z", "--index-info")
+}
+
+// indexLine is a line for `git update-index --index-info`, to which mode 0 means removal.
+func (r *Repo) indexLine(path string, entry object.Entry, stage int) string {
+	return fmt.Sprintf("%o %s %d\t%s\x00", uint32(entry.Mode), cmp.Or(entry.ID, r.Format.EmptyTree()), stage, path)
+}
+
+// Stage puts the files in the index as they are, or takes them out if they are gone.
+func (r *Repo) Stage(ctx context.Context, paths []string) error {
+	return r.onIndex(ctx, nulTerminated(paths), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+}
+
+// WriteFiles writes files from the index, even where a sparse checkout leaves them out.
+func (r *Repo) WriteFiles(ctx context.Context, paths []string) error {
+	return r.onIndex(ctx, nulTerminated(paths), "checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin")
+}
+
+// IndexTree writes the index as a tree.
+func (r *Repo) IndexTree(ctx context.Context) (object.ID, error) {
+	out, err := r.indexCommand(ctx, "write-tree").Output()
+	return object.ID(out), err
+}
+
+// Unstaged lists the tracked files that differ from the index, or are unmerged in it.
+func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
+	if err := r.RefreshIndex(ctx); err != nil {
+		return nil, err
+	}
+	out, err := r.Output(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=all")
+	return slices.Compact(splitNUL(out)), err
+}
+
+// Untracked lists the files that git neither tracks nor ignores.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.Output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	return splitNUL(out), err
+}
+
+// IsClean reports whether no tracked file has an uncommitted change. It takes no lock on the index.
+func (r *Repo) IsClean(ctx context.Context) (bool, error) {
+	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=all")
+	return out == "", err
+}
+
+// DetachHead points HEAD at a commit, and leaves the index and the files alone.
+func (r *Repo) DetachHead(ctx context.Context, commit object.ID, reason string) error {
+	return r.updateRefCommand(ctx, reason).Input("option no-deref\x00update HEAD\x00" + string(commit) + "\x00\x00").Run()
+}
+
+// AttachHead points HEAD at a branch, and leaves the index and the files alone.
+func (r *Repo) AttachHead(ctx context.Context, branch, reason string) error {
+	return r.onIndex(ctx, "", "symbolic-ref", "-m", reason, "HEAD", BranchPrefix+branch)
+}
+
+func (r *Repo) onIndex(ctx context.Context, input string, args ...string) error {
+	return r.indexCommand(ctx, args...).Input(input).Run()
+}
+
+// indexCommand prepares a git that no signal cuts short, since it would leave
+// the index locked and files half written.
+func (r *Repo) indexCommand(ctx context.Context, args ...string) *Cmd {
+	cmd := r.Command(context.WithoutCancel(ctx), args...)
+	shield(cmd.Cmd)
+	return cmd
+}
+
+func nulTerminated(paths []string) string {
+	var b strings.Builder
+	for _, path := range paths {
+		b.WriteString(path + "\x00")
+	}
+	return b.String()
+}

@@ -1,0 +1,135 @@
+package merge
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Sides are the three trees of a merge.
+type Sides struct {
+	Base   object.ID `json:"base"`
+	Ours   object.ID `json:"ours"`
+	Theirs object.ID `json:"theirs"`
+}
+
+// Resolution is the tree that the user made of a merge that conflicted.
+type Resolution struct {
+	Sides
+	Tree object.ID `json:"tree"`
+}
+
+// Unsettled is a merge that only the user can finish.
+type Unsettled struct {
+	Sides
+	git.Merged
+}
+
+func (u *Unsettled) Error() string { return "the merge conflicts" }
+
+// Trees merges two trees, itself where that is clear and otherwise by git.
+func (m *Merger) Trees(ctx context.Context, s Sides) (git.Merged, error) {
+	if s.Base != s.Ours && s.Base != s.Theirs {
+		tree, err := m.trees(ctx, "", versions{s.Base, s.Ours, s.Theirs}, m.fileOrAskGit)
+		if !errors.Is(err, errUnclear) {
+			return git.Merged{Clean: true, Tree: m.store.Root(tree)}, err
+		}
+	}
+	return m.store.MergeTrees(s.Base, s.Ours, s.Theirs)
+}
+
+// Settle merges two trees, and meets a conflict with what the user has already
+// answered: in Resolutions, or in git's rerere. Any other is an *Unsettled.
+func (m *Merger) Settle(ctx context.Context, s Sides) (object.ID, error) {
+	if i := slices.IndexFunc(m.Resolutions, func(r Resolution) bool { return r.Sides == s }); i >= 0 {
+		m.Answered++
+		return m.Resolutions[i].Tree, nil
+	}
+	merged, err := m.Trees(ctx, s)
+	if err != nil || merged.Clean {
+		return merged.Tree, err
+	}
+	for _, answer := range []func(context.Context, git.Merged) ([]object.Change, error){m.answeredBefore, m.answeredInRerere} {
+		answers, err := answer(ctx, merged)
+		if err == nil {
+			merged, err = m.Answer(merged, answers)
+		}
+		if err != nil || merged.Clean {
+			m.Answered++
+			return merged.Tree, err
+		}
+	}
+	return "", &Unsettled{s, merged}
+}
+
+// Answer puts resolved files in a merge that conflicted. It is clean once none is left.
+func (m *Merger) Answer(merged git.Merged, files []object.Change) (_ git.Merged, err error) {
+	if len(files) == 0 {
+		return merged, nil
+	}
+	merged.Conflicts = slices.DeleteFunc(slices.Clone(merged.Conflicts), func(u git.Unresolved) bool {
+		return slices.ContainsFunc(files, func(c object.Change) bool { return c.Path == u.Path })
+	})
+	merged.Clean = len(merged.Conflicts) == 0
+	merged.Tree, err = m.store.Edit(merged.Tree, files)
+	return merged, err
+}
+
+// answeredBefore finds the files that were resolved in another merge with the same three versions.
+func (m *Merger) answeredBefore(ctx context.Context, merged git.Merged) (files []object.Change, err error) {
+	for _, r := range m.Resolutions {
+		before, err := m.Trees(ctx, r.Sides)
+		if err != nil {
+			return nil, err
+		}
+		for _, u := range merged.Conflicts {
+			if !slices.Contains(before.Conflicts, u) || slices.ContainsFunc(files, func(c object.Change) bool { return c.Path == u.Path }) {
+				continue
+			}
+			entry, err := m.store.Find(r.Tree, u.Path)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, object.Change{Path: u.Path, New: entry})
+		}
+	}
+	return files, nil
+}
+
+func (m *Merger) answeredInRerere(ctx context.Context, merged git.Merged) (files []object.Change, err error) {
+	if !m.repo.UsesRerere() {
+		return nil, nil
+	}
+	var conflicted []git.ConflictedFile
+	for _, u := range merged.Conflicts {
+		entry, err := m.store.Find(merged.Tree, u.Path)
+		if err != nil {
+			return nil, err
+		}
+		if entry.IsFile() && u.Ours.IsFile() && u.Theirs.IsFile() {
+			blob, err := m.store.Get(entry.ID)
+			if err != nil {
+				return nil, err
+			}
+			conflicted = append(conflicted, git.ConflictedFile{Unresolved: u, Mode: entry.Mode, Data: blob.Data})
+		}
+	}
+	dir, err := m.store.TempDir("rerere")
+	if err != nil {
+		return nil, err
+	}
+	resolved, err := m.repo.Rerere(ctx, dir, conflicted)
+	for _, f := range resolved {
+		files = append(files, object.Change{Path: f.Path, New: object.Entry{Mode: f.Mode, ID: m.store.PutBlob(f.Data)}})
+		m.Reused = append(m.Reused, f.Path)
+	}
+	return files, err
+}
+
+// Expect reads at once how git merges some files, which would otherwise cost a process each.
+func (m *Merger) Expect(ctx context.Context, paths []string) error {
+	return m.prefetch(ctx, nil, paths)
+}

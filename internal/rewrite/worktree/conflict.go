@@ -1,0 +1,250 @@
+package worktree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+// Scene is a conflict as it is put in a work tree, and what is needed to take it out again.
+//
+// The work tree is ours to change only while HEAD is detached: that comes first
+// on the way in, and last on the way out. So every step can be run again after a crash.
+type Scene struct {
+	merge.Sides
+	// Conflicts are the paths to resolve, and Marked is the merge with markers in them.
+	Conflicts []git.Name `json:"conflicts"`
+	Marked    object.ID  `json:"marked"`
+	// Index is the user's index as it was.
+	Index object.ID `json:"index"`
+	// Own are the files with uncommitted changes that stay in place. They are no part of the resolution.
+	Own []git.Name `json:"own"`
+
+	shown  object.ID
+	stages []git.Unresolved
+}
+
+// Prepare works out the scene of a conflict, whose markers name the sides by labels. It changes nothing.
+func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unsettled, labels [2]string) (s *Scene, err error) {
+	s = &Scene{Sides: conflict.Sides, Conflicts: git.Names(conflict.Paths()), stages: conflict.Conflicts}
+	if s.Marked, err = t.relabel(conflict.Merged, labels); err != nil {
+		return nil, err
+	}
+	if s.Index, err = t.Repo.IndexTree(ctx); err != nil {
+		return nil, err
+	}
+	dirty, err := t.uncommitted(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	differs, err := t.Store.Diff(head, s.Marked)
+	if err != nil {
+		return nil, err
+	}
+	// Staged changes to the files that the conflict needs wait in Index. Any other change to them is in the way.
+	needed := conflict.Paths()
+	for _, c := range differs {
+		needed = append(needed, c.Path)
+	}
+	unstaged, err := t.Repo.Unstaged(ctx)
+	if blocking := slices.DeleteFunc(unstaged, func(path string) bool { return !slices.Contains(needed, path) }); err != nil || len(blocking) > 0 {
+		return nil, cmp.Or(err, error(&InTheWay{blocking}))
+	}
+	s.Own = git.Names(slices.DeleteFunc(dirty, func(path string) bool { return slices.Contains(needed, path) }))
+	if s.shown, err = t.withOwnFrom(s, s.Marked, s.Index); err != nil {
+		return nil, err
+	}
+	return s, t.Try(ctx, Update{From: s.Index, Files: s.shown, Index: s.shown})
+}
+
+// Trees lists what the repository must keep for as long as the scene is in use.
+func (s *Scene) Trees() []object.ID {
+	return slices.DeleteFunc([]object.ID{s.Base, s.Ours, s.Theirs, s.Marked, s.Index, s.shown}, func(id object.ID) bool { return id == "" })
+}
+
+// relabel has the markers name the sides, where git named our throwaway commits.
+func (t Tree) relabel(merged git.Merged, labels [2]string) (object.ID, error) {
+	var files []object.Change
+	for _, path := range merged.Paths() {
+		entry, err := t.Store.Find(merged.Tree, path)
+		if err != nil {
+			return "", err
+		}
+		text, ok, err := t.Store.Text(entry)
+		if err != nil {
+			return "", err
+		}
+		if data := text.Bytes(); ok {
+			for side, id := range merged.Labels {
+				data = bytes.ReplaceAll(data, []byte(id), []byte(labels[side]))
+			}
+			files = append(files, object.Change{Path: path, New: object.Entry{Mode: entry.Mode, ID: t.Store.PutBlob(data)}})
+		}
+	}
+	return t.Store.Edit(merged.Tree, files)
+}
+
+// withOwnFrom returns a tree with the user's own files as another tree has them.
+func (t Tree) withOwnFrom(s *Scene, tree, source object.ID) (object.ID, error) {
+	changes, err := t.ownChanges(s, tree, source)
+	if err != nil {
+		return "", err
+	}
+	return t.Store.Edit(tree, changes)
+}
+
+func (t Tree) ownChanges(s *Scene, from, to object.ID) ([]object.Change, error) {
+	changes, err := t.Store.Diff(from, to)
+	return slices.DeleteFunc(changes, func(c object.Change) bool { return !slices.Contains(s.Own, git.Name(c.Path)) }), err
+}
+
+// Show puts a prepared scene in the work tree, on the commit head.
+func (t Tree) Show(ctx context.Context, s *Scene, head object.ID) error {
+	if err := t.Repo.DetachHead(ctx, head, "zerg resolve"); err != nil {
+		return err
+	}
+	if err := t.switchTrees(ctx, s.Index, s.shown, git.IndexAndFiles); err != nil {
+		return err
+	}
+	var files []string
+	for _, u := range s.stages {
+		if entry, _ := t.Store.Find(s.shown, u.Path); entry.IsFile() { // Prepare has read it
+			files = append(files, u.Path)
+		}
+	}
+	if err := t.Repo.WriteFiles(ctx, files); err != nil {
+		return err
+	}
+	if err := t.Repo.SetStages(ctx, s.stages); err != nil {
+		return err
+	}
+	return t.Repo.RunRerere(ctx)
+}
+
+// Resolution returns the tree that the user has made of the conflict, and refuses one that is not finished.
+func (t Tree) Resolution(ctx context.Context, s *Scene) (object.ID, error) {
+	unmerged, err := t.Repo.Unmerged(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(unmerged) > 0 {
+		return "", failure.Conflict.Errorf("not resolved yet: %s", phrase.Some(unmerged)).
+			Hint("edit the files, then run: %s && git zerg continue", t.addCommand(unmerged))
+	}
+	edited, err := t.edited(ctx, s)
+	if err != nil {
+		return "", err
+	}
+	if len(edited) > 0 {
+		return "", failure.Conflict.Errorf("changed and not staged: %s", phrase.Some(edited)).
+			Hint("to make that part of the resolution, run: %s && git zerg continue", t.addCommand(edited))
+	}
+	tree, err := t.Repo.IndexTree(ctx)
+	if err == nil {
+		tree, err = t.withOwnFrom(s, tree, s.Marked)
+	}
+	if err == nil {
+		err = t.checkMarkers(s, tree)
+	}
+	if err != nil {
+		return "", err
+	}
+	return tree, t.Repo.RunRerere(ctx)
+}
+
+// edited lists the files that differ from the index, but for the user's own.
+func (t Tree) edited(ctx context.Context, s *Scene) ([]string, error) {
+	paths, err := t.Repo.Unstaged(ctx)
+	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(s.Own, git.Name(path)) }), err
+}
+
+func (t Tree) addCommand(paths []string) string {
+	command := "git add"
+	if sparse, _ := t.Repo.Config.Bool("core.sparseCheckout", false); sparse {
+		command += " --sparse"
+	}
+	command += " --"
+	for _, path := range paths {
+		if t.Repo.Prefix != "" || strings.ContainsAny(path, `*?[\:`) {
+			path = ":(top,literal)" + path
+		}
+		command += " " + phrase.Quote(path)
+	}
+	return command
+}
+
+// checkMarkers refuses a conflict marker that neither side had as text of its own.
+func (t Tree) checkMarkers(s *Scene, tree object.ID) error {
+	var marked []string
+	for _, path := range s.Conflicts {
+		var counts [3]int
+		for i, root := range []object.ID{tree, s.Ours, s.Theirs} {
+			entry, err := t.Store.Find(root, string(path))
+			if err != nil {
+				return err
+			}
+			text, _, err := t.Store.Text(entry)
+			if err != nil {
+				return err
+			}
+			for _, line := range text {
+				if isMarker(line.Text) {
+					counts[i]++
+				}
+			}
+		}
+		if counts[0] > counts[1]+counts[2] {
+			marked = append(marked, string(path))
+		}
+	}
+	if len(marked) > 0 {
+		return failure.Conflict.Errorf("conflict markers are left in %s", phrase.Some(marked)).
+			Hint("remove them, then run: %s && git zerg continue", t.addCommand(marked))
+	}
+	return nil
+}
+
+func isMarker(line string) bool {
+	return strings.HasPrefix(line, "<<<<<<<") || strings.HasPrefix(line, ">>>>>>>") || strings.HasPrefix(line, "||||||| ") ||
+		strings.TrimRight(line, "\r\n") == "======="
+}
+
+// Clear takes the scene out of the work tree, with all that was done to resolve it, and returns to a branch.
+func (t Tree) Clear(ctx context.Context, s *Scene, branch string) error {
+	if err := t.Repo.ClearRerere(ctx); err != nil {
+		return err
+	}
+	edited, err := t.edited(ctx, s)
+	if err == nil {
+		err = t.Repo.Stage(ctx, edited)
+	}
+	if err != nil {
+		return err
+	}
+	tree, err := t.Repo.IndexTree(ctx)
+	if err != nil {
+		return err
+	}
+	// `git add -A` takes in the user's own files too.
+	own, err := t.ownChanges(s, tree, s.Index)
+	if err == nil && len(own) > 0 {
+		if err = t.Repo.SetEntries(ctx, own); err == nil {
+			tree, err = t.Repo.IndexTree(ctx)
+		}
+	}
+	if err == nil {
+		err = t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
+	}
+	if err != nil {
+		return err
+	}
+	return t.Repo.AttachHead(ctx, branch, "zerg: return to "+branch)
+}
