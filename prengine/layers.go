@@ -132,6 +132,9 @@ func (s *session) lookUpStack(ctx context.Context, srv *server, layers []*layer)
 func (s *session) withoutLanded(ctx context.Context, srv *server, l *layer) (offer, error) {
 	o, err := s.withoutMerged(ctx, l.offer, l.lookup)
 	record := s.record(l.branch)
+	if err == nil && l.below == nil {
+		o, err = s.withoutStampedParent(ctx, o, l.pull)
+	}
 	if err != nil || record.Base() == l.parent {
 		return o, err
 	}

@@ -62,13 +62,13 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 	// All are created before any is updated, since each body of a stack lists them all.
 	for i, p := range proposals {
 		if sent[i].pull == nil {
-			if sent[i], err = s.create(ctx, srv, s.withList(p, proposals, sent), sent[i]); err != nil {
+			if sent[i], err = s.create(ctx, srv, s.withPlace(p, proposals, sent), sent[i]); err != nil {
 				return sent, err
 			}
 		}
 	}
 	for i, p := range proposals {
-		if sent[i], err = s.update(ctx, mover, s.withList(p, proposals, sent), sent[i]); err != nil {
+		if sent[i], err = s.update(ctx, mover, s.withPlace(p, proposals, sent), sent[i]); err != nil {
 			return sent, err
 		}
 	}

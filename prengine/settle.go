@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -19,6 +21,9 @@ import (
 func (s *session) onSettledBase(ctx context.Context, srv *server, p proposal) (o offer, err error) {
 	if o = p.offer; s.opts.Base == "" {
 		if o, err = s.onServersBase(ctx, srv, p); err != nil {
+			return o, err
+		}
+		if o, err = s.withoutStampedParent(ctx, o, p.pull); err != nil {
 			return o, err
 		}
 	}
@@ -66,6 +71,20 @@ func (s *session) onServersBase(ctx context.Context, srv *server, p proposal) (o
 		}
 	}
 	return o, err
+}
+
+// withoutStampedParent leaves out a parent's commits that only the pull request's
+// body tells of, as in a workflow's checkout, which has no records and no reflogs.
+func (s *session) withoutStampedParent(ctx context.Context, o offer, pull *forge.Pull) (offer, error) {
+	if pull == nil || s.record(o.branch).Fork != "" {
+		return o, nil
+	}
+	fork := compose.ForkAmong(pull.Body, o.rng.IDs)
+	if fork == "" || fork == o.tip {
+		return o, nil
+	}
+	o.fork, o.cautions = fork, []string{s.staleCaution(o, "the branch's parent has been rewritten or merged")}
+	return s.without(ctx, o, fork)
 }
 
 // wantedBase picks the branch that the pull request is to go into.

@@ -28,7 +28,7 @@ func (s *session) previewStack(ctx context.Context, refs git.Refs) (Result, erro
 	}
 	for i, p := range proposals {
 		ref := sent[i].Ref
-		sent[i].Result = s.result(s.withList(p, proposals, sent))
+		sent[i].Result = s.result(s.withPlace(p, proposals, sent))
 		sent[i].Outcome, sent[i].Ref = Previewed, ref
 	}
 	return s.stackResult(layers, sent), nil
@@ -105,10 +105,14 @@ func (s *session) proposeStack(ctx context.Context, layers []*layer, fromFork bo
 	return proposals, nil
 }
 
-// withList adds the list of its stack to a proposal's text: all that it stands on,
-// and all that stand on it. A run for one branch leaves the list as it is.
-func (s *session) withList(p proposal, all []proposal, sent []delivery) proposal {
-	if !s.opts.Stack {
+// withPlace adds to a proposal's text where it forks from its parent, and the list of
+// all that it stands on and that stand on it. A run for one branch leaves the list as it is.
+func (s *session) withPlace(p proposal, all []proposal, sent []delivery) proposal {
+	fork := p.fork
+	if !p.stale && !s.isStacked(p.offer) {
+		fork = ""
+	}
+	if p.text = p.text.WithFork(fork); !s.opts.Stack {
 		return p
 	}
 	var entries []compose.StackEntry

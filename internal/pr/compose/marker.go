@@ -32,6 +32,7 @@ type stamp struct {
 	title, text, around string
 	// What the user gave is not replaced by what a later run composes.
 	titleGiven, textGiven bool
+	fork                  string // see fork.go
 	formStamp
 }
 
@@ -47,8 +48,8 @@ type formStamp struct {
 // isFilledIn reports whether the template has places for answers besides the main block.
 func (s formStamp) isFilledIn() bool { return s.asked != "" || s.filled != "" }
 
-func (s *formStamp) fields() map[string]*string {
-	return map[string]*string{"form": &s.form, "asked": &s.asked, "parts": &s.parts, "filled": &s.filled}
+func (s *stamp) fields() map[string]*string {
+	return map[string]*string{"form": &s.form, "asked": &s.asked, "parts": &s.parts, "filled": &s.filled, "fork": &s.fork}
 }
 
 func (s stamp) marker() string {
@@ -72,7 +73,7 @@ func (s stamp) marker() string {
 
 // room returns enough bytes for both markers and the blank lines around them.
 func (s stamp) room() int {
-	return 160 + len(stamp{formStamp: s.formStamp}.marker()) - len(stamp{}.marker())
+	return 160 + len(stamp{fork: s.fork, formStamp: s.formStamp}.marker()) - len(stamp{}.marker())
 }
 
 // parseStamp reads a begin marker. It skips fields that it does not know.
