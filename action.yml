@@ -45,7 +45,7 @@ outputs:
     description: Address of the pull request. Empty for `check`, a dry run and a branch with no commits
     value: ${{ steps.zerg.outputs.url }}
   outcome:
-    description: "`created`, `updated`, `unchanged` or `preview`; for `check`, `clean` or `untidy`"
+    description: "`created`, `updated`, `unchanged`, `preview` or `skipped`; for `check`, `clean` or `untidy`"
     value: ${{ steps.zerg.outputs.outcome }}
 
 runs:

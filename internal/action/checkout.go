@@ -3,15 +3,16 @@ package action
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Branches that start workflows, and are nobody's work.
+const (
+	queuePrefix = "gh-readonly-queue/"
+	pagesBranch = "gh-pages"
 )
 
 // Plan says what a command is about to do with the checkout.
@@ -22,15 +23,20 @@ type Plan struct {
 	Preview bool
 	// Publish means that the branch will be pushed or its pull request written.
 	Publish bool
+	// MaySkip means that the caller heeds [Checkout.Skip].
+	MaySkip bool
 	// Token, if set, lets git fetch and push where the checkout kept no credentials.
 	Token string
 }
 
 // Checkout is a checkout that is ready for the engines.
 type Checkout struct {
-	repo     *git.Repo // nil if there was nothing to prepare
-	returnTo object.ID // the detached commit that a preview has left
-	made     string    // the branch that was created
+	// Skip, if set, says why the branch is not one to propose. Only [Plan.MaySkip] allows it.
+	Skip string
+
+	repo  *git.Repo // nil if there was nothing to prepare
+	base  git.Base
+	leave func(context.Context) error // set if a preview has switched branches
 }
 
 // Prepare turns what actions/checkout leaves by default (one commit, no base
@@ -42,9 +48,9 @@ func Prepare(ctx context.Context, plan Plan) (*Checkout, error) {
 	if !Running() {
 		return c, nil
 	}
-	repo, err := git.Open(ctx, "")
+	repo, err := openWorkspace(ctx)
 	if err != nil {
-		return nil, failure.WithHint(err, "in a workflow, run actions/checkout before this step")
+		return nil, err
 	}
 	if !isCheckout(repo) {
 		return c, nil
@@ -61,113 +67,47 @@ func Prepare(ctx context.Context, plan Plan) (*Checkout, error) {
 	return c, nil
 }
 
-// isCheckout tells the workflow's checkout from another repository on the
-// runner, such as one that a test suite has made.
-func isCheckout(repo *git.Repo) bool {
-	if repo.Config.Get("remote."+remote+".url") == "" {
-		return false
-	}
-	workspace, err := filepath.EvalSymlinks(os.Getenv("GITHUB_WORKSPACE"))
-	if err != nil || !filepath.IsAbs(workspace) {
-		return true
-	}
-	below, err := filepath.Rel(workspace, repo.WorkTree)
-	return err == nil && filepath.IsLocal(below)
-}
-
-func (c *Checkout) prepare(ctx context.Context, e event, plan Plan) error {
+func (c *Checkout) prepare(ctx context.Context, e event, plan Plan) (err error) {
 	supplyIdentity(ctx, c.repo)
 	c.repo = c.repo.WithEnv(supplyCredentials(c.repo, plan.Token)...)
-	if pr := e.PullRequest; pr != nil {
-		if err := c.enterPullRequest(ctx, pr, plan); err != nil {
-			return err
-		}
+	queued := strings.HasPrefix(c.repo.Branch, queuePrefix) || e.MergeGroup != nil && c.repo.Branch == ""
+	switch {
+	case e.PullRequest != nil:
+		err = c.enterPullRequest(ctx, e.PullRequest, plan)
+	case e.MergeGroup != nil && plan.Preview:
+		err = c.enterMergeGroup(ctx, e.MergeGroup, plan)
+	case queued && plan.MaySkip:
+		c.Skip = "this run is for a merge queue's own branch, whose pull request is already open"
+	case queued && plan.Publish:
+		err = failure.Usage.Errorf("this run is for a merge queue's own branch, which gets no pull request; %w", failure.ErrUnchanged).
+			Hint("add '%s**' to the workflow's branches-ignore", queuePrefix)
 	}
-	if c.repo.Branch == "" {
-		return nil // the engines explain a detached HEAD
+	if err != nil || c.Skip != "" || c.repo.Branch == "" {
+		return err // the engines explain a detached HEAD
 	}
-	name := cmp.Or(plan.Base, c.repo.Config.Setting("base"))
-	if name == "" {
-		var err error
-		if name, err = defaultBranch(ctx, c.repo, e); err != nil {
-			return err
-		}
+	if name := cmp.Or(plan.Base, c.repo.Config.Setting("base")); name != "" {
+		return c.FetchBase(ctx, name)
 	}
-	return c.FetchBase(ctx, name)
+	return c.fetchDefaultBase(ctx, e, plan)
 }
 
-func (c *Checkout) enterPullRequest(ctx context.Context, pr *pullRequest, plan Plan) error {
-	branch := pr.Head.Ref
-	if pr.fromFork() {
-		// A fork's branch may have any name, even the base's.
-		branch = fmt.Sprintf("pull/%d", pr.Number)
-	}
-	at, err := c.detachedOn(ctx, pr)
-	if err != nil || at == "" && c.repo.Branch != branch {
-		return err // the workflow chose to check out something else
-	}
-	if pr.fromFork() && plan.Publish {
-		return failure.Auth.Errorf("pull request #%d comes from a fork, where this workflow's token is read-only; %w", pr.Number, failure.ErrUnchanged).
-			Hint("use `command: check` for forks, or skip them with `if: github.event.pull_request.head.repo.full_name == github.repository`")
-	}
-	// As a setting and not as --base, which would move the pull request back to
-	// this base when an old run is repeated.
-	os.Setenv("ZERG_BASE", cmp.Or(os.Getenv("ZERG_BASE"), pr.Base.Ref))
-	if at == "" {
+// fetchDefaultBase is for a branch that nobody has named a base for, and that may need none.
+func (c *Checkout) fetchDefaultBase(ctx context.Context, e event, plan Plan) error {
+	if plan.MaySkip && c.repo.Branch == pagesBranch {
+		c.Skip = pagesBranch + " holds a published site; to propose it all the same, set the input `base`"
 		return nil
 	}
-	if err := c.switchTo(ctx, branch, pr); err != nil {
+	name, err := c.defaultBranch(ctx, e)
+	if err == nil {
+		err = c.FetchBase(ctx, name)
+	}
+	if err != nil || !plan.MaySkip {
 		return err
 	}
-	if plan.Preview {
-		c.returnTo = at
+	if _, err := c.repo.MergeBase(ctx, "HEAD", c.base.Tips); git.ExitCode(err) == 1 {
+		c.Skip = c.repo.Branch + " has no history in common with " + c.base.Name
 	}
 	return nil
-}
-
-// detachedOn returns HEAD if it is detached on the pull request's head or on
-// its test merge. Under pull_request_target it is neither, and a fork's code
-// must stay out of the workspace.
-func (c *Checkout) detachedOn(ctx context.Context, pr *pullRequest) (object.ID, error) {
-	if c.repo.Branch != "" {
-		return "", nil
-	}
-	at, err := c.repo.ResolveCommit(ctx, "HEAD")
-	if err != nil {
-		return "", err
-	}
-	commits, err := c.repo.Commits(ctx, []object.ID{at})
-	if err != nil {
-		return "", err
-	}
-	head := object.ID(pr.Head.SHA)
-	testMerge := commits[0].IsMerge() && (slices.Contains(commits[0].Parents, head) ||
-		string(at) == os.Getenv("GITHUB_SHA") && strings.HasPrefix(os.Getenv("GITHUB_REF"), "refs/pull/"))
-	if at != head && !testMerge {
-		return "", nil
-	}
-	return at, nil
-}
-
-func (c *Checkout) switchTo(ctx context.Context, branch string, pr *pullRequest) error {
-	head, err := object.ParseID(pr.Head.SHA)
-	if err != nil {
-		return fmt.Errorf("read the pull request's head from the event: %w", err)
-	}
-	if err := fetchCommit(ctx, c.repo, head); err != nil {
-		return err
-	}
-	if _, err := c.repo.Output(ctx, "switch", "--quiet", "--no-track", "--create="+branch, string(head)); err != nil {
-		return failure.Failed.Errorf("cannot leave the test merge for the pull request's branch: %w", err).
-			Hint("run this step before any that changes files, or give actions/checkout `ref: ${{ github.head_ref }}`")
-	}
-	c.repo.Branch, c.made = branch, branch
-	if pr.fromFork() {
-		return nil
-	}
-	// The push leases on this, so a commit pushed since the event is safe.
-	_, err = c.repo.Output(ctx, "update-ref", trackingPrefix+branch, string(head))
-	return err
 }
 
 // IsAsFetched reports whether this is a workflow's checkout, and tip the commit that it
@@ -183,13 +123,8 @@ func (c *Checkout) IsAsFetched(ctx context.Context, branch, tip string) bool {
 // Close puts HEAD back on the test merge after a preview, so that later steps
 // run on the code that the workflow checked out.
 func (c *Checkout) Close(ctx context.Context) error {
-	if c.returnTo == "" {
+	if c.leave == nil {
 		return nil
 	}
-	ctx = context.WithoutCancel(ctx)
-	if _, err := c.repo.Output(ctx, "switch", "--quiet", "--detach", string(c.returnTo)); err != nil {
-		return err
-	}
-	_, err := c.repo.Output(ctx, "update-ref", "-d", git.BranchPrefix+c.made)
-	return err
+	return c.leave(context.WithoutCancel(ctx))
 }

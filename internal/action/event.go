@@ -18,6 +18,12 @@ func Running() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 type event struct {
 	Repository  repository   `json:"repository"`
 	PullRequest *pullRequest `json:"pull_request"`
+	MergeGroup  *mergeGroup  `json:"merge_group"`
+}
+
+type mergeGroup struct {
+	HeadSHA string `json:"head_sha"`
+	BaseSHA string `json:"base_sha"`
 }
 
 type repository struct {

@@ -12,10 +12,11 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-// The outcomes of the check command. Those of the others are the pull request's.
+// The outcomes that are not those of a pull request.
 const (
-	Clean  = "clean"
-	Untidy = "untidy"
+	Skipped = "skipped"
+	Clean   = "clean"
+	Untidy  = "untidy"
 )
 
 // maxListed keeps a summary far below the 1 MiB at which GitHub drops it.
@@ -31,6 +32,8 @@ type Report struct {
 	Steps    []string
 	Preview  bool
 	Warnings []string
+	// Notice is why the run was skipped, if it was.
+	Notice string
 	// Err is why the run failed, if it did.
 	Err error
 }
@@ -43,6 +46,9 @@ func (r Report) Write() error {
 // Annotations returns workflow commands, one to a line, for the log.
 func (r Report) Annotations() string {
 	var b strings.Builder
+	if r.Notice != "" {
+		b.WriteString(annotation("notice", "git zerg", "Skipped: "+r.Notice))
+	}
 	for _, warning := range r.Warnings {
 		b.WriteString(annotation("warning", "git zerg", warning))
 	}
@@ -80,6 +86,9 @@ func (r Report) outputs() string {
 func (r Report) summary() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "### git zerg: %s\n", r.headline())
+	if r.Notice != "" {
+		fmt.Fprintf(&b, "\n%s\n", sanitize.Inline(r.Notice))
+	}
 	if r.Title != "" {
 		fmt.Fprintf(&b, "\n%s\n", sanitize.Inline(strings.TrimSpace(r.Title+" "+r.URL)))
 	}
@@ -97,6 +106,8 @@ func (r Report) summary() string {
 
 func (r Report) headline() string {
 	switch {
+	case r.Outcome == Skipped:
+		return Skipped
 	case r.Outcome == Clean:
 		return "the branch is tidy"
 	case r.Outcome == Untidy:

@@ -76,11 +76,15 @@ func (r *actionRun) run(ctx context.Context) (err error) {
 		return err
 	}
 	r.feature, r.report.Preview = r.in.Feature, r.in.DryRun || r.in.Command == action.Check
-	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview, Publish: !r.report.Preview})
+	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview, Publish: !r.report.Preview, MaySkip: true})
 	if err != nil {
 		return err
 	}
 	defer r.leave(ctx, checkout)
+	if checkout.Skip != "" {
+		r.report.Outcome, r.report.Notice = action.Skipped, checkout.Skip
+		return nil
+	}
 	if r.in.Command == action.Check {
 		return r.check(ctx)
 	}

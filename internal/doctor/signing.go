@@ -35,7 +35,7 @@ func (e *exam) checkSigning(ctx context.Context) Check {
 	}
 	committer, _ := e.repo.Committer(ctx) // the identity check has reported any error
 	key = cmp.Or(key, committer.Person())
-	if e.repo.Program(ctx, program, "--batch", "--list-secret-keys", "--", key).Run() != nil {
+	if !e.repo.HasSecretKey(ctx, program, key) {
 		return found(Failed, "%s lists no secret key for %s", program, key).fix("name one with: git config user.signingKey ID", stopSigning)
 	}
 	return found(OK, "%s, with the key of %s", format, key)

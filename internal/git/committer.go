@@ -13,6 +13,21 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
+// Role is one of the two people of a commit, as git's variables name them.
+type Role string
+
+// The roles.
+const (
+	Author    Role = "AUTHOR"
+	Committer Role = "COMMITTER"
+)
+
+// HasIdentity reports whether a name and an address are set for the role, so that git need not guess.
+func (r *Repo) HasIdentity(ctx context.Context, role Role) bool {
+	_, err := r.Output(ctx, "-c", "user.useConfigOnly=true", "var", "GIT_"+string(role)+"_IDENT")
+	return err == nil
+}
+
 // Committer returns the user's identity and the time, as a new commit has them.
 func (r *Repo) Committer(ctx context.Context) (object.Ident, error) {
 	if who, ok := r.plainCommitter(); ok {

@@ -99,7 +99,7 @@ func (t *RebaseTree) NewObjects(ctx context.Context, old []object.ID) ([]object.
 		fmt.Fprintf(&known, "^%s\n^%[1]s^{tree}\n", id)
 	}
 	out, err := t.Command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-promisor", "HEAD", "--stdin", "--").Input(known.String()).Output()
-	return splitIDs(out), err
+	return idsIn(out), err
 }
 
 // Trees returns the tree of each commit above onto, oldest first.
@@ -108,12 +108,5 @@ func (t *RebaseTree) Trees(ctx context.Context, onto object.ID) ([]object.ID, er
 	if err != nil {
 		return nil, fmt.Errorf("read the rebased commits: %w", err)
 	}
-	return splitIDs(out), nil
-}
-
-func splitIDs(out string) (ids []object.ID) {
-	for id := range strings.FieldsSeq(out) {
-		ids = append(ids, object.ID(id))
-	}
-	return ids
+	return idsIn(out), nil
 }

@@ -98,10 +98,18 @@ func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 	return found, ctx.Err()
 }
 
+// ErrOtherOwner is wrapped by the error for what git calls dubious ownership.
+var ErrOtherOwner = errors.New("the repository belongs to another user")
+
 func notARepository(err error) error {
 	e, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
+	}
+	// Git's advice is a command, and so the same in every language.
+	const trust = "git config --global --add safe.directory "
+	if _, dir, found := strings.Cut(e.Stderr, trust); found {
+		return failure.Failed.Errorf("%w, so git will not work in it", ErrOtherOwner).Hint("if you trust that user, run: %s%s", trust, dir)
 	}
 	return failure.Failed.Errorf("not inside the work tree of a git repository: %s", strings.TrimPrefix(e.Stderr, "fatal: ")).
 		Hint("change to your repository, or run: git -C PATH zerg ...")

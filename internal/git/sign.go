@@ -103,3 +103,8 @@ func cannotSign(err error) error {
 	return failure.Failed.Errorf("cannot sign the new commits: %w", err).
 		Hint("check your signing set-up with `git zerg doctor`, or go without signatures with --no-gpg-sign")
 }
+
+// HasSecretKey reports whether gpg or gpgsm, as program, lists a secret key of this name.
+func (r *Repo) HasSecretKey(ctx context.Context, program, key string) bool {
+	return r.Program(ctx, program, "--batch", "--list-secret-keys", "--", key).Run() == nil
+}

@@ -108,8 +108,35 @@ func TestActionBuildsItsOwnBinary(t *testing.T) {
 	start := action.Dir + "/internal/action/start.sh"
 	out, _ := job.Command("bash", start).CombinedOutput()
 	wantIn(t, string(out), "actions/setup-go")
-	link("go")
+
+	// As on a hosted runner: a Go that is too old on PATH, and one that fits in the tool cache.
+	cache := gittest.At(t, t.TempDir())
+	cache.Write("go/1.99.0/x64/bin/README", "")
+	fitting := filepath.Join(cache.Dir, "go/1.99.0/x64/bin/go")
+	if err := os.Symlink(gittest.Need(t, "go"), fitting); err != nil {
+		t.Fatal(err)
+	}
+	cache.Script(filepath.Join(tools, "go"), `echo "go.mod requires a newer Go" >&2; exit 1`)
+	job.Env = append(job.Env, "RUNNER_TOOL_CACHE="+cache.Dir)
 	wantIn(t, sh(t, job, "bash", start), "Nothing to tidy")
+
+	// The next run builds nothing, unless the source has changed.
+	if err := os.Remove(fitting); err != nil {
+		t.Fatal(err)
+	}
+	wantIn(t, sh(t, job, "bash", start), "Nothing to tidy")
+
+	// The setup action names that binary's folder for the cache, and puts it on PATH.
+	job.Env = append(job.Env, "GITHUB_ACTION_PATH="+action.Dir+"/.github/actions/setup", "GITHUB_OUTPUT="+cache.Dir+"/output", "GITHUB_PATH="+cache.Dir+"/path")
+	sh(t, job, "bash", start, "locate", "../../..")
+	sh(t, job, "bash", start, "install", "../../..")
+	folder := sh(t, cache, "cat", "path")
+	wantIn(t, sh(t, cache, "cat", "output"), "\npath="+folder)
+	wantIn(t, sh(t, job, folder+"/git-zerg", "version"), "git zerg version")
+
+	action.Write("templates/new.tmpl", "changed\n")
+	out, _ = job.Command("bash", start, "install", "../../..").CombinedOutput()
+	wantIn(t, string(out), "requires a newer Go")
 }
 
 // useInstallation does the main job with nothing but what is below prefix.
