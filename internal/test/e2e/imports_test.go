@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -41,12 +42,31 @@ func isSupport(pkg string) bool {
 	return strings.HasPrefix(pkg, "internal/tools/") || strings.HasSuffix(pkg, "test") || strings.HasPrefix(pkg, ".")
 }
 
+// importers says who alone may import a package, or any below it. So the two flows
+// never meet, and what serves both, such as classify and stack, leans on neither.
+var importers = map[string][]string{
+	"internal/rewrite": {"internal/rewrite", "history", "internal/cli"},
+	"internal/pr":      {"internal/pr", "prengine", "internal/cli", "internal/doctor"},
+	"internal/forge":   {"internal/forge", "internal/pr", "prengine", "internal/cli", "internal/doctor"},
+
+	"internal/forge/github": {"internal/forge/discover", "internal/doctor"},
+	"internal/forge/gitea":  {"internal/forge/discover"},
+	"internal/forge/gitlab": {"internal/forge/discover"},
+
+	"github.com/google/go-github":         {"internal/forge/github"},
+	"github.com/cli/go-gh":                {"internal/forge/github"},
+	"code.gitea.io/sdk":                   {"internal/forge/gitea"},
+	"gitlab.com/gitlab-org/api/client-go": {"internal/forge/gitlab"},
+	"github.com/spf13/cobra":              {"internal/cli"},
+}
+
+func within(pkg, dir string) bool { return strings.HasPrefix(pkg+"/", dir+"/") }
+
 func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	// A package may import only those of a lower rank; the rest, of rank 0, may import one another.
 	ranks := map[string]int{"cmd/git-zerg": 4, "internal/cli": 3, "internal/action": 2, "internal/doctor": 2, "history": 1, "prengine": 1}
-	pure := []string{"sanitize", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}
-	owners := map[string]string{"github.com/spf13/cobra": "internal/cli", "github.com/google/go-github/v60/github": "internal/forge/github"}
+	pure := []string{"sanitize", "internal/classify", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}
 	eachShippedFile(t, func(pkg, name string, file *ast.File) {
 		for _, spec := range file.Imports {
 			imported, _ := strconv.Unquote(spec.Path.Value)
@@ -56,11 +76,43 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, against the direction", name, ours)
 			case slices.Contains(pure, pkg) && slices.Contains([]string{"os", "os/exec", "net/http", "internal/git"}, ours):
 				t.Errorf("%s imports %s, but is to stay pure", name, ours)
-			case owners[imported] != "" && owners[imported] != pkg:
-				t.Errorf("%s imports %s, which only %s may", name, imported, owners[imported])
+			}
+			for group, allowed := range importers {
+				if within(ours, group) && !slices.ContainsFunc(allowed, func(dir string) bool { return within(pkg, dir) }) {
+					t.Errorf("%s imports %s, which only %v may", name, ours, allowed)
+				}
 			}
 		}
 	})
+}
+
+// The methods of git.Repo that take a command line are for that package's own files.
+func TestOnlyThePackageGitRunsGit(t *testing.T) {
+	t.Parallel()
+	calls := 0
+	eachShippedFile(t, func(pkg, name string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			if call, ok := node.(*ast.CallExpr); ok && runsGit(call) {
+				if calls++; pkg != "internal/git" {
+					t.Errorf("%s calls %s; give internal/git a method for it", name, types.ExprString(call))
+				}
+			}
+		}
+	})
+	if calls == 0 {
+		t.Error("no call of git was recognised")
+	}
+}
+
+func runsGit(call *ast.CallExpr) bool {
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return false
+	}
+	if types.ExprString(selector.X) == "exec" || selector.Sel.Name == "UserCommand" {
+		return slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return types.ExprString(arg) == `"git"` })
+	}
+	return len(call.Args) > 1 && slices.Contains([]string{"Command", "Output", "Program"}, selector.Sel.Name)
 }
 
 func TestOnlyTheCommandLinePrints(t *testing.T) {
