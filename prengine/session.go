@@ -127,6 +127,9 @@ func (s *session) runLocked(ctx context.Context, others []string, steps flow) (r
 			r.Warnings = s.warnings
 		}
 	}()
+	if err := s.repo.RefusePaused(s.feature, append(others, s.branch)...); err != nil {
+		return Result{}, err
+	}
 	// A pre-push hook may itself run git zerg.
 	s.repo = s.repo.WithEnv(s.lock.Env()...)
 	return s.run(s.lock.Context(ctx), steps)

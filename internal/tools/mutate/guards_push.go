@@ -1,6 +1,6 @@
 package main
 
-// pushGuards hold that a push overwrites nobody's commits.
+// pushGuards hold that a push overwrites nobody's commits, and ends or retitles no pull request.
 var pushGuards = []mutation{
 	{
 		name: "lease", file: "internal/git/push.go",
@@ -8,8 +8,28 @@ var pushGuards = []mutation{
 		test: txtar("pr/push"), symptom: "exit status 0, want 5",
 	},
 	{
-		name: "lease only on a tip that the branch had", file: "prengine/push.go",
-		old: "if !had {", new: "if false && !had {",
+		name: "lease only on a tip that the branch had", file: "prengine/lease.go",
+		old: "if err != nil || !loses {", new: "if err != nil || loses || !loses {",
 		test: txtar("pr/push"), symptom: "exit status 0, want 5",
+	},
+	{
+		name: "push only the commit that was described", file: "internal/git/push.go",
+		old: `string(b.New)+":"+ref)`, new: `BranchPrefix+b.Local+":"+ref)`,
+		test: txtar("pr/push_habits"), symptom: "too late",
+	},
+	{
+		name: "never push to the branch that one was started from", file: "internal/git/remotebranch.go",
+		old: `created && from != "HEAD"`, new: `created && from == ""`,
+		test: txtar("pr/where"), symptom: "maintenance into main",
+	},
+	{
+		name: "park a pull request that the push would end", file: "prengine/retarget.go",
+		old: "err == nil && ends && p.Base != trunk", new: "err == nil && ends && false",
+		test: txtar("pr/stack_reorder"), symptom: "merged",
+	},
+	{
+		name: "leave a landed parent out of its child's text", file: "prengine/merged.go",
+		old: "s.without(ctx, o, o.fork, parent.tip)", new: "s.without(ctx, o)",
+		test: txtar("pr/stack_landed"), symptom: "updated #2",
 	},
 }
