@@ -23,19 +23,47 @@ func (r *rewrite) replay(ctx context.Context) (map[*plan.Stretch][]object.ID, er
 		return nil, err
 	}
 	trees := map[*plan.Stretch][]object.ID{}
+	changed := map[object.ID]object.ID{} // the new tree of each stretch's tip, where that differs
 	for _, s := range r.planner.Stretches {
-		if s.Fixed || s.Untouched() {
+		if err := r.checkOtherParents(s, changed); err != nil {
+			return nil, err
+		}
+		start := changed[s.Onto()]
+		if start == "" && keepsTrees(s) {
 			continue
 		}
-		trees[s], err = r.replayStretch(ctx, engine, s)
+		var end object.ID
+		trees[s], end, err = r.replayStretch(ctx, engine, s, start)
 		if conflict, ok := errors.AsType[*merge.Conflict](err); ok {
 			err = r.explainConflict(s, conflict)
 		}
 		if err != nil {
 			return nil, err
 		}
+		if end != s.Tip().Tree {
+			changed[s.Tip().ID] = end
+		}
 	}
 	return trees, nil
+}
+
+// keepsTrees reports whether a stretch needs no run, if its parent keeps its tree.
+func keepsTrees(s *plan.Stretch) bool {
+	if s.Tree != "" && s.Tree != s.Tip().Tree {
+		return false
+	}
+	return s.Untouched() || s.Fixed && slices.Equal(s.Groups[0].Applied(), s.Commits)
+}
+
+// checkOtherParents refuses to change the code of a commit that a side branch
+// merged in. A merge follows only its first parent, and would undo the change.
+func (r *rewrite) checkOtherParents(s *plan.Stretch, changed map[object.ID]object.ID) error {
+	for n, parent := range s.Commits[0].Parents {
+		if n > 0 && changed[parent] != "" && (!s.Own || r.planner.StretchOf(parent).Own) {
+			return script.CrossesMerge(r.planner.Commit(parent))
+		}
+	}
+	return nil
 }
 
 func (r *rewrite) runner() (replay.Runner, error) {
@@ -56,12 +84,54 @@ func (r *rewrite) runner() (replay.Runner, error) {
 	return replay.Memory{Store: r.store, Merger: r.planner.Merger, Progress: progress}, nil
 }
 
-func (r *rewrite) replayStretch(ctx context.Context, engine replay.Runner, s *plan.Stretch) ([]object.ID, error) {
+// replayStretch runs a stretch on its parent or, if start is set, on that tree.
+func (r *rewrite) replayStretch(ctx context.Context, engine replay.Runner, s *plan.Stretch, start object.ID) (trees []object.ID, end object.ID, err error) {
 	onto, err := r.store.Commit(s.Onto())
+	if err == nil && start != "" {
+		onto, err = r.startFrom(s, onto, start)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	file, err := r.writeScript(s)
+	if err != nil {
+		return nil, "", err
+	}
+	if trees, err = engine.Run(ctx, file, onto); err != nil {
+		return nil, "", err
+	}
+	if len(trees) != len(s.Groups) {
+		return nil, "", fmt.Errorf("the script made %d commits where the plan has %d", len(trees), len(s.Groups))
+	}
+	if end = onto.Tree; len(trees) > 0 {
+		end = trees[len(trees)-1]
+	}
+	if s.Tree != "" && end != s.Tree {
+		return nil, "", r.explainOtherTree(s, end)
+	}
+	return trees, end, nil
+}
+
+// startFrom returns a stand-in for a stretch's parent, with another tree. A side
+// branch must then end on its old tree with the same difference.
+func (r *rewrite) startFrom(s *plan.Stretch, parent *object.Commit, tree object.ID) (*object.Commit, error) {
+	if !s.Own {
+		changes, err := r.store.Diff(parent.Tree, tree)
+		if err == nil {
+			s.Tree, err = r.store.Edit(s.Tree, changes)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return r.store.PutCommit(object.Commit{Tree: tree, Author: object.Nobody, Committer: object.Nobody, Message: "base\n"}), nil
+}
+
+func (r *rewrite) writeScript(s *plan.Stretch) (*script.File, error) {
+	todo, err := script.CompileStretch(r.store, s, script.Exact)
 	if err != nil {
 		return nil, err
 	}
-	todo := script.CompileStretch(r.store, s, script.Exact)
 	for i, line := range todo.Lines {
 		if line.Verb == script.Exec {
 			todo.Lines[i].Rest = replay.Guard(line.Rest)
@@ -71,25 +141,7 @@ func (r *rewrite) replayStretch(ctx context.Context, engine replay.Runner, s *pl
 	if err != nil {
 		return nil, err
 	}
-	file, err := script.Write(f, todo)
-	if err != nil {
-		return nil, err
-	}
-	trees, err := engine.Run(ctx, file, onto)
-	if err != nil {
-		return nil, err
-	}
-	if len(trees) != len(s.Groups) {
-		return nil, fmt.Errorf("the script made %d commits where the plan has %d", len(trees), len(s.Groups))
-	}
-	end := onto.Tree
-	if len(trees) > 0 {
-		end = trees[len(trees)-1]
-	}
-	if end != s.Tree {
-		return nil, r.explainOtherTree(s, end)
-	}
-	return trees, nil
+	return script.Write(f, todo)
 }
 
 func (r *rewrite) scriptKind() string {

@@ -7,6 +7,8 @@
 package classify
 
 import (
+	"strings"
+
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -100,19 +102,18 @@ type branch struct {
 	Options
 	verdicts []Verdict
 	lines    ledger
-	subjects map[string]int // the first commit with each subject
-	latest   int            // the newest commit that stays, or None
+	subjects map[string]bool
 }
 
 func newBranch(opts Options, verdicts []Verdict) *branch {
-	return &branch{Options: opts, verdicts: verdicts, lines: ledger{}, subjects: map[string]int{}, latest: None}
+	return &branch{Options: opts, verdicts: verdicts, lines: ledger{}, subjects: map[string]bool{}}
 }
 
 // add judges the next commit, and records its lines as those of the commit that it belongs to.
 func (b *branch) add(i int, c Commit, m message.Message) {
-	v := &b.verdicts[i]
+	v, edits := &b.verdicts[i], pairRenames(c.Changes)
 	if v.Role == Real {
-		*v = b.judge(c, m)
+		*v = b.judge(c, m, b.lines.measure(edits))
 	}
 	home := i
 	switch {
@@ -123,13 +124,9 @@ func (b *branch) add(i int, c Commit, m message.Message) {
 		if v.Role != Marked {
 			v.Target = home
 		}
-	case len(c.Changes) > 0:
-		b.latest = i
 	}
-	b.lines.record(c.Changes, home)
-	if _, seen := b.subjects[m.Subject]; !seen && home != None {
-		b.subjects[m.Subject] = home
-	}
+	b.lines.record(edits, home)
+	b.subjects[m.Subject] = true
 }
 
 // home follows a commit to the one that it ends up in.
@@ -140,9 +137,8 @@ func (b *branch) home(i int) int {
 	return i
 }
 
-func (b *branch) judge(c Commit, m message.Message) Verdict {
+func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 	v := Verdict{Target: None}
-	work := b.lines.measure(c.Changes)
 	if b.Noise.Match(m) && (work.own > 0 || len(c.Changes) == 0 || !b.Noise.MayDescribeWork(m)) {
 		v.Role = Noise
 	}
@@ -152,18 +148,16 @@ func (b *branch) judge(c Commit, m message.Message) Verdict {
 		if saysNothing(m, v.Role == Noise) {
 			v.Role = Empty
 		}
-	case b.latest != None:
-		namesake, repeats := b.subjects[m.Subject]
-		if v.Evidence = followUpEvidence(facts{c, m, work, v.Role == Noise, repeats}); v.Evidence == "" {
-			break
-		}
-		if v.Role == Real {
-			v.Role = FollowUp
-		}
-		if v.Target = work.mainOwner(); v.Target == None && repeats {
-			v.Target = namesake
-		} else if v.Target == None {
-			v.Target = b.latest
+	case !strings.HasPrefix(m.Subject, `Revert "`): // which says what it is
+		evidence := followUpEvidence(facts{
+			work: work, commit: c, message: m, intent: intentOf(m.Subject, v.Role == Noise), noise: v.Role == Noise, repeats: b.subjects[m.Subject],
+		})
+		// A real message never goes into noise: it is the noise that leads up to it.
+		if target := work.mainOwner(); evidence != "" && (v.Role == Noise || b.verdicts[target].Role != Noise) {
+			v.Target, v.Evidence = target, evidence
+			if v.Role == Real {
+				v.Role = FollowUp
+			}
 		}
 	}
 	return v

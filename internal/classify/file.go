@@ -67,6 +67,9 @@ func KindOf(file string) Kind {
 	return Code
 }
 
+// StartsLFSPointer reports whether a line is the first of a Git LFS pointer.
+func StartsLFSPointer(line string) bool { return strings.HasPrefix(line, "version https://git-lfs.") }
+
 func isUnder(file string, names []string) bool {
 	for dir := range strings.SplitSeq(path.Dir(file), "/") {
 		if slices.Contains(names, dir) {

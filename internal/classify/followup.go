@@ -1,29 +1,147 @@
 package classify
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 )
 
 // facts are what the signals of a follow-up look at.
 type facts struct {
+	work
 	commit  Commit
 	message message.Message
-	work
+	intent  intent
 	noise   bool
 	repeats bool // an earlier commit has the same subject
 }
 
-// followUpEvidence says why a commit is a follow-up, or returns "" if it is none.
-func followUpEvidence(f facts) string {
-	if own := f.places > 0 && 5*f.own >= 4*f.places; own && (f.removed > 0 && f.added-f.removed <= 5 || f.added+f.removed <= 10) {
-		return "reworks the branch's own lines"
-	}
-	return ""
+// signal is one reason for or against calling a commit a follow-up.
+type signal struct {
+	points int
+	holds  func(f facts) bool
+	words  string // for the preview, if it is worth saying
 }
 
-// saysNothing reports whether the message of an empty commit can go with it.
+// enoughPoints make a commit a follow-up.
+const enoughPoints = 4
+
+// signals are weighted on five of the repositories that `make accuracy` scores,
+// and on older topic branches of git/git. Run it before and after any change.
+var signals = []signal{
+	{3, func(f facts) bool { return f.removed > 0 && 3*f.own >= 2*f.places }, "reworks the branch's own lines"},
+	{1, func(f facts) bool { return f.removed == 0 && f.added <= 2 && f.own == f.places }, "touches up the branch's own lines"},
+	{1, func(f facts) bool { return 2*f.own >= f.places }, ""},
+	{1, func(f facts) bool { return 3*f.ownFiles >= 2*f.files }, ""},
+	{3, func(f facts) bool { return f.intent == answersReview && (f.own > 0 || f.noise) }, "answers a review"},
+	{3, func(f facts) bool { return f.namesOnlyFile() }, "its subject only names the file"},
+	{2, func(f facts) bool { return f.madeInWebEditor() }, "made in the web editor"},
+	{2, func(f facts) bool { return f.repeats }, "repeats a subject"},
+	{1, func(f facts) bool { return f.onlySpace }, "only white space"},
+	{1, func(f facts) bool { return f.intent == repairs }, ""},
+
+	{-2, func(f facts) bool { return f.added > 2*f.removed+10 }, ""},
+	{-2, func(f facts) bool { return f.intent == adds && f.added > f.removed+3 }, ""},
+	// A body makes it a step of its own, unless the subject says that it is a lesser one.
+	{-3, func(f facts) bool { return f.explained() && (f.intent == unstated || f.intent == adds) }, ""},
+	// Explained and signed off is how the commits of a finished patch series look.
+	{-4, func(f facts) bool { return f.explained() && f.signedOff() }, ""},
+}
+
+// followUpEvidence says why a commit is a follow-up, or returns "" if it is none.
+func followUpEvidence(f facts) string {
+	if f.ownFiles == 0 {
+		return ""
+	}
+	points, reasons := 0, []string(nil)
+	for _, s := range signals {
+		if !s.holds(f) {
+			continue
+		}
+		if points += s.points; s.words != "" {
+			reasons = append(reasons, s.words)
+		}
+	}
+	switch {
+	case points < enoughPoints:
+		return ""
+	case len(reasons) == 0:
+		return "repairs the branch's own work"
+	}
+	return strings.Join(reasons, "; ")
+}
+
+func (f facts) explained() bool { return len(strings.Fields(f.message.Prose)) >= 8 }
+
+func (f facts) signedOff() bool {
+	return slices.ContainsFunc(f.message.Trailers, func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") })
+}
+
+// intent is what a subject says that its commit does.
+type intent int
+
+const (
+	unstated intent = iota
+	answersReview
+	repairs
+	adds
+	docsOrTests
+)
+
+type intentPattern struct {
+	intent  intent
+	pattern *regexp.Regexp
+}
+
+var intents = sync.OnceValue(func() []intentPattern {
+	const area, scope = `^(\S+: )?`, `(\(.*\))?: `
+	return []intentPattern{
+		{answersReview, regexp.MustCompile(`\b(address|appl[yi]|incorporat|fix|per |from |after ).*\b(review|feedback|suggestions?)\b|` +
+			`^review:|\b(review|pr) (comments?|feedback|fixes|changes)\b`)},
+		{adds, regexp.MustCompile(area + `(add|adds|added|implement|introduce|support)\b|^feat\b`)},
+		{repairs, regexp.MustCompile(area + `(fix|correct|address)|^(fix|style|chore)` + scope)},
+		{docsOrTests, regexp.MustCompile(`^(docs|test)` + scope)},
+	}
+})
+
+func intentOf(subject string, noise bool) intent {
+	_, subject = message.CutTicket(subject)
+	subject = strings.ToLower(subject)
+	for _, candidate := range intents() {
+		if candidate.pattern.MatchString(subject) {
+			return candidate.intent
+		}
+	}
+	if noise {
+		return repairs
+	}
+	return unstated
+}
+
+// namesOnlyFile recognises the subject that forges propose for an edit.
+func (f facts) namesOnlyFile() bool {
+	file, proposed := strings.CutPrefix(f.message.Subject, "Update ")
+	return proposed && slices.ContainsFunc(f.commit.Changes, func(c Change) bool { return strings.HasSuffix("/"+c.Path, "/"+file) })
+}
+
+// madeInWebEditor goes by GitHub's committer. That also commits a squashed pull
+// request, whose subject ends in its number.
+func (f facts) madeInWebEditor() bool {
+	return message.Address(f.commit.Committer) == "<noreply@github.com>" && !strings.Contains(f.message.Subject, "(#")
+}
+
+// saysNothing reports whether the message of an empty commit can go with it. One
+// that is there for its message has a body, a number, a trailer or a real sentence.
 func saysNothing(m message.Message, noise bool) bool {
-	return m.Prose == "" && !message.Consequential(m.Subject, "") && (noise || len(strings.Fields(m.Subject)) <= 3)
+	instructs := slices.ContainsFunc(m.Trailers, func(t message.Trailer) bool { return !strings.HasSuffix(strings.ToLower(t.Key()), "-by") })
+	if m.Prose != "" || instructs || message.Consequential(m.Subject, "") {
+		return false
+	}
+	subject := strings.ToLower(m.Subject)
+	words := strings.Fields(subject)
+	prodsCI := strings.Contains(subject, "trigger") || slices.Contains(words, "ci") || slices.Contains(words, "empty")
+	return noise || !strings.ContainsAny(subject, "0123456789") && !strings.Contains(subject, "release") && (len(words) <= 2 || prodsCI)
 }

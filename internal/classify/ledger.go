@@ -2,6 +2,7 @@ package classify
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -30,7 +31,6 @@ type work struct {
 	added, removed int // lines, blank ones aside
 	// places counts removed lines and insertion points, and own those that the branch wrote.
 	places, own int
-	newFiles    int
 	// files counts the changed files, and ownFiles those that the branch had changed before.
 	files, ownFiles int
 	onlySpace       bool
@@ -56,19 +56,16 @@ func (w *work) count(owner int) {
 	}
 }
 
-func (l ledger) measure(changes []Change) work {
+func (l ledger) measure(edits []edit) work {
 	w := work{owners: map[int]float64{}, onlySpace: true}
-	for _, c := range changes {
-		f := l.file(c.Path)
+	for _, c := range edits {
+		f := l.file(c.oldPath)
 		if w.files++; f.lastWriter != None {
 			const sameFile = 0.01 // counts only where no line does
 			w.ownFiles++
 			w.owners[f.lastWriter] += sameFile
 		}
-		w.onlySpace = w.onlySpace && changesOnlySpace(c)
-		if c.Old == "" && f.lastWriter == None {
-			w.newFiles++
-		}
+		w.onlySpace = w.onlySpace && c.oldPath == c.Path && changesOnlySpace(c.Change)
 		if len(c.Hunks) == 0 || KindOf(c.Path).MadeByTool() {
 			w.count(f.lastWriter)
 			continue
@@ -93,15 +90,24 @@ func (f *fileLedger) measure(w *work, h Hunk, contents object.ID) {
 	if len(removed) > 0 {
 		return
 	}
-	owner := f.maker
-	if i := slices.IndexFunc(f.runs, func(r run) bool { return r.start <= h.Start+len(h.Removed) && h.Start <= r.end }); i >= 0 && contents == f.contents {
-		owner = f.runs[i].owner
-	} else if len(added) > 0 {
-		if remover, restores := f.removed[added[0]]; restores && !slices.ContainsFunc(added, func(line string) bool { _, was := f.removed[line]; return !was }) {
-			owner = remover
-		}
+	w.count(f.ownerOfGap(h, added, contents))
+}
+
+// ownerOfGap returns the commit whose lines an insertion touches, or which had
+// removed the lines that it puts back, or which made the file.
+func (f *fileLedger) ownerOfGap(h Hunk, added []string, contents object.ID) int {
+	i := sort.Search(len(f.runs), func(i int) bool { return f.runs[i].end >= h.Start })
+	if contents == f.contents && i < len(f.runs) && f.runs[i].start <= h.Start+len(h.Removed) {
+		return f.runs[i].owner
 	}
-	w.count(owner)
+	isNew := func(line string) bool {
+		_, wasRemoved := f.removed[line]
+		return !wasRemoved
+	}
+	if len(added) > 0 && !slices.ContainsFunc(added, isNew) {
+		return f.removed[added[0]]
+	}
+	return f.maker
 }
 
 func (l ledger) file(path string) *fileLedger {
@@ -111,14 +117,19 @@ func (l ledger) file(path string) *fileLedger {
 	return l[path]
 }
 
-// record enters changes as the work of a commit, or of nobody if that is None.
-func (l ledger) record(changes []Change, owner int) {
-	for _, c := range changes {
-		f := l.file(c.Path)
+// record enters edits as the work of a commit, or of nobody if that is None.
+func (l ledger) record(edits []edit, owner int) {
+	for _, c := range edits {
+		f := l.file(c.oldPath)
+		delete(l, c.oldPath)
+		l[c.Path] = f
 		if f.contents != c.Old { // a merge has shifted the lines
 			f.runs = nil
 		}
 		f.runs, f.contents = shiftRuns(f.runs, c.Hunks, owner), c.New
+		if c.oldPath != c.Path {
+			f.runs = nil // a rename's hunk has no position
+		}
 		if owner == None {
 			continue
 		}

@@ -184,7 +184,8 @@ func Consequential(subject, joins string) bool {
 		return true
 	}
 	number := strings.IndexByte(subject, '#') + 1
-	return strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
+	conventional, _ := ParseConventional(subject)
+	return conventional.Breaking || strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
 }
 
 // MayDescribeWork reports whether a noise subject could also be a plain account of

@@ -14,7 +14,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/scratch"
-	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 const (
@@ -38,8 +37,7 @@ type Store struct {
 	fresh        map[object.ID]*freshObject
 	packer       chan *freshObject
 	commits      map[object.ID]*object.Commit
-	texts        map[object.ID]linediff.Text
-	textLines    int
+	texts        textCache
 	quarantine   *quarantine
 }
 

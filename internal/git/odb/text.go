@@ -5,8 +5,15 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
-// maxTextLines bounds the memory that files take once they are split into lines.
-const maxTextLines = 200_000
+// textGeneration is how many lines one half of the text cache holds.
+const textGeneration = 150_000
+
+// textCache holds files that were split into lines. Like the cache of objects it
+// has two halves, so that what is in use outlives the forgetting of the rest.
+type textCache struct {
+	newer, older map[object.ID]linediff.Text
+	lines        int
+}
 
 // Text returns the lines of an entry, and false if it is not a text file of a
 // size that we read.
@@ -14,7 +21,7 @@ func (s *Store) Text(entry object.Entry) (linediff.Text, bool, error) {
 	if !entry.IsFile() {
 		return nil, false, nil
 	}
-	if text, ok := s.texts[entry.ID]; ok {
+	if text, ok := s.texts.get(entry.ID); ok {
 		return text, true, nil
 	}
 	blob, err := s.Get(entry.ID)
@@ -23,7 +30,7 @@ func (s *Store) Text(entry object.Entry) (linediff.Text, bool, error) {
 	}
 	text, ok := linediff.Split(blob.Data)
 	if ok {
-		s.rememberText(entry.ID, text)
+		s.texts.put(entry.ID, text)
 	}
 	return text, ok, nil
 }
@@ -31,13 +38,23 @@ func (s *Store) Text(entry object.Entry) (linediff.Text, bool, error) {
 // PutText is PutBlob for lines.
 func (s *Store) PutText(text linediff.Text) object.ID {
 	id := s.PutBlob(text.Bytes())
-	s.rememberText(id, text)
+	s.texts.put(id, text)
 	return id
 }
 
-func (s *Store) rememberText(id object.ID, text linediff.Text) {
-	if s.textLines += len(text); s.texts == nil || s.textLines > maxTextLines {
-		s.texts, s.textLines = map[object.ID]linediff.Text{}, len(text)
+func (c *textCache) get(id object.ID) (linediff.Text, bool) {
+	text, ok := c.newer[id]
+	if !ok {
+		if text, ok = c.older[id]; ok {
+			c.put(id, text)
+		}
 	}
-	s.texts[id] = text
+	return text, ok
+}
+
+func (c *textCache) put(id object.ID, text linediff.Text) {
+	if c.lines += len(text); c.newer == nil || c.lines > textGeneration {
+		c.older, c.newer, c.lines = c.newer, map[object.ID]linediff.Text{}, len(text)
+	}
+	c.newer[id] = text
 }

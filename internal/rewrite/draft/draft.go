@@ -3,7 +3,9 @@
 package draft
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -14,18 +16,25 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
-// Draft is a stretch whose hunks are being moved between commits. The timeline
-// knows what each slot changes; the draft knows whose work that is.
+// Draft is a line of commits whose hunks are being moved. The timeline knows what
+// each slot changes; the draft knows whose work that is. A merge is a slot like
+// any other, whose change is against its first parent.
 type Draft struct {
 	*timeline.Timeline
 	Source
-	stretch *plan.Stretch
-	Groups  []*plan.Group // by slot
-	changes [][]object.Change
-	empty   []int        // the slots that never changed anything
-	Gone    map[int]bool // folded away or dropped
-	Shared  map[int]bool // gave some of its change away
-	Moves   int
+	Groups []*plan.Group // by slot
+	Gone   map[int]bool  // folded away or dropped
+	Shared map[int]bool  // gave some of its change away
+	Moves  int
+	// Advisory is copied to the folds and drops that are made from now on.
+	Advisory bool
+
+	stretches []*plan.Stretch
+	slots     map[*object.Commit]int
+	changes   [][]object.Change // by slot, before any move
+	empty     []int             // the slots that never changed anything
+	drops     []plan.Drop
+	words     map[int]terms // see says
 }
 
 // Source is what a draft reads and edits.
@@ -36,20 +45,60 @@ type Source struct {
 	Merger *merge.Merger
 }
 
-// New starts a draft. Each of extra is one more slot, after the stretch.
-func New(p Source, stretches []*plan.Stretch, extra ...[]object.Change) (*Draft, error) {
-	s := stretches[0]
-	changes, err := p.Store.Changes(s.Commits)
-	var empty []int
-	for slot := range changes {
-		if len(changes[slot]) == 0 {
-			empty = append(empty, slot)
+// New starts a draft of stretches that follow one another by first parents. Each
+// of extra is one more slot, after them.
+func New(source Source, stretches []*plan.Stretch, extra ...[]object.Change) (d *Draft, err error) {
+	d = &Draft{
+		Source: source, Groups: plan.Groups(stretches), Gone: map[int]bool{}, Shared: map[int]bool{},
+		stretches: stretches, slots: map[*object.Commit]int{}, words: map[int]terms{},
+	}
+	var commits []*object.Commit
+	for _, s := range stretches {
+		commits = append(commits, s.Commits...)
+	}
+	if d.changes, err = d.Store.Changes(commits); err != nil {
+		return nil, err
+	}
+	for slot, c := range commits {
+		if d.slots[c] = slot; len(d.changes[slot]) == 0 {
+			d.empty = append(d.empty, slot)
 		}
 	}
-	return &Draft{
-		Timeline: timeline.New(p.Store, slices.Concat(changes, extra)), Source: p, stretch: s,
-		Groups: slices.Clone(s.Groups), changes: changes, empty: empty, Gone: map[int]bool{}, Shared: map[int]bool{},
-	}, err
+	d.Timeline = timeline.New(d.Store, slices.Concat(d.changes, extra))
+	d.Fences, err = d.forkFences()
+	return d, err
+}
+
+// Slot returns the slot of a commit, and false if the draft does not have it.
+func (d *Draft) Slot(c *object.Commit) (int, bool) {
+	slot, ok := d.slots[c]
+	return slot, ok
+}
+
+// IsMerge reports whether a slot is a merge commit.
+func (d *Draft) IsMerge(slot int) bool {
+	return slot >= 0 && slot < len(d.Groups) && d.Groups[slot].Lead.IsMerge()
+}
+
+// Prepare must come before the parts of some slots are asked for. It reads their
+// files and, meanwhile, the attributes that keep some of those whole.
+func (d *Draft) Prepare(ctx context.Context, slots []int) error {
+	var paths []string
+	for _, slot := range slots {
+		for _, path := range d.Paths(slot) {
+			if _, known := d.Whole[path]; !known {
+				d.Whole[path], paths = false, append(paths, path)
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	attributes := git.Go(func() (map[string]bool, error) { return d.Repo.WholeFiles(ctx, paths) })
+	err := d.Prefetch(slots)
+	whole, attributesErr := attributes()
+	maps.Copy(d.Whole, whole)
+	return cmp.Or(err, attributesErr)
 }
 
 // Apply makes moves, and counts them.
@@ -63,6 +112,7 @@ func (d *Draft) Apply(moves []timeline.Move) error {
 // had been folded into the first. Folds stay in the order of the range.
 func (d *Draft) Credit(from, to int, fold plan.Fold) {
 	g := d.Groups[to]
+	fold.Advisory = d.Advisory
 	for _, f := range append([]plan.Fold{fold}, d.Groups[from].Folds...) {
 		f.Partial = f.Partial || fold.Partial
 		at, have := slices.BinarySearchFunc(g.Folds, f, func(a, b plan.Fold) int { return d.Plan.Order(a.Commit, b.Commit) })
@@ -77,91 +127,9 @@ func (d *Draft) Drop(slot int, reason string) {
 	d.Gone[slot] = true
 	d.Moves++
 	g := d.Groups[slot]
-	d.stretch.Drops = append(d.stretch.Drops, plan.Drop{Commit: g.Lead, Reason: reason})
+	d.drops = append(d.drops, plan.Drop{Commit: g.Lead, Reason: reason, Advisory: d.Advisory})
 	for _, f := range g.Folds {
-		d.stretch.Drops = append(d.stretch.Drops, plan.Drop{Commit: f.Commit, Reason: "cancels out with " + g.Lead.ID.Short()})
+		reason := "cancels out with " + g.Lead.KnownAs().Short()
+		d.drops = append(d.drops, plan.Drop{Commit: f.Commit, Reason: reason, Advisory: d.Advisory && f.Advisory})
 	}
-}
-
-// Finish turns the draft into the groups of the stretch.
-func (d *Draft) Finish(ctx context.Context) error {
-	s, store := d.stretch, d.Store
-	tree, err := store.ParentTree(s.Commits[0])
-	if err != nil {
-		return err
-	}
-	s.Groups = nil
-	standsFor := map[*object.Commit]int{}
-	var order [][]object.Change
-	for slot, g := range d.Groups {
-		if d.Gone[slot] {
-			continue
-		}
-		s.Groups = append(s.Groups, g)
-		for _, c := range g.Sources() {
-			standsFor[c]++
-			order = append(order, d.changes[d.Plan.Order(c, s.Commits[0])])
-		}
-	}
-	s.Drops = slices.DeleteFunc(s.Drops, func(drop plan.Drop) bool {
-		standsFor[drop.Commit]++
-		return standsFor[drop.Commit] > 1
-	})
-	if d.Moves == 0 {
-		return nil
-	}
-	if err := d.Merger.PrepareFiles(ctx, order); err != nil {
-		return err
-	}
-	for slot, g := range d.Groups {
-		if d.Gone[slot] {
-			continue
-		}
-		want, err := d.treeAt(slot, tree)
-		if err == nil {
-			err = d.choosePicks(ctx, g, d.Shared[slot], tree, want)
-		}
-		if err != nil {
-			return err
-		}
-		tree = want
-	}
-	return nil
-}
-
-func (d *Draft) treeAt(slot int, before object.ID) (object.ID, error) {
-	lead, changes := d.Groups[slot].Lead, d.Changes(slot)
-	if parent, err := d.Store.ParentTree(lead); err != nil || parent == before && slices.Equal(changes, d.changes[slot]) {
-		return lead.Tree, err
-	}
-	return d.Store.Edit(before, changes)
-}
-
-// choosePicks has the script name the original commits if applying them is sure
-// to lead from one tree to the other, and a helper commit for whatever else is needed.
-func (d *Draft) choosePicks(ctx context.Context, g *plan.Group, shared bool, from, to object.ID) error {
-	picks, partial := []*object.Commit{g.Lead}, []*object.Commit(nil)
-	for _, f := range g.Folds {
-		if f.Partial {
-			partial = append(partial, f.Commit)
-		} else {
-			picks = append(picks, f.Commit)
-		}
-	}
-	tree, ok := from, !shared
-	for i := 0; ok && i < len(picks); i++ {
-		var err error
-		if tree, ok, err = d.Merger.PickIfClear(ctx, tree, picks[i]); err != nil {
-			return err
-		}
-	}
-	helper := plan.Helper{From: tree, To: to, Author: g.Lead, Sources: partial, Text: "fixup! " + g.Lead.Subject() + "\n"}
-	switch adds := len(partial)+len(g.Absorbed) > 0; {
-	case ok && adds:
-		g.Picks = append(picks, helper.Put(d.Store))
-	case !ok || tree != to:
-		helper.From, helper.Sources, helper.Text = from, g.Sources(), g.Text()
-		g.Picks = []*object.Commit{helper.Put(d.Store)}
-	}
-	return nil
 }

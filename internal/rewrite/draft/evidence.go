@@ -34,8 +34,11 @@ type Judge struct {
 
 // says returns the words of a slot's message.
 func (j Judge) says(slot int) terms {
-	m := message.Parse(j.Groups[slot].Lead.Text())
-	return termsOf(m.Subject + " " + m.Prose)
+	if j.words[slot] == nil {
+		m := message.Parse(j.Groups[slot].Lead.Text())
+		j.words[slot] = termsOf(m.Subject + " " + m.Prose)
+	}
+	return j.words[slot]
 }
 
 // ShareWords reports whether the messages of two slots have a word in common.
@@ -45,10 +48,12 @@ func (j Judge) ShareWords(a, b int) bool { return j.says(a).shared(j.says(b)) > 
 func (j Judge) ByOwner(p *timeline.Part) (Verdict, error) {
 	trace, err := j.Trace(p, timeline.Back)
 	switch {
-	case err != nil || trace.Owner == timeline.None:
+	case err != nil || trace.Owner == timeline.None || j.IsMerge(trace.Owner):
 		return Stays(""), err
 	case !j.Takes(trace.Owner):
 		return Stays("it changes lines of a commit that stays too", trace.Owner), nil
+	case p.KeptWhole:
+		return goesTo(trace.Owner, "wrote "+path.Base(p.Path())+" last, which stays whole"), nil
 	case len(p.Removed) > 0:
 		return goesTo(trace.Owner, "changes lines that this commit wrote"), nil
 	}
@@ -59,8 +64,11 @@ func (j Judge) ByOwner(p *timeline.Part) (Verdict, error) {
 // speaks of the lines that a part inserts.
 func (j Judge) ByEmptyCommit(p *timeline.Part) (Verdict, error) {
 	empty := slices.DeleteFunc(slices.Clone(j.empty), func(slot int) bool { return slot > p.Slot || !j.Takes(slot) })
+	if len(empty) == 0 || len(p.Removed) > 0 {
+		return Stays(""), nil
+	}
 	slot := j.naming(p, empty)
-	if slot == timeline.None || len(p.Removed) > 0 {
+	if slot == timeline.None {
 		return Stays(""), nil
 	}
 	if ok, err := j.Reaches(p, slot); !ok {
@@ -71,6 +79,9 @@ func (j Judge) ByEmptyCommit(p *timeline.Part) (Verdict, error) {
 
 // ByLaterOwner finds the later commit that goes on with a part's lines or file.
 func (j Judge) ByLaterOwner(p *timeline.Part) (Verdict, error) {
+	if len(p.Changes) == 1 && !j.ChangedAfter(p.Slot, p.Path(), j.Takes) {
+		return Stays(""), nil
+	}
 	trace, err := j.Trace(p, timeline.Ahead)
 	if err != nil || trace.Owner == timeline.None || !j.Takes(trace.Owner) {
 		return Stays(""), err
@@ -82,6 +93,9 @@ func (j Judge) ByLaterOwner(p *timeline.Part) (Verdict, error) {
 func (j Judge) ByNeighbours(p *timeline.Part, dirs ...timeline.Direction) (Verdict, error) {
 	var neighbours []timeline.Neighbour
 	for _, dir := range dirs {
+		if dir == timeline.Ahead && !j.ChangedAfter(p.Slot, p.Path(), j.Takes) {
+			continue
+		}
 		trace, err := j.Trace(p, dir)
 		if err != nil {
 			return Stays(""), err
@@ -131,9 +145,10 @@ func (j Judge) naming(p *timeline.Part, slots []int) int {
 // Folders holds, for each folder, the slots that touch something in or below it.
 type Folders map[string][]int
 
-func (j Judge) Folders(slots int) Folders {
+// Folders lists the slots that may take parts, by folder.
+func (j Judge) Folders() Folders {
 	f := Folders{}
-	for slot := range slots {
+	for slot := range j.Groups {
 		if !j.Takes(slot) {
 			continue
 		}

@@ -17,7 +17,10 @@ const (
 
 // Helper describes a commit that exists only so that a rebase script can name
 // something that no commit of the range holds as it is: part of a change, a
-// change restated on another tree, or a new message.
+// change restated on another tree, or a new message. Git sees an ordinary commit,
+// on a parent that exists only to give it a diff:
+//
+//	base (tree From) --- helper (tree To)      pick helper  =  apply From..To
 type Helper struct {
 	From, To object.ID // trees
 	Text     string

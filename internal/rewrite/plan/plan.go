@@ -26,16 +26,23 @@ type place struct {
 	index   int // in Plan.Commits
 }
 
-// Stretch is a run of commits that nothing merges into or forks from. Commits
-// fold and move only within their stretch, and it ends on the same tree as
-// before, so every merge can be kept as it is, with new parents.
+// Stretch is a run of commits that nothing merges into or forks from. A merge is
+// a stretch by itself. This range has five:
+//
+//	[A B]---[C D]---[M]---[E F]
+//	     \         /
+//	      [S  T]---
+//
+// Each is rebuilt on the new tip of its first parent, so the range keeps its
+// shape. A commit keeps its stretch, though its work may fold into another.
 type Stretch struct {
 	Commits []*object.Commit
-	// Fixed marks a single merge or root commit, of which only the message may change.
+	// Fixed marks a single merge or root commit, which keeps its place.
 	Fixed bool
 	// Own marks the branch's first-parent line, as opposed to what it merged in.
 	Own bool
-	// Tree is the tree that the stretch must end on.
+	// Tree is the tree that the stretch must end on. It may be empty for any but the
+	// last stretch of the own line, whose check then covers it.
 	Tree   object.ID
 	Groups []*Group
 	Drops  []Drop
@@ -101,6 +108,11 @@ func (p *Plan) Anchor(g *Group) *object.Commit {
 // OwnStretches lists the stretches that planners may work on unasked.
 func (p *Plan) OwnStretches() []*Stretch {
 	return slices.DeleteFunc(slices.Clone(p.Stretches), func(s *Stretch) bool { return !s.Own || s.Fixed })
+}
+
+// OwnLine lists the stretches of the first-parent line, with its merges.
+func (p *Plan) OwnLine() []*Stretch {
+	return slices.DeleteFunc(slices.Clone(p.Stretches), func(s *Stretch) bool { return !s.Own || s.Onto() == "" })
 }
 
 // Untouched reports whether the plan has nothing to be run.

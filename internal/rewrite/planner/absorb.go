@@ -29,7 +29,7 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 		return err
 	}
 	index := len(s.Commits)
-	moves, err := p.place(d, index)
+	moves, err := p.place(ctx, d, index)
 	if err != nil || len(moves) == 0 {
 		return err
 	}
@@ -51,8 +51,8 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 }
 
 // place finds a commit for each staged hunk, which are the parts of slot index.
-func (p *Planner) place(d *draft.Draft, index int) ([]timeline.Move, error) {
-	if err := d.Prefetch([]int{index}); err != nil {
+func (p *Planner) place(ctx context.Context, d *draft.Draft, index int) ([]timeline.Move, error) {
+	if err := d.Prepare(ctx, []int{index}); err != nil {
 		return nil, err
 	}
 	parts, err := d.Parts(index)

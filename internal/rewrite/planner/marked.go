@@ -1,9 +1,9 @@
 package planner
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -16,7 +16,7 @@ func (p *Planner) SquashMarked() {
 		groups, gone := map[*object.Commit]*plan.Group{}, map[*plan.Group]bool{}
 		for _, g := range s.Groups {
 			groups[g.Lead] = g
-			if m, marked := marks[g.Lead]; marked && p.Reachable(g.Lead, m) {
+			if m, marked := marks[g.Lead]; marked && p.inOneStretch(g.Lead, m) {
 				groups[m.Target].Folds = append(groups[m.Target].Folds, m.Fold(g.Lead))
 				gone[g] = true
 			}
@@ -56,61 +56,37 @@ func (p *Planner) Marks() map[*object.Commit]Mark {
 	return p.marked
 }
 
-// findMarks finds targets as `git rebase --autosquash` does: the oldest earlier
-// commit with that very subject, or else with that id, or else whose subject
-// starts so.
 func findMarks(p *plan.Plan) map[*object.Commit]Mark {
+	commits := make([]classify.Commit, len(p.Commits))
+	for i, c := range p.Commits {
+		commits[i] = classify.Commit{ID: c.KnownAs(), Message: c.Text(), Merge: c.IsMerge()}
+	}
 	marks := map[*object.Commit]Mark{}
-	bySubject := map[string]*object.Commit{}
-	var earlier []*object.Commit
-	var subjects []string
-	for _, c := range p.Commits {
-		if c.IsMerge() {
-			continue
+	for i, v := range classify.Marks(commits) {
+		switch {
+		case v.Role != classify.Marked:
+		case v.Target == classify.None:
+			marks[p.Commits[i]] = Mark{Marker: v.Marker}
+		default:
+			marks[p.Commits[i]] = Mark{v.Marker, p.Commits[v.Target]}
 		}
-		subject := message.Oneline(c.Text())
-		if marker, name := message.CutMarker(subject); marker != "" {
-			target := bySubject[name]
-			if target == nil {
-				target = findLoosely(name, earlier, subjects)
-			}
-			if chained := marks[target].Target; chained != nil {
-				target = chained
-			}
-			marks[c] = Mark{marker, target}
-		}
-		// Of namesakes on both sides of a merge, only the later one is within reach.
-		if first := bySubject[subject]; marks[c].Target == nil && (first == nil || p.StretchOf(first.ID) != p.StretchOf(c.ID)) {
-			bySubject[subject] = c
-		}
-		earlier, subjects = append(earlier, c), append(subjects, subject)
 	}
 	return marks
 }
 
-func findLoosely(name string, commits []*object.Commit, subjects []string) *object.Commit {
-	const shortestID = 4
-	i := -1
-	if id := strings.ToLower(name); len(id) >= shortestID && strings.Trim(id, "0123456789abcdef") == "" {
-		i = slices.IndexFunc(commits, func(c *object.Commit) bool { return strings.HasPrefix(string(c.ID), id) })
-	}
-	if i < 0 {
-		i = slices.IndexFunc(subjects, func(subject string) bool { return strings.HasPrefix(subject, name) })
-	}
-	if i < 0 {
-		return nil
-	}
-	return commits[i]
-}
+// NoTarget is why a marked commit that names no commit of the range is left.
+const NoTarget = "its target is not in the range; an earlier --base may reach it"
 
-// Reachable reports whether a marked commit's target is in its stretch, and
+// inOneStretch reports whether a marked commit's target is in its stretch, and
 // otherwise says why the commit is left.
-func (p *Planner) Reachable(c *object.Commit, m Mark) bool {
+func (p *Planner) inOneStretch(c *object.Commit, m Mark) bool {
 	switch {
 	case m.Target == nil:
-		p.leave(c, "its target is not in the range; an earlier --base may reach it", plan.Rewrite("reword", c))
+		p.leave(c, NoTarget, plan.Rewrite("reword", c))
+	case m.Target.IsMerge():
+		p.leave(c, "its target is the merge "+m.Target.Label(), plan.Rewrite(""))
 	case p.StretchOf(m.Target.ID) != p.StretchOf(c.ID):
-		p.leave(c, "a merge lies between it and "+m.Target.Label(), plan.Rewrite("--linear"))
+		p.leave(c, "a merge lies between it and "+m.Target.Label(), plan.Rewrite("squash --marked --linear"))
 	default:
 		return true
 	}

@@ -45,7 +45,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	if err != nil || len(s.Commits()) == 0 {
 		return nil, err
 	}
-	if err := g.Store.Write(s.Commits()); err != nil {
+	if err := g.Store.Write(append(s.Commits(), onto.ID)); err != nil {
 		return nil, err
 	}
 	if err := g.checkOut(ctx, onto.ID, s.Has(script.Exec)); err != nil {

@@ -41,6 +41,12 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 			labelled[parent] = labelled[parent] || n > 0 || i == 0 || p.Stretches[i-1].Tip().ID != parent
 		}
 	}
+	named := map[*object.Commit]bool{}
+	for _, g := range plan.Groups(p.Stretches) {
+		for _, c := range g.Applied() {
+			named[c] = true
+		}
+	}
 	for i, stretch := range p.Stretches {
 		if onto := stretch.Onto(); onto == "" {
 			s.add(Reset, "", string(stretch.Tip().ID))
@@ -52,10 +58,12 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 			for _, parent := range merge.Parents[1:] {
 				parents += name(parent) + " "
 			}
-			s.add(Merge, merge.ID, parents+"# "+merge.Subject())
-			s.finish(store, stretch.Groups[0], stretch.Groups[0].Reworded())
+			g := stretch.Groups[0]
+			s.add(Merge, g.Applied()[0].ID, parents+"# "+merge.Subject())
+			s.folds(g, false)
+			s.finish(store, g, g.Text() != g.Applied()[0].Text())
 		} else if !stretch.Fixed {
-			s.Lines = append(s.Lines, CompileStretch(store, stretch, style).Lines...)
+			s.stretch(store, stretch, style, named)
 		}
 		if labelled[stretch.Tip().ID] {
 			s.add(Label, "", name(stretch.Tip().ID))
@@ -65,9 +73,27 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 }
 
 // CompileStretch writes the script that rebuilds one stretch on its own parent.
-func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) Script {
+// A merge becomes a pick of what it changes against its first parent.
+func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) (Script, error) {
 	var s Script
-	used := map[*object.Commit]bool{}
+	s.stretch(store, stretch, style, map[*object.Commit]bool{})
+	merge := stretch.Tip()
+	if !merge.IsMerge() {
+		return s, nil
+	}
+	from, err := store.ParentTree(merge)
+	change := plan.Helper{From: from, To: merge.Tree, Text: merge.Text(), Author: merge, Sources: []*object.Commit{merge}}.Put(store)
+	s.Lines = slices.DeleteFunc(s.Lines, func(line Line) bool { return line.Verb == Drop })
+	for i, line := range s.Lines {
+		if line.Commit == string(merge.ID) {
+			s.Lines[i].Commit = string(change.ID)
+		}
+	}
+	return s, err
+}
+
+// stretch adds the lines of a stretch. used holds commits that other lines name.
+func (s *Script) stretch(store *odb.Store, stretch *plan.Stretch, style Style, used map[*object.Commit]bool) {
 	inPlace := true // so far, nothing can conflict
 	for i, g := range stretch.Groups {
 		inPlace = inPlace && i < len(stretch.Commits) && slices.Equal(g.Applied(), stretch.Commits[i:i+1])
@@ -85,12 +111,11 @@ func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) Script
 	}
 	restated := slices.DeleteFunc(slices.Clone(stretch.Commits), func(c *object.Commit) bool { return used[c] })
 	if len(restated) > 0 {
-		s.add(Comment, "", "the helper commits above hold the changes of these:")
+		s.add(Comment, "", "helper commits hold the changes of these:")
 	}
 	for _, c := range restated {
 		s.add(Drop, c.ID, c.Subject())
 	}
-	return s
 }
 
 func (s *Script) add(verb Verb, commit object.ID, rest string) {
@@ -106,8 +131,15 @@ func (s *Script) group(g *plan.Group, style Style) (needsMessage bool) {
 	picks := g.Applied()
 	s.add(Pick, picks[0].ID, picks[0].Subject())
 
-	text, folds := g.Text(), map[*object.Commit]plan.Fold{}
+	text := g.Text()
 	useVerbs := style == Editable && text == plan.Compose(picks[0].Text(), g.Lead, asVerbsSay(g))
+	s.folds(g, useVerbs)
+	return !useVerbs && (style == Editable || text != picks[0].Text())
+}
+
+// folds adds the lines that follow a group's first. Without useVerbs, all are fixups.
+func (s *Script) folds(g *plan.Group, useVerbs bool) {
+	picks, folds := g.Applied(), map[*object.Commit]plan.Fold{}
 	for _, f := range g.Folds {
 		folds[f.Commit] = f
 	}
@@ -129,7 +161,6 @@ func (s *Script) group(g *plan.Group, style Style) (needsMessage bool) {
 			s.add(Comment, "", "with hunks of "+f.Commit.Label()+": "+f.Reason)
 		}
 	}
-	return !useVerbs && (style == Editable || text != picks[0].Text())
 }
 
 // asVerbsSay returns a group's folds as Load reads them from an Editable script.

@@ -24,6 +24,9 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 		if !stretch.Fixed {
 			stretch.Groups = nil
 		}
+		if stretch.Own && stretch.Tip() != commits[len(commits)-1] {
+			stretch.Tree = "" // folds may cross its end
+		}
 	}
 	for _, line := range s.Lines {
 		if err := l.load(line); err != nil {
@@ -44,7 +47,7 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 	}
 	for _, c := range commits {
 		switch stretch := l.StretchOf(c.ID); {
-		case c.IsMerge() && l.seen[c] == 0:
+		case c.IsMerge() && !l.covered[c]:
 			return nil, failure.Usage.Errorf("the script leaves out the merge %s, and merges are never flattened", c.Label()).
 				Hint("make the todo list with `git rebase -i --rebase-merges`, or with --save-script")
 		case stretch.Fixed || l.covered[c]:
@@ -90,11 +93,6 @@ func (l *loader) load(line Line) error {
 	}
 	for _, source := range sources {
 		l.covered[source] = true
-		if source == l.StretchOf(source.ID).Commits[0] {
-			for _, parent := range source.Parents {
-				l.passed[parent] = true
-			}
-		}
 	}
 	switch line.Verb {
 	case Pick, Reword, Merge, MergeEdit:
@@ -117,16 +115,16 @@ func (l *loader) sources(c *object.Commit, line Line) ([]*object.Commit, error) 
 		}
 		ids, l.seen[c] = []object.ID{c.ID}, max(line.Number, 1)
 	}
-	if c.IsMerge() != (line.Verb == Merge || line.Verb == MergeEdit) {
-		return nil, failure.Usage.Errorf("cannot %s %s: merge -C is for merges, and the only thing to do with one", line.Verb, c.Label()).
-			Hint("restore the line")
-	}
 	sources := make([]*object.Commit, len(ids))
 	for i, id := range ids {
 		if sources[i] = l.Commit(id); sources[i] == nil {
 			return nil, failure.Usage.Errorf("%s is not among this branch's commits", c.Label()).
 				Hint("a script fits the commits that it was made for; make it again, or name an earlier base with --base REF")
 		}
+	}
+	if slices.ContainsFunc(sources, (*object.Commit).IsMerge) != (line.Verb == Merge || line.Verb == MergeEdit) {
+		return nil, failure.Usage.Errorf("cannot %s %s: merge -C is for merges, and the only thing to do with one", line.Verb, c.Label()).
+			Hint("restore the line")
 	}
 	return sources, nil
 }
@@ -139,13 +137,13 @@ func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
 	if stretch != l.stretch && (len(stretch.Groups) > 0 && !stretch.Fixed || l.passed[stretch.Tip().ID]) {
 		return CrossesMerge(sources[0])
 	}
-	l.stretch = stretch
-	if stretch.Fixed {
-		l.group = stretch.Groups[0]
-		l.group.Reason = scripted
-		return nil
+	for _, parent := range stretch.Commits[0].Parents {
+		l.passed[parent] = true
 	}
-	l.group = &plan.Group{Lead: sources[0], Reason: scripted}
+	l.stretch, l.group = stretch, &plan.Group{Lead: sources[0], Reason: scripted}
+	if stretch.Fixed {
+		stretch.Groups = nil
+	}
 	stretch.Groups = append(stretch.Groups, l.group)
 	if c == sources[0] {
 		return nil
@@ -165,7 +163,7 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 		leadAs(g, c.Author)
 		return nil
 	}
-	if l.stretch.Fixed {
+	if l.stretch.Onto() == "" {
 		return CrossesMerge(c)
 	}
 	if g.Picks != nil || l.Commit(c.ID) == nil {
@@ -178,7 +176,7 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 // work that came first, such as a wip, need not lead.
 func leadAs(g *plan.Group, author object.Ident) {
 	i := slices.IndexFunc(g.Folds, func(f plan.Fold) bool { return f.Commit.Author == author && !f.Partial })
-	if i >= 0 && g.Lead.Author != author {
+	if i >= 0 && g.Lead.Author != author && !g.Lead.IsMerge() {
 		g.Picks = g.Applied()
 		g.Lead, g.Folds[i].Commit = g.Folds[i].Commit, g.Lead
 	}
@@ -187,7 +185,7 @@ func leadAs(g *plan.Group, author object.Ident) {
 func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb) error {
 	g := l.group
 	for _, source := range sources {
-		if l.StretchOf(source.ID) != l.stretch {
+		if from := l.StretchOf(source.ID); from.Fixed || from != l.stretch && (!from.Own || !l.stretch.Own) {
 			return CrossesMerge(source)
 		}
 		g.Folds = append(g.Folds, plan.Fold{Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted})
@@ -198,5 +196,5 @@ func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb)
 // CrossesMerge is the refusal to take a commit out of its stretch.
 func CrossesMerge(c *object.Commit) error {
 	return failure.Usage.Errorf("%s would have to cross a merge, or the point where a merged branch forked", c.Label()).
-		Hint("merges are kept, so commits fold and move only between them; to be rid of the merges, first run `git rebase` onto the base")
+		Hint("merges are kept, and so commits keep their place between them; to be rid of the merges, first run: git zerg rewrite --linear")
 }

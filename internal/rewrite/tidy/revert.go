@@ -11,23 +11,26 @@ import (
 
 // cancelRevert drops a revert together with the commit that it exactly undoes.
 func (t *tidier) cancelRevert(slot int) error {
-	c := t.Groups[slot].Lead
+	c := t.commit(slot)
 	reverted, ok := message.Parse(c.Text()).Reverts()
 	if !ok {
 		return nil
 	}
 	target := t.findReverted(c, reverted)
-	to, within := t.slots[target]
+	to, onLine := t.Slot(target)
 	switch {
 	case target == nil:
 		return t.cancelUnnamed(slot)
-	case !within:
-		t.stay(slot, nil, "a merge lies between it and "+target.Label(), plan.Rewrite("--linear"))
+	case !onLine:
+		t.stay(slot, nil, "a merge lies between it and "+target.Label(), linear())
+		return nil
+	case target.IsMerge():
+		t.stay(slot, nil, "it reverts the merge "+target.Label(), plan.Rewrite("reword", c))
 		return nil
 	}
-	paths, reason, err := t.cancel(slot, to)
-	if reason != "" {
-		t.stay(slot, paths, reason, plan.Rewrite("squash", target, c))
+	left, err := t.cancel(slot, to)
+	if left != nil {
+		t.left[slot] = []plan.Left{*left}
 	}
 	return err
 }
@@ -36,11 +39,11 @@ func (t *tidier) cancelRevert(slot int) error {
 func (t *tidier) findReverted(revert *object.Commit, r message.Reverted) *object.Commit {
 	earlier := t.Commits[:t.Order(revert, t.Commits[0])]
 	for _, matches := range []func(*object.Commit) bool{
-		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.ID), r.ID) },
+		func(c *object.Commit) bool { return r.ID != "" && strings.HasPrefix(string(c.KnownAs()), r.ID) },
 		func(c *object.Commit) bool { return r.Subject != "" && c.Subject() == r.Subject },
 	} {
 		for _, c := range slices.Backward(earlier) {
-			if slot, within := t.slots[c]; (!within || !t.Gone[slot]) && matches(c) {
+			if slot, onLine := t.Slot(c); (!onLine || !t.Gone[slot]) && matches(c) {
 				return c
 			}
 		}
@@ -55,10 +58,10 @@ func (t *tidier) cancelUnnamed(slot int) error {
 		return nil
 	}
 	for _, to := range slices.Backward(t.Touchers(paths[0])) {
-		if to >= slot || !slices.Equal(t.Paths(to), paths) {
+		if to >= slot || t.IsMerge(to) || !slices.Equal(t.Paths(to), paths) {
 			continue
 		}
-		if _, _, err := t.cancel(slot, to); err != nil || t.Gone[slot] {
+		if _, err := t.cancel(slot, to); err != nil || t.Gone[slot] {
 			return err
 		}
 	}
@@ -66,27 +69,31 @@ func (t *tidier) cancelUnnamed(slot int) error {
 }
 
 // cancel drops both slots if together they change nothing, and otherwise says why not.
-func (t *tidier) cancel(slot, to int) (paths []string, reason string, err error) {
-	revert, target := t.Groups[slot].Lead, t.Groups[to].Lead
+func (t *tidier) cancel(slot, to int) (*plan.Left, error) {
+	revert, target := t.commit(slot), t.commit(to)
+	left := &plan.Left{Commit: revert, Next: t.squashAdvice(slot, to)}
 	if t.layer[to] < t.layer[slot] {
-		return nil, target.Label() + " is part of a branch that this one is stacked on", nil
+		left.Reason = target.Label() + " is part of a branch that this one is stacked on"
+		return left, nil
 	}
 	moves, blocked, err := t.wholeMove(slot, to)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	if blocked != nil {
-		return blocked.paths, "cancelling it would conflict" + t.with(blocked), nil
+		left.Paths, left.Reason = blocked.paths, "cancelling it would conflict"+blocked.with
+		return left, nil
 	}
 	undo, err := t.Move(moves)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if paths := t.Paths(to); len(paths) > 0 {
+	if left.Paths = t.Paths(to); len(left.Paths) > 0 {
 		undo()
-		return paths, "it is not the exact inverse of " + target.Label(), nil
+		left.Reason = "it is not the exact inverse of " + target.Label()
+		return left, nil
 	}
-	t.Drop(to, "reverted by "+revert.ID.Short())
-	t.Drop(slot, "reverts "+target.ID.Short())
-	return nil, "", nil
+	t.Drop(to, "reverted by "+revert.KnownAs().Short())
+	t.Drop(slot, "reverts "+target.KnownAs().Short())
+	return nil, nil
 }

@@ -21,8 +21,10 @@ type edit struct {
 }
 
 // Move makes moves, which are of one slot's parts, in their order, and all in
-// one direction. It returns a function that takes them back.
+// one direction. It returns a function that takes them back, if it is called
+// before the next move.
 func (t *Timeline) Move(moves []Move) (undo func(), err error) {
+	t.sweep()
 	edits := map[string][]edit{}
 	for _, m := range moves {
 		if err := t.addEdits(edits, m); err != nil {
@@ -68,7 +70,7 @@ func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
 	if dir == Ahead {
 		lines = p.Removed
 	}
-	for _, s := range trace.stays {
+	for _, s := range trace.places {
 		if e := (edit{from: max(from, s.from), until: min(until, s.until), hunk: &linediff.Edit{At: s.at, Lines: lines}}); e.from < e.until {
 			edits[s.file] = append(edits[s.file], e)
 		}
@@ -115,13 +117,30 @@ func (t *Timeline) edited(file string, window []version, edits []edit) ([]versio
 		if len(hunks[i]) == 0 {
 			continue
 		}
-		text, _, err := t.store.Text(versions[i].entry)
+		text, _, err := t.text(versions[i].entry)
 		if err != nil {
 			return nil, err
 		}
-		versions[i].entry.ID = t.store.PutText(text.Apply(disjoint(hunks[i])))
+		versions[i].entry.ID = t.put(text.Apply(disjoint(hunks[i])))
 	}
-	return versions, nil
+	return t.withoutRepeats(versions)
+}
+
+// withoutRepeats leaves out the versions that change nothing.
+func (t *Timeline) withoutRepeats(versions []version) ([]version, error) {
+	kept := versions[:1]
+	for _, v := range versions[1:] {
+		last := &kept[len(kept)-1]
+		switch same, err := t.same(last.entry, v.entry); {
+		case err != nil:
+			return nil, err
+		case !same:
+			kept = append(kept, v)
+		case !isUnsaved(v.entry.ID):
+			last.entry = v.entry // which spares hashing it
+		}
+	}
+	return kept, nil
 }
 
 // disjoint orders edits and drops any that overlaps another, as two can when

@@ -3,19 +3,22 @@ package timeline
 import (
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // Part is a piece of a slot's change that can move by itself: a hunk, or all
-// that happens to a file that is added, deleted, renamed or not text. It is
-// valid until the next move.
+// that happens to a file that is added, deleted, renamed, not text or kept
+// whole. It is valid until the next move.
 type Part struct {
 	Slot int
 	// Changes holds one change or, for a rename, the deletion and the addition.
 	Changes []object.Change
 	// Removed and Added are a hunk's lines.
 	Removed, Added linediff.Text
+	// KeptWhole is set for a change to a file whose lines mean nothing apart.
+	KeptWhole bool
 
 	hunk   *linediff.Hunk // nil for a whole file
 	traces [2]*Trace
@@ -28,7 +31,7 @@ func (p *Part) Path() string { return p.Changes[0].Path }
 func (t *Timeline) Parts(slot int) ([]*Part, error) {
 	var parts []*Part
 	renamed := map[string]bool{}
-	for _, c := range t.Changes(slot) {
+	for _, c := range t.changes(slot) {
 		source, err := t.renamedFrom(c.Path, slot)
 		if err != nil {
 			return nil, err
@@ -54,15 +57,18 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 	if c.Old.Mode != c.New.Mode {
 		return nil, nil
 	}
-	hunks, ok, err := t.diff(c.Old, c.New)
-	if !ok {
+	if whole, err := t.staysWhole(c); whole || err != nil {
+		return []*Part{{Slot: slot, Changes: []object.Change{c}, KeptWhole: true}}, err
+	}
+	diff, err := t.diff(c.Old, c.New)
+	if diff == nil {
 		return nil, err
 	}
-	before, _, err := t.store.Text(c.Old)
+	before, _, err := t.text(c.Old)
 	if err != nil {
 		return nil, err
 	}
-	after, _, err := t.store.Text(c.New)
+	after, _, err := t.text(c.New)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +76,8 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 		return &Part{Slot: slot, Changes: []object.Change{c}, Removed: before.Slice(h.Old), Added: after.Slice(h.New), hunk: &h}
 	}
 	var parts []*Part
-	for _, h := range hunks {
-		lines, err := t.byOwner(h, part)
+	for _, h := range diff.hunks {
+		lines, err := t.splitByOwner(h, part)
 		if err != nil {
 			return nil, err
 		}
@@ -80,12 +86,26 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 	return parts, nil
 }
 
+// staysWhole reports whether a change to a file may not be cut into hunks. Half of
+// a change to an LFS pointer or a lock file would leave one that is corrupt.
+func (t *Timeline) staysWhole(c object.Change) (bool, error) {
+	if t.Whole[c.Path] || classify.KindOf(c.Path).MadeByTool() {
+		return true, nil
+	}
+	for _, entry := range []object.Entry{c.Old, c.New} {
+		if text, _, err := t.text(entry); err != nil || len(text) > 0 && classify.StartsLFSPointer(text[0].Text) {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
 // maxSplit is the longest hunk that is looked at line by line.
 const maxSplit = 50
 
-// byOwner cuts a hunk into lines if it replaces, one for one, lines that all
+// splitByOwner cuts a hunk into lines if it replaces, one for one, lines that all
 // have owners but not the same one.
-func (t *Timeline) byOwner(h linediff.Hunk, part func(linediff.Hunk) *Part) ([]*Part, error) {
+func (t *Timeline) splitByOwner(h linediff.Hunk, part func(linediff.Hunk) *Part) ([]*Part, error) {
 	whole := []*Part{part(h)}
 	if n := h.Old.Len(); n < 2 || n > maxSplit || n != h.New.Len() {
 		return whole, nil
@@ -117,28 +137,24 @@ func (t *Timeline) renamedFrom(file string, slot int) (string, error) {
 	if t.at(file, slot-1).Exists() || !added.IsFile() || len(t.paths[slot]) > 1000 {
 		return "", nil
 	}
-	deleted := slices.DeleteFunc(t.Changes(slot), func(c object.Change) bool { return c.New.Exists() })
+	deleted := slices.DeleteFunc(t.changes(slot), func(c object.Change) bool { return c.New.Exists() })
 	if i := slices.IndexFunc(deleted, func(c object.Change) bool { return c.Old == added }); i >= 0 {
 		return deleted[i].Path, nil
 	}
 	best, fewest := "", 0
 	for _, c := range deleted[:min(len(deleted), maxRenameCandidates)] {
-		hunks, ok, err := t.diff(c.Old, added)
+		diff, err := t.diff(c.Old, added)
 		if err != nil {
 			return "", err
 		}
-		if !ok {
+		if diff == nil {
 			continue
 		}
-		text, _, err := t.store.Text(added)
-		if err != nil {
-			return "", err
-		}
 		changed := 0
-		for _, h := range hunks {
+		for _, h := range diff.hunks {
 			changed += max(h.Old.Len(), h.New.Len())
 		}
-		if 2*changed < len(text) && (best == "" || changed < fewest) {
+		if 2*changed < diff.to.lines && (best == "" || changed < fewest) {
 			best, fewest = c.Path, changed
 		}
 	}

@@ -1,9 +1,15 @@
-// Package timeline follows each file through a stretch of commits. It tells
-// which commit owns a line, and moves hunks from one commit to another by
-// editing the versions of the file in between.
+// Package timeline follows each file through a line of commits. It tells which
+// commit wrote a line, and moves hunks from one commit to another by editing the
+// versions of the file in between.
 //
-// A slot is a commit's position in the stretch. Moves never change what the
-// last slot leaves, so they cannot change the final tree.
+// A slot is a commit's position in the line. Here "typo" corrects what slot 0
+// wrote, so its hunk is applied to the versions of slots 0 and 1:
+//
+//	slot     0: add a   1: add b   2: typo
+//	before   aa1        aa1 b      a1 b
+//	after    a1         a1 b       a1 b     slot 2 now changes nothing
+//
+// No move changes what the last slot leaves, so none can change the final tree.
 package timeline
 
 import (
@@ -14,22 +20,24 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
-// None stands in for a slot where there is none: before the stretch, or no owner.
+// None stands in for a slot where there is none: before the first, or no owner.
 const None = -1
 
-// Timeline is the versions of every file that a stretch changes.
+// Timeline is the versions of every file that some commits change.
 type Timeline struct {
-	store *odb.Store
+	Fences []Fence
+	// Whole holds files that must not be cut into hunks. LFS pointers and the usual
+	// lock and generated files are known without it.
+	Whole map[string]bool
+
+	contents
 	files map[string][]version
 	// paths holds, for each slot, the files that have a version there.
 	paths []map[string]bool
 	// pinned files take turns with a directory of the same name, and never move.
 	pinned map[string]bool
-
-	diffs map[[2]object.ID][]linediff.Hunk
 }
 
 // version is what a file is from one slot until its next version. Each differs
@@ -42,8 +50,8 @@ type version struct {
 // New builds the timeline of commits, given what each one changes.
 func New(store *odb.Store, changes [][]object.Change) *Timeline {
 	t := &Timeline{
-		store: store, files: map[string][]version{}, pinned: map[string]bool{},
-		diffs: map[[2]object.ID][]linediff.Hunk{},
+		contents: contents{store: store, unsaved: map[object.ID]*unsavedText{}, diffs: map[[2]object.ID]*fileDiff{}},
+		files:    map[string][]version{}, pinned: map[string]bool{}, Whole: map[string]bool{},
 	}
 	for slot, diff := range changes {
 		t.paths = append(t.paths, map[string]bool{})
@@ -68,8 +76,17 @@ func New(store *odb.Store, changes [][]object.Change) *Timeline {
 // Paths lists the files that a slot now changes.
 func (t *Timeline) Paths(slot int) []string { return slices.Sorted(maps.Keys(t.paths[slot])) }
 
-// Changes lists what a slot now does.
+// Changes lists what a slot now does, and puts the contents that it leaves in the store.
 func (t *Timeline) Changes(slot int) []object.Change {
+	changes := t.changes(slot)
+	for i, c := range changes {
+		changes[i].Old, changes[i].New = t.save(c.Old), t.save(c.New)
+	}
+	return changes
+}
+
+// changes is Changes with ids that may mean something only to the timeline.
+func (t *Timeline) changes(slot int) []object.Change {
 	var changes []object.Change
 	for _, file := range t.Paths(slot) {
 		changes = append(changes, object.Change{Path: file, Old: t.at(file, slot-1), New: t.at(file, slot)})
@@ -86,18 +103,23 @@ func (t *Timeline) Touchers(file string) []int {
 	return slots
 }
 
+// ChangedAfter reports whether any later slot that counts changes a file.
+func (t *Timeline) ChangedAfter(slot int, file string, counts func(slot int) bool) bool {
+	return slices.ContainsFunc(t.files[file][t.index(file, slot)+1:], func(v version) bool { return counts(v.slot) })
+}
+
 // Prefetch reads, in one batch, every version of the files that these slots change.
 func (t *Timeline) Prefetch(slots []int) error {
 	var ids []object.ID
 	seen := map[string]bool{}
 	for _, slot := range slots {
-		for _, c := range t.Changes(slot) {
+		for _, c := range t.changes(slot) {
 			if seen[c.Path] || !c.Old.IsFile() || !c.New.IsFile() {
 				continue
 			}
 			seen[c.Path] = true
 			for _, v := range t.files[c.Path] {
-				if v.entry.IsFile() {
+				if v.entry.IsFile() && !isUnsaved(v.entry.ID) {
 					ids = append(ids, v.entry.ID)
 				}
 			}
@@ -116,38 +138,17 @@ func (t *Timeline) at(file string, slot int) object.Entry {
 	return t.files[file][t.index(file, slot)].entry
 }
 
-// splice replaces some of a file's versions, of which the first stays the same,
-// and leaves out any that changes nothing.
+// splice replaces some of a file's versions, of which the first stays the same.
 func (t *Timeline) splice(file string, start, end int, versions []version) (undo func()) {
 	old := slices.Clone(t.files[file][start:end])
 	for _, v := range old[1:] {
 		delete(t.paths[v.slot], file)
 	}
-	versions = slices.CompactFunc(versions, func(a, b version) bool { return a.entry == b.entry })
 	for _, v := range versions[1:] {
 		t.paths[v.slot][file] = true
 	}
+	t.use(old, -1)
+	t.use(versions, 1)
 	t.files[file] = slices.Replace(t.files[file], start, end, versions...)
 	return func() { t.splice(file, start, start+len(versions), old) }
-}
-
-// diff compares two versions by lines, and reports false unless both are text.
-func (t *Timeline) diff(from, to object.Entry) ([]linediff.Hunk, bool, error) {
-	if !from.IsFile() || !to.IsFile() {
-		return nil, false, nil
-	}
-	key := [2]object.ID{from.ID, to.ID}
-	if hunks, ok := t.diffs[key]; ok {
-		return hunks, true, nil
-	}
-	a, ok, err := t.store.Text(from)
-	if !ok {
-		return nil, false, err
-	}
-	b, ok, err := t.store.Text(to)
-	if !ok {
-		return nil, false, err
-	}
-	t.diffs[key] = linediff.Diff(a, b)
-	return t.diffs[key], true, nil
 }

@@ -4,6 +4,7 @@ package linediff
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -51,6 +52,11 @@ func (t Text) Bytes() []byte {
 		data = append(data, line.Text...)
 	}
 	return data
+}
+
+// Equal reports whether two texts have the same lines.
+func (t Text) Equal(other Text) bool {
+	return slices.EqualFunc(t, other, func(a, b Line) bool { return a.key == b.key })
 }
 
 // Span is the lines from Start up to End, counted from 0. An empty Span is the

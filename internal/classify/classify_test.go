@@ -1,0 +1,120 @@
+package classify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
+)
+
+func TestFiles(t *testing.T) {
+	for file, want := range map[string]struct {
+		kind Kind
+		area Area
+	}{
+		"src/main/java/pay/Tax.java":     {Code, Area{"src/main/java/pay/", "pay"}},
+		"src/test/java/pay/TaxTest.java": {Test, Area{"src/test/", "test"}},
+		"src/contest.ts":                 {Code, Area{Dir: "src/"}},
+		"README.md":                      {Docs, Area{}},
+		"web/package-lock.json":          {Lock, Area{"web/", "web"}},
+		"internal/api/v1.pb.go":          {Generated, Area{"internal/api/", "api"}},
+		".github/workflows/tests.yml":    {CI, Area{".github/", "github"}},
+		"go.mod":                         {Build, Area{}},
+	} {
+		if kind, area := KindOf(file), AreaOf(file); kind != want.kind || area != want.area {
+			t.Errorf("%s: kind %d in %+v, want %+v", file, kind, area, want)
+		}
+	}
+}
+
+// history makes commits from "message | file=lines | ...", in which each word is a
+// line and "-" deletes the file. The first is the base. A merge's subject is "Merge".
+func history(specs ...string) (commits []Commit) {
+	files := map[string]string{}
+	for _, spec := range specs {
+		fields := strings.Split(spec, " | ")
+		c := Commit{ID: object.ID(fmt.Sprintf("%040d", len(commits))), Message: fields[0], Merge: fields[0] == "Merge"}
+		c.Message, c.Committer, _ = strings.Cut(c.Message, " by ")
+		before := maps.Clone(files)
+		for _, field := range fields[1:] {
+			path, words, _ := strings.Cut(field, "=")
+			if files[path] = strings.ReplaceAll(words, " ", "\n") + "\n"; words == "-" {
+				files[path] = ""
+			}
+			c.Changes = append(c.Changes, change(path, before[path], files[path]))
+		}
+		commits = append(commits, c)
+	}
+	return commits[1:]
+}
+
+func change(path, before, after string) Change {
+	c := Change{Path: path, Old: object.ID(before), New: object.ID(after)}
+	a, _ := linediff.Split([]byte(before))
+	b, _ := linediff.Split([]byte(after))
+	lines := func(text linediff.Text) []string { return slices.Collect(strings.Lines(string(text.Bytes()))) }
+	for _, h := range linediff.Diff(a, b) {
+		c.Hunks = append(c.Hunks, Hunk{h.Old.Start, lines(a.Slice(h.Old)), lines(b.Slice(h.New))})
+	}
+	return c
+}
+
+func TestBranch(t *testing.T) {
+	const (
+		base   = "base | f=1 2 3 4 5 6"
+		first  = "Add x and y | f=1 x y 2 3 4 5 6"
+		reason = "\n\nThe old way was simple, but far too slow on large inputs."
+		web    = " by GitHub <noreply@github.com>"
+	)
+	roles := map[Role]string{Real: "real", Merge: "merge", Marked: "marked", Noise: "noise", FollowUp: "follows", Empty: "empty", Cancelled: "cancelled"}
+	for _, test := range []struct {
+		want  string // the verdicts after the first commit, with their targets
+		specs []string
+	}{
+		{"follows0", []string{"Use z | f=1 x z 2 3 4 5 6"}},
+		{"real", []string{"Use z | f=1 x y 2 3 4 z 6"}},
+		{"real", []string{"Use z" + reason + " | f=1 x z 2 3 4 5 6"}},
+		{"follows0", []string{"fix: use z" + reason + " | f=1 x z 2 3 4 5 6"}},
+		{"real", []string{"f: fix y" + reason + "\n\nSigned-off-by: A <a@b> | f=1 x z 2 3 4 5 6"}},
+		{"real", []string{"Add more | f=1 x a b c d e f 2 3 4 5 6"}},
+		{"real", []string{"Mention z | f=1 x y z 2 3 4 5 6"}},
+		{"follows0", []string{"Mention z" + web + " | f=1 x y z 2 3 4 5 6"}},
+		{"follows0", []string{"Update f | f=1 x y 2 3 4 z 6"}},
+		{"real", []string{"Update g | g=1"}},
+		{"real follows1 follows1", []string{"Add g | g=a b", "Use c | g=a c", "Use d | g=a d"}},
+		{"merge follows0", []string{"Merge | f=0 0 1 x y 2 3 4 5 6", "Use z | f=0 0 1 x z 2 3 4 5 6"}},
+		{"real real follows0", []string{"Move f | f=- | g=1 x y 2 3 4 5 6", "Use z | g=1 x y 2 3 4 z 6", "Use w | g=1 x w 2 3 4 z 6"}},
+
+		{"noise0", []string{"Fix the whitespace check | f=1 x z 2 3 4 5 6"}},
+		{"real", []string{"Fix the whitespace check | f=1 x y 2 3 4 z 6"}},
+		{"noise real", []string{"wip | g=half", "Write g | g=whole"}},
+		{"empty empty real real", []string{"Initial plan", "Re-trigger the CI run", "Release 1.2", "Plan\n\nRelease-As: next"}},
+
+		{"cancelled3 real cancelled1", []string{"Log | f=1 x y 2 3 4 5 log 6", "Add 0 | f=0 1 x y 2 3 4 5 log 6", "Hush | f=0 1 x y 2 3 4 5 6"}},
+		{"real cancelled3 cancelled2", []string{"Add g | g=1", `Revert "Add g" | g=-`, `Reapply | g=1`}},
+		{"cancelled3 cancelled3 cancelled1", []string{"Add g | g=1", "fixup! Add g | g=2", `Revert "Add g" | g=-`}},
+		{"cancelled4 cancelled3 cancelled2 cancelled1", []string{"Add g | g=1", "fixup! Add g | g=2", `Revert "fixup! Add g" | g=1`, `Revert "Add g" | g=-`}},
+		{"merge marked1 marked0 marked", []string{"Merge", "fixup! Merge | g=1", "squash! Add x | g=2", "fixup! Gone | g=3"}},
+	} {
+		var got []string
+		for _, v := range Branch(history(append([]string{base, first}, test.specs...)...), Options{})[1:] {
+			got = append(got, strings.TrimSuffix(fmt.Sprint(roles[v.Role], v.Target), "-1"))
+		}
+		if got := strings.Join(got, " "); got != test.want {
+			t.Errorf("%q:\n got %s\nwant %s", test.specs, got, test.want)
+		}
+	}
+}
+
+func TestNoFollowUps(t *testing.T) {
+	commits := history("base", "Add f | f=1", "Use 2 | f=2", "Use 1 | f=1", "Initial plan")
+	for i, v := range Branch(commits, Options{NoFollowUps: true}) {
+		if v != (Verdict{Target: None}) {
+			t.Errorf("%s: %+v", commits[i].Message, v)
+		}
+	}
+}

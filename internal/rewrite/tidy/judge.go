@@ -1,0 +1,87 @@
+package tidy
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/classify"
+	"github.com/git-zerg/git-zerg/internal/git/message"
+)
+
+// judge has classify judge the commits as they now are. The targets of its
+// verdicts become slots.
+func (t *tidier) judge(ctx context.Context) error {
+	var slots []int
+	for slot := range t.Groups {
+		if !t.Gone[slot] {
+			slots = append(slots, slot)
+		}
+	}
+	commits, err := t.describe(ctx, slots)
+	if err != nil {
+		return err
+	}
+	t.verdicts, t.noise = map[int]classify.Verdict{}, nil
+	for i, v := range classify.Branch(commits, classify.Options{Noise: t.Noise, NoFollowUps: t.opts.NoFollowUps}) {
+		if v.Target != classify.None {
+			v.Target = slots[v.Target]
+		}
+		t.verdicts[slots[i]] = v
+	}
+	return nil
+}
+
+// describe reads only the lines that can bear on a verdict: those of files that
+// several commits change, and the rest of a commit that comes back to such a file.
+func (t *tidier) describe(ctx context.Context, slots []int) ([]classify.Commit, error) {
+	changers, returns := map[string]int{}, map[int]bool{}
+	var returning []int
+	for _, slot := range slices.DeleteFunc(slices.Clone(slots), t.IsMerge) {
+		for _, path := range t.Paths(slot) {
+			changers[path]++
+			returns[slot] = returns[slot] || changers[path] > 1
+		}
+		if returns[slot] {
+			returning = append(returning, slot)
+		}
+	}
+	if err := t.Prefetch(returning); err != nil {
+		return nil, err
+	}
+	commits := make([]classify.Commit, len(slots))
+	for i, slot := range slots {
+		c := t.commit(slot)
+		commits[i] = classify.Commit{
+			ID: c.KnownAs(), Message: t.Groups[slot].Text(), Author: c.Author.Person(), Committer: c.Committer.Person(), Merge: c.IsMerge(),
+		}
+		err := ctx.Err()
+		if err == nil && !c.IsMerge() {
+			commits[i].Changes, err = t.Describe(slot, func(path string) bool { return returns[slot] || changers[path] > 1 })
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return commits, nil
+}
+
+// hasVagueSubjects reports whether there is noise that its change may show to be real work.
+func (t *tidier) hasVagueSubjects() bool {
+	return slices.ContainsFunc(t.messy, func(slot int) bool {
+		m := message.Parse(t.commit(slot).Text())
+		return !t.Gone[slot] && t.Noise.Match(m) && t.Noise.MayDescribeWork(m)
+	})
+}
+
+// isNoiseSlot goes by a slot's words, which an amend! can change, and by its verdict if it has one.
+func (t *tidier) isNoiseSlot(slot int) bool {
+	if t.noise == nil {
+		t.noise = map[int]bool{}
+	}
+	if _, known := t.noise[slot]; !known {
+		v, judged := t.verdicts[slot]
+		isWork := judged && (v.Role == classify.Real || v.Role == classify.FollowUp)
+		t.noise[slot] = !t.IsMerge(slot) && !isWork && t.IsNoise(t.Groups[slot].Text())
+	}
+	return t.noise[slot]
+}

@@ -1,0 +1,115 @@
+package tidy
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
+)
+
+// shareOut moves the parts of a slot that have a verdict, and says why the others stay.
+func (t *tidier) shareOut(slot int, decide evidence) ([]plan.Left, error) {
+	parts, err := t.Parts(slot)
+	if err != nil {
+		return nil, err
+	}
+	c := t.commit(slot)
+	if len(parts) == 0 {
+		v := draft.Stays("it is empty, so nothing says where it belongs", t.beside(slot)...)
+		return []plan.Left{{Commit: c, Reason: v.Reason, Next: t.advice(slot, v)}}, nil
+	}
+	var moves []timeline.Move
+	var left []plan.Left
+	reasons := map[int]string{} // by target
+	for _, part := range parts {
+		v, err := decide(part)
+		if err == nil && v.To != timeline.None {
+			v, err = t.check(part, v)
+		}
+		switch {
+		case err != nil:
+			return nil, err
+		case v.To == timeline.None:
+			left = plan.AddLeft(left, plan.Left{Commit: c, Paths: []string{part.Path()}, Reason: v.Reason, Next: t.advice(slot, v)})
+		case len(moves) > 0 && (v.To < slot) != (moves[0].To < slot):
+			// It goes the other way, and waits for the next round.
+		default:
+			moves = append(moves, timeline.Move{Part: part, To: v.To})
+			reasons[v.To] = cmp.Or(reasons[v.To], v.Reason)
+		}
+	}
+	if len(moves) == 0 {
+		return left, nil
+	}
+	if err := t.Apply(moves); err != nil {
+		return nil, err
+	}
+	t.creditShares(slot, reasons)
+	return left, nil
+}
+
+// creditShares records where a slot's parts went, and drops any target that they cancel.
+func (t *tidier) creditShares(slot int, reasons map[int]string) {
+	c := t.commit(slot)
+	t.Gone[slot] = len(t.Paths(slot)) == 0
+	partial := len(reasons) > 1 || !t.Gone[slot] || t.Shared[slot]
+	for _, to := range slices.Sorted(maps.Keys(reasons)) {
+		keep := plan.KeepBody
+		if message.Consequential(c.Subject(), t.commit(to).Text()) {
+			keep = plan.KeepAll
+		}
+		t.Credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
+		if len(t.Paths(to)) == 0 && t.Gone[slot] {
+			t.Drop(to, "undone by "+c.KnownAs().Short())
+		}
+	}
+	t.Shared[slot] = true
+}
+
+// check turns a verdict down if the part cannot get there.
+func (t *tidier) check(part *timeline.Part, v draft.Verdict) (draft.Verdict, error) {
+	if ok, err := t.Reaches(part, v.To); !ok {
+		return draft.Stays("folding it into "+t.commit(v.To).Label()+" would conflict", v.To), err
+	}
+	switch {
+	case t.layer[part.Slot] < t.layer[v.To]:
+		return draft.Stays("it is part of a branch that this one is stacked on"), nil
+	case !t.Advisory && part.KeptWhole && len(t.Touchers(part.Path())) > 2:
+		return draft.Stays("not yet"), nil // its lines may point to no commit, so it is advisory
+	}
+	return v, nil
+}
+
+// advice is what to run for a commit that stays.
+func (t *tidier) advice(slot int, v draft.Verdict) plan.Command {
+	if len(v.Candidates) == 0 {
+		return plan.Rewrite("reword", t.commit(slot))
+	}
+	return t.squashAdvice(slot, slices.MinFunc(v.Candidates, func(a, b int) int { return max(a-slot, slot-a) - max(b-slot, slot-b) }))
+}
+
+// squashAdvice is the way to make one commit of two slots.
+func (t *tidier) squashAdvice(slot, with int) plan.Command {
+	if t.Stretch(slot) != t.Stretch(with) {
+		return linear()
+	}
+	return plan.Rewrite("squash", t.commit(with), t.commit(slot))
+}
+
+// beside returns the nearest slots on either side that stay.
+func (t *tidier) beside(slot int) (slots []int) {
+	for _, step := range []int{-1, 1} {
+		next := slot + step
+		for t.Gone[next] {
+			next += step
+		}
+		if next >= 0 && next < len(t.Groups) && !t.IsMerge(next) {
+			slots = append(slots, next)
+		}
+	}
+	return slots
+}
