@@ -19,6 +19,8 @@ inputs:
     description: Title, in place of the one composed from the commits
   body:
     description: Body, in place of the one composed from the commits
+  summary:
+    description: The reason for the change, in your words. The rest of the body is still composed
   draft:
     description: Open a new pull request as a draft. One that is already open stays as it is
     default: "false"
@@ -62,6 +64,7 @@ runs:
         ZERG_INPUT_BASE: ${{ inputs.base }}
         ZERG_INPUT_TITLE: ${{ inputs.title }}
         ZERG_INPUT_BODY: ${{ inputs.body }}
+        ZERG_INPUT_SUMMARY: ${{ inputs.summary }}
         ZERG_INPUT_DRAFT: ${{ inputs.draft }}
         ZERG_INPUT_LABELS: ${{ inputs.labels }}
         ZERG_INPUT_REVIEWERS: ${{ inputs.reviewers }}

@@ -24,7 +24,7 @@ const (
 type Inputs struct {
 	Command                      Command
 	Token, Base, Feature         string
-	Title, Body                  string
+	Title, Body, Summary         string
 	Labels, Reviewers, Assignees []string
 	Draft, DryRun                bool
 }
@@ -35,7 +35,7 @@ func ReadInputs() (Inputs, error) {
 	in := Inputs{
 		Command: Command(cmp.Or(input("command"), string(PR))),
 		Token:   input("token"), Base: input("base"), Feature: input("feature"),
-		Title: input("title"), Body: os.Getenv(variable("body")),
+		Title: input("title"), Body: os.Getenv(variable("body")), Summary: input("summary"),
 		Labels: listInput("labels"), Reviewers: listInput("reviewers"), Assignees: listInput("assignees"),
 	}
 	if !slices.Contains([]Command{PR, Check, Tidy}, in.Command) {

@@ -162,6 +162,9 @@ func (r *actionRun) prOptions() prengine.Options {
 	if in.Body != "" {
 		opts.Body = &in.Body
 	}
+	if in.Summary != "" {
+		opts.Summary = &in.Summary
+	}
 	if in.Draft {
 		opts.State = prengine.StateDraftIfNew
 	}

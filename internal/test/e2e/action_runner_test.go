@@ -98,3 +98,24 @@ func TestActionInASecondRepository(t *testing.T) {
 		wantParts(t, r.use(6, "command", "check").log, "topic on main")
 	}
 }
+
+func TestActionNamesTheTokenForAWorkflowChange(t *testing.T) {
+	t.Parallel()
+	rig := messyRig(t)
+	r := newRunner(t, rig, "push", "")
+	// GitHub puts these words in the push's status line, which a hook cannot.
+	rig.remote.Script("hooks/pre-receive", "echo 'refusing to allow a GitHub App to create or update workflow `.github/workflows/ci.yml` without `workflows` permission'; exit 1")
+	s := r.use(4, "command", "tidy")
+	if wantParts(t, s.log, "Workflows: write", "actions/checkout"); strings.Contains(s.log, "contents: write") || strings.Contains(s.log, "--no-push") {
+		t.Errorf("a hint that cannot help:\n%s", s.log)
+	}
+}
+
+func TestActionSummaryStays(t *testing.T) {
+	t.Parallel()
+	rig := messyRig(t)
+	r := newRunner(t, rig, "push", "")
+	r.use(0, "summary", "People asked to sign in.")
+	r.use(0, "command", "tidy")
+	wantParts(t, rig.hub.Pulls(scriptRepo)[0].Body, "People asked to sign in.", "login")
+}

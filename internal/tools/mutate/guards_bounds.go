@@ -28,6 +28,11 @@ var boundsGuards = []mutation{
 		test: test{"sanitize", "TestLimits"}, symptom: "the limit is 1048576",
 	},
 	{
+		name: "bounds on what a container job trusts", file: "internal/action/workspace.go",
+		old: "inWorkspace(dir) && ", new: "",
+		test: e2e("TestActionInAContainerTrustsOnlyTheWorkspace"), symptom: "outside the workspace",
+	},
+	{
 		name: "bounds on nested Markdown", file: "sanitize/blocks.go",
 		old: "depth > maxDepth", new: "false",
 		test: txtar("prtext/limits"), symptom: "exit status 0, want 2",
