@@ -93,7 +93,7 @@ func (r *rewrite) keepScript() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	f, err := r.space.Keepsake(r.scriptKind())
+	f, err := r.space.KeptFile(r.scriptKind())
 	if err != nil {
 		return "", err
 	}

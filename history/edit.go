@@ -75,7 +75,7 @@ func (r *rewrite) cancel() {
 
 // keepEdited saves a list that was refused, so that the typing is not lost.
 func (r *rewrite) keepEdited(text string, helpers []object.ID, cause error) error {
-	f, err := r.space.Keepsake("todo")
+	f, err := r.space.KeptFile("todo")
 	if err != nil {
 		return cause
 	}

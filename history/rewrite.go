@@ -83,7 +83,7 @@ func notChanged(err error, branch string) error {
 	return failure.WithHint(err, "nothing was changed: %s, the index and the work tree are as they were", branch)
 }
 
-func (r *rewrite) checkOptions(ctx context.Context) error {
+func (r *rewrite) checkOptions(context.Context) error {
 	opts := r.opts
 	for _, engine := range []Engine{opts.Engine, Engine(r.repo.Config.Setting("engine"))} {
 		if engine != "" && engine != EngineMemory && engine != EngineGit {
@@ -96,10 +96,10 @@ func (r *rewrite) checkOptions(ctx context.Context) error {
 	if opts.ToBranch == "" {
 		return nil
 	}
-	return r.checkToBranch(ctx)
+	return r.checkToBranch()
 }
 
-func (r *rewrite) checkToBranch(ctx context.Context) error {
+func (r *rewrite) checkToBranch() error {
 	opts := &r.opts
 	if opts.UpdateRefs == On {
 		return failure.Usage.Errorf("--to-branch leaves all other branches alone, so it cannot go with --update-refs").Hint("drop one of the two")
@@ -112,5 +112,5 @@ func (r *rewrite) checkToBranch(ctx context.Context) error {
 		}
 	}
 	opts.UpdateRefs = Off
-	return r.repo.CheckBranchName(ctx, opts.ToBranch)
+	return git.CheckBranchName(opts.ToBranch)
 }

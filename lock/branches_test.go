@@ -1,14 +1,17 @@
 package lock_test
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 	"github.com/git-zerg/git-zerg/lock"
 )
@@ -62,6 +65,9 @@ func TestBranchOfAnotherWorkTreeHasItsFeature(t *testing.T) {
 		t.Fatalf("taken: %v (%v)", taken, err)
 	}
 	wantLocked(t, taken["cart"])
+	if hints := fmt.Sprint(failure.Hints(taken["docs"])); !strings.Contains(hints, "docs zerg lock break --feature=auth") {
+		t.Errorf("the hint must name the work tree that has the marker: %s", hints)
+	}
 	must(t, l.Check())
 	for _, feature := range []string{"mine", "auth", "fix%2Fidle"} {
 		_ = refused(t, lock.Scope{CommonDir: scope.CommonDir, Feature: feature})

@@ -29,105 +29,105 @@ type finding struct {
 }
 
 func examine(path string) *finding {
-	m := &finding{path: path}
-	modified, err := m.read()
+	f := &finding{path: path}
+	modified, err := f.read()
 	now := time.Now()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		m.state = Free
+		f.state = Free
 	case err != nil:
-		m.state, m.err = Unreadable, cause(err)
+		f.state, f.err = Unreadable, cause(err)
 		if info, statErr := os.Lstat(path); statErr == nil {
-			m.age = now.Sub(info.ModTime())
+			f.age = now.Sub(info.ModTime())
 			if info.Mode()&fs.ModeSymlink != 0 {
-				m.err = errors.New("it is a symbolic link")
+				f.err = errors.New("it is a symbolic link")
 			}
 		}
 	default:
-		m.judge(modified, now)
+		f.judge(modified, now)
 	}
-	return m
+	return f
 }
 
-func (m *finding) read() (modified time.Time, err error) {
-	m.file, err = os.OpenFile(m.path, os.O_RDWR|noFollow|noBlock, 0)
-	m.writable = err == nil
-	if !m.writable && !errors.Is(err, fs.ErrNotExist) {
+func (f *finding) read() (modified time.Time, err error) {
+	f.file, err = os.OpenFile(f.path, os.O_RDWR|noFollow|noBlock, 0)
+	f.writable = err == nil
+	if !f.writable && !errors.Is(err, fs.ErrNotExist) {
 		// Another user's marker can still be judged.
-		m.file, err = os.OpenFile(m.path, os.O_RDONLY|noFollow|noBlock, 0)
+		f.file, err = os.OpenFile(f.path, os.O_RDONLY|noFollow|noBlock, 0)
 	}
 	if err != nil {
 		return time.Time{}, err
 	}
-	info, err := statRegular(m.file)
+	info, err := statRegular(f.file)
 	if err != nil {
 		return time.Time{}, err
 	}
-	data, err := io.ReadAll(io.LimitReader(m.file, maxStampBytes+1))
-	m.text = string(data)
+	data, err := io.ReadAll(io.LimitReader(f.file, maxStampBytes+1))
+	f.text = string(data)
 	return info.ModTime(), err
 }
 
-func (m *finding) judge(modified, now time.Time) {
+func (f *finding) judge(modified, now time.Time) {
 	var valid bool
-	if m.stamp, valid = parseStamp(m.text, now); !valid {
-		m.state, m.age = Corrupt, now.Sub(modified)
-		if m.text == "" && m.age.Abs() < emptyGrace {
-			m.state = Foreign
+	if f.stamp, valid = parseStamp(f.text, now); !valid {
+		f.state, f.age = Corrupt, now.Sub(modified)
+		if f.text == "" && f.age.Abs() < emptyGrace {
+			f.state = Foreign
 		}
 		return
 	}
-	m.state, m.age = Foreign, now.Sub(m.stamp.time)
-	if m.stamp.ours || m.age > staleAfter {
-		m.state = Stale
+	f.state, f.age = Foreign, now.Sub(f.stamp.time)
+	if f.stamp.ours || f.age > staleAfter {
+		f.state = Stale
 	}
 }
 
-func (m *finding) status(feature string) Status {
+func (f *finding) status(feature string) Status {
 	return Status{
 		Feature: feature,
-		State:   m.state,
-		Locked:  m.state == Foreign || m.state == Unreadable && m.age <= staleAfter,
-		PID:     m.stamp.pid,
-		Age:     max(m.age, 0),
-		Marker:  m.path,
-		Cause:   m.err,
+		State:   f.state,
+		Locked:  f.state == Foreign || f.state == Unreadable && f.age <= staleAfter,
+		PID:     f.stamp.pid,
+		Age:     max(f.age, 0),
+		Marker:  f.path,
+		Cause:   f.err,
 	}
 }
 
 // notOurs says what became of a marker that was ours.
-func (m *finding) notOurs() error {
-	switch m.state {
+func (f *finding) notOurs() error {
+	switch f.state {
 	case Free:
-		return fmt.Errorf("%s was removed", m.path)
+		return fmt.Errorf("%s was removed", f.path)
 	case Unreadable:
-		return fmt.Errorf("%s cannot be read: %w", m.path, m.err)
+		return fmt.Errorf("%s cannot be read: %w", f.path, f.err)
 	default:
-		return fmt.Errorf("%s was overwritten", m.path)
+		return fmt.Errorf("%s was overwritten", f.path)
 	}
 }
 
 // overwrite truncates last, so that nobody sees the marker empty.
-func (m *finding) overwrite(text string) error {
-	if _, err := m.file.WriteAt([]byte(text), 0); err != nil {
+func (f *finding) overwrite(text string) error {
+	if _, err := f.file.WriteAt([]byte(text), 0); err != nil {
 		return err
 	}
-	return m.file.Truncate(int64(len(text)))
+	return f.file.Truncate(int64(len(text)))
 }
 
 // remove closes first, because Windows cannot remove an open file.
-func (m *finding) remove() error {
-	m.close()
-	if err := os.Remove(m.path); !errors.Is(err, fs.ErrNotExist) {
+func (f *finding) remove() error {
+	f.close()
+	if err := os.Remove(f.path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
 }
 
-func (m *finding) close() {
-	if m.file != nil {
-		m.file.Close()
-		m.file = nil
+func (f *finding) close() {
+	if f.file != nil {
+		f.file.Close()
+		f.file = nil
 	}
 }
 

@@ -30,8 +30,8 @@ func ResolveFeature(scope Scope, warn func(string)) (string, error) {
 		return scope.Feature, nil
 	}
 	if name := strings.TrimSpace(os.Getenv("ZERG_FEATURE")); name != "" {
-		if flaw := nameFlaw(name); flaw != "" {
-			return "", failure.Usage.Errorf("invalid feature name %q in ZERG_FEATURE: %s", name, flaw).
+		if problem := nameProblem(name); problem != "" {
+			return "", failure.Usage.Errorf("invalid feature name %q in ZERG_FEATURE: %s", name, problem).
 				Hint("%s; correct ZERG_FEATURE or pass --feature NAME", nameRule)
 		}
 		return name, nil
@@ -49,14 +49,14 @@ func ResolveFeature(scope Scope, warn func(string)) (string, error) {
 // ValidateFeature fails with [ErrUsage] unless name is a single folder name:
 // not empty, at most 200 bytes, and free of "/", "\", ".." and control characters.
 func ValidateFeature(name string) error {
-	if flaw := nameFlaw(name); flaw != "" {
-		return failure.Usage.Errorf("invalid feature name %q: %s", name, flaw).Hint(nameRule)
+	if problem := nameProblem(name); problem != "" {
+		return failure.Usage.Errorf("invalid feature name %q: %s", name, problem).Hint(nameRule)
 	}
 	return nil
 }
 
-// nameFlaw says what is wrong with name without repeating it, or returns "".
-func nameFlaw(name string) string {
+// nameProblem says what is wrong with name without repeating it, or returns "".
+func nameProblem(name string) string {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return "it is empty"

@@ -18,13 +18,15 @@ import (
 
 // guard is a feature's kernel lock, opened and tried.
 //
-// The only way to learn whether a kernel lock is held is to try to take it. So
-// that a mere look is never mistaken for a hold, and a new holder never for
-// the one that the file still records, every try happens behind a second lock,
-// the gate, which is kept for a few system calls only.
+// The only way to learn whether a kernel lock is held is to try to take it, and
+// for that instant others would find it held. So every try happens behind a
+// second kernel lock, the gate, which others wait for:
 //
-// Neither file is ever unlinked: two processes could then each lock a
-// different file of the same name.
+//	to look:  enter the gate, try the guard, unlock it,         leave the gate
+//	to hold:  enter the gate, try the guard, record the holder, leave the gate
+//
+// Neither file is ever deleted: two processes could then each lock a different
+// file of the same name.
 type guard struct {
 	gate, file *os.File
 	ours       bool // nobody else held it, so now we do
@@ -41,7 +43,7 @@ type holder struct {
 }
 
 const (
-	gatePatience  = 5 * time.Second // only a suspended process stays in the gate
+	gateTimeout   = 5 * time.Second // only a suspended process stays in the gate
 	maxHolderSize = 64 << 10
 )
 
@@ -74,7 +76,7 @@ func (g *guard) enterGate(ctx context.Context, p place, create int) (err error) 
 	if g.gate, err = openLockFile(ctx, p, p.gate, create); err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(gatePatience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(gateTimeout); time.Now().Before(deadline); {
 		if entered, err := flock.TryLock(g.gate); entered || err != nil {
 			return err
 		}

@@ -62,14 +62,14 @@ func (l *Lock) try(ctx context.Context, p place, opts Options) (*hold, error) {
 
 func (l *Lock) join(p place, current holder) (*hold, error) {
 	if !slices.Contains(l.tokens, current.Token) {
-		return nil, current.status(p).refusal()
+		return nil, current.status(p).refusal(p)
 	}
 	if p.marker != current.Marker {
 		// The same feature in another work tree, where ZERG may be at work.
 		found := examine(p.marker)
 		defer found.close()
 		if status := found.status(p.feature); status.Locked {
-			return nil, status.refusal()
+			return nil, status.refusal(p)
 		}
 	}
 	return &hold{place: p, holder: current}, nil

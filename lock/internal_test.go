@@ -55,7 +55,7 @@ func TestLookingNeverLocksOthersOut(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		time.AfterFunc(gatePatience+time.Second, look.close)
+		time.AfterFunc(gateTimeout+time.Second, look.close)
 		if _, err := Acquire(t.Context(), scope, Options{}); !errors.Is(err, ErrLocked) {
 			t.Fatalf("behind a look that is stuck: %v", err)
 		}

@@ -16,7 +16,7 @@ import (
 type marker struct {
 	path    string
 	text    string
-	madeDir bool // its folder exists for its sake alone
+	madeDir bool // we made its folder, and so remove it
 }
 
 // placeMarker writes our marker, unless one that still counts is in the way.
@@ -25,14 +25,14 @@ func placeMarker(p place, warn func(string)) (*marker, error) {
 	defer found.close()
 	before := found.status(p.feature)
 	if before.Locked {
-		return nil, before.refusal()
+		return nil, before.refusal(p)
 	}
 
 	m := &marker{path: p.marker, text: formatStamp(os.Getpid(), time.Now())}
 	err := m.replace(found)
 	if errors.Is(err, fs.ErrExist) || err == nil && m.check() != nil {
-		// ZERG knows no guard, and wrote its marker at the same moment.
-		return nil, Status{Feature: p.feature, State: Foreign, Marker: p.marker}.refusal()
+		// ZERG does not take the guard, and wrote its marker at the same moment.
+		return nil, Status{Feature: p.feature, State: Foreign, Marker: p.marker}.refusal(p)
 	}
 	if err != nil {
 		return nil, failure.Failed.Errorf("cannot lock feature %q: write %s: %w", p.feature, p.marker, cause(err)).

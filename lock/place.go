@@ -15,6 +15,7 @@ import (
 type place struct {
 	feature, commonDir  string
 	gate, guard, marker string
+	otherWorkTree       string // set if the feature is that of a branch which is checked out there
 }
 
 func locate(scope Scope, warn func(string)) (place, error) {
@@ -34,7 +35,9 @@ func locateBranch(commonDir, workTree, branch string, warn func(string)) (place,
 	if err != nil {
 		return place{}, err
 	}
-	return placeFor(commonDir, workTree, cmp.Or(feature, encodeBranch(branch)), warn)
+	p, err := placeFor(commonDir, workTree, cmp.Or(feature, encodeBranch(branch)), warn)
+	p.otherWorkTree = workTree
+	return p, err
 }
 
 func placeFor(commonDir, workTree, feature string, warn func(string)) (p place, err error) {

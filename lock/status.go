@@ -128,11 +128,15 @@ func (s Status) String() string {
 }
 
 // refusal is the error for an attempt to take a lock in this status.
-func (s Status) refusal() error {
+func (s Status) refusal(p place) error {
 	s.Locked = true
 	err := failure.Locked.Errorf("%s", s).Hint("try again later, or queue behind it with --wait 5m")
 	if s.State != Held {
-		err = err.Hint("if nothing is working on it, run `git zerg lock break --feature=%s`; the marker expires after two hours", phrase.Quote(s.Feature))
+		git := "git"
+		if p.otherWorkTree != "" {
+			git += " -C " + phrase.Quote(p.otherWorkTree)
+		}
+		err = err.Hint("if nothing is working on it, run `%s zerg lock break --feature=%s`; the marker expires after two hours", git, phrase.Quote(s.Feature))
 	}
 	return err
 }

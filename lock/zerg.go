@@ -28,12 +28,12 @@ func currentFeature(workTree string, warn func(string)) (string, error) {
 	if name == "" {
 		return newestState(workTree), nil
 	}
-	flaw := nameFlaw(name)
+	problem := nameProblem(name)
 	if strings.Contains(name, "\n") {
-		flaw = "it has more than one line"
+		problem = "it has more than one line"
 	}
-	if flaw != "" {
-		return "", failure.Usage.Errorf("invalid feature name in %s: %s", path, flaw).
+	if problem != "" {
+		return "", failure.Usage.Errorf("invalid feature name in %s: %s", path, problem).
 			Hint("%s; correct that file or pass --feature NAME", nameRule)
 	}
 	return name, nil
@@ -58,7 +58,7 @@ func newestState(workTree string) (feature string) {
 	files, _ := os.ReadDir(dir)
 	for _, file := range files {
 		name, isState := strings.CutSuffix(file.Name(), ".json")
-		if !isState || nameFlaw(name) != "" {
+		if !isState || nameProblem(name) != "" {
 			continue
 		}
 		if info, err := os.Stat(filepath.Join(dir, file.Name())); err == nil && (feature == "" || info.ModTime().After(newest)) {

@@ -38,7 +38,7 @@ type Reader struct {
 // NewReader starts a reader, which the caller closes.
 func (r *Repo) NewReader(ctx context.Context) (*Reader, error) {
 	cmd := r.Command(ctx, "cat-file", "--batch-command", "--buffer")
-	in, out, err := cmd.converse()
+	in, out, err := cmd.startWithPipes()
 	if err != nil {
 		return nil, err
 	}

@@ -126,13 +126,13 @@ func (c *Cmd) Output() (string, error) {
 }
 
 // Run runs the command to its end.
-func (c *Cmd) Run() error { return c.explain(c.Cmd.Run()) }
+func (c *Cmd) Run() error { return c.wrapError(c.Cmd.Run()) }
 
 // Start starts the command.
-func (c *Cmd) Start() error { return c.explain(c.Cmd.Start()) }
+func (c *Cmd) Start() error { return c.wrapError(c.Cmd.Start()) }
 
-// converse starts the command with pipes to its input and from its output.
-func (c *Cmd) converse() (in io.WriteCloser, out io.Reader, err error) {
+// startWithPipes starts the command with pipes to its input and from its output.
+func (c *Cmd) startWithPipes() (in io.WriteCloser, out io.Reader, err error) {
 	if in, err = c.StdinPipe(); err == nil {
 		out, err = c.StdoutPipe()
 	}
@@ -143,9 +143,9 @@ func (c *Cmd) converse() (in io.WriteCloser, out io.Reader, err error) {
 }
 
 // Wait waits for a started command.
-func (c *Cmd) Wait() error { return c.explain(c.Cmd.Wait()) }
+func (c *Cmd) Wait() error { return c.wrapError(c.Cmd.Wait()) }
 
-func (c *Cmd) explain(err error) error {
+func (c *Cmd) wrapError(err error) error {
 	// A hook may leave a daemon behind that holds our pipes open.
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil

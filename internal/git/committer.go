@@ -50,8 +50,8 @@ func (r *Repo) plainCommitter() (object.Ident, bool) {
 		if !set {
 			value = cmp.Or(r.Config.Get("committer."+name), r.Config.Get("user."+name))
 		}
-		crud := func(c rune) bool { return c <= ' ' || strings.ContainsRune(`.,:;"'\`, c) }
-		if value == "" || value != strings.TrimFunc(value, crud) || strings.ContainsAny(value, "<>\n") {
+		trimmedByGit := func(c rune) bool { return c <= ' ' || strings.ContainsRune(`.,:;"'\`, c) }
+		if value == "" || value != strings.TrimFunc(value, trimmedByGit) || strings.ContainsAny(value, "<>\n") {
 			return "", false
 		}
 		fields[i] = value

@@ -28,8 +28,8 @@ var ErrMidCommit = errors.New("git failed while it moved the refs")
 // Transaction moves refs all together or not at all.
 //
 // Its git is out of reach of signals, so that it is never cut short with some
-// refs moved or locked. It moves nothing before our last word, and gives up when
-// its input ends, as it does if we are killed.
+// refs moved or locked. It moves nothing until we say "commit", and gives up
+// when its input ends, as it does if we are killed.
 type Transaction struct {
 	repo *Repo
 	cmd  *Cmd
@@ -40,7 +40,7 @@ type Transaction struct {
 // BeginTransaction starts git, which then waits. The reason goes in the reflogs.
 func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transaction, error) {
 	cmd := r.updateRefCommand(ctx, reason)
-	in, out, err := cmd.converse()
+	in, out, err := cmd.startWithPipes()
 	if err != nil {
 		return nil, err
 	}
@@ -63,14 +63,14 @@ func (r *Repo) updateRefCommand(ctx context.Context, reason string) *Cmd {
 func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed func() error) error {
 	t.repo.makeOwnRefDirs(updates)
 	if !t.ask(request(updates)+t.origHead(updates), "prepare") {
-		return t.explain(ctx, updates, t.finish())
+		return t.whyRefused(ctx, updates, t.finish())
 	}
 	if err := cmp.Or(ctx.Err(), proceed()); err != nil {
 		t.Abandon()
 		return err
 	}
 	if !t.ask("", "commit") {
-		return t.settle(context.WithoutCancel(ctx), updates, t.finish())
+		return t.rollBack(context.WithoutCancel(ctx), updates, t.finish())
 	}
 	_ = t.in.Close() // git ends while the caller goes on, and Abandon collects it
 	return nil
@@ -95,9 +95,9 @@ func (t *Transaction) origHead(updates []RefUpdate) string {
 	return ""
 }
 
-// settle makes a commit that failed all or nothing again. Git moves ref files one
+// rollBack puts back the refs that a failed commit did move. Git moves ref files one
 // by one, and stops where it is if it cannot write a reflog, as on a full disk.
-func (t *Transaction) settle(ctx context.Context, updates []RefUpdate, cause error) error {
+func (t *Transaction) rollBack(ctx context.Context, updates []RefUpdate, cause error) error {
 	refs, err := t.repo.Refs(ctx)
 	var back []RefUpdate
 	for _, u := range updates {
@@ -137,7 +137,7 @@ func (t *Transaction) finish() error {
 	return t.cmd.Wait()
 }
 
-func (t *Transaction) explain(ctx context.Context, updates []RefUpdate, cause error) error {
+func (t *Transaction) whyRefused(ctx context.Context, updates []RefUpdate, cause error) error {
 	if refs, err := t.repo.Refs(ctx); err == nil {
 		for _, u := range updates {
 			if refs[u.Name].ID != u.Old {
@@ -166,7 +166,7 @@ func (r *Repo) updateRefs(ctx context.Context, input string) error {
 }
 
 // CheckBranchName fails unless a new branch may have this name.
-func (r *Repo) CheckBranchName(_ context.Context, name string) error {
+func CheckBranchName(name string) error {
 	// Unlike git, go-git refuses "@" as a part of a longer name.
 	ref := plumbing.NewBranchReferenceName(strings.ReplaceAll(name, "@", "@@"))
 	if ref.Validate() != nil || name == "HEAD" || name == "@" {

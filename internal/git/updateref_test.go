@@ -14,7 +14,7 @@ func TestBranchNamesAreJudgedAsGitDoes(t *testing.T) {
 		"", "/a", "a/", "a//b", "a b", "a\tb", "a\x7f", "a~", "a^", "a:b", "a?", "a*", "a[", "a]", `a\b`, "é", "caf\xe9", "a\u0085",
 	} {
 		valid := r.Command("git", "check-ref-format", "--branch", name).Run() == nil
-		if err := new(git.Repo).CheckBranchName(t.Context(), name); (err == nil) != valid {
+		if err := git.CheckBranchName(name); (err == nil) != valid {
 			t.Errorf("%q: git says %v, and we say %v", name, valid, err)
 		}
 	}

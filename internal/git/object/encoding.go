@@ -51,7 +51,7 @@ func (c *Commit) encode(text, staying string) string {
 }
 
 // decode leaves text alone that is not in the declared encoding, or that is UTF-8
-// in a commit which belies its header.
+// in a commit whose header says otherwise.
 func (c *Commit) decode(s string) string {
 	if text, ok := decodeFrom(c.declared(), s); ok && (c.charset() != nil || !utf8.ValidString(s)) {
 		return text

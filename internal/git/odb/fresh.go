@@ -11,7 +11,7 @@ import (
 )
 
 // freshObject is an object that the repository may lack. It is compressed once,
-// by whoever gets to it first, and then gives up its raw bytes.
+// by the first goroutine that needs it, and its raw bytes are then freed.
 type freshObject struct {
 	id          object.ID
 	kind        plumbing.ObjectType

@@ -41,8 +41,8 @@ func New(repo *git.Repo) *Space {
 	return &Space{repo: repo, token: strings.ToLower(rand.Text()[:tokenLength]), tempDir: dir}
 }
 
-// Journal clears what killed operations left, and has the next operation do as
-// much for this one.
+// Journal removes what killed operations left. It records this operation too, so
+// that the next one cleans up if it is killed.
 func (s *Space) Journal() (err error) {
 	dir := filepath.Join(s.repo.CommonDir, "zerg", "scratch")
 	journals, _ := os.ReadDir(dir)
@@ -139,8 +139,8 @@ func (s *Space) File(kind string) (*os.File, error) {
 	return f, err
 }
 
-// Keepsake is File for one that outlives the operation.
-func (s *Space) Keepsake(kind string) (*os.File, error) { return s.create("zerg_" + kind + "_*") }
+// KeptFile is File for one that outlives the operation.
+func (s *Space) KeptFile(kind string) (*os.File, error) { return s.create("zerg_" + kind + "_*") }
 
 func (s *Space) create(pattern string) (*os.File, error) {
 	f, err := os.CreateTemp(s.tempDir, pattern)
@@ -156,7 +156,7 @@ func (s *Space) Dir(kind string) (string, error) {
 	return dir, Unusable(err)
 }
 
-// KeepPack shields a pack from `git gc` until Close, by when refs reach its objects.
+// KeepPack protects a pack from `git gc` until Close. By then, refs reach its objects.
 func (s *Space) KeepPack(pack string) error {
 	// Written under one of our names first, so that no kill leaves a keep file that is nobody's.
 	draft := filepath.Join(filepath.Dir(pack), s.Name("keep"))

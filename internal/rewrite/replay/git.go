@@ -33,7 +33,7 @@ type Git struct {
 
 // Guard wraps the command of an exec line. It runs with the user's own git
 // config, prints to stdout, and fails if it makes or amends a commit, which
-// would otherwise be lost without a word.
+// would otherwise be lost silently.
 func Guard(command string) string {
 	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + phrase.Quote(command) +
 		`) 2>&1 || { echo "the command exited with status $?"; exit 1; }; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
@@ -66,7 +66,7 @@ func (g *Git) Run(ctx context.Context, file *script.File, onto *object.Commit) (
 	if err != nil {
 		return nil, err
 	}
-	if err := g.adopt(ctx, append(s.Commits(), onto.ID)); err != nil {
+	if err := g.repack(ctx, append(s.Commits(), onto.ID)); err != nil {
 		return nil, fmt.Errorf("read what git rebase wrote: %w", err)
 	}
 	return g.tree.Trees(ctx, onto.ID)
@@ -155,10 +155,10 @@ func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
 		Hint("it ran in a fresh checkout, without your untracked and ignored files")
 }
 
-// adopt takes the objects that the rebase made into the store, to be written
+// repack takes the objects that the rebase made into the store, to be written
 // again in its pack. Git leaves them loose, and a `git gc --prune=now` that began
 // before them would delete them from under the new commits.
-func (g *Git) adopt(ctx context.Context, old []object.ID) error {
+func (g *Git) repack(ctx context.Context, old []object.ID) error {
 	made, err := g.tree.NewObjects(ctx, old)
 	if err != nil {
 		return err
