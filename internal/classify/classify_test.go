@@ -81,13 +81,13 @@ func TestBranch(t *testing.T) {
 		{"follows0", []string{"fix: use z" + reason + " | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"f: fix y" + reason + "\n\nSigned-off-by: A <a@b> | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"Add more | f=1 x a b c d e f 2 3 4 5 6"}},
-		{"real", []string{"Mention z | f=1 x y z 2 3 4 5 6"}},
+		{"minor", []string{"Mention z | f=1 x y z 2 3 4 5 6"}},
 		{"follows0", []string{"Mention z" + web + " | f=1 x y z 2 3 4 5 6"}},
 		{"follows0", []string{"Update f | f=1 x y 2 3 4 z 6"}},
 		{"real", []string{"Update g | g=1"}},
 		{"real follows1 follows1", []string{"Add g | g=a b", "Use c | g=a c", "Use d | g=a d"}},
 		{"merge follows0", []string{"Merge | f=0 0 1 x y 2 3 4 5 6", "Use z | f=0 0 1 x z 2 3 4 5 6"}},
-		{"real real follows0", []string{"Move f | f=- | g=1 x y 2 3 4 5 6", "Use z | g=1 x y 2 3 4 z 6", "Use w | g=1 x w 2 3 4 z 6"}},
+		{"minor real follows0", []string{"Move f | f=- | g=1 x y 2 3 4 5 6", "Use z | g=1 x y 2 3 4 z 6", "Use w | g=1 x w 2 3 4 z 6"}},
 
 		{"noise0", []string{"Fix the whitespace check | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"Fix the whitespace check | f=1 x y 2 3 4 z 6"}},
@@ -102,7 +102,11 @@ func TestBranch(t *testing.T) {
 	} {
 		var got []string
 		for _, v := range Branch(history(append([]string{base, first}, test.specs...)...), Options{})[1:] {
-			got = append(got, strings.TrimSuffix(fmt.Sprint(roles[v.Role], v.Target), "-1"))
+			role := roles[v.Role]
+			if v.Minor {
+				role = "minor"
+			}
+			got = append(got, strings.TrimSuffix(fmt.Sprint(role, v.Target), "-1"))
 		}
 		if got := strings.Join(got, " "); got != test.want {
 			t.Errorf("%q:\n got %s\nwant %s", test.specs, got, test.want)

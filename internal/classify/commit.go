@@ -71,6 +71,8 @@ type Verdict struct {
 	// Evidence says in words why a follow-up is one. Noise has it too, if it would
 	// be a follow-up under any subject.
 	Evidence string
+	// Minor is set for a real commit that is probably a follow-up, but not surely enough to fold.
+	Minor bool
 }
 
 // Options adjust the judgement.
@@ -149,15 +151,18 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 			v.Role = Empty
 		}
 	case !strings.HasPrefix(m.Subject, `Revert "`): // which says what it is
-		evidence := followUpEvidence(facts{
-			work: work, commit: c, message: m, intent: intentOf(m.Subject, v.Role == Noise), noise: v.Role == Noise, repeats: b.subjects[m.Subject],
-		})
-		// A real message never goes into noise: it is the noise that leads up to it.
-		if target := work.mainOwner(); evidence != "" && (v.Role == Noise || b.verdicts[target].Role != Noise) {
+		f := facts{work: work, commit: c, message: m, noise: v.Role == Noise, repeats: b.subjects[m.Subject]}
+		f.intent = intentOf(m.Subject, f.noise)
+		points, evidence := weigh(f)
+		switch target := work.mainOwner(); {
+		case points < minorPoints:
+		case v.Role == Real && b.verdicts[target].Role == Noise: // it is the noise that leads up to this commit
+		case points < followUpPoints:
+			v.Minor = v.Role == Real && work.own > 0 && !f.standsAlone()
+		case v.Role == Real:
+			v.Role, v.Target, v.Evidence = FollowUp, target, evidence
+		default:
 			v.Target, v.Evidence = target, evidence
-			if v.Role == Real {
-				v.Role = FollowUp
-			}
 		}
 	}
 	return v

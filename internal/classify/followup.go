@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,8 +27,11 @@ type signal struct {
 	words  string // for the preview, if it is worth saying
 }
 
-// enoughPoints make a commit a follow-up.
-const enoughPoints = 4
+// The points that make a commit a follow-up, and those that make it minor.
+const (
+	followUpPoints = 4
+	minorPoints    = 2
+)
 
 // signals are weighted on five of the repositories that `make accuracy` scores,
 // and on older topic branches of git/git. Run it before and after any change.
@@ -51,12 +55,12 @@ var signals = []signal{
 	{-4, func(f facts) bool { return f.explained() && f.signedOff() }, ""},
 }
 
-// followUpEvidence says why a commit is a follow-up, or returns "" if it is none.
-func followUpEvidence(f facts) string {
+// weigh adds up the signals, and puts those that are worth saying into words.
+func weigh(f facts) (points int, evidence string) {
 	if f.ownFiles == 0 {
-		return ""
+		return 0, ""
 	}
-	points, reasons := 0, []string(nil)
+	var reasons []string
 	for _, s := range signals {
 		if !s.holds(f) {
 			continue
@@ -65,13 +69,12 @@ func followUpEvidence(f facts) string {
 			reasons = append(reasons, s.words)
 		}
 	}
-	switch {
-	case points < enoughPoints:
-		return ""
-	case len(reasons) == 0:
-		return "repairs the branch's own work"
-	}
-	return strings.Join(reasons, "; ")
+	return points, cmp.Or(strings.Join(reasons, "; "), "repairs the branch's own work")
+}
+
+// standsAlone reports whether any signal speaks against a follow-up.
+func (f facts) standsAlone() bool {
+	return slices.ContainsFunc(signals, func(s signal) bool { return s.points < 0 && s.holds(f) })
 }
 
 func (f facts) explained() bool { return len(strings.Fields(f.message.Prose)) >= 8 }
