@@ -73,7 +73,7 @@ func run(binary, dir, sizes, only string, runs int) error {
 			}
 		}
 	}
-	return nil
+	return r.measureNoise(filter, runs, table)
 }
 
 type timings struct {
