@@ -52,27 +52,50 @@ func isTitle(subject string) bool {
 	return len(markdown.Words(subject)) > 1 && !(message.Noise{}).Match(message.Message{Subject: subject})
 }
 
-// headStart is how many times a later change without a type must outweigh an earlier
-// one. People start with what the branch is for, and what follows mostly polishes it.
-const headStart = 8
-
-// leadOf returns the change that matters most: by its kind, then by its weight,
-// then the earliest.
+// leadOf returns the change that gives the title. People start with what the branch
+// is for, and what follows mostly polishes it. So the first change leads, unless a
+// later one clearly matters more.
 func leadOf(changes []*change, branch string) *change {
 	topic := markdown.Words(strings.ToLower(path.Base(branch)))
-	var lead *change
-	var leadRank, leadWeight, leadShared int
+	var lead candidate
 	for _, c := range changes {
 		shared := c.sharedWords(topic)
-		rank, weight, toBeat := c.rank(), c.weight(shared), leadWeight
-		if c.Type == "" && shared <= leadShared {
-			toBeat *= headStart
-		}
-		if lead == nil || cmp.Or(cmp.Compare(rank, leadRank), cmp.Compare(weight, toBeat)) > 0 {
-			lead, leadRank, leadWeight, leadShared = c, rank, weight, shared
+		if next := (candidate{c, c.rank(), c.weight(shared), shared}); lead.change == nil || next.beats(lead) {
+			lead = next
 		}
 	}
-	return lead
+	return lead.change
+}
+
+type candidate struct {
+	*change
+	rank, weight, sharedWords int
+}
+
+// beats compares a candidate with an earlier one. The factors were chosen with `make accuracy`.
+func (c candidate) beats(lead candidate) bool {
+	switch {
+	case c.rank < lead.rank:
+		return false
+	case c.rank == lead.rank && c.sharedWords > lead.sharedWords:
+		return c.weight > lead.weight
+	case c.rank == lead.rank:
+		return c.weight > 12*lead.weight
+	case c.Breaking, c.Type == message.Feat, lead.imported, lead.onlyPrepares():
+		return true
+	case c.Type != "" && lead.Type != "":
+		return 2*c.weight > lead.weight
+	}
+	return c.weight > 3*lead.weight
+}
+
+// onlyPrepares reports whether a change is tests or upkeep, with which people lead up to the real work.
+func (c *change) onlyPrepares() bool {
+	only, alike := onlyKind(c.files)
+	saysSo := slices.ContainsFunc(markdown.Words(strings.ToLower(c.message.Subject)), func(word string) bool {
+		return isOneOf(word, "test tests spec specs cover reproduce failing")
+	})
+	return alike && only == classify.Test && saysSo || c.Type == "" && isUpkeep(c.Description)
 }
 
 // rank orders kinds of change by what they mean to the project's users.
@@ -98,7 +121,7 @@ func (c *change) rank() int {
 // what the code does.
 func isUpkeep(subject string) bool {
 	words := markdown.Words(strings.ToLower(subject))
-	openers := []string{"doc", "docs", "document", "test", "tests", "ci", "deps", "bump", "release", "changelog", "readme", "lint"}
+	openers := []string{"doc", "docs", "document", "test", "tests", "ci", "deps", "bump", "release", "changelog", "readme", "lint", "merge"}
 	return len(words) == 0 || slices.Contains(openers, words[0]) || slices.Contains(words, "typo") || slices.Contains(words, "typos")
 }
 
@@ -115,9 +138,6 @@ func (c *change) weight(sharedWords int) int {
 	}
 	signs := 1 + 2*sharedWords
 	if slices.ContainsFunc(c.issues, func(i issue) bool { return i.keyword != "" }) {
-		signs++
-	}
-	if c.prose != "" {
 		signs++
 	}
 	return size * signs

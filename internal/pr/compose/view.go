@@ -161,14 +161,14 @@ var groupNames = map[message.Type]string{
 	message.CI: "CI", message.Style: "Style", message.Chore: "Chores", "": "Other changes",
 }
 
-// groupsOf groups changes by type. Where most subjects have no type, groups
+// groupsOf groups changes by type. Where half the subjects have no type, groups
 // would only scatter them, and all stay in one list.
 func (w *writer) groupsOf(changes []*change) []group {
 	byType := map[message.Type][]*change{}
 	for _, c := range changes {
 		byType[c.Type] = append(byType[c.Type], c)
 	}
-	if len(byType[""])*2 > len(changes) {
+	if len(byType[""])*2 >= len(changes) {
 		g := w.newGroup(ungrouped, "", changes)
 		for i, c := range g.Changes {
 			g.Changes[i].scope, g.Changes[i].description = "", c.subject
