@@ -132,14 +132,22 @@ func answeredByHand(lines map[lineID]form.Line, written map[lineID]lineID) map[s
 	return sections
 }
 
-// answersIn returns the lines with our answers that a stamp records as written,
-// whatever people have made of them since.
-func (b blanks) answersIn(s stamp) string {
-	var text strings.Builder
+// issuesSettled returns the issues that need no line of ours: those that the text
+// around ours states, and those that someone has taken out of a blank or reworded there.
+func (b blanks) issuesSettled(theirs form.Form, s stamp, closing closingWords) []issue {
+	stated := closing.findIssues(theirs.Prose())
+	settled := slices.Clone(stated)
 	for _, id := range parseFilled(s.filled) {
-		text.WriteString(b.texts[id] + "\n\n")
+		settled = append(settled, closing.findIssues(b.texts[id])...)
 	}
-	return text.String()
+	for _, id := range b.filled {
+		for _, wanted := range closing.findIssues(b.texts[id]) {
+			if slices.ContainsFunc(stated, func(i issue) bool { return i.ref == wanted.ref }) {
+				settled = append(settled, wanted)
+			}
+		}
+	}
+	return settled
 }
 
 func orSelf(filled map[lineID]lineID, blank lineID) lineID {

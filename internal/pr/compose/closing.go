@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 )
 
@@ -14,6 +15,13 @@ type closingWords struct {
 	verbs    []string // in lower case
 	lists    bool     // one verb closes all of "#1, #2 and #3"
 	pullMark string
+	quoting  bool // the text repeats another commit's words, so it states nothing
+}
+
+// forSubjectOf allows for a revert, whose subject is that of the commit that it undoes.
+func (w closingWords) forSubjectOf(c *change) closingWords {
+	w.quoting = c.Type == message.Revert
+	return w
 }
 
 // keyword returns how we write a closing verb ("fixed:" gives "Fixes"), or "" for another word.
@@ -83,7 +91,7 @@ func (w closingWords) mentions(text string) (found []mention) {
 				}
 				continue
 			case i > 0 && w.keyword(words[i-1].text) != "" && current.text[0] != '(':
-				m.verb, m.clear = words[i-1], isClearStatement(words[:i-1], words[i-1], words[i:])
+				m.verb, m.clear = words[i-1], !w.quoting && isClearStatement(words[:i-1], words[i-1], words[i:])
 			case w.lists:
 				m.verb, m.clear = list.verb, list.clear
 			}
@@ -170,7 +178,9 @@ func isQualified(words []word) bool {
 func clauseAtEnd(words []word) []word {
 	for i, w := range slices.Backward(words) {
 		text := plain(w.text)
-		ends := endsSentence(w.text) || endsInAny(w.text, ",", ";", ":") && !isHedge(text)
+		// Neither comma of "does not, sadly, fix" ends the clause.
+		interrupts := slices.ContainsFunc(words[max(i-3, 0):i+1], func(w word) bool { return isHedge(w.text) && endsInAny(w.text, ",", ":") })
+		ends := endsSentence(w.text) || endsInAny(w.text, ",", ";", ":") && !interrupts
 		if ends || isOneOf(text, "and but which so") || isOneOf(w.text, "- * + – — --") {
 			return words[i+1:]
 		}

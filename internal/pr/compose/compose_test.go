@@ -60,12 +60,16 @@ func branch(messages ...string) compose.Input {
 	return in
 }
 
-func text(t testing.TB, in compose.Input) compose.Text {
-	t.Helper()
+func withDialect(in compose.Input) compose.Input {
 	if in.Dialect.Name == "" {
 		in.Dialect = gitHub
 	}
-	composed, err := compose.New(in)
+	return in
+}
+
+func text(t testing.TB, in compose.Input) compose.Text {
+	t.Helper()
+	composed, err := compose.New(withDialect(in))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -146,7 +150,8 @@ func TestTitle(t *testing.T) {
 	}{
 		{"feat: b", "", []classify.Commit{commit("test: a", test), commit("fix: c", code, code), commit("feat: b", code)}},
 		{"fix!: b", "", []classify.Commit{commit("feat: a", code), commit("fix!: b", code)}},
-		{"fix: larger", "", []classify.Commit{commit("fix: smaller", code), commit("fix: larger", code, code)}},
+		{"fix: smaller", "", []classify.Commit{commit("fix: smaller", code), commit("fix: larger", code, code)}},
+		{"fix: far larger", "", []classify.Commit{commit("fix: smaller", code), commit("fix: far larger", file("app/b.go", 200))}},
 		{"fix: first", "", []classify.Commit{commit("fix: first", code), commit("fix: second", code)}},
 		{"Retry uploads", "me/uploads", []classify.Commit{commit("Extract a client", code, code), commit("Retry uploads", code)}},
 		{"Parse dates", "", []classify.Commit{commit("doc: reword comments", code, code), commit("Cover dates", test), commit("Parse dates", code)}},

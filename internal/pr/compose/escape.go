@@ -20,6 +20,8 @@ func escaperFor(d forge.Dialect) escaper {
 	return escaper{d.Escaping, closingWords{verbs: d.ClosingVerbs, lists: d.ClosesLists, pullMark: d.PullMark}}
 }
 
+func (e escaper) forSubjectOf(c *change) escaper { return escaper{e.flavor, e.closing.forSubjectOf(c)} }
+
 // line escapes a subject or a note.
 func (e escaper) line(text string) string {
 	if len(text) > maxLine {

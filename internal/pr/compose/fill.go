@@ -32,7 +32,7 @@ func (f *filling) fromCommits(w *writer) (sanitize.Body, error) {
 	l := layout{level: theirs.LevelAt(main.start), parts: map[form.Topic]int{}}
 	_, l.summarised = findPart(body, summaryPart)
 	if f.stamp.form != "" {
-		l.stated = w.closing.findIssues(theirs.Prose() + "\n\n" + w.blanks.answersIn(f.stamp))
+		l.stated = w.blanks.issuesSettled(theirs, f.stamp, w.closing)
 	}
 	places := theirs.Places()
 	for _, topic := range parseTopics(f.stamp.asked) {

@@ -108,7 +108,7 @@ func withoutBoilerplate(m message.Message) string {
 	return strings.TrimRight(prose, "\n")
 }
 
-const agents = `(?:claude|codex|copilot|cursor|gemini|aider|devin|opencode|crush|amp|jules|windsurf|cline|roo|kiro|qwen|openhands|goose|junie|warp|augment|happy|chatgpt|ai)\b`
+const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`
 
 var agentsFooter = pattern(`(?i)^[^\pL\pN-]*(?:` +
 	`(?:(?:this (?:commit|change|pr) was )?(?:co-)?(?:generated|made|created|written|authored|assisted|built) (?:with|by|using)|via) \[?(?:github |openai |google )?` + agents + `[^,;]{0,80}` +

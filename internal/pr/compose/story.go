@@ -119,9 +119,7 @@ func (c *change) read(closing closingWords) {
 	}
 	// A subject's "(#12)" is the pull request that it came from, and is shown with it.
 	subject, _, _ := strings.Cut(c.message.Subject, " (#")
-	if c.issues = closing.findIssues(subject); c.Type == message.Revert {
-		c.issues = onlyRelated(c.issues) // They are the words of the commit that it undoes.
-	}
+	c.issues = closing.forSubjectOf(c).findIssues(subject)
 	c.issues = append(c.issues, closing.findIssues(withoutBoilerplate(c.message)+"\n\n"+joinTrailers(c.message.Trailers))...)
 
 	prose, note, breaking := readProse(c.message, closing)

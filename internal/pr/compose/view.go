@@ -106,7 +106,7 @@ func (w *writer) addProse(v *view) {
 	speakers, shown := slices.Clone(s.changes), ""
 	if s.lead == nil {
 		speakers = slices.Clone(s.all)
-	} else if v.Subject = w.line(s.lead.message.Subject); !v.Summarised {
+	} else if v.Subject = w.forSubjectOf(s.lead).line(s.lead.message.Subject); !v.Summarised {
 		shown, v.Why = s.lead.prose, w.quote(s.lead.prose, room)
 		room -= len(v.Why)
 	}
@@ -123,7 +123,7 @@ func (w *writer) addProse(v *view) {
 			v.LeftOut++
 			continue
 		}
-		r := reason{w.line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
+		r := reason{w.forSubjectOf(c).line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
 		room -= len(r.Subject) + len(r.Prose)
 		if !v.Summarised && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxReasonLines {
 			v.Reasons = append(v.Reasons, r)
@@ -194,7 +194,7 @@ func (w *writer) newGroup(name string, kind message.Type, changes []*change) gro
 			g.More++
 		default:
 			listed[subject] = true
-			g.Changes = append(g.Changes, item{w.escaper, subject, c.Scope, c.Description, c.Type, c.Breaking})
+			g.Changes = append(g.Changes, item{w.forSubjectOf(c), subject, c.Scope, c.Description, c.Type, c.Breaking})
 		}
 	}
 	return g

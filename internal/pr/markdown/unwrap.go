@@ -6,8 +6,8 @@ import (
 	"unicode/utf8"
 )
 
-// People and editors wrap prose at a column between these two.
-const narrowestWrap, widestWrap = 50, 100
+// People and editors wrap prose at a column in this range.
+const narrowestWrap, usualWrap, widestWrap = 50, 72, 100
 
 // Unwrap joins the lines of each paragraph and list item that was wrapped at a
 // column, because forges show a newline as a line break. Code, tables, quotes and
@@ -85,7 +85,7 @@ func continues(line, next string, column int, inItem bool) bool {
 	// The next word would not have fitted, give or take wrapping by eye.
 	slack := 10
 	if strings.ContainsRune(".:!?", last) {
-		slack = 2
+		slack, column = 2, max(column, usualWrap)
 	}
 	return width(line) <= widestWrap && width(line)+1+width(word) > column-slack
 }
