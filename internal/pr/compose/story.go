@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
@@ -14,6 +13,7 @@ import (
 type story struct {
 	changes []*change // in the order of the commits
 	lead    *change   // the one that matters most, or nil if all is noise
+	minor   []*change // probably follow-ups, which a tidy leaves; they are only shown folded away
 	all     []*change // with the noise, which may still name issues
 }
 
@@ -24,6 +24,7 @@ type change struct {
 	followUps []*change // not listed, but their issues and breaking notes count
 
 	noise    bool
+	minor    bool
 	imported bool // its message is another project's log
 
 	// These are read from the final message.
@@ -38,7 +39,11 @@ func newStory(in Input, closing closingWords) story {
 	for _, c := range foldCommits(in) {
 		c.read(closing)
 		s.all = append(s.all, c)
-		if c.noise = c.noise || c.message.Subject == ""; !c.noise {
+		switch c.noise = c.noise || c.message.Subject == ""; {
+		case c.noise:
+		case c.minor && !c.Breaking && len(s.changes) > 0:
+			s.minor = append(s.minor, c)
+		default:
 			s.changes = append(s.changes, c)
 		}
 	}
@@ -61,25 +66,17 @@ func foldCommits(in Input) (kept []*change) {
 		switch {
 		case v.Role == classify.Merge, v.Role == classify.Cancelled, v.Role == classify.Empty:
 		case v.Target == classify.None:
-			c.noise = v.Role != classify.Real
+			c.noise, c.minor = v.Role != classify.Real, v.Minor
 			homes[i], kept = c, append(kept, c)
 		case homes[v.Target] != nil:
 			homes[i] = homes[v.Target]
 			homes[i].fold(c, v, in.Judging.Noise)
-		case v.Role != classify.Marked || !isUndone(in, i):
-			// It outlived the commit that it belongs to.
+		default: // It outlived the commit that it belongs to.
 			c.noise = true
 			homes[i], kept = c, append(kept, c)
 		}
 	}
 	return kept
-}
-
-// isUndone reports whether the branch as a whole leaves all the files of a commit as they were.
-func isUndone(in Input, commit int) bool {
-	return !slices.ContainsFunc(in.Commits[commit].Changes, func(c classify.Change) bool {
-		return slices.ContainsFunc(in.Files, func(f File) bool { return f.Path == c.Path })
-	})
 }
 
 // fold takes in a later commit. Its message counts as in `git rebase --autosquash`.
@@ -92,10 +89,6 @@ func (c *change) fold(later *change, v classify.Verdict, noise message.Noise) {
 	case v.Marker == message.Squash:
 		c.message.AddProse(m.Prose)
 		c.message.AddTrailers(m.Trailers...)
-	case c.noise && v.Role == classify.FollowUp:
-		// The work began as "wip", and this is the first commit to say what it is.
-		c.message, later.message, c.noise = later.message, c.message, false
-		c.followUps = append(c.followUps, later)
 	default:
 		if v.Marker != "" {
 			later.message.Subject = "" // It only repeats the subject of its target.

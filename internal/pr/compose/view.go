@@ -20,7 +20,7 @@ type view struct {
 	Why         string   // its prose
 	Summarised  bool     // the author gave the reason, which stands apart; Why is then empty
 	Reasons     []reason // the prose of the next few commits
-	MoreReasons []reason // and of the rest
+	MoreReasons []reason // and of the rest, then the minor commits, with or without prose
 	LeftOut     int      // commits whose prose there was no room for
 
 	Changes  []item
@@ -115,8 +115,9 @@ func (w *writer) addProse(v *view) {
 		ranks[c] = c.rank()
 	}
 	slices.SortStableFunc(speakers, func(a, b *change) int { return cmp.Compare(ranks[b], ranks[a]) })
-	for _, c := range speakers {
-		if c.prose == "" || c.prose == shown {
+	for i, c := range slices.Concat(speakers, s.minor) {
+		isMinor := i >= len(speakers)
+		if !isMinor && (c.prose == "" || c.prose == shown) {
 			continue
 		}
 		if room < maxLine {
@@ -125,7 +126,7 @@ func (w *writer) addProse(v *view) {
 		}
 		r := reason{w.forSubjectOf(c).line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
 		room -= len(r.Subject) + len(r.Prose)
-		if !v.Summarised && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxReasonLines {
+		if !v.Summarised && !isMinor && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxReasonLines {
 			v.Reasons = append(v.Reasons, r)
 		} else {
 			v.MoreReasons = append(v.MoreReasons, r)
