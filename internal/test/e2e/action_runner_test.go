@@ -78,7 +78,7 @@ func TestActionInAContainerTrustsOnlyTheWorkspace(t *testing.T) {
 	elsewhere := "cd " + gittest.New(t).Dir + " && "
 	s := r.run(elsewhere + "git zerg rewrite -n")
 	hints := suggestions(s.log)
-	if s.status != 1 || len(hints) != 1 || strings.Contains(s.log, "actions/checkout") {
+	if s.status != 1 || len(hints) != 1 || !strings.Contains(s.log, "belongs to another user") || strings.Contains(s.log, "actions/checkout") {
 		t.Fatalf("outside the workspace:\n%s", s.log)
 	}
 	wantParts(t, r.run(elsewhere+hints[0]+" && git zerg lock status").log, "not locked")

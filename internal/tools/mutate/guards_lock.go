@@ -9,7 +9,7 @@ var lockGuards = []mutation{
 	},
 	{
 		name: "order of several locks", file: "lock/branches.go",
-		old: "if p.feature < last {", new: "if false {",
+		old: "p.feature < last", new: "false && p.feature < last",
 		test: test{"lock", "TestHoldersThatWantEachOthersFeatureNeverDeadlock"}, symptom: "waited",
 	},
 	{
