@@ -87,7 +87,7 @@ func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (open []*P
 	recent, complete, err := c.forge.RecentPulls(ctx, repo, head)
 	for _, p := range recent {
 		switch {
-		case !filter.matches(p):
+		case !filter.Matches(p):
 		case p.State == Open:
 			open = append(open, p)
 		case p.State == Merged && merged == nil:
@@ -110,7 +110,7 @@ func (c *Client) PullsInto(ctx context.Context, repo Name, base string) ([]*Pull
 // openPulls checks each result itself, as servers ignore filters silently.
 func (c *Client) openPulls(ctx context.Context, repo Name, filter Filter) ([]*Pull, error) {
 	pulls, err := c.forge.OpenPulls(ctx, repo, filter)
-	return slices.DeleteFunc(pulls, func(p *Pull) bool { return !filter.matches(p) }), err
+	return slices.DeleteFunc(pulls, func(p *Pull) bool { return !filter.Matches(p) }), err
 }
 
 // Mergeability asks whether p conflicts with its base or is behind it.

@@ -1,7 +1,9 @@
 package forge
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -16,6 +18,8 @@ type Dialect struct {
 
 	// MaxTitle is in code points, and leaves room for a draft's prefix. MaxBody is in bytes.
 	MaxTitle, MaxBody int
+	// DraftPrefixes make a draft of a title that starts with one, in any case. We write the first.
+	DraftPrefixes []string
 	// Escaping makes commit text inert on this forge.
 	Escaping sanitize.Flavor
 	// ClosingVerbs close the issue that follows them, and are in lower case. With
@@ -54,8 +58,31 @@ const (
 // Ref returns the reference to a pull request, such as "#12".
 func (d Dialect) Ref(number int) string { return d.PullMark + strconv.Itoa(number) }
 
-// Title escapes a title, and cuts it to the forge's limit. Text from a commit
-// goes through [sanitize.Flavor.Subject] first.
+// Title escapes a title, drops a draft's prefix and cuts it to the forge's limit. Text from
+// a commit goes through [sanitize.Flavor.Subject] first.
 func (d Dialect) Title(raw string, mode sanitize.TitleMode) sanitize.Title {
-	return sanitize.NewTitle(raw, mode).Cut(d.MaxTitle)
+	title, _ := d.CutDraft(sanitize.NewTitle(raw, mode).String())
+	return sanitize.NewTitle(title, mode).Cut(d.MaxTitle)
+}
+
+// CutDraft returns a title without the prefixes that would make it a draft, and whether it had
+// one. A title with nothing after its prefix stays.
+func (d Dialect) CutDraft(title string) (rest string, draft bool) {
+	for {
+		i := slices.IndexFunc(d.DraftPrefixes, func(prefix string) bool {
+			return len(strings.TrimSpace(title)) > len(prefix) && strings.EqualFold(title[:len(prefix)], prefix)
+		})
+		if i < 0 {
+			return title, draft
+		}
+		title, draft = strings.TrimSpace(title[len(d.DraftPrefixes[i]):]), true
+	}
+}
+
+// StoredTitle returns a title as a forge with DraftPrefixes keeps it.
+func (d Dialect) StoredTitle(title string, draft bool) string {
+	if draft {
+		return d.DraftPrefixes[0] + " " + title
+	}
+	return title
 }

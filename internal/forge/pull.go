@@ -48,7 +48,8 @@ type Filter struct {
 	Base string
 }
 
-func (f Filter) matches(p *Pull) bool {
+// Matches reports whether the filter chooses p.
+func (f Filter) Matches(p *Pull) bool {
 	fromHead := f.Head == Head{} || p.Head.Branch == f.Head.Branch && p.Head.Repo.Equal(f.Head.Repo)
 	return fromHead && (f.Base == "" || p.Base == f.Base)
 }

@@ -1,8 +1,10 @@
 package forge
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
+	"os"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -58,6 +60,54 @@ func ParseAPI(address string) (url.URL, error) {
 			Hint("use https; http is allowed only on loopback")
 	}
 	return url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimRight(u.Path, "/")}, nil
+}
+
+// SiteAt returns the first of some addresses that is on host. Each is a URL or a bare
+// host, as people write them in a variable. A host without a port matches any port.
+func SiteAt(host string, addresses ...string) (web url.URL, ok bool) {
+	for _, address := range addresses {
+		if web, ok = ParseSite(address); ok && (web.Host == host || web.Hostname() == host) {
+			return web, true
+		}
+	}
+	return url.URL{}, false
+}
+
+// ParseSite reads a URL or a bare host. The result is plain http only on loopback.
+func ParseSite(address string) (web url.URL, ok bool) {
+	if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	u, err := url.Parse(address)
+	if err != nil || !IsHost(u.Host) {
+		return url.URL{}, false
+	}
+	web = url.URL{Scheme: "https", Host: strings.TrimSuffix(strings.ToLower(u.Host), ":443"), Path: strings.TrimRight(u.Path, "/")}
+	if u.Scheme == "http" && IsLoopback(u.Hostname()) {
+		web.Scheme = "http"
+	}
+	return web, true
+}
+
+// Getenv returns the value of the first of the variables that is set.
+func Getenv(names ...string) string {
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// IsTiedTo reports whether a token in the environment is meant for this server. If the
+// user has set the token's host, only that counts. Otherwise the server must be one
+// that the user named, or the home that such a token has by custom.
+func (s Server) IsTiedTo(tokenHost, home string) bool {
+	if tokenHost == "" && s.Source >= Named {
+		return true
+	}
+	web, ok := ParseSite(cmp.Or(tokenHost, home))
+	return ok && web.Host == s.Host()
 }
 
 // IsLoopback reports whether a host name without a port is this machine's.

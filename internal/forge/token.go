@@ -19,6 +19,8 @@ var ErrNoToken = errors.New("there is no token")
 type Token struct {
 	// Source says where it came from, such as "GH_TOKEN".
 	Source string
+	// OAuth means that it came from a login in the browser, and is not an access token.
+	OAuth bool
 
 	secret func() string
 }

@@ -26,7 +26,7 @@ func (c *Client) CreatePull(ctx context.Context, n NewPull) (p *Pull, created bo
 		if reason.uncertain() || reason == AlreadyExists {
 			// The server's filter by head may be why it was not found before.
 			pulls, findErr := c.openPulls(ctx, n.Repo, Filter{Base: n.Base})
-			if i := slices.IndexFunc(pulls, Filter{Head: n.Head}.matches); i >= 0 {
+			if i := slices.IndexFunc(pulls, Filter{Head: n.Head}.Matches); i >= 0 {
 				return pulls[i], maybeOurs, nil
 			}
 			if findErr != nil {

@@ -18,13 +18,15 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/gitea"
 	"github.com/git-zerg/git-zerg/internal/forge/github"
+	"github.com/git-zerg/git-zerg/internal/forge/gitlab"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
 // providers are all the forges.
-var providers = []forge.Provider{github.Provider{}}
+var providers = []forge.Provider{gitea.Provider{}, gitlab.Provider{}, github.Provider{}}
 
 // usual is the forge that is meant where nothing says which.
 var usual forge.Provider = github.Provider{}
@@ -112,6 +114,9 @@ func (f *Finder) find(l Location) forge.Server {
 	case known != nil && cmp.Or(f.chosen, known) == known:
 		s = forge.Server{Provider: known, Web: web, Source: forge.Known}
 		s.Web.Path = cmp.Or(web.Path, l.web().Path)
+		if f.chosenHere {
+			s.Source = forge.Named
+		}
 	case known == nil && f.chosenHere:
 		s.Source = forge.Named
 	case f.chosen == nil:

@@ -26,6 +26,9 @@ type Repo struct {
 	Collaborators []string // who can review and be assigned
 	Teams         []string // slugs
 
+	// Template is the default description in a GitLab project's settings.
+	Template string
+
 	// NoDrafts refuses draft pull requests.
 	NoDrafts bool
 	// NoActionsPulls turns off "Allow GitHub Actions to create and approve

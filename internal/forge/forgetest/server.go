@@ -34,6 +34,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	accounts map[string]Account // by token
+	logins   []string           // by GitLab's user id, less one
 	repos    []*repo
 	faults   []*Fault
 	requests []Request
@@ -47,6 +48,8 @@ type Account struct {
 	// FineGrained marks a token that can write only to its own user's repositories
 	// or, with Member, to any; and that lacks all access to their contents.
 	FineGrained, Member bool
+	// OAuth marks a token that GitLab takes only as a bearer.
+	OAuth bool
 	// ReadOnly tokens are refused every write.
 	ReadOnly bool
 	// Outsider accounts have no push access: they cannot label or assign.

@@ -10,6 +10,7 @@ func (Provider) Dialect() forge.Dialect {
 	return forge.Dialect{
 		Name: "Gitea", Noun: "pull request", PullMark: "#",
 		MaxTitle: 255 - len("WIP: "), MaxBody: 1 << 20,
+		DraftPrefixes:    []string{"WIP:", "[WIP]"},
 		ClosingVerbs:     []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"},
 		TemplatePlaces:   []string{"", ".forgejo/", ".gitea/", ".github/"},
 		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"},

@@ -13,7 +13,8 @@ func (Provider) Dialect() forge.Dialect {
 	return forge.Dialect{
 		Name: "GitLab", Noun: "merge request", PullMark: "!",
 		MaxTitle: 255 - len("Draft: "), MaxBody: 1 << 20,
-		Escaping: sanitize.GitLab,
+		DraftPrefixes: []string{"Draft:", "[Draft]", "(Draft)"},
+		Escaping:      sanitize.GitLab,
 		ClosingVerbs: []string{
 			"close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing",
 			"resolve", "resolves", "resolved", "resolving", "implement", "implements", "implemented", "implementing",

@@ -1,0 +1,85 @@
+// Package gitea is the [forge.Provider] for Gitea and Forgejo, on Gitea's SDK.
+package gitea
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+)
+
+// Open implements [forge.Provider].
+func (p Provider) Open(server forge.Server, token forge.Token, client *http.Client) (forge.Forge, error) {
+	// With an empty version, the SDK does not ask the server for it.
+	api, err := sdk.NewClient(strings.TrimSuffix(server.API.String(), apiPath), sdk.SetHTTPClient(client), sdk.SetToken(token.Secret()), sdk.SetGiteaVersion(""))
+	return &tea{client: api, dialect: p.Dialect(), repos: map[forge.Name]*sdk.Repository{}}, err
+}
+
+// tea is one server.
+type tea struct {
+	client  *sdk.Client
+	dialect forge.Dialect
+	repos   map[forge.Name]*sdk.Repository // those seen so far
+}
+
+// api returns the SDK's client, which takes its context ahead of a call.
+func (t *tea) api(ctx context.Context) *sdk.Client {
+	t.client.SetContext(ctx)
+	return t.client
+}
+
+// page asks for as many items as a server gives by default.
+func page(number int) sdk.ListOptions { return sdk.ListOptions{Page: number, PageSize: 50} }
+
+func nextPage(resp *sdk.Response) int {
+	if resp == nil {
+		return 0
+	}
+	return resp.NextPage
+}
+
+func nameOf(repo *sdk.Repository) forge.Name {
+	if repo == nil {
+		return forge.Name{}
+	}
+	return forge.NameOrZero(repo.FullName)
+}
+
+func (t *tea) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+	r, _, err := t.api(ctx).GetRepo(name.Owner(), name.Repo())
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	t.repos[nameOf(r)] = r
+	return forge.Repo{
+		Name: nameOf(r), DefaultBranch: r.DefaultBranch, Parent: nameOf(r.Parent),
+		CanTriage: r.Permissions != nil && r.Permissions.Push,
+	}, nil
+}
+
+func (t *tea) Login(ctx context.Context) (string, error) {
+	user, _, err := t.api(ctx).GetMyUserInfo()
+	return login(user), err
+}
+
+// SharedTemplate returns nothing: Gitea keeps templates only in the repository.
+func (*tea) SharedTemplate(context.Context, forge.Repo) (string, error) { return "", nil }
+
+func login(user *sdk.User) string {
+	if user == nil {
+		return ""
+	}
+	return user.UserName
+}
+
+func logins(users []*sdk.User) (names []string) {
+	for _, user := range users {
+		if user != nil {
+			names = append(names, user.UserName)
+		}
+	}
+	return names
+}

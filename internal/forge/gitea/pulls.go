@@ -1,0 +1,137 @@
+package gitea
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+)
+
+func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
+	r = cmp.Or(r, &sdk.PullRequest{})
+	base, head := cmp.Or(r.Base, &sdk.PRBranchInfo{}), cmp.Or(r.Head, &sdk.PRBranchInfo{})
+	p := &forge.Pull{
+		Repo: repo, Number: int(r.Index), URL: r.HTMLURL, Title: r.Title, Body: forge.ReceivedBody(r.Body),
+		// The head's Ref becomes refs/pull/N/head once its branch is deleted; its Name stays.
+		Base: base.Ref, Head: forge.Head{Repo: nameOf(head.Repository), Branch: head.Name}, Tip: head.Sha,
+		Draft: r.Draft, Author: login(r.Poster),
+		Labels: labelNames(r.Labels), Assignees: logins(r.Assignees), Reviewers: logins(r.RequestedReviewers),
+	}
+	for _, team := range r.RequestedReviewersTeams {
+		if team != nil {
+			p.Reviewers = append(p.Reviewers, repo.Owner()+"/"+team.Name)
+		}
+	}
+	if p.Draft {
+		p.Title, _ = t.dialect.CutDraft(p.Title)
+	}
+	if r.HasMerged {
+		p.State = forge.Merged
+	} else if r.State == sdk.StateClosed {
+		p.State = forge.Closed
+	}
+	return p
+}
+
+// RecentPulls cannot filter by head, as the server ignores that. So where a busy
+// repository has more than a page, it also asks for head's own into the default branch.
+func (t *tea) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
+	pulls, next, err := t.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(1), State: sdk.StateAll, Sort: "recentupdate"}, head)
+	if err != nil || next <= 1 || t.repos[repo] == nil || slices.ContainsFunc(pulls, forge.Filter{Head: head}.Matches) {
+		return pulls, next <= 1, err
+	}
+	older, _, err := t.api(ctx).GetPullRequestByBaseHead(repo.Owner(), repo.Repo(), t.repos[repo].DefaultBranch, qualified(head, repo))
+	if forge.ReasonOf(err) == forge.NotFound {
+		return pulls, false, nil
+	}
+	return append(pulls, t.pull(repo, older)), false, err
+}
+
+func (t *tea) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
+	return forge.AllPages(func(number int) ([]*forge.Pull, int, error) {
+		return t.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(number), State: sdk.StateOpen}, filter.Head)
+	})
+}
+
+// listPulls reads one page, and the reviews of the open pull requests from head.
+func (t *tea) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
+	replies, resp, err := t.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
+	for _, r := range replies {
+		p := t.pull(repo, r)
+		if err == nil && p.State == forge.Open && head.Branch != "" && (forge.Filter{Head: head}).Matches(p) {
+			err = t.dropAnswered(ctx, p)
+		}
+		pulls = append(pulls, p)
+	}
+	return pulls, nextPage(resp), err
+}
+
+func qualified(head forge.Head, repo forge.Name) string {
+	if head.Repo.Equal(repo) {
+		return head.Branch
+	}
+	return head.Repo.Owner() + ":" + head.Branch
+}
+
+// settled is how long after a change Gitea may still be looking for conflicts.
+const settled = time.Minute
+
+// Mergeability works round Gitea's one flag, which is also off for a draft and while
+// the server is still checking. A branch that has the base's tip cannot conflict.
+func (t *tea) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+	r, _, err := t.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
+	switch {
+	case err != nil || r.Base == nil || r.MergeBase == "":
+		return forge.Unknown, err
+	case r.MergeBase == r.Base.Sha:
+		return forge.Clean, nil
+	case r.Mergeable:
+		return forge.Behind, nil
+	case r.Draft || r.Updated == nil || time.Since(*r.Updated) < settled:
+		return forge.Unknown, nil
+	}
+	return forge.Conflicts, nil
+}
+
+// CreatePull names no reviewers: a bad one gives an error after the pull request was made.
+func (t *tea) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
+	r, _, err := t.api(ctx).CreatePullRequest(n.Repo.Owner(), n.Repo.Repo(), sdk.CreatePullRequestOption{
+		Base: n.Base, Head: qualified(n.Head, n.Repo),
+		Title: t.dialect.StoredTitle(n.Title.String(), n.Draft), Body: n.Body.String(),
+	})
+	if e, ok := errors.AsType[*forge.RequestError](err); ok && e.Status == http.StatusNotFound {
+		e.Fixes = []string{"the server lacks the branch or its base; push both (leave out --no-push), and check that the repository has pull requests turned on"}
+	}
+	return t.pull(n.Repo, r), err
+}
+
+func (t *tea) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
+	in := sdk.EditPullRequestOption{Base: e.Base}
+	if e.Title != nil {
+		in.Title = t.dialect.StoredTitle(e.Title.String(), p.Draft)
+	}
+	if e.Body != nil {
+		in.Body = new(e.Body.String())
+	}
+	_, err := t.edit(ctx, p, in)
+	return err
+}
+
+func (t *tea) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
+	now, err := t.edit(ctx, p, sdk.EditPullRequestOption{Title: t.dialect.StoredTitle(p.Title, draft)})
+	if err == nil && now.Draft != draft {
+		return &forge.RequestError{Message: "the server marks drafts by prefixes of its own", Fixes: []string{"change the title's prefix at " + p.URL}}
+	}
+	return err
+}
+
+func (t *tea) edit(ctx context.Context, p *forge.Pull, in sdk.EditPullRequestOption) (*forge.Pull, error) {
+	r, _, err := t.api(ctx).EditPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
+	return t.pull(p.Repo, r), err
+}

@@ -1,0 +1,139 @@
+package gitea
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	sdk "code.gitea.io/sdk/gitea"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
+
+func (t *tea) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
+	labels, err := t.labels(ctx, repo)
+	return labelNames(labels), err
+}
+
+// labels returns the repository's labels and its organisation's.
+func (t *tea) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, error) {
+	own, err := forge.AllPages(func(number int) ([]*sdk.Label, int, error) {
+		labels, resp, err := t.api(ctx).ListRepoLabels(repo.Owner(), repo.Repo(), sdk.ListLabelsOptions{ListOptions: page(number)})
+		return labels, nextByCount(resp, number, len(labels)), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The owner may be a user, or closed to the token.
+	shared, _ := forge.AllPages(func(number int) ([]*sdk.Label, int, error) {
+		labels, resp, err := t.api(ctx).ListOrgLabels(repo.Owner(), sdk.ListOrgLabelsOptions{ListOptions: page(number)})
+		return labels, nextByCount(resp, number, len(labels)), err
+	})
+	return slices.DeleteFunc(append(own, shared...), func(l *sdk.Label) bool { return l == nil }), nil
+}
+
+// nextByCount finds the next page of a list that has no Link header, but only a total.
+// It may name one page too many, which is then empty.
+func nextByCount(resp *sdk.Response, number, items int) int {
+	if resp == nil || items == 0 {
+		return 0
+	}
+	if total, _ := strconv.Atoi(resp.Header.Get("X-Total-Count")); number*items >= total {
+		return 0
+	}
+	return number + 1
+}
+
+func (t *tea) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]string, error) {
+	labels, err := t.labels(ctx, p.Repo)
+	var ids []int64
+	for _, name := range names {
+		if i := slices.IndexFunc(labels, func(l *sdk.Label) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
+			ids = append(ids, labels[i].ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, err
+	}
+	labels, _, err = t.api(ctx).AddIssueLabels(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.IssueLabelsOption{Labels: ids})
+	return labelNames(labels), err
+}
+
+// AddAssignees sends the whole list, which is all that the server takes.
+func (t *tea) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
+	now, err := t.edit(ctx, p, sdk.EditPullRequestOption{Assignees: slices.Concat(p.Assignees, people)})
+	return now.Assignees, err
+}
+
+func (t *tea) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []string) ([]string, error) {
+	var in sdk.PullReviewRequestOptions
+	for _, name := range reviewers {
+		if _, team, isTeam := strings.Cut(name, "/"); isTeam {
+			in.TeamReviewers = append(in.TeamReviewers, team)
+		} else {
+			in.Reviewers = append(in.Reviewers, name)
+		}
+	}
+	_, err := t.api(ctx).CreateReviewRequests(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
+	return reviewers, err
+}
+
+func (t *tea) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
+	reviews, err := t.reviews(ctx, p)
+	for _, review := range reviews {
+		if review.State != sdk.ReviewStateRequestReview {
+			names = append(names, login(review.Reviewer))
+		}
+	}
+	return names, err
+}
+
+// dropAnswered leaves in p.Reviewers only those whose review is awaited. The server also lists those who gave one.
+func (t *tea) dropAnswered(ctx context.Context, p *forge.Pull) error {
+	if len(p.Reviewers) == 0 {
+		return nil
+	}
+	reviews, err := t.reviews(ctx, p)
+	answered := map[string]bool{}
+	for _, review := range reviews {
+		answered[login(review.Reviewer)] = review.State != sdk.ReviewStateRequestReview
+	}
+	p.Reviewers = slices.DeleteFunc(p.Reviewers, func(name string) bool { return answered[name] })
+	return err
+}
+
+// reviews returns the reviews that were asked for or given, oldest first.
+func (t *tea) reviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullReview, error) {
+	reviews, err := forge.AllPages(func(number int) ([]*sdk.PullReview, int, error) {
+		reviews, resp, err := t.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListPullReviewsOptions{ListOptions: page(number)})
+		return reviews, nextByCount(resp, number, len(reviews)), err
+	})
+	return slices.DeleteFunc(reviews, func(r *sdk.PullReview) bool { return r == nil || r.State == sdk.ReviewStatePending }), err
+}
+
+func (t *tea) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
+	_, _, err := t.api(ctx).CreateIssueComment(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.CreateIssueCommentOption{Body: text.String()})
+	return err
+}
+
+// Comments come in one reply, however many they are.
+func (t *tea) Comments(ctx context.Context, p *forge.Pull) (texts []string, err error) {
+	comments, _, err := t.api(ctx).ListIssueComments(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListIssueCommentOptions{})
+	for _, comment := range comments {
+		if comment != nil {
+			texts = append(texts, comment.Body)
+		}
+	}
+	return texts, err
+}
+
+func labelNames(labels []*sdk.Label) (names []string) {
+	for _, label := range labels {
+		if label != nil {
+			names = append(names, label.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,91 @@
+// Package gitlab is the [forge.Provider] for GitLab, on GitLab's client-go.
+package gitlab
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	gl "gitlab.com/gitlab-org/api/client-go/v3"
+	"golang.org/x/oauth2"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+)
+
+// Open implements [forge.Provider].
+func (p Provider) Open(server forge.Server, token forge.Token, client *http.Client) (forge.Forge, error) {
+	var source gl.AuthSource = gl.AccessTokenAuthSource{Token: token.Secret()}
+	if token.OAuth {
+		source = gl.OAuthTokenSource{TokenSource: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token.Secret()})}
+	}
+	api, err := gl.NewAuthSourceClient(source, gl.WithBaseURL(server.API.String()), gl.WithHTTPClient(client), gl.WithoutRetries())
+	return &lab{api: api, dialect: p.Dialect(), projects: map[forge.Name]*gl.Project{}, seen: map[pullKey]*gl.BasicMergeRequest{}}, err
+}
+
+// lab is one server. It names projects by number, since a write to a former path is not redirected.
+type lab struct {
+	api      *gl.Client
+	dialect  forge.Dialect
+	projects map[forge.Name]*gl.Project
+	seen     map[pullKey]*gl.BasicMergeRequest // the last reply about each merge request
+}
+
+type pullKey struct {
+	repo   forge.Name
+	number int
+}
+
+func (l *lab) last(p *forge.Pull) *gl.BasicMergeRequest { return l.seen[pullKey{p.Repo, p.Number}] }
+
+func page(number int) gl.ListOptions { return gl.ListOptions{Page: int64(number), PerPage: 100} }
+
+// nextPage also reads the Link header, as gitlab.com may leave out the others.
+func nextPage(resp *gl.Response, number int) int {
+	switch {
+	case resp == nil:
+		return 0
+	case resp.NextLink != "":
+		return number + 1
+	}
+	return int(resp.NextPage)
+}
+
+func (l *lab) project(ctx context.Context, name forge.Name) (*gl.Project, error) {
+	if known := l.projects[name]; known != nil {
+		return known, nil
+	}
+	p, _, err := l.api.Projects.GetProject(name.String(), nil, gl.WithContext(ctx))
+	if err != nil {
+		return nil, err
+	}
+	p = cmp.Or(p, &gl.Project{})
+	l.projects[name], l.projects[forge.NameOrZero(p.PathWithNamespace)] = p, p
+	return p, nil
+}
+
+func (l *lab) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+	p, err := l.project(ctx, name)
+	if err != nil {
+		return forge.Repo{}, err
+	}
+	repo := forge.Repo{Name: forge.NameOrZero(p.PathWithNamespace), DefaultBranch: p.DefaultBranch}
+	if p.ForkedFromProject != nil {
+		repo.Parent = forge.NameOrZero(p.ForkedFromProject.PathWithNamespace)
+	}
+	if access := p.Permissions; access != nil {
+		level := max(cmp.Or(access.ProjectAccess, &gl.ProjectAccess{}).AccessLevel, cmp.Or(access.GroupAccess, &gl.GroupAccess{}).AccessLevel)
+		repo.CanTriage = level >= gl.DeveloperPermissions
+	}
+	return repo, nil
+}
+
+func (l *lab) Login(ctx context.Context) (string, error) {
+	user, _, err := l.api.Users.CurrentUser(gl.WithContext(ctx))
+	return cmp.Or(user, &gl.User{}).Username, err
+}
+
+// SharedTemplate returns the template in the project's settings.
+func (l *lab) SharedTemplate(ctx context.Context, repo forge.Repo) (string, error) {
+	p, err := l.project(ctx, repo.Name)
+	return cmp.Or(p, &gl.Project{}).MergeRequestsTemplate, err
+}
