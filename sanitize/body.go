@@ -33,7 +33,7 @@ type Body struct{ text string }
 func NewBody(markdown string) (Body, error) {
 	if len(markdown) > MaxText {
 		return Body{}, failure.Usage.Errorf("the text is %d bytes long; the limit is %d", len(markdown), MaxText).
-			Hint("shorten it: GitHub keeps only 65,536 characters of a description")
+			Hint("shorten it: no forge keeps more, and GitHub keeps only 65,536 characters of a description")
 	}
 	text, err := escape(visible(markdown), authored)
 	return Body{text}, err

@@ -11,6 +11,7 @@ import (
 	"github.com/microcosm-cc/bluemonday"
 	"golang.org/x/net/html"
 
+	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -20,7 +21,7 @@ var pieces = []string{
 	"\n", "\n", "\n", "\n", "\n\n", "\n\n", " ", " ", "  ", "    ", "\t", "word", "a", "> ", "- ", "1. ", "2) ", "-", "* ", "# ", "===", "---",
 	"`", "`", "`", "``", "```", "~~~", "\\", "|", "\n-|-\n", "\n:-\n", "*", "_", "__", "!", "[", "]", "(", ")", "](", "]: ", "[a]", "[^1]", "[^1]: ", "[a]: ",
 	"\"", "'", "<", ">", "/", ":", "&", ";", "www.example.com/", "https://example.com/", "a@example.com", "javascript:x", "&#64;", "&#x202e;", "&lt;",
-	"@user", "@", "<!--", "-->", "--", "<?", "<![CDATA[", "<b>", "</b>", "<div>", "<div", "<pre>", "</pre>", "<img src=x", " onerror=x", "<a href=",
+	"@user", "@_", "@.", "@", "/close", "\n/close\n", "Fixing ", "implements: ", "#1", "issue ", "A-1, ", "AB-1 and ", "<!--", "-->", "--", "<?", "<![CDATA[", "<b>", "</b>", "<div>", "<div", "<pre>", "</pre>", "<img src=x", " onerror=x", "<a href=",
 	"<script>", "</script>", "<iframe>", "<T>", "<K,V onclick=x>", "`<iframe> @user`", "![a](https://example.com)", "[a](javascript:x)", "\x1b", "\u202e", "\r", "\u00a0",
 }
 
@@ -81,6 +82,7 @@ func checkQuoted(t *testing.T, render renderer, in string) {
 	if again := sanitize.Quoted(out); again != out {
 		t.Errorf("%q gave %q, then %q", in, out, again)
 	}
+	checkEscaped(t, render, in, sanitize.GitLab.Quoted(in), true)
 }
 
 func checkInline(t *testing.T, render renderer, in string) {
@@ -105,6 +107,31 @@ func FuzzQuoted(f *testing.F) {
 	f.Fuzz(func(t *testing.T, in string) {
 		checkQuoted(t, goldmarkHTML, in)
 		checkInline(t, goldmarkHTML, in)
+	})
+}
+
+// gitLabCloser is GitLab's default pattern, for the shortest kind of reference.
+var gitLabCloser = regexp.MustCompile(`\b(?:[Cc]los(?:e[sd]?|ing)|[Ff]ix(?:e[sd]|ing)?|[Rr]esolv(?:e[sd]?|ing)|[Ii]mplement(?:s|ed|ing)?):? +(?:[A-Z][A-Z0-9_]+-\d+)*(?:issues? +)?#\d`)
+
+// FuzzGitLab holds that commit text runs no quick action and closes no issue.
+func FuzzGitLab(f *testing.F) {
+	seed(f)
+	f.Fuzz(func(t *testing.T, in string) {
+		title := sanitize.NewTitle(sanitize.GitLab.Subject(in), "").String()
+		quoted, inline := sanitize.GitLab.Quoted(in), sanitize.GitLab.Inline(in)
+		for _, out := range []string{quoted, inline, sanitize.Code(in)} {
+			if commands, _ := forgetest.QuickActions("Before.\n\n" + out + "\n\nAfter."); commands != nil {
+				t.Errorf("%q gave %q, which runs %q", in, out, commands)
+			}
+		}
+		for _, out := range []string{title, quoted, inline} {
+			if gitLabCloser.MatchString(out) {
+				t.Errorf("%q gave %q, which closes an issue", in, out)
+			}
+		}
+		if sanitize.GitLab.Quoted(quoted) != quoted || sanitize.GitLab.Inline(inline) != inline {
+			t.Errorf("%q gave %q and %q, which change when escaped again", in, quoted, inline)
+		}
 	})
 }
 

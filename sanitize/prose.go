@@ -53,7 +53,7 @@ func (p *prose) escape() {
 		content := strings.TrimLeft(p.source[line.Start:line.Stop], " \t")
 		if p.start = line.Stop - len(content); at <= p.start {
 			at, p.word = p.start, word{}
-			if p.from == quoted && breaksSection(content) || strings.HasPrefix(content, "~~~") {
+			if p.from == quoted && breaksSection(content) || strings.HasPrefix(content, "~~~") || p.couldBeCommand(at) {
 				p.replace(at, 0, `\`)
 			}
 		}
@@ -64,6 +64,12 @@ func (p *prose) escape() {
 	if p.brackets > maxBrackets {
 		p.refuse(p.node.Lines().At(0).Start, "starts a paragraph with more than %d brackets", maxBrackets)
 	}
+}
+
+// couldBeCommand reports whether quoted text has a slash first on a line, which GitLab
+// would run as a quick action. It looks at the raw line, so a backslash stops it.
+func (p *prose) couldBeCommand(at int) bool {
+	return p.from == quoted && p.source[at] == '/' && strings.Trim(p.source[at+1-column(p.source, at):at], " \t") == ""
 }
 
 // breaksSection reports whether line would make a heading or a rule.
@@ -143,7 +149,7 @@ func (s *scan) entity(at int) {
 func (p *prose) mention(at int) {
 	inWord := at > p.start && isAlnum(p.source[at-1]) && !p.word.at
 	p.word.at = true
-	if next := p.source[at+1]; p.from == authored || inWord || !isAlnum(next) && next != '&' {
+	if p.from == authored || inWord || !startsLogin(p.source[at+1:]) && p.source[at+1] != '&' {
 		return
 	}
 	if p.word.url {

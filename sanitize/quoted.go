@@ -6,8 +6,8 @@ import (
 
 // Quoted escapes someone else's text, such as a commit message, for use as
 // blocks of Markdown. Its lists, tables, code and web links render as written.
-// It can hold no HTML, image, mention, heading or other link, and leaves nothing
-// open. Put it after a blank line that does not follow a list, and do not indent it.
+// It can hold no HTML, image, mention, quick action, heading or other link, and
+// leaves nothing open. Put it after a blank line that does not follow a list, and do not indent it.
 //
 // Text with more nesting or brackets than [NewBody] takes comes back as one code block.
 func Quoted(text string) string {
@@ -84,7 +84,7 @@ func literal(line string) string {
 			out.WriteString(backtick)
 		case r == '@':
 			out.WriteString("@" + zeroWidthSpace)
-		case strings.ContainsRune(`\[]()!&*_~#>+-=.:`, r):
+		case strings.ContainsRune(`\[]()!&*_~#>+-=.:/`, r):
 			out.WriteString(`\` + string(r))
 		default:
 			out.WriteRune(r)

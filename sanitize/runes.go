@@ -40,6 +40,18 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func isAlnum(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' }
 
+// startsLogin reports whether text could be a login, once its Markdown escapes are read.
+// On GitLab, a login may start with _ or a dot.
+func startsLogin(text string) bool {
+	if strings.HasPrefix(text, `\_`) || strings.HasPrefix(text, `\.`) {
+		text = text[1:]
+	}
+	if len(text) > 1 && text[0] == '.' && strings.IndexByte(" \t\n.", text[1]) < 0 {
+		return true
+	}
+	return text != "" && (isAlnum(text[0]) || text[0] == '_')
+}
+
 // opensTag reports whether an HTML parser would start a tag or comment at a "<"
 // that is followed by c.
 func opensTag(c byte) bool { return isLetter(c) || c == '/' || c == '!' || c == '?' }

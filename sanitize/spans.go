@@ -60,7 +60,8 @@ func (p *prose) codeSpan(at int) int {
 	if run <= maxDelimiter && at >= p.unpaired[run] && !p.word.url && !p.word.angle {
 		end, ok := p.parseAt(at, parser.NewCodeSpanParser(), ast.KindCodeSpan)
 		span := p.source[at:end]
-		if ok && !p.couldSplit(span) && (at >= p.htmlUntil || !strings.Contains(span, "<") && !hidesCharacter(span)) {
+		holdsCommand := p.from == quoted && strings.Contains(span, "\n/") // GitLab reads a paragraph by lines
+		if ok && !holdsCommand && !p.couldSplit(span) && (at >= p.htmlUntil || !strings.Contains(span, "<") && !hidesCharacter(span)) {
 			p.word = word{}
 			return p.keep(at, end)
 		}

@@ -68,7 +68,7 @@ func breakMentions(line string) string {
 		isURL := strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
 		for i := range len(word) {
 			out.WriteByte(word[i])
-			if word[i] == '@' && !isURL && (i == 0 || !isAlnum(word[i-1])) && i+1 < len(word) && isAlnum(word[i+1]) {
+			if word[i] == '@' && !isURL && (i == 0 || !isAlnum(word[i-1])) && startsLogin(word[i+1:]) {
 				out.WriteString(zeroWidthSpace)
 			}
 		}

@@ -14,18 +14,15 @@ import (
 // serveGit answers git's smart protocol, and reports whether r was for it.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
 	name, _, ok := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), ".git/")
-	if !ok {
+	s.mu.Lock()
+	hosted := s.findRepo(name)
+	s.mu.Unlock()
+	if !ok || hosted == nil {
 		return false
 	}
-	var dir string
-	s.mu.Lock()
-	if hosted := s.findRepo(name); hosted != nil {
-		dir = hosted.GitDir
-	}
-	s.mu.Unlock()
 	git, lookErr := exec.LookPath("git")
 	body, readErr := io.ReadAll(r.Body)
-	if dir == "" || lookErr != nil || readErr != nil {
+	if lookErr != nil || readErr != nil {
 		http.NotFound(w, r)
 		return true
 	}
@@ -35,7 +32,7 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
 		Path: git,
 		Args: []string{"-c", "receive.autoGC=false", "http-backend"}, // a detached gc would outlive the server
 		Root: "/" + name + ".git",
-		Env:  []string{"GIT_PROJECT_ROOT=" + dir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Login, "GIT_CONFIG_NOSYSTEM=1"},
+		Env:  []string{"GIT_PROJECT_ROOT=" + hosted.GitDir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Login, "GIT_CONFIG_NOSYSTEM=1"},
 	}
 	backend.ServeHTTP(w, r)
 	return true

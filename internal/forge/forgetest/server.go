@@ -12,6 +12,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +69,15 @@ type Request struct {
 
 // Start starts a GitHub with no repositories. The caller must Close it.
 func Start() *Server { return start((*Server).githubRoutes) }
+
+// StartProxy starts a server that only adds faults, and a record of requests, to a real forge.
+func StartProxy(target *url.URL) *Server {
+	return start(func(*Server) *http.ServeMux {
+		mux := http.NewServeMux()
+		mux.Handle("/", httputil.NewSingleHostReverseProxy(target))
+		return mux
+	})
+}
 
 func start(routes func(*Server) *http.ServeMux) *Server {
 	s := &Server{

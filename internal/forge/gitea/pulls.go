@@ -80,23 +80,27 @@ func qualified(head forge.Head, repo forge.Name) string {
 }
 
 // settled is how long after a change Gitea may still be looking for conflicts.
-const settled = time.Minute
+const settled = 15 * time.Second
 
 // Mergeability works round Gitea's one flag, which is also off for a draft and while
 // the server is still checking. A branch that has the base's tip cannot conflict.
 func (t *tea) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
-	r, _, err := t.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
+	r, resp, err := t.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
 	switch {
 	case err != nil || r.Base == nil || r.MergeBase == "":
 		return forge.Unknown, err
 	case r.MergeBase == r.Base.Sha:
 		return forge.Clean, nil
-	case r.Mergeable:
+	case r.Mergeable || r.Draft || r.Updated == nil || serverTime(resp).Sub(*r.Updated) < settled:
 		return forge.Behind, nil
-	case r.Draft || r.Updated == nil || time.Since(*r.Updated) < settled:
-		return forge.Unknown, nil
 	}
 	return forge.Conflicts, nil
+}
+
+// serverTime returns the zero time if the reply does not tell.
+func serverTime(resp *sdk.Response) time.Time {
+	now, _ := http.ParseTime(resp.Header.Get("Date"))
+	return now
 }
 
 // CreatePull names no reviewers: a bad one gives an error after the pull request was made.
