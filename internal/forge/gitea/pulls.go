@@ -62,6 +62,7 @@ func (t *tea) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filte
 // listPulls reads one page, and the reviews of the open pull requests from head.
 func (t *tea) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
 	replies, resp, err := t.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
+	err = ifNotFound(err, "check that the repository has a first branch, and has pull requests turned on in its settings")
 	for _, r := range replies {
 		p := t.pull(repo, r)
 		if err == nil && p.State == forge.Open && head.Branch != "" && (forge.Filter{Head: head}).Matches(p) {
@@ -109,10 +110,15 @@ func (t *tea) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, err
 		Base: n.Base, Head: qualified(n.Head, n.Repo),
 		Title: t.dialect.StoredTitle(n.Title.String(), n.Draft), Body: n.Body.String(),
 	})
-	if e, ok := errors.AsType[*forge.RequestError](err); ok && e.Status == http.StatusNotFound {
-		e.Fixes = []string{"the server lacks the branch or its base; push both (leave out --no-push), and check that the repository has pull requests turned on"}
+	return t.pull(n.Repo, r), ifNotFound(err, "the server lacks the branch or its base; push it (leave out --no-push), or name another base with --base")
+}
+
+// ifNotFound gives a 404, which says no more than "not found", the fix that fits the request.
+func ifNotFound(err error, fix string) error {
+	if e, ok := errors.AsType[*forge.RequestError](err); ok && e.Reason == forge.NotFound {
+		e.Fixes = []string{fix}
 	}
-	return t.pull(n.Repo, r), err
+	return err
 }
 
 func (t *tea) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {

@@ -23,10 +23,30 @@ const scriptRepo = "acme/app"
 // hubs holds each running script's server.
 var hubs sync.Map
 
-// hub is one script's stand-in for GitHub.
+// hub is one script's server: a stand-in, or a proxy in front of a real forge.
 type hub struct {
 	*forgetest.Server
-	ts *testscript.TestScript
+	ts   *testscript.TestScript
+	site site
+	name string // of the repository that receives the pull requests
+}
+
+// site is what people see and do on a forge's web site.
+type site interface {
+	Pulls(repo string) []forgetest.Pull
+	PutPull(repo string, p forgetest.Pull)
+	Squash(repo string, number int, deleteBranch bool) error
+}
+
+// newHub makes a server the script's own, until the script ends.
+func newHub(ts *testscript.TestScript, server *forgetest.Server, site site, name string) hub {
+	h := hub{server, ts, site, name}
+	hubs.Store(ts, h)
+	ts.Defer(func() {
+		hubs.Delete(ts)
+		h.Close()
+	})
+	return h
 }
 
 // github COMMAND ARG... drives a stand-in for GitHub:
@@ -34,7 +54,7 @@ type hub struct {
 //	start [REPO-FLAG...]       host acme/app as the current repository's origin, push main, and
 //	                           set GITHUB_API_URL and GH_TOKEN
 //	repo NAME [REPO-FLAG...]   host another repository, or describe one anew
-//	account TOKEN LOGIN [-app] [-read-only] [-outsider] [-fine-grained] [-member]
+//	account TOKEN LOGIN [-app] [-read-only] [-outsider] [-fine-grained] [-member] [-oauth]
 //	pulls                      print one line for each pull request of acme/app
 //	title N | body N           print that text of a pull request
 //	edit N [-title T] [-body FILE] [-replace OLD=>NEW] [-crlf] [-base B] [-close] [-merge ID] [-reviewed LOGIN]
@@ -46,6 +66,7 @@ type hub struct {
 //	fault METHOD PATH-SUFFIX [-times N] [-applied] [-break hang|drop|cut] [-status N] [-header K:V] [-body TEXT]
 //	heal                       end all faults
 //	requests                   print the requests made since the last time
+//	tokens                     print the tokens that those carried
 //
 // https://github.com/OWNER/NAME.git leads to the bare $WORK/hub/OWNER/NAME.git.
 func github(ts *testscript.TestScript, _ bool, args []string) {
@@ -60,7 +81,7 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 	h := stored.(hub)
 	command, ok := map[string]func([]string){
 		"repo": h.repo, "account": h.account, "pulls": h.pulls, "edit": h.edit, "open": h.open, "fault": h.fault,
-		"requests": h.requests, "merge": h.merge, "link": h.link,
+		"requests": h.requests, "tokens": h.tokens, "merge": h.merge, "link": h.link,
 		"comments": func(args []string) { h.printLines(h.pull(args[0]).Comments) },
 		"commands": func(args []string) { h.printLines(h.pull(args[0]).Commands) },
 		"title":    func(args []string) { h.printf("%s\n", h.pull(args[0]).Title) },
@@ -75,12 +96,8 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func startHub(ts *testscript.TestScript, args []string) {
-	h := hub{forgetest.Start(), ts}
-	hubs.Store(ts, h)
-	ts.Defer(func() {
-		hubs.Delete(ts)
-		h.Close()
-	})
+	server := forgetest.Start()
+	h := newHub(ts, server, server, scriptRepo)
 	ts.Setenv("GITHUB_API_URL", h.URL)
 	ts.Setenv("GH_TOKEN", forgetest.Token)
 	h.git("config", "--global", "url."+ts.Getenv("WORK")+"/hub/.insteadOf", "https://github.com/")
@@ -96,6 +113,7 @@ func (h hub) repo(args []string) {
 		flags.Func(name, "", func(value string) error { *list = strings.Split(value, ","); return nil })
 	}
 	flags.StringVar(&r.DefaultBranch, "default", "", "")
+	flags.StringVar(&r.Template, "template", "", "")
 	flags.StringVar(&r.Parent, "fork-of", "", "")
 	flags.BoolVar(&r.NoDrafts, "no-drafts", false, "")
 	flags.BoolVar(&r.NoActionsPulls, "no-actions-pulls", false, "")
@@ -112,13 +130,14 @@ func (h hub) account(args []string) {
 	flags.BoolVar(&a.ReadOnly, "read-only", false, "")
 	flags.BoolVar(&a.Outsider, "outsider", false, "")
 	flags.BoolVar(&a.FineGrained, "fine-grained", false, "")
+	flags.BoolVar(&a.OAuth, "oauth", false, "")
 	flags.BoolVar(&a.Member, "member", false, "")
 	h.ts.Check(flags.Parse(args[2:]))
 	h.AddAccount(args[0], a)
 }
 
 func (h hub) pulls([]string) {
-	for _, p := range h.Pulls(scriptRepo) {
+	for _, p := range h.site.Pulls(h.name) {
 		state := "open"
 		switch {
 		case p.MergedTip != "":
@@ -138,7 +157,7 @@ func (h hub) pulls([]string) {
 }
 
 func (h hub) pull(number string) forgetest.Pull {
-	pulls := h.Pulls(scriptRepo)
+	pulls := h.site.Pulls(h.name)
 	n, err := strconv.Atoi(number)
 	if err != nil || n < 1 || n > len(pulls) {
 		h.ts.Fatalf("there is no pull request %s", number)
@@ -166,11 +185,11 @@ func (h hub) edit(args []string) {
 		return nil
 	})
 	h.ts.Check(flags.Parse(args[1:]))
-	h.PutPull(scriptRepo, p)
+	h.site.PutPull(h.name, p)
 }
 
 func (h hub) merge(args []string) {
-	h.ts.Check(h.Squash(scriptRepo, h.pull(args[0]).Number, slices.Contains(args, "-delete")))
+	h.ts.Check(h.site.Squash(h.name, h.pull(args[0]).Number, slices.Contains(args, "-delete")))
 }
 
 func (h hub) link(args []string) {
@@ -178,7 +197,7 @@ func (h hub) link(args []string) {
 	for _, arg := range args {
 		numbers = append(numbers, h.pull(arg).Number)
 	}
-	h.ts.Check(h.Link(scriptRepo, numbers))
+	h.ts.Check(h.Link(h.name, numbers))
 }
 
 func (h hub) printLines(lines []string) {
@@ -191,7 +210,7 @@ func (h hub) open(args []string) {
 	n, err := strconv.Atoi(args[0])
 	h.ts.Check(err)
 	for i := range n {
-		h.PutPull(scriptRepo, forgetest.Pull{Title: "other work", Base: "main", Head: fmt.Sprint("other-", i)})
+		h.site.PutPull(h.name, forgetest.Pull{Title: "other work", Base: "main", Head: fmt.Sprint("other-", i)})
 	}
 }
 
@@ -215,6 +234,12 @@ func (h hub) fault(args []string) {
 func (h hub) requests([]string) {
 	for _, r := range h.TakeRequests() {
 		h.printf("%s %s\n", r.Method, r.URI)
+	}
+}
+
+func (h hub) tokens([]string) {
+	for _, r := range h.TakeRequests() {
+		h.printLines(slices.Concat(r.Header.Values("Authorization"), r.Header.Values("Private-Token")))
 	}
 }
 

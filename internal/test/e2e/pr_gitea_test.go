@@ -20,7 +20,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
 
-// TestAgainstGitea runs the whole flow on a server that we did not write.
+// TestAgainstGitea runs the whole flow as it is set up in Gitea's Actions: with GitHub's variables.
 func TestAgainstGitea(t *testing.T) {
 	t.Parallel()
 	g := startGitea(t)
@@ -68,6 +68,7 @@ func TestAgainstGitea(t *testing.T) {
 type gitea struct {
 	t                   *testing.T
 	dir, address, token string
+	bobsToken           string
 }
 
 const giteaConfig = `WORK_PATH = %[1]s
@@ -82,6 +83,8 @@ DB_TYPE = sqlite3
 PATH = %[1]s/gitea.db
 [security]
 INSTALL_LOCK = true
+[api]
+MAX_RESPONSE_ITEMS = 3
 [cron.update_checker]
 ENABLED = false
 [picture]
@@ -119,8 +122,10 @@ func startGitea(t *testing.T) *gitea {
 	for _, name := range []string{"alice", "bob"} {
 		g.run("admin", "user", "create", "--username", name, "--random-password", "--email", name+"@example.invalid", "--must-change-password=false")
 	}
-	words := strings.Fields(g.run("admin", "user", "generate-access-token", "-u", "alice", "--scopes", "all", "--raw"))
-	g.token = words[len(words)-1]
+	for name, token := range map[string]*string{"alice": &g.token, "bob": &g.bobsToken} {
+		words := strings.Fields(g.run("admin", "user", "generate-access-token", "-u", name, "--scopes", "all", "--raw"))
+		*token = words[len(words)-1]
+	}
 
 	web := g.command("web")
 	check(listener.Close()) // only now, or a parallel test's server could be given the port
@@ -158,23 +163,32 @@ func (g *gitea) run(args ...string) string {
 	return string(out)
 }
 
+// call makes a request as alice, which must succeed.
 func (g *gitea) call(method, path, body string) []byte {
 	g.t.Helper()
-	req, err := http.NewRequest(method, "http://"+g.address+"/api/v1"+path, strings.NewReader(body))
+	reply, err := g.try(g.token, method, path, body)
 	if err != nil {
 		g.t.Fatal(err)
 	}
-	req.Header = http.Header{"Authorization": {"token " + g.token}, "Content-Type": {"application/json"}}
+	return reply
+}
+
+func (g *gitea) try(token, method, path, body string) ([]byte, error) {
+	req, err := http.NewRequest(method, "http://"+g.address+"/api/v1"+path, strings.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header = http.Header{"Authorization": {"token " + token}, "Content-Type": {"application/json"}}
 	resp, err := http.DefaultClient.Do(req)
 	if err != nil {
-		g.t.Fatal(err)
+		return nil, err
 	}
 	defer resp.Body.Close()
 	reply, err := io.ReadAll(resp.Body)
-	if err != nil || resp.StatusCode >= 300 {
-		g.t.Fatalf("%s %s: %s %s (%v)", method, path, resp.Status, reply, err)
+	if resp.StatusCode >= 300 {
+		err = fmt.Errorf("%s %s: %s %s", method, path, resp.Status, reply)
 	}
-	return reply
+	return reply, err
 }
 
 type giteaPull struct {
