@@ -34,6 +34,11 @@ func (s *session) readTemplates(ctx context.Context, d *documents, trunk *repofi
 	if choice == "none" {
 		return nil
 	}
+	if choice == "" && s.route.Dialect.SharedTemplateFirst {
+		if d.template = s.sharedTemplate(ctx); d.template != "" {
+			return nil
+		}
+	}
 	var found repofiles.Templates
 	for i, files := range append([]*repofiles.Snapshot{trunk}, others...) {
 		templates, err := files.Templates()

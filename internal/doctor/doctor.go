@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
-	"github.com/git-zerg/git-zerg/internal/forge/github"
+	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
@@ -51,7 +51,7 @@ type exam struct {
 
 // Run makes every check, whatever the earlier ones found. feature may be empty.
 func Run(ctx context.Context, feature string) []Check {
-	e := &exam{givenFeature: feature, dialect: github.Provider{}.Dialect()}
+	e := &exam{givenFeature: feature, dialect: discover.UsualDialect()}
 	var checks []Check
 	for _, step := range []struct {
 		name      string

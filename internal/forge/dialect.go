@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -18,12 +19,15 @@ type Dialect struct {
 
 	// MaxTitle is in code points, and leaves room for a draft's prefix. MaxBody is in bytes.
 	MaxTitle, MaxBody int
+	// WideTitles means that a code point past U+00FF counts twice towards MaxTitle.
+	WideTitles bool
 	// DraftPrefixes make a draft of a title that starts with one, in any case. We write the first.
 	DraftPrefixes []string
 	// Escaping makes commit text inert on this forge.
 	Escaping sanitize.Flavor
-	// ClosingVerbs close the issue that follows them, and are in lower case. With
-	// ClosesLists, one verb closes all of "#1, #2 and #3".
+	// ClosingVerbs are those by which a commit asks to close the issue that follows them, in
+	// lower case. Escaping breaks any others that the forge would act on. With ClosesLists,
+	// one verb closes all of "#1, #2 and #3".
 	ClosingVerbs []string
 	ClosesLists  bool
 
@@ -32,6 +36,8 @@ type Dialect struct {
 	TemplatePlaces []string
 	// TemplateFolder, if set, holds named templates, of which Default.md is the default.
 	TemplateFolder string
+	// SharedTemplateFirst means that the template which the server keeps wins over the repository's.
+	SharedTemplateFirst bool
 	// CodeOwnersPaths are tried in order, and only the first file counts.
 	CodeOwnersPaths  []string
 	CodeOwnersSyntax CodeOwnersSyntax
@@ -62,7 +68,21 @@ func (d Dialect) Ref(number int) string { return d.PullMark + strconv.Itoa(numbe
 // a commit goes through [sanitize.Flavor.Subject] first.
 func (d Dialect) Title(raw string, mode sanitize.TitleMode) sanitize.Title {
 	title, _ := d.CutDraft(sanitize.NewTitle(raw, mode).String())
-	return sanitize.NewTitle(title, mode).Cut(d.MaxTitle)
+	whole := sanitize.NewTitle(title, mode)
+	for limit := d.MaxTitle; ; limit-- {
+		if cut := whole.Cut(limit); !d.WideTitles || width(cut.String()) <= d.MaxTitle {
+			return cut
+		}
+	}
+}
+
+func width(text string) (columns int) {
+	for _, r := range text {
+		if columns++; r > unicode.MaxLatin1 {
+			columns++
+		}
+	}
+	return columns
 }
 
 // CutDraft returns a title without the prefixes that would make it a draft, and whether it had

@@ -31,6 +31,9 @@ var providers = []forge.Provider{gitea.Provider{}, gitlab.Provider{}, github.Pro
 // usual is the forge that is meant where nothing says which.
 var usual forge.Provider = github.Provider{}
 
+// UsualDialect returns the dialect to go by where there is no repository.
+func UsualDialect() forge.Dialect { return usual.Dialect() }
+
 // key is a provider's name in a setting.
 func key(p forge.Provider) string { return strings.ToLower(p.Dialect().Name) }
 

@@ -14,11 +14,15 @@ import (
 // serveGit answers git's smart protocol, and reports whether r was for it.
 func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
 	name, _, ok := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), ".git/")
+	if !ok {
+		return false
+	}
 	s.mu.Lock()
 	hosted := s.findRepo(name)
 	s.mu.Unlock()
-	if !ok || hosted == nil {
-		return false
+	if hosted == nil { // a proxy passes it on
+		s.routes.ServeHTTP(w, r)
+		return true
 	}
 	git, lookErr := exec.LookPath("git")
 	body, readErr := io.ReadAll(r.Body)

@@ -183,8 +183,9 @@ func (s *Server) addNote(c *call) reply {
 func (s *Server) mergeRequestJSON(r *repo, p *Pull) object {
 	out := object{
 		"id": 1000*r.id + p.Number, "iid": p.Number, "project_id": r.id, "target_project_id": r.id, "source_project_id": nil,
-		"web_url": fmt.Sprintf("%s/%s/-/merge_requests/%d", s.URL, r.Name, p.Number),
-		"title":   p.Title, "description": p.Body, "draft": p.Draft, "state": gitlabState(p),
+		"web_url":    fmt.Sprintf("%s/%s/-/merge_requests/%d", s.URL, r.Name, p.Number),
+		"references": object{"short": fmt.Sprint("!", p.Number), "full": fmt.Sprint(r.Name, "!", p.Number)},
+		"title":      p.Title, "description": p.Body, "draft": p.Draft, "state": gitlabState(p),
 		"source_branch": p.Head, "target_branch": p.Base, "sha": cmp.Or(p.MergedTip, p.headTip),
 		"author": s.gitlabUser(p.Author), "assignees": s.gitlabUsers(p.Assignees), "reviewers": s.gitlabUsers(union(p.ReviewedBy, p.Reviewers)),
 		"labels": append([]string{}, p.Labels...), "created_at": "2024-01-02T03:04:05.000Z", "detailed_merge_status": "unchecked",

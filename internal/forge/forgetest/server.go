@@ -121,7 +121,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	r.URL.Path = strings.TrimPrefix(r.URL.Path, "/api/v3")
+	if path, enterprise := strings.CutPrefix(r.URL.Path, "/api/v3"); enterprise {
+		r.URL.Path = path
+		w.Header().Set("X-GitHub-Enterprise-Version", "3.19.0")
+	}
 
 	s.mu.Lock()
 	s.requests = append(s.requests, Request{r.Method, r.URL.RequestURI(), r.Header.Clone(), body})

@@ -9,7 +9,7 @@ type Provider struct{}
 func (Provider) Dialect() forge.Dialect {
 	return forge.Dialect{
 		Name: "Gitea", Noun: "pull request", PullMark: "#",
-		MaxTitle: 255 - len("WIP: "), MaxBody: 1 << 20,
+		MaxTitle: 255 - len("WIP: "), MaxBody: 1 << 20, WideTitles: true,
 		DraftPrefixes:    []string{"WIP:", "[WIP]"},
 		ClosingVerbs:     []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"},
 		TemplatePlaces:   []string{"", ".forgejo/", ".gitea/", ".github/"},

@@ -55,7 +55,11 @@ func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token
 	default:
 		sources = slices.Insert(sources, 1, general)
 	}
-	return forge.FirstToken(ctx, server, sources, "set "+variable+", or "+login)
+	hints := []string{"set " + variable + ", or " + login}
+	if _, err := config.Read(nil); err != nil {
+		hints = append(hints, "gh's login was passed over: "+err.Error())
+	}
+	return forge.FirstToken(ctx, server, sources, hints...)
 }
 
 // stored reads gh's variables for the host, and then its hosts.yml.

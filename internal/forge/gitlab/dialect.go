@@ -13,17 +13,15 @@ func (Provider) Dialect() forge.Dialect {
 	return forge.Dialect{
 		Name: "GitLab", Noun: "merge request", PullMark: "!",
 		MaxTitle: 255 - len("Draft: "), MaxBody: 1 << 20,
-		DraftPrefixes: []string{"Draft:", "[Draft]", "(Draft)"},
-		Escaping:      sanitize.GitLab,
-		ClosingVerbs: []string{
-			"close", "closes", "closed", "closing", "fix", "fixes", "fixed", "fixing",
-			"resolve", "resolves", "resolved", "resolving", "implement", "implements", "implemented", "implementing",
-		},
-		ClosesLists:      true,
-		TemplateFolder:   ".gitlab/merge_request_templates/",
-		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"},
-		CodeOwnersSyntax: forge.OwnerSections,
-		NestedOwners:     true,
-		FilePage:         "/-/blob/",
+		DraftPrefixes:       []string{"Draft:", "[Draft]", "(Draft)"},
+		Escaping:            sanitize.GitLab,
+		ClosingVerbs:        []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"},
+		SharedTemplateFirst: true,
+		ClosesLists:         true,
+		TemplateFolder:      ".gitlab/merge_request_templates/",
+		CodeOwnersPaths:     []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"},
+		CodeOwnersSyntax:    forge.OwnerSections,
+		NestedOwners:        true,
+		FilePage:            "/-/blob/",
 	}
 }

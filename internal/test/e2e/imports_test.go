@@ -49,7 +49,7 @@ var importers = map[string][]string{
 	"internal/pr":      {"internal/pr", "prengine", "internal/cli", "internal/doctor"},
 	"internal/forge":   {"internal/forge", "internal/pr", "prengine", "internal/cli", "internal/doctor"},
 
-	"internal/forge/github": {"internal/forge/discover", "internal/doctor"},
+	"internal/forge/github": {"internal/forge/discover"},
 	"internal/forge/gitea":  {"internal/forge/discover"},
 	"internal/forge/gitlab": {"internal/forge/discover"},
 

@@ -24,6 +24,31 @@ var escapingGuards = []mutation{
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
 	},
 	{
+		name: "escaping of quick actions", file: "sanitize/prose.go",
+		old: " || p.couldBeCommand(at)", new: "",
+		test: txtar("forges/gitlab_escape"), symptom: "unexpected match for `^/`",
+	},
+	{
+		name: "escaping of quick actions in a code span", file: "sanitize/spans.go",
+		old: `p.from == quoted && strings.Contains(span, "\n/")`, new: "false",
+		test: test{"sanitize", "TestQuotedForGitLab"}, symptom: "FAIL: TestQuotedForGitLab",
+	},
+	{
+		name: "escaping of GitLab's closing verbs", file: "sanitize/flavor.go",
+		old: "f != GitLab ||", new: "true ||",
+		test: txtar("forges/gitlab_escape"), symptom: "unexpected match for `Implement #",
+	},
+	{
+		name: "escaping of GitLab's logins", file: "sanitize/runes.go",
+		old: " || text[0] == '_'", new: "",
+		test: txtar("forges/gitlab_escape"), symptom: "found in stdout: @_bot",
+	},
+	{
+		name: "quick actions run once", file: "internal/forge/gitlab/pulls.go",
+		old: "l.last(p).Description", new: `""`,
+		test: txtar("forges/gitlab_actions"), symptom: "no match for `\\A/label ~needs-review",
+	},
+	{
 		name: "escaping on draft", file: "internal/pr/compose/draft.go",
 		old: "body.String()", new: `strings.ReplaceAll(body.String(), "&lt;", "<")`,
 		test: txtar("pr/escape"), symptom: "unexpected match for `<script",
