@@ -42,6 +42,8 @@ type Dialect struct {
 	CodeOwnersPaths  []string
 	CodeOwnersSyntax CodeOwnersSyntax
 
+	// PushFromCI says how a CI job gets the right to push.
+	PushFromCI string
 	// NestedOwners means that a repository's owner may be GROUP/SUBGROUP.
 	NestedOwners bool
 	// FilePage stands between the repository and the branch in the address of a file's web page.

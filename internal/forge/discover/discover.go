@@ -117,6 +117,9 @@ func (f *Finder) find(l Location) forge.Server {
 	case known != nil && cmp.Or(f.chosen, known) == known:
 		s = forge.Server{Provider: known, Web: web, Source: forge.Known}
 		s.Web.Path = cmp.Or(web.Path, l.web().Path)
+		if web.Host == l.Host && l.web().Scheme == "http" {
+			s.Web.Scheme = "http"
+		}
 		if f.chosenHere {
 			s.Source = forge.Named
 		}

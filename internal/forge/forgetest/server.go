@@ -121,10 +121,8 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
-	if path, enterprise := strings.CutPrefix(r.URL.Path, "/api/v3"); enterprise {
-		r.URL.Path = path
-		w.Header().Set("X-GitHub-Enterprise-Version", "3.19.0")
-	}
+	var enterprise bool
+	r.URL.Path, enterprise = strings.CutPrefix(r.URL.Path, "/api/v3")
 
 	s.mu.Lock()
 	s.requests = append(s.requests, Request{r.Method, r.URL.RequestURI(), r.Header.Clone(), body})
@@ -135,6 +133,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	if fault != nil {
 		s.serveFault(w, r, fault)
 		return
+	}
+	if enterprise {
+		w.Header().Set("X-GitHub-Enterprise-Version", "3.19.0")
 	}
 	s.routes.ServeHTTP(w, r)
 }

@@ -15,6 +15,7 @@ func (Provider) Dialect() forge.Dialect {
 		TemplatePlaces:   []string{"", ".forgejo/", ".gitea/", ".github/"},
 		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"},
 		CodeOwnersSyntax: forge.OwnerRegexps,
+		PushFromCI:       "in a workflow, check out with a token that has the scope write:repository; on a pull request from a fork the job's own is read-only",
 		FilePage:         "/src/branch/",
 	}
 }

@@ -26,6 +26,7 @@ func (Provider) Dialect() forge.Dialect {
 		ClosingVerbs:    []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"},
 		TemplatePlaces:  []string{".github/", "", "docs/"},
 		CodeOwnersPaths: []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"},
+		PushFromCI:      "in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only",
 		FilePage:        "/blob/",
 	}
 }

@@ -22,6 +22,7 @@ func (Provider) Dialect() forge.Dialect {
 		CodeOwnersPaths:     []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"},
 		CodeOwnersSyntax:    forge.OwnerSections,
 		NestedOwners:        true,
+		PushFromCI:          `in a CI job, pass --no-push, or turn on "Allow Git push requests to the repository" in Settings > CI/CD > Job token permissions`,
 		FilePage:            "/-/blob/",
 	}
 }
