@@ -168,7 +168,7 @@ func (l *Lock) workTrees(ctx context.Context, branches []string) (map[string]str
 	if len(l.others(branches)) == 0 {
 		return nil, nil
 	}
-	if _, err := os.Stat(filepath.Join(l.scope.CommonDir, "worktrees")); err != nil {
+	if linked, _ := os.ReadDir(filepath.Join(l.scope.CommonDir, "worktrees")); len(linked) == 0 {
 		return nil, nil // there is only our own, and git need not be asked
 	}
 	return git.WorkTreesByBranch(ctx, l.scope.CommonDir)
