@@ -14,7 +14,7 @@ import (
 // edit lets the user change what the pull request would become, and returns their
 // text. The editor works on the branch's own draft, so that not even a crash
 // loses what was typed.
-func (s *session) edit(ctx context.Context, p proposal, d *draft) (compose.Text, error) {
+func (s *session) edit(ctx context.Context, p proposal, d *draft) (description, error) {
 	title, body, err := s.textToEdit(p)
 	if err == nil {
 		err = d.writeOwn(title, body)
@@ -24,26 +24,27 @@ func (s *session) edit(ctx context.Context, p proposal, d *draft) (compose.Text,
 		err = s.repo.Edit(ctx, d.own)
 	}
 	if err != nil {
-		return p.text, err
+		return p.description, err
 	}
 	newTitle, newBody, err := readDraft(d.own)
 	if errors.Is(err, errEmptyDraft) { // the draft gets its text back
 		err = cmp.Or[error](d.writeOwn(title, body), failure.Usage.Errorf("cancelled, since the text was emptied"))
 	}
 	if err != nil {
-		return p.text, err
+		return p.description, err
 	}
 	p.input.Title, p.input.Body, p.input.Summary = newTitle, &newBody, nil
 	text, err := compose.New(p.input)
 	if err != nil {
-		return p.text, err
+		return p.description, err
 	}
+	p.text = text
 	if len(text.Notes) > 0 {
 		s.warnAll(text.Notes)
 		d.ownIsRead = false // the text was cut, and only the file has all of it
-		return text, nil
+		return p.description, nil
 	}
-	return text, d.writeOwn(text.Title, text.Body)
+	return p.description, d.writeOwn(text.Title, text.Body)
 }
 
 // textToEdit is the composed text, merged with that of the open pull request.

@@ -2,14 +2,11 @@ package prengine
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/git/scratch"
-	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -34,6 +31,9 @@ func (s *session) findStack(ctx context.Context, refs git.Refs) (*stack.Forest, 
 	if own == nil {
 		return nil, nil, failure.Usage.Errorf("%s is in no stack: it is a trunk, a backup, or no local branch with commits", s.branch).
 			Hint("switch to a branch of the stack; `git branch` lists the branches")
+	}
+	if own.Trunk.Ref == "" {
+		return nil, nil, failure.Usage.Errorf("the trunk of a stack must be a branch, and %q is not one", own.Trunk.Name).Hint("name one with --base BRANCH")
 	}
 	return forest, own.Stack(), nil
 }
@@ -101,63 +101,6 @@ func (s *session) readLayer(ctx context.Context, refs git.Refs, b *stack.Branch,
 		l.offer, err = s.without(ctx, o, landed.Through)
 	}
 	return l, err
-}
-
-// lookUpStack adds what the server knows to each layer.
-func (s *session) lookUpStack(ctx context.Context, srv *server, layers []*layer) (err error) {
-	for _, l := range layers {
-		if l.below != nil {
-			l.base.Branch = l.below.remote.Name
-		}
-		switch l.proposal, err = s.lookUp(ctx, srv, l.proposal); {
-		case err != nil:
-		case l.landed:
-			l.skip, l.gone = s.ref(l.merged)+" was merged", true
-		case l.skip != "":
-		case s.isSomeoneElses(ctx, srv, l):
-			l.skip = fmt.Sprintf("%s is %s's, and you have not changed it", s.ref(l.pull), l.pull.Author)
-		default:
-			s.templates.fresh = s.templates.fresh || l.pull == nil
-			l.offer, err = s.withoutLanded(ctx, srv, l)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// withoutLanded leaves out the commits that the server has merged: the branch's own
-// earlier ones, and those of a parent that is no longer here.
-func (s *session) withoutLanded(ctx context.Context, srv *server, l *layer) (offer, error) {
-	o, err := s.withoutMerged(ctx, l.offer, l.lookup)
-	record := s.record(l.branch)
-	if err == nil && l.below == nil {
-		o, err = s.withoutStampedParent(ctx, o, l.pull)
-	}
-	if err != nil || record.Base() == l.parent {
-		return o, err
-	}
-	parent, err := s.landedParent(ctx, srv, o)
-	if parent == nil {
-		return o, err
-	}
-	if o, err = s.without(ctx, o, record.Fork, parent.tip); o.stale {
-		o.parent, o.fork = record.Base(), record.Fork // for the sync
-	}
-	return o, err
-}
-
-// isSomeoneElses reports whether the user merely builds on another person's pull request.
-func (s *session) isSomeoneElses(ctx context.Context, srv *server, l *layer) bool {
-	if l.pull == nil || l.branch == s.branch || s.openedHere(l.pull) || l.pull.Tip != string(l.tip) {
-		return false
-	}
-	if body := l.pull.Body.String(); compose.WithoutMarkers(body) != body { // as when a workflow opened it
-		return false
-	}
-	login, err := srv.Login(ctx)
-	return err == nil && !strings.EqualFold(login, l.pull.Author)
 }
 
 func branchesOf(layers []*layer) (names []string) {

@@ -66,20 +66,19 @@ type landedParent struct {
 	tip object.ID // empty if this clone does not have it
 }
 
-// landedParent asks whether a branch's recorded parent has been merged, and returns nil if not.
-func (s *session) landedParent(ctx context.Context, srv *server, o offer) (*landedParent, error) {
-	name := s.record(o.branch).Base()
+// landedParent asks whether the named parent has been merged, and returns nil if not.
+func (s *session) landedParent(ctx context.Context, srv *server, refs git.Refs, name string) (*landedParent, error) {
 	if name == "" || name == srv.repo.DefaultBranch || name == s.repo.Config.Setting("base") || stack.IsLongLived(s.repo.Config, name) {
 		return nil, nil
 	}
-	head := forge.Head{Repo: srv.headRepo, Branch: s.repo.RemoteBranch(ctx, o.refs, s.route.Push.Name, name).Name}
+	head := forge.Head{Repo: srv.headRepo, Branch: s.repo.RemoteBranch(ctx, refs, s.route.Push.Name, name).Name}
 	open, merged, err := srv.FindPulls(ctx, srv.repo.Name, head)
 	if err != nil || len(open) > 0 || merged == nil {
 		return nil, err
 	}
 	tip, err := s.commitOf(ctx, merged)
 	// The name may have been used again since, or the parent may have gained commits.
-	local := o.refs[git.BranchPrefix+name].ID
+	local := refs[git.BranchPrefix+name].ID
 	whole := local == "" || tip == "" && s.record(name).PullRequest == merged.Number
 	if !whole && tip != "" {
 		whole, err = s.repo.Contains(ctx, []object.ID{tip}, local)

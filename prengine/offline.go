@@ -27,7 +27,7 @@ func (s *session) save(ctx context.Context, refs git.Refs, path string) (Result,
 		return Result{}, err
 	}
 	if s.opts.Edit {
-		p.text, err = s.edit(ctx, p, d)
+		p.description, err = s.edit(ctx, p, d)
 	}
 	switch {
 	case err != nil:

@@ -47,6 +47,12 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 	}()
 
 	for i, p := range proposals {
+		// This comes first, because a rerun after a failure would have no push to explain.
+		if p.pull != nil && s.commentOnPush(ctx, srv, p, sent[i]) {
+			sent[i].Changes = []Change{ChangedComments}
+		}
+	}
+	for i, p := range proposals {
 		// An editor or a pre-push hook can take minutes, in which people go on writing.
 		if p.pull != nil && (s.opts.Edit || len(plan.pushes) > 0) {
 			now, err := s.findPulls(ctx, srv, p.offer)

@@ -72,13 +72,16 @@ func (s *session) planPush(ctx context.Context, srv *server, proposals []proposa
 // checkBranches refuses to push the default branch, or a branch whose parent the server lacks.
 func (s *session) checkBranches(srv *server, p proposal, plan pushPlan) error {
 	switch {
+	case srv.isFork() && !s.opts.Stack && s.isStacked(p.offer) && s.serverCopy(p.refs, p.base.Branch) == "" && s.route.BaseRemote != "":
+		return failure.Failed.Errorf("%s %s", p.branch, s.waitsFor(p.parent)).
+			Hint("to open one now that has the commits of both, run: %s", s.prCommand("--base "+phrase.Quote(srv.repo.DefaultBranch)))
 	case srv.isFork():
 	case p.remote.Name == srv.repo.DefaultBranch:
 		return failure.Usage.Errorf("%s is the default branch of %s, and is never pushed for you", p.remote.Name, srv.repo.Name).
 			Hint("move your commits to a new branch with `git switch -c NAME`, or pass --no-push")
 	case !s.opts.Stack && s.isStacked(p.offer) && plan.seen[p.base.Branch] == "":
 		return failure.Failed.Errorf("%s builds on %s, which is not on the server", p.branch, p.base.Branch).
-			Hint("open a %s for each branch with `git zerg pr --stack`, or one for all with `git zerg pr --base %s`", s.noun(), phrase.Quote(srv.repo.DefaultBranch))
+			Hint("open a %s for each branch with `%s`, or one for all with `%s`", s.noun(), s.prCommand("--stack"), s.prCommand("--base "+phrase.Quote(srv.repo.DefaultBranch)))
 	}
 	return nil
 }

@@ -93,7 +93,7 @@ type Result struct {
 // result says what is known of a proposal before anything is sent.
 func (s *session) result(p proposal) Result {
 	r := Result{
-		Title: p.text.Title.String(), Body: p.text.Body.String(), Draft: s.opts.State.startsAsDraft(),
+		Title: p.text.Title.String(), Body: p.text.Body.String(), Draft: s.stateOf(p).startsAsDraft(),
 		Repo: cmp.Or(p.repo, s.route.Repo.Name).String(), HeadRepo: cmp.Or(p.head.Repo, s.route.HeadRepo).String(),
 		Base: cmp.Or(p.base.Branch, p.base.Name), Head: cmp.Or(p.head.Branch, p.remote.Name), Tip: string(p.tip), Branch: p.branch,
 		Commits: len(p.rng.IDs), Files: len(p.input.Files), CodeOwners: p.owners,

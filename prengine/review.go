@@ -26,22 +26,6 @@ func (s *session) mergeability(ctx context.Context, srv *server, p proposal, pul
 	return ""
 }
 
-// syncCommand returns the command that syncs a branch, from where the user is.
-func (s *session) syncCommand(branch string) string {
-	if s.opts.Stack {
-		branch = s.branch // a sync takes the whole stack
-	}
-	return s.onBranch(branch, "git zerg sync")
-}
-
-// onBranch returns a command for the current branch as it has to be run for the given one.
-func (s *session) onBranch(branch, command string) string {
-	if branch == s.repo.Branch {
-		return command
-	}
-	return "git switch " + phrase.Quote(branch) + " && " + command
-}
-
 // warnOfUncommitted names the changes that the user may believe to be in the pull request.
 func (s *session) warnOfUncommitted(ctx context.Context, proposals []proposal) {
 	if !slices.ContainsFunc(proposals, func(p proposal) bool { return p.branch == s.repo.Branch }) {

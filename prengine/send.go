@@ -1,17 +1,19 @@
 package prengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
-// create opens a proposal's pull request. If someone else has opened it
-// meanwhile, the outcome is left for update to give.
+// create opens a proposal's pull request, with its labels and people. If someone
+// else has opened it meanwhile, the outcome is left for update to give.
 func (s *session) create(ctx context.Context, srv *server, p proposal, d delivery) (delivery, error) {
 	s.progress("Creating the " + s.noun() + " of " + p.branch)
-	draft := s.opts.State.startsAsDraft()
+	draft := s.stateOf(p).startsAsDraft()
 	pull, created, err := srv.CreatePull(ctx, forge.NewPull{
 		Repo: srv.repo.Name, Base: p.base.Branch, Head: p.head, Title: p.text.Title, Body: p.text.Body, Draft: draft,
 	})
@@ -24,6 +26,8 @@ func (s *session) create(ctx context.Context, srv *server, p proposal, d deliver
 		return d, nil
 	}
 	d.Outcome = Created
+	s.triage(ctx, srv, p, d)
+	s.show(&d.Result, pull)
 	if draft && !pull.Draft {
 		s.warn("the server did not make it a draft; change that at " + pull.URL)
 	}
@@ -35,45 +39,49 @@ func (s *session) create(ctx context.Context, srv *server, p proposal, d deliver
 
 // update writes whatever differs between a proposal and its pull request.
 func (s *session) update(ctx context.Context, mover *baseMover, p proposal, d delivery) (_ delivery, err error) {
-	created := d.Outcome == Created
-	if d.Pushed && !created {
-		d.Changes = append(d.Changes, ChangedCommits)
-	}
-	// A new one needs only the list of a stack that has grown since.
-	if !created || d.Body != p.text.Body.String() {
-		s.progress("Updating " + s.ref(d.pull))
-		if d, err = s.updateText(ctx, mover, p, d); err != nil {
-			return d, err
+	if d.Outcome == Created {
+		if d.Body != p.text.Body.String() { // its stack has gained numbers since
+			d, err = s.updateText(ctx, mover, p, d)
 		}
+		d.Changes = nil
+		return d, err
 	}
-	if draft := s.opts.State == StateDraft; !created && (draft || s.opts.State == StateReady) && draft != d.pull.Draft {
-		if err := mover.srv.SetDraft(ctx, d.pull, draft); err != nil {
+	if d.Pushed {
+		d.Changes = append([]Change{ChangedCommits}, d.Changes...)
+	}
+	if d, err = s.updateText(ctx, mover, p, d); err != nil {
+		return d, err
+	}
+	if state := s.stateOf(p); state == StateDraft && !d.pull.Draft || state == StateReady && d.pull.Draft {
+		if err := mover.srv.SetDraft(ctx, d.pull, state == StateDraft); err != nil {
 			return d, err
 		}
 		d.Changes = append(d.Changes, ChangedState)
 	}
 	d.Changes = append(d.Changes, s.triage(ctx, mover.srv, p, d)...)
-	if !created {
-		if s.commentOnPush(ctx, mover.srv, p, d) {
-			d.Changes = append(d.Changes, ChangedComments)
-		}
-		d.Mergeable = s.mergeability(ctx, mover.srv, p, d.pull)
-	}
+	d.Mergeable = s.mergeability(ctx, mover.srv, p, d.pull)
 	s.show(&d.Result, d.pull)
-	switch {
-	case created:
-		d.Changes = nil
-	case len(d.Changes) > 0:
+	if len(d.Changes) > 0 {
 		d.Outcome = Updated
-	case ctx.Err() == nil:
+	} else if ctx.Err() == nil {
 		d.Outcome = Unchanged
 	}
 	return d, nil
 }
 
+// stateOf is the state that the user asked for: by an option, or by giving a title
+// that starts as the forge's drafts do.
+func (s *session) stateOf(p proposal) State {
+	if _, draft := s.route.Dialect.CutDraft(strings.TrimSpace(p.input.Title)); draft && s.opts.State != StateReady {
+		return cmp.Or(s.opts.State, StateDraft)
+	}
+	return s.opts.State
+}
+
 // updateText sends the title, the body and the base.
 func (s *session) updateText(ctx context.Context, mover *baseMover, p proposal, d delivery) (delivery, error) {
-	// What the user saw whole in the editor, they have said how it should be.
+	s.progress("Updating " + s.ref(d.pull))
+	// Text that the user has seen whole in the editor replaces what is there.
 	seen := s.opts.Edit && p.pull != nil && d.before.Title == d.pull.Title && d.before.Body == d.pull.Body
 	update := p.text.Update(d.pull.Title, d.pull.Body, p.overwrite || seen)
 	edit := forge.Edit{Title: update.Title, Body: update.Body}

@@ -46,16 +46,16 @@ func (s *session) onServersBase(ctx context.Context, srv *server, p proposal) (o
 		return o, err
 	} else if reordered && p.pull != nil {
 		return o, failure.Failed.Errorf("the branches of %s's stack are in another order now, so their %ss have to move together", o.branch, s.noun()).
-			Hint("run: %s", s.stackCommand())
+			Hint("run: %s", s.prCommand("--stack"))
 	}
-	landed, err := s.landedParent(ctx, srv, o)
+	landed, err := s.landedParent(ctx, srv, o.refs, record.Base())
 	if err != nil {
 		return o, err
 	}
 	want := s.wantedBase(srv, p, landed)
 	if want != o.base.Branch {
 		if o, err = s.switchBase(ctx, o, want); err != nil {
-			return o, fmt.Errorf("on the server, the base is %s: %w", want, err)
+			return o, err
 		}
 	}
 	switch {
@@ -66,8 +66,12 @@ func (s *session) onServersBase(ctx context.Context, srv *server, p proposal) (o
 		// The pull request has yet to get its place in the stack, or was parked by a run that failed.
 		if o, err = s.without(ctx, o, p.fork); o.stale {
 			o.parent, o.fork = p.parent, p.fork
-			o.cautions = []string{fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; `%s` moves it there, and --base %s describes them too",
-				s.ref(p.pull), want, o.branch, o.parent, s.stackCommand(), phrase.Quote(want))}
+			caution := fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; `%s` describes them too",
+				s.ref(p.pull), want, o.branch, o.parent, s.prCommand("--base "+phrase.Quote(want)))
+			if !srv.isFork() {
+				caution += fmt.Sprintf(", and `%s` moves it onto %s", s.prCommand("--stack"), o.parent)
+			}
+			o.cautions = []string{caution}
 		}
 	}
 	return o, err
@@ -124,7 +128,10 @@ func (s *session) switchBase(ctx context.Context, o offer, base string) (_ offer
 			return o, err
 		}
 	}
-	return s.onBase(ctx, o, base)
+	if o, err = s.onBase(ctx, o, base); err != nil {
+		err = fmt.Errorf("on the server, the base is %s: %w", base, err)
+	}
+	return o, err
 }
 
 // ancestors lists a branch's recorded parent, that one's parent, and so on.
@@ -159,12 +166,4 @@ func (s *session) isReordered(ctx context.Context, o offer) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// stackCommand returns the command that submits the branch's stack.
-func (s *session) stackCommand() string {
-	if s.branch == s.repo.Branch {
-		return "git zerg pr --stack"
-	}
-	return "git zerg pr --stack --head " + phrase.Quote(s.branch)
 }

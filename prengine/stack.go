@@ -85,7 +85,7 @@ func (s *session) proposeStack(ctx context.Context, layers []*layer, fromFork bo
 			l.base.Branch = below.remote.Name
 		}
 		if fromFork && below != nil && below.isLocal() {
-			l.skip = fmt.Sprintf("it waits until %s is merged, since a branch of a fork cannot be the base of a %s", below.branch, s.noun())
+			l.skip = "it " + s.waitsFor(below.branch)
 			continue
 		}
 		if l.description, err = s.describe(ctx, l.offer, givenText{}); err != nil {
@@ -105,6 +105,11 @@ func (s *session) proposeStack(ctx context.Context, layers []*layer, fromFork bo
 	return proposals, nil
 }
 
+// waitsFor says why a branch in a fork gets no pull request into its parent.
+func (s *session) waitsFor(parent string) string {
+	return fmt.Sprintf("waits until %s is merged, since a branch of a fork cannot be the base of a %s", parent, s.noun())
+}
+
 // withPlace adds to a proposal's text where it forks from its parent, and the list of
 // all that it stands on and that stand on it. A run for one branch leaves the list as it is.
 func (s *session) withPlace(p proposal, all []proposal, sent []delivery) proposal {
@@ -115,19 +120,25 @@ func (s *session) withPlace(p proposal, all []proposal, sent []delivery) proposa
 	if p.text = p.text.WithFork(fork); !s.opts.Stack {
 		return p
 	}
-	var entries []compose.StackEntry
-	for i, other := range all {
-		if other.branch == p.branch || isBelow(other, p, all) || isBelow(p, other, all) {
-			entries = append(entries, compose.StackEntry{Ref: sent[i].Ref, Branch: other.remote.Name, Current: other.branch == p.branch})
+	// Parents come first, so one pass down finds those below, and one pass up those above.
+	own := slices.IndexFunc(all, func(other proposal) bool { return other.branch == p.branch })
+	entry := func(i int) compose.StackEntry {
+		return compose.StackEntry{Ref: sent[i].Ref, Branch: all[i].remote.Name, Current: i == own}
+	}
+	entries := []compose.StackEntry{entry(own)}
+	for i, base := own-1, p.base.Branch; i >= 0; i-- {
+		if all[i].remote.Name == base {
+			entries, base = slices.Insert(entries, 0, entry(i)), all[i].base.Branch
+		}
+	}
+	above := map[string]bool{p.remote.Name: true}
+	for i := own + 1; i < len(all); i++ {
+		if above[all[i].base.Branch] {
+			entries, above[all[i].remote.Name] = append(entries, entry(i)), true
 		}
 	}
 	p.text = p.text.WithStack(entries)
 	return p
-}
-
-func isBelow(lower, upper proposal, all []proposal) bool {
-	i := slices.IndexFunc(all, func(p proposal) bool { return p.remote.Name == upper.base.Branch && p.branch != upper.branch })
-	return i >= 0 && (all[i].branch == lower.branch || isBelow(lower, all[i], all))
 }
 
 func (s *session) recordedRef(branch string) string {

@@ -34,7 +34,7 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 		s.advise(p)
 	}
 	if err == nil && s.opts.Edit {
-		p.text, err = s.edit(ctx, p, d)
+		p.description, err = s.edit(ctx, p, d)
 	}
 	sent := delivery{Result: s.result(p)}
 	if err == nil {
