@@ -113,3 +113,29 @@ func TestEachBranchHasADraftOfItsOwn(t *testing.T) {
 		paths[result.DraftPath] = true
 	}
 }
+
+func TestWarningsAndHintsNeedNoListener(t *testing.T) {
+	r := newRig(t)
+	r.Write("login.go", "package app // unfinished\n")
+	result, err := prengine.Submit(t.Context(), r.opts)
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "login.go") {
+		t.Errorf("got the warnings %q, %v", result.Warnings, err)
+	}
+	r.opts.Head = "absent"
+	_, err = prengine.Submit(t.Context(), r.opts)
+	if hinter, ok := errors.AsType[prengine.Hinter](err); !ok || !strings.Contains(hinter.Hints()[0], "git fetch") {
+		t.Errorf("%v has no hint", err)
+	}
+}
+
+func TestABadTemplateIsRefusedBeforeTidy(t *testing.T) {
+	r := newRig(t)
+	r.opts.Template = "absent.md"
+	r.opts.Tidy = func(context.Context, string) error {
+		t.Error("the branch was tidied")
+		return nil
+	}
+	if _, err := prengine.Submit(t.Context(), r.opts); !errors.Is(err, prengine.ErrUsage) {
+		t.Errorf("got %v", err)
+	}
+}

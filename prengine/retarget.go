@@ -58,8 +58,11 @@ func (m *baseMover) park(ctx context.Context, proposals []proposal, plan pushPla
 	}
 	trunk := proposals[0].base.Branch
 	for _, p := range affected {
+		if p.Base == trunk {
+			continue
+		}
 		ends, err := m.wouldEnd(ctx, p.Pull, plan)
-		if err == nil && ends && p.Base != trunk {
+		if err == nil && ends {
 			m.progress("Moving " + m.ref(p.Pull) + " to " + trunk)
 			if err = m.edit(ctx, p.Pull, forge.Edit{Base: trunk}); err == nil {
 				parked = append(parked, p)

@@ -18,42 +18,40 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 		return Result{}, err
 	}
 	srv, p, err := s.settle(ctx, o)
-	if err != nil || p.landed {
-		s.templates.srv = nil
-	}
-
-	// The text is composed even after a failure or Ctrl-C, to be saved as a draft.
 	var textErr error
-	if p.description, textErr = s.describe(context.WithoutCancel(ctx), p.offer, given); textErr != nil {
+	if err == nil && !p.landed {
+		p.description, textErr = s.describe(ctx, p.offer, given)
+		err = ctx.Err()
+	}
+	if err != nil || p.landed {
+		// The text is needed all the same, even after Ctrl-C: it is saved as a draft.
+		s.templates.srv = nil
+		p.description, textErr = s.describe(context.WithoutCancel(ctx), p.offer, given)
+	}
+	switch {
+	case textErr != nil:
 		return Result{}, textErr
-	}
-	if err == nil && p.landed {
+	case err == nil && p.landed:
 		return s.reportLanded(ctx, p), nil
-	}
-	if err == nil {
-		s.advise(p)
-	}
-	if err == nil && s.opts.Edit {
-		p.description, err = s.edit(ctx, p, d)
-	}
-	sent := delivery{Result: s.result(p)}
-	if err == nil {
-		var all []delivery
-		all, err = s.publish(ctx, srv, []proposal{p})
-		sent = all[0]
+	case err == nil:
+		p, err = s.polish(ctx, srv, p, given, d)
 	}
 	if err != nil {
-		return s.rescue(err, p, sent, d)
+		return s.rescue(err, p, delivery{Result: s.result(p)}, d)
 	}
-	if !sent.textHeldBack {
+
+	sent, err := s.publish(ctx, srv, []proposal{p})
+	if err != nil {
+		return s.rescue(err, p, sent[0], d)
+	}
+	if !sent[0].textHeldBack {
 		d.removeOwn(p.text)
 	}
-	return sent.Result, nil
+	return sent[0].Result, nil
 }
 
-// settle asks the server about the branch, which settles its base, and then has it
-// tidied. All that can be refused without changing anything comes before that.
-// After an error, the proposal is as far as it got.
+// settle asks the server about the branch, which settles its base. After an error,
+// the proposal is as far as it got.
 func (s *session) settle(ctx context.Context, o offer) (srv *server, p proposal, err error) {
 	p = proposal{offer: o, overwrite: s.opts.Overwrite}
 	if srv, err = s.connect(ctx); err != nil {
@@ -62,17 +60,36 @@ func (s *session) settle(ctx context.Context, o offer) (srv *server, p proposal,
 	if p, err = s.lookUp(ctx, srv, p); err != nil || p.landed {
 		return srv, p, err
 	}
-	settled, err := s.onSettledBase(ctx, srv, p)
-	if err != nil {
-		return srv, p, err
+	if o, err = s.onSettledBase(ctx, srv, p); err == nil {
+		p.offer, s.templates.fresh = o, p.pull == nil
 	}
-	p.offer, s.templates.fresh = settled, p.pull == nil
+	return srv, p, err
+}
+
+// polish has the branch tidied and the text edited, where that was asked for, and
+// gives the warnings about the text. srv is nil if nothing is to be sent. After an
+// error, the proposal is as far as it got.
+func (s *session) polish(ctx context.Context, srv *server, p proposal, given givenText, d *draft) (_ proposal, err error) {
 	// A colleague's commits are easy to take in now, and may conflict once tidied.
-	if s.opts.Tidy != nil {
+	if s.opts.Tidy != nil && srv != nil {
 		if _, err := s.planPush(ctx, srv, []proposal{p}); err != nil {
-			return srv, p, err
+			return p, err
 		}
 	}
-	p.offer, err = s.tidy(ctx, p.offer)
-	return srv, p, err
+	if p.offer, err = s.tidy(ctx, p.offer); err != nil {
+		return p, err
+	}
+	if p.untidied != "" { // the one case in which the text is composed again
+		tidied, err := s.describe(ctx, p.offer, given)
+		if err != nil {
+			return p, err
+		}
+		p.description = tidied
+	}
+	s.warnAll(p.cautions)
+	s.warnAll(p.advice)
+	if s.opts.Edit {
+		p.description, err = s.edit(ctx, p, d)
+	}
+	return p, err
 }

@@ -24,7 +24,7 @@ var pushGuards = []mutation{
 	},
 	{
 		name: "park a pull request that the push would end", file: "prengine/retarget.go",
-		old: "err == nil && ends && p.Base != trunk", new: "err == nil && ends && false",
+		old: "err == nil && ends {", new: "err == nil && ends && false {",
 		test: txtar("pr/stack_reorder"), symptom: "merged",
 	},
 	{
