@@ -51,7 +51,7 @@ func (s *session) planPush(ctx context.Context, srv *server, proposals []proposa
 	where := s.destination(proposals[0].remote.Name)
 	s.progress("Checking " + where)
 	if plan.seen, err = s.repo.RemoteTips(ctx, s.route.Push, branches...); err != nil {
-		return plan, pushFailure(where, err)
+		return plan, s.pushFailure(where, err)
 	}
 	for _, p := range proposals {
 		push := git.BranchPush{Local: p.branch, Remote: p.remote.Name, Old: plan.seen[p.remote.Name], New: p.tip}
@@ -102,10 +102,10 @@ func (s *session) push(ctx context.Context, pushes []git.BranchPush) error {
 		return failure.Moved.Errorf("%s moved during the push, and was left alone", s.destination(moved.Branch)).
 			Hint("to take in the new commits, run: %s", s.syncCommand(pushes[culprit].Local))
 	}
-	return pushFailure(where, err)
+	return s.pushFailure(where, err)
 }
 
-func pushFailure(where string, err error) error {
+func (s *session) pushFailure(where string, err error) error {
 	switch {
 	case err == nil, errors.Is(err, context.Canceled):
 		return err
@@ -116,7 +116,7 @@ func pushFailure(where string, err error) error {
 	case errors.Is(err, git.ErrDenied):
 		return failure.Auth.Errorf("could not push to %s: %w", where, err).
 			Hint("git pushes with its own credentials, not with the API's token; without write access, push to a fork").
-			Hint("in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only")
+			Hint("%s", s.route.Dialect.PushFromCI)
 	}
 	return failure.Failed.Errorf("could not push to %s: %w", where, err).
 		Hint("mend that and run the command again, or push by hand and pass --no-push")

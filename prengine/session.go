@@ -148,9 +148,6 @@ func (s *session) run(ctx context.Context, steps flow) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if _, draft := s.route.Dialect.CutDraft(s.opts.Title); draft && s.opts.State != StateReady {
-		s.opts.State = StateDraft // as "WIP: ..." would on the forge's own site
-	}
 	r, err := steps(ctx, refs)
 	r.Warnings = s.warnings
 	return r, err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,6 +74,10 @@ func TestPRRequestCounts(t *testing.T) {
 			t.Errorf("labels: %v, want the suggested one", report.Labels)
 		}
 		requests := r.hub.TakeRequests()
+		// A repository with no template of its own takes one more to create, for its owner's.
+		if i := slices.IndexFunc(requests, isForSharedTemplate); step.outcome == "created" && i >= 0 {
+			requests = slices.Delete(requests, i, i+1)
+		}
 		if len(requests) > step.most {
 			t.Errorf("%s took %d requests, want at most %d", step.outcome, len(requests), step.most)
 		}
@@ -82,6 +87,10 @@ func TestPRRequestCounts(t *testing.T) {
 			}
 		}
 	}
+}
+
+func isForSharedTemplate(r forgetest.Request) bool {
+	return strings.Contains(r.URI, "/.github/contents")
 }
 
 // The number of processes is what would make composing slow on a long branch.
