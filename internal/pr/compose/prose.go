@@ -125,8 +125,8 @@ func isAgentsFooter(line string) bool {
 
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.
 func creditsSomeone(line string) bool {
-	key, _, _ := strings.Cut(line, " ")
-	return strings.HasSuffix(strings.ToLower(key), "-by:") && strings.HasSuffix(line, ">")
+	key, _, _ := strings.Cut(strings.ToLower(line), " ")
+	return strings.HasSuffix(key, "-by:") && strings.HasSuffix(line, ">") || isOneOf(key, "assisted-by: generated-by: made-with:")
 }
 
 // isCredit tells the trailers that record people and ids, such as Signed-off-by

@@ -42,7 +42,7 @@ func newStory(in Input, closing closingWords) story {
 		switch c.noise = c.noise || c.message.Subject == ""; {
 		case c.noise:
 		case c.minor && !c.Breaking && len(s.changes) > 0:
-			s.minor = append(s.minor, c)
+			c.issues, s.minor = c.issuesOnPurpose(closing), append(s.minor, c)
 		default:
 			s.changes = append(s.changes, c)
 		}
@@ -124,9 +124,23 @@ func (c *change) read(closing closingWords) {
 	}
 	for _, f := range c.followUps {
 		f.read(closing)
-		c.issues, c.breakingNotes = append(c.issues, f.issues...), append(c.breakingNotes, f.breakingNotes...)
+		c.issues, c.breakingNotes = append(c.issues, f.issuesOnPurpose(closing)...), append(c.breakingNotes, f.breakingNotes...)
 		c.Breaking = c.Breaking || f.Breaking
 	}
+}
+
+// issuesOnPurpose returns the issues that a lesser commit closes, or names in its
+// subject or on a line of their own. Those in its prose are mostly talk of the review.
+func (c *change) issuesOnPurpose(closing closingWords) []issue {
+	issues, _ := sortIssues(c.issues)
+	subject, _, _ := strings.Cut(c.message.Subject, " (#")
+	named := closing.findIssues(subject)
+	for line, code := range markdown.Lines(c.message.Prose + "\n" + joinTrailers(c.message.Trailers)) {
+		if !code && closing.onlyNamesIssues(strings.TrimSpace(line)) {
+			named = append(named, closing.findIssues(line)...)
+		}
+	}
+	return append(issues, onlyRelated(named)...)
 }
 
 // dropRepeatedEndings keeps one copy of a last paragraph that several messages share.

@@ -80,7 +80,7 @@ func (c candidate) beats(lead candidate) bool {
 	case c.rank == lead.rank && c.sharedWords > lead.sharedWords:
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
-		return c.weight > 12*lead.weight
+		return c.weight > 12*lead.weight && hasKind(c.files, classify.Code)
 	case c.Breaking, c.Type == message.Feat, lead.imported, lead.onlyPrepares():
 		return true
 	case c.Type != "" && lead.Type != "":

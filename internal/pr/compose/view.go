@@ -64,9 +64,10 @@ func (i item) Description() string { return i.escape.line(i.description) }
 
 // What a body shows at most. Past these, more text would hide what matters.
 const (
-	maxReasons     = 3
-	maxReasonLines = 25 // longer prose of a lesser commit is folded away
-	maxListed      = 100
+	maxReasons              = 3
+	maxReasonLines          = 25 // longer prose of a lesser commit is folded away
+	maxReasonLinesBesideWhy = 4
+	maxListed               = 100
 	// maxShown is as much as anyone reads, even if the forge takes more.
 	maxShown = 65536
 	// Prose leaves this much of it to the other sections.
@@ -80,7 +81,7 @@ func (w *writer) view(l layout) view {
 		Areas: areasOf(w.Files), Size: Size(w.Files), Changes: w.newGroup("", "", s.changes).Changes,
 	}
 	v.Tests, v.MoreTests = testsOf(w.Files)
-	if len(s.changes) > 1 {
+	if len(v.Changes) > 1 {
 		v.Groups = w.groupsOf(s.changes)
 	}
 	w.addProse(&v)
@@ -110,6 +111,10 @@ func (w *writer) addProse(v *view) {
 		shown, v.Why = s.lead.prose, w.quote(s.lead.prose, room)
 		room -= len(v.Why)
 	}
+	maxLines := maxReasonLines
+	if v.Why != "" {
+		maxLines = maxReasonLinesBesideWhy
+	}
 	ranks := make(map[*change]int, len(speakers))
 	for _, c := range speakers {
 		ranks[c] = c.rank()
@@ -126,7 +131,7 @@ func (w *writer) addProse(v *view) {
 		}
 		r := reason{w.forSubjectOf(c).line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
 		room -= len(r.Subject) + len(r.Prose)
-		if !v.Summarised && !isMinor && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxReasonLines {
+		if !v.Summarised && !isMinor && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxLines {
 			v.Reasons = append(v.Reasons, r)
 		} else {
 			v.MoreReasons = append(v.MoreReasons, r)
