@@ -1,7 +1,9 @@
 package git
 
 import (
+	"bufio"
 	"context"
+	"io"
 	"strconv"
 	"strings"
 
@@ -10,47 +12,67 @@ import (
 )
 
 // CommitChanges returns what each commit does to each file, from one process.
-// Merges get no entry, and a rename is a deletion and an addition.
+// Merges get no entry, and a rename is a deletion and an addition. Lock files and
+// vendored code, which can be huge, come without hunks.
 func (r *Repo) CommitChanges(ctx context.Context, ids []object.ID) (map[object.ID][]classify.Change, error) {
 	var input strings.Builder
 	for _, id := range ids {
 		input.WriteString(string(id) + "\n")
 	}
-	cmd := r.diffTree(ctx, "--stdin", "--root", "--raw", "--patch", "--unified=0", "--no-renames", "--no-abbrev", "--no-prefix")
-	cmd.Env = append(cmd.Environ(), "GIT_DIFF_OPTS=") // It would override --unified.
-	out, err := cmd.Input(input.String()).Output()
-	return parseCommitChanges(out), err
+	return r.changes(ctx, input.String(), func(path string) bool { return !classify.KindOf(path).MadeByTool() })
 }
 
-// ChangesBetween is [Repo.CommitChanges] for the whole way from one commit to another.
+// ChangesBetween returns the whole way from one commit to another, with all hunks.
 func (r *Repo) ChangesBetween(ctx context.Context, from, to object.ID) ([]classify.Change, error) {
-	changes, err := r.CommitChanges(ctx, []object.ID{to + " " + from}) // git reads this as a commit and its parent
+	// git reads the line as a commit and its parent.
+	changes, err := r.changes(ctx, string(to+" "+from+"\n"), func(string) bool { return true })
 	return changes[to], err
+}
+
+func (r *Repo) changes(ctx context.Context, commits string, needsHunks func(path string) bool) (map[object.ID][]classify.Change, error) {
+	cmd := r.diffTree(ctx, "--stdin", "--root", "--raw", "--patch", "--unified=0", "--no-renames", "--no-abbrev", "--no-prefix")
+	cmd.Env = append(cmd.Environ(), "GIT_DIFF_OPTS=") // It would override --unified.
+	out, err := cmd.Input(commits).StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	all := parseCommitChanges(out, needsHunks)
+	return all, cmd.Wait()
 }
 
 // parseCommitChanges reads, for each commit: its id, a raw line for each file, and
 // then the patches in the same order.
-func parseCommitChanges(out string) map[object.ID][]classify.Change {
+func parseCommitChanges(out io.Reader, needsHunks func(path string) bool) map[object.ID][]classify.Change {
 	all := map[object.ID][]classify.Change{}
 	var commit object.ID
 	var file int // of the commit's changes, the one whose patch is being read
 	var hunk *classify.Hunk
-	for line := range strings.SplitSeq(out, "\n") {
+	var skipped bool // the file's lines are not kept
+	for lines := bufio.NewReader(out); ; {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return all // If git failed, waiting for it will tell.
+		}
+		line = line[:len(line)-1]
 		switch changes := all[commit]; {
 		case hunk != nil && strings.HasPrefix(line, "+"):
 			hunk.Added = append(hunk.Added, line[1:])
 		case hunk != nil && strings.HasPrefix(line, "-"):
 			hunk.Removed = append(hunk.Removed, line[1:])
-		case strings.HasPrefix(line, "@@ -") && file < len(changes):
+		case strings.HasPrefix(line, "@@ -") && file < len(changes) && !skipped:
 			c := &changes[file]
 			c.Hunks = append(c.Hunks, classify.Hunk{Start: linesAboveHunk(line)})
 			hunk = &c.Hunks[len(c.Hunks)-1]
 		case strings.HasPrefix(line, "diff --git "): // then the same path twice
 			names := strings.TrimPrefix(line, "diff --git ")
-			for path := unquotePath(names[:len(names)/2]); file < len(changes) && changes[file].Path != path; {
+			path := unquotePath(names[:len(names)/2])
+			for file < len(changes) && changes[file].Path != path {
 				file++
 			}
-			hunk = nil
+			hunk, skipped = nil, !needsHunks(path)
 		case strings.HasPrefix(line, ":"): // :MODE MODE ID ID STATUS<tab>PATH
 			head, path, _ := strings.Cut(line, "\t")
 			if f := strings.Fields(head); len(f) == 5 {
@@ -60,7 +82,6 @@ func parseCommitChanges(out string) map[object.ID][]classify.Change {
 			commit, file, hunk = object.ID(line), 0, nil
 		}
 	}
-	return all
 }
 
 // linesAboveHunk reads "@@ -l,n ...", where l is the first line that is removed

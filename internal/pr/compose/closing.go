@@ -91,7 +91,7 @@ func (w closingWords) mentions(text string) (found []mention) {
 				}
 				continue
 			case i > 0 && w.keyword(words[i-1].text) != "" && current.text[0] != '(':
-				m.verb, m.clear = words[i-1], !w.quoting && isClearStatement(words[:i-1], words[i-1], words[i:])
+				m.verb, m.clear = words[i-1], !w.quoting && isClearStatement(words[max(i-longestClause, 0):i-1], words[i-1], words[i:])
 			case w.lists:
 				m.verb, m.clear = list.verb, list.clear
 			}
@@ -132,6 +132,9 @@ func paragraphs(text string) [][]word {
 	}
 	return all
 }
+
+// longestClause is how many words before a reference are read.
+const longestClause = 40
 
 // hedges make the rest of their clause less than a statement.
 const hedges = `not cannot never no nor neither without longer yet wont dont doesnt cant didnt unable fail fails failed

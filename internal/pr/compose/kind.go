@@ -68,11 +68,11 @@ func verbOf(subject string) string {
 // onlyKind returns the kind of the files that people wrote, if all have the same.
 func onlyKind(files []File) (only classify.Kind, alike bool) {
 	for _, f := range files {
-		if kind := f.kind(); kind.MadeByTool() {
-			continue
-		} else if alike && kind != only {
+		switch kind := f.kind(); {
+		case kind.MadeByTool():
+		case alike && kind != only:
 			return 0, false
-		} else {
+		default:
 			only, alike = kind, true
 		}
 	}

@@ -64,11 +64,11 @@ func TestANumberInABranchNameIsNotAlwaysAnIssue(t *testing.T) {
 }
 
 func TestTheForgeSaysWhatCloses(t *testing.T) {
-	const prose = "Implementing #1, #2 and group/sub/app#3. See !4."
+	const prose = "Fixes #1, #2 and group/sub/app#3. Implements #5. See !4."
 	_, issues := issuesOf(t, compose.Input{Dialect: gitlab.Provider{}.Dialect()}, prose)
-	equal(t, "with lists", issues, "Implements #1\nImplements #2\nImplements group/sub/app#3\n\nRelated: !4")
+	equal(t, "with lists", issues, "Fixes #1\nFixes #2\nFixes group/sub/app#3\n\nRelated: #5, !4")
 	_, issues = issuesOf(t, branch(), prose)
-	equal(t, "without", issues, "Related: #1, #2, group/sub/app#3")
+	equal(t, "without", issues, "Fixes #1\n\nRelated: #2, group/sub/app#3, #5")
 }
 
 func TestTheForgeSetsTheLimits(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 )
 
 // crashFix is a branch of one commit, which changes code and a test.
-func crashFix(template, message string, more ...classify.Commit) compose.Input {
+func crashFix(template, message string) compose.Input {
 	files := []compose.File{file("app/a.go", 1), file("app/a_test.go", 1)}
-	commits := append([]classify.Commit{commit(message, files...)}, more...)
+	commits := []classify.Commit{commit(message, files...)}
 	return compose.Input{Branch: "topic", Commits: commits, Files: files, RepoTemplate: template}
 }
 
@@ -50,6 +50,7 @@ func TestAnswersGoUnderTheirHeadings(t *testing.T) {
 		"heading, comment": "<!--\n## Testing\n```\n-->\n## Summary\n«It read too far.\nFixes #12»",
 		"kind commands":    "### What type of change?\n<!--\n/kind feature\n/kind bug\n-->\n«/kind bug\n»### What it does\n«It read too far.\nFixes #12»",
 		"questions":        "«It read too far.\nFixes #12\n»**What kind of change is it?**\n«Bug fix\n»\n**Is this a breaking change?**\n«No.»",
+		"variable":         "«%{all_commits}→It read too far.\nFixes #12»\n\n## Checklist",
 		"placeholder":      "## Summary\n\n«[Describe your change here]→It read too far.\nFixes #12»\n\n## Checklist",
 	})
 }

@@ -30,10 +30,11 @@ func (f Form) Places() map[Topic]Place {
 	return places
 }
 
-// top is above everything but a table of questions that opens the form.
+// top is above everything but a table of questions that opens the form. A placeholder there is replaced.
 func (f Form) top() Place {
 	first := f.sections[0]
-	if i := slices.IndexFunc(first.lines, func(l Line) bool { return l.content() != "" }); i >= 0 && isRow(first.lines[i]) {
+	opening := slices.IndexFunc(first.lines, func(l Line) bool { return l.content() != "" })
+	if opening >= 0 && (isRow(first.lines[opening]) || isPlaceholder(first.lines[opening])) {
 		return first.place(isRow)
 	}
 	return Place{}
@@ -78,10 +79,11 @@ func isInstruction(lines []Line) bool {
 	return !strings.HasSuffix(text, ":") || next < 0 || isPlaceholder(lines[1+next]) || !isOption(lines[1+next])
 }
 
-var placeholder = pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
+var placeholder = pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|%\{\w*commit\w*\}|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
 	`\[(?:add|describe|explain|list|provide|insert|brief|your) [^\]]*\]|.{0,60}\[replace me\])$`)
 
-// isPlaceholder recognises a line that only holds the place of an answer, such as "- Change 1".
+// isPlaceholder recognises a line that only holds the place of an answer, such as
+// "- Change 1", or "%{all_commits}", which only a forge's web form expands.
 func isPlaceholder(l Line) bool {
 	return l.content() != "" && !l.code && l.visible == l.Text && placeholder().MatchString(l.content())
 }

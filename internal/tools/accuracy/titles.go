@@ -63,13 +63,13 @@ func scoreTitle(ctx context.Context, s *sample, b branch) (score titleScores, er
 	if err := c.zerg(ctx, &result, "pr", "--dry-run", "--base", "main"); err != nil {
 		return score, err
 	}
-	real, subjects := realTitle(landing), strings.Split(log, "\n")
-	score = titleScores{branches: 1, ours: overlap(result.Title, real), first: overlap(subjects[0], real)}
+	landed, subjects := realTitle(landing), strings.Split(log, "\n")
+	score = titleScores{branches: 1, ours: overlap(result.Title, landed), first: overlap(subjects[0], landed)}
 	for _, subject := range subjects {
-		score.best = max(score.best, overlap(subject, real))
+		score.best = max(score.best, overlap(subject, landed))
 	}
 	if *verbose && !b.heldOut() && score.ours != score.first {
-		fmt.Printf("%s: %+.2f\n  real:  %s\n  ours:  %s\n  first: %s\n", b, score.ours-score.first, real, result.Title, subjects[0])
+		fmt.Printf("%s: %+.2f\n  real:  %s\n  ours:  %s\n  first: %s\n", b, score.ours-score.first, landed, result.Title, subjects[0])
 	}
 	return score, nil
 }
