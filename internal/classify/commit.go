@@ -155,10 +155,10 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 		f.intent = intentOf(m.Subject, f.noise)
 		points, evidence := weigh(f)
 		switch target := work.mainOwner(); {
-		case points < minorPoints:
+		case target == None:
 		case v.Role == Real && b.verdicts[target].Role == Noise: // it is the noise that leads up to this commit
 		case points < followUpPoints:
-			v.Minor = v.Role == Real && work.own > 0 && !f.standsAlone()
+			v.Minor = v.Role == Real && isMinor(f, points)
 		case v.Role == Real:
 			v.Role, v.Target, v.Evidence = FollowUp, target, evidence
 		default:

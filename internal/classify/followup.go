@@ -27,11 +27,8 @@ type signal struct {
 	words  string // for the preview, if it is worth saying
 }
 
-// The points that make a commit a follow-up, and those that make it minor.
-const (
-	followUpPoints = 4
-	minorPoints    = 2
-)
+// followUpPoints make a commit a follow-up.
+const followUpPoints = 4
 
 // signals are weighted on five of the repositories that `make accuracy` scores,
 // and on older topic branches of git/git. Run it before and after any change.
@@ -43,7 +40,7 @@ var signals = []signal{
 	{3, func(f facts) bool { return f.intent == answersReview && (f.own > 0 || f.noise) }, "answers a review"},
 	{3, func(f facts) bool { return f.namesOnlyFile() }, "its subject only names the file"},
 	{2, func(f facts) bool { return f.madeInWebEditor() }, "made in the web editor"},
-	{2, func(f facts) bool { return f.repeats }, "repeats a subject"},
+	{2, func(f facts) bool { return f.repeats && !f.noise }, "repeats a subject"},
 	{1, func(f facts) bool { return f.onlySpace }, "only white space"},
 	{1, func(f facts) bool { return f.intent == repairs }, ""},
 
@@ -70,11 +67,6 @@ func weigh(f facts) (points int, evidence string) {
 		}
 	}
 	return points, cmp.Or(strings.Join(reasons, "; "), "repairs the branch's own work")
-}
-
-// standsAlone reports whether any signal speaks against a follow-up.
-func (f facts) standsAlone() bool {
-	return slices.ContainsFunc(signals, func(s signal) bool { return s.points < 0 && s.holds(f) })
 }
 
 func (f facts) explained() bool { return len(strings.Fields(f.message.Prose)) >= 8 }

@@ -117,12 +117,13 @@ func (j Judge) ByNeighbours(p *timeline.Part, dirs ...timeline.Direction) (Verdi
 // only one whose message speaks of the lines that the part adds.
 func (j Judge) ByFile(p *timeline.Part) Verdict {
 	slots := slices.DeleteFunc(j.Touchers(p.Path()), func(slot int) bool { return !j.Takes(slot) })
-	switch named := j.naming(p, slots); {
-	case len(slots) == 0:
+	switch len(slots) {
+	case 0:
 		return Stays("")
-	case len(slots) == 1:
+	case 1:
 		return goesTo(slots[0], "only this commit touches "+path.Base(p.Path()))
-	case named != timeline.None:
+	}
+	if named := j.naming(p, slots); named != timeline.None {
 		return goesTo(named, "same file, and its message fits")
 	}
 	return Stays("several commits touch the file, and none these lines", slots...)

@@ -32,6 +32,9 @@ func termsOfLines(lines linediff.Text) terms {
 }
 
 func (t terms) shared(other terms) int {
+	if len(other) < len(t) {
+		t, other = other, t
+	}
 	n := 0
 	for word := range t {
 		if other[word] {
@@ -75,6 +78,9 @@ func point(earned bool) int {
 // closest returns the slots of the neighbours with the best claim to added
 // lines. Each test only breaks the ties of the one before.
 func (j Judge) closest(added linediff.Text, neighbours []timeline.Neighbour) []int {
+	if len(neighbours) == 1 {
+		return []int{neighbours[0].Slot}
+	}
 	words := termsOfLines(added)
 	for _, claim := range []func(timeline.Neighbour) int{
 		// It took out lines like these, and put none in their place.

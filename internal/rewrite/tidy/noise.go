@@ -3,6 +3,7 @@ package tidy
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
@@ -10,29 +11,56 @@ import (
 )
 
 // foldNoise sends each part of a noise commit to the real commit that it belongs to.
-func (t *tidier) foldNoise(slot int) (err error) {
-	if !t.isNoiseSlot(slot) {
+func (t *tidier) foldNoise(slot int) error { return t.placeNoise(slot, true) }
+
+// foldNoiseBack is foldNoise for the parts that belong to earlier commits.
+func (t *tidier) foldNoiseBack(slot int) error { return t.placeNoise(slot, false) }
+
+func (t *tidier) placeNoise(slot int, ahead bool) (err error) {
+	if !t.isNoiseSlot(slot) || t.isStuck(attempt{slot: slot}) {
 		return nil
 	}
-	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool { return !t.Gone[slot] && !t.IsMerge(slot) && !t.isNoiseSlot(slot) }}
-	unfinished := message.Unfinished(t.commit(slot).Subject())
-	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (draft.Verdict, error) {
-		if v, err := t.byLines(j, p, unfinished); err != nil || v.Final() {
-			return v, err
+	if t.real == nil {
+		for slot := range t.Groups {
+			t.real = append(t.real, !t.Gone[slot] && !t.IsMerge(slot) && !t.isNoiseSlot(slot))
 		}
-		return t.byPlace(j, p, unfinished), nil
+	}
+	if !ahead && !slices.Contains(t.real[:slot], true) {
+		return nil
+	}
+	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool { return t.real[slot] && !t.Gone[slot] }}
+	unfinished, putOff, moves := message.Unfinished(t.commit(slot).Subject()), false, t.Moves
+	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (draft.Verdict, error) {
+		v, err := t.byLines(j, p, unfinished)
+		if err == nil && !v.Final() {
+			v = t.byPlace(j, p, unfinished)
+		}
+		if v.To > slot && !ahead {
+			v, putOff = notYet(), true
+		}
+		return v, err
 	})
+	if t.Moves == moves && !putOff {
+		t.stuck[attempt{slot: slot}] = t.Revision(slot)
+	}
 	return err
 }
+
+// notYet is the verdict on a part that a later pass will place, or give the real reason for.
+func notYet() draft.Verdict { return draft.Stays("not yet") }
 
 // foldAmongNoise is the last resort: noise that works on the lines of earlier
 // noise, which has to stay, joins it.
 func (t *tidier) foldAmongNoise(slot int) error {
-	if !t.isNoiseSlot(slot) {
+	try, moves := attempt{slot, true}, t.Moves
+	if !t.isNoiseSlot(slot) || t.isStuck(try) {
 		return nil
 	}
 	j := draft.Judge{Draft: t.Draft, Takes: t.isNoiseSlot}
 	_, err := t.shareOut(slot, j.ByOwner) // foldNoise has the better reasons for what stays
+	if t.Moves == moves {
+		t.stuck[try] = t.Revision(slot)
+	}
 	return err
 }
 
@@ -59,12 +87,13 @@ func (t *tidier) byLines(j draft.Judge, p *timeline.Part, unfinished bool) (draf
 
 // byPlace asks the weaker evidence of a part's file and folder.
 func (t *tidier) byPlace(j draft.Judge, p *timeline.Part, unfinished bool) draft.Verdict {
-	v, touchers, onlyFolder := j.ByFile(p), t.Touchers(p.Path()), false
-	if !v.Final() {
+	v := j.ByFile(p)
+	onlyFolder := !v.Final()
+	if onlyFolder {
 		if t.folders == nil {
 			t.folders = j.Folders()
 		}
-		v, touchers, onlyFolder = t.folders.ByFolder(p), append(touchers, t.folders[path.Dir(p.Path())]...), true
+		v = t.folders.ByFolder(p)
 	}
 	if v.To == timeline.None {
 		return v
@@ -72,8 +101,8 @@ func (t *tidier) byPlace(j draft.Judge, p *timeline.Part, unfinished bool) draft
 	target := t.commit(v.To).Label()
 	editsOldFile := p.Changes[0].Old.Exists()
 	switch {
-	case !t.Advisory && slices.ContainsFunc(touchers, func(slot int) bool { return !t.IsMerge(slot) && t.Stretch(slot) != t.Stretch(p.Slot) }):
-		return draft.Stays("not yet")
+	case !t.Advisory && t.touchedBeyondMerge(p, onlyFolder):
+		return notYet()
 	case !unfinished && editsOldFile && v.To > p.Slot:
 		return draft.Stays("it changes only the base's lines, before "+target+" begins", v.To)
 	case !unfinished && editsOldFile && onlyFolder && !t.Shared[p.Slot]:
@@ -82,4 +111,18 @@ func (t *tidier) byPlace(j draft.Judge, p *timeline.Part, unfinished bool) draft
 		return draft.Stays("only the folder links it to " + target + ", and it names other work")
 	}
 	return v
+}
+
+// touchedBeyondMerge reports whether a commit of another stretch changes a part's
+// file or, if asked, anything in its folder.
+func (t *tidier) touchedBeyondMerge(p *timeline.Part, orFolder bool) bool {
+	near := func(file string) bool {
+		return file == p.Path() || orFolder && strings.HasPrefix(file, path.Dir(p.Path())+"/")
+	}
+	for slot := 0; len(t.Stretches) > 1 && slot < len(t.Groups); slot++ {
+		if t.Stretch(slot) != t.Stretch(p.Slot) && !t.IsMerge(slot) && slices.ContainsFunc(t.Paths(slot), near) {
+			return true
+		}
+	}
+	return false
 }

@@ -79,7 +79,8 @@ func (t *tidier) check(part *timeline.Part, v draft.Verdict) (draft.Verdict, err
 	case t.layer[part.Slot] < t.layer[v.To]:
 		return draft.Stays("it is part of a branch that this one is stacked on"), nil
 	case !t.Advisory && part.KeptWhole && len(t.Touchers(part.Path())) > 2:
-		return draft.Stays("not yet"), nil // its lines may point to no commit, so it is advisory
+		t.heldBack = true // its lines may point to no commit, so the move is advisory
+		return notYet(), nil
 	}
 	return v, nil
 }

@@ -58,9 +58,16 @@ type tidier struct {
 	layer []int               // by slot: which of the stacked branches it belongs to
 	left  map[int][]plan.Left // why a slot stays
 
+	heldBack   bool            // a move was put off until it could be advisory
+	stuck      map[attempt]int // the revision at which each attempt failed
+	stuckSince int             // the count of moves when stuck was last emptied
+
 	noise    map[int]bool             // see isNoiseSlot
 	verdicts map[int]classify.Verdict // see judge
-	folders  draft.Folders            // for one pass
+
+	// These are worked out once for each pass of foldNoise.
+	real    []bool // by slot
+	folders draft.Folders
 }
 
 func (t *tidier) messageAsksForWork(c *object.Commit) bool {
@@ -92,12 +99,15 @@ func (t *tidier) run(ctx context.Context) error {
 			return err
 		}
 	}
+	t.forgetStuck()
 	release := t.KeepToStretches()
 	if err := t.settle(ctx, t.byMessage()); err != nil {
 		return err
 	}
 	release()
-	t.Advisory = true
+	if t.Advisory = true; t.heldBack || len(t.Stretches) > 1 {
+		t.forgetStuck()
+	}
 	for moves := -1; moves != t.Moves; {
 		if err := t.settle(ctx, t.byMessage()); err != nil {
 			return err
@@ -111,22 +121,6 @@ func (t *tidier) run(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// pass is one step, to be taken for each of some slots.
-type pass struct {
-	slots []int
-	step  func(slot int) error
-}
-
-func (t *tidier) byMessage() []pass {
-	return []pass{
-		{t.messy, t.foldMarked},
-		{reversed(t.messy), t.cancelRevert}, // so that a revert of a revert leaves the first commit
-		{t.messy, t.foldNoise},
-		{reversed(t.messy), t.foldNoise},
-		{t.messy, t.foldAmongNoise},
-	}
 }
 
 // actOnVerdicts judges the commits as they now are, and does the first kind of
@@ -145,51 +139,15 @@ func (t *tidier) actOnVerdicts(ctx context.Context) error {
 	if err := t.Prepare(ctx, slots); err != nil {
 		return err
 	}
-	for _, p := range []pass{{reversed(slots), t.cancelInverse}, {slots, t.foldFollowUp}, {t.messy, t.foldNoise}, {slots, t.dropEmpty}} {
+	if t.hasVagueSubjects() { // which may have turned out to be real work, and able to take noise
+		t.forgetStuck()
+	}
+	for _, p := range []pass{{reversed(slots), t.cancelInverse}, {slots, t.foldFollowUp}, {reversed(t.messy), t.foldNoise}, {slots, t.dropEmpty}} {
 		if moved, err := t.take(ctx, p); moved || err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// settle takes passes until nothing moves. After any move it starts again with the
-// first, since one fold can clear the way for another.
-func (t *tidier) settle(ctx context.Context, passes []pass) error {
-	for next := 0; next < len(passes); next++ {
-		moved, err := t.take(ctx, passes[next])
-		if err != nil {
-			return err
-		}
-		if moved {
-			next = -1
-		}
-	}
-	return nil
-}
-
-// take takes a pass's step for each slot that is still there.
-func (t *tidier) take(ctx context.Context, p pass) (moved bool, err error) {
-	before := t.Moves
-	t.folders = nil
-	for _, slot := range p.slots {
-		if err := ctx.Err(); err != nil {
-			return false, err
-		}
-		if t.Gone[slot] {
-			continue
-		}
-		if err := p.step(slot); err != nil {
-			return false, err
-		}
-	}
-	return t.Moves > before, nil
-}
-
-func reversed(slots []int) []int {
-	slots = slices.Clone(slots)
-	slices.Reverse(slots)
-	return slots
 }
 
 func (t *tidier) commit(slot int) *object.Commit { return t.Groups[slot].Lead }

@@ -102,6 +102,7 @@ func (c *contents) same(a, b object.Entry) (bool, error) {
 // fileDiff is a change to a text, with all that it takes to carry a hunk across
 // it without reading the text again.
 type fileDiff struct {
+	ids             [2]object.ID
 	hunks, reversed []linediff.Hunk
 	from, to        shape
 	described       []classify.Hunk // see Describe
@@ -133,7 +134,7 @@ func (c *contents) diff(from, to object.Entry) (*fileDiff, error) {
 	if !ok {
 		return nil, err
 	}
-	d := &fileDiff{hunks: linediff.Diff(a, b), from: shapeOf(a), to: shapeOf(b)}
+	d := &fileDiff{ids: key, hunks: linediff.Diff(a, b), from: shapeOf(a), to: shapeOf(b)}
 	for _, h := range d.hunks {
 		d.reversed = append(d.reversed, h.Reverse())
 	}

@@ -11,28 +11,29 @@ import (
 // cursor is a hunk's place as it is carried from version to version.
 type cursor struct {
 	place
-	index int // of the version
+	versions []version // of the file
+	index    int
 	// lines are what a move would put at the place.
 	lines linediff.Text
 	// above and below are set while the lines that first touched the hunk are still there.
 	above, below bool
 }
 
-func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction) error {
-	c := cursor{place: place{file: p.Path(), at: p.hunk.New}, index: t.index(p.Path(), p.Slot), lines: p.Removed}
+// traceHunk follows a hunk from version to version, for as long as visit says so.
+func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction, visit func(place) bool) error {
+	c := cursor{place: place{file: p.Path(), at: p.hunk.New}, versions: t.files[p.Path()], index: t.index(p.Path(), p.Slot), lines: p.Removed}
 	if dir == Back {
 		c.at, c.index, c.lines = p.hunk.Old, c.index-1, p.Added
 	}
-	text, _, err := t.text(t.files[c.file][c.index].entry)
+	text, _, err := t.text(c.versions[c.index].entry)
 	c.above, c.below = c.at.Start > 0 || len(text) == 0, c.at.End < len(text)
 	for err == nil && trace.Limit == None {
-		versions := t.files[c.file]
+		versions := c.versions
 		c.from, c.until = versions[c.index].slot, len(t.paths)
 		if c.index+1 < len(versions) {
 			c.until = versions[c.index+1].slot
 		}
-		trace.places = append(trace.places, c.place)
-		if dir == Back && c.from == None || dir == Ahead && c.until == len(t.paths) {
+		if !visit(c.place) || dir == Back && c.from == None || dir == Ahead && c.until == len(t.paths) {
 			break
 		}
 		err = t.cross(trace, &c, dir)
@@ -42,22 +43,15 @@ func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction) error {
 
 // cross carries the cursor over one slot, or makes that slot the limit.
 func (t *Timeline) cross(trace *Trace, c *cursor, dir Direction) error {
-	here, slot := t.files[c.file][c.index].entry, c.until
+	here, later := c.versions[c.index].entry, &c.versions[c.index]
 	if dir == Ahead {
 		c.index++
-	} else {
-		slot = c.from
-		c.index--
-		source, err := t.renamedFrom(c.file, slot)
-		if err != nil {
-			return err
-		}
-		if source != "" && !t.pinned[source] {
-			c.file, c.index = source, t.index(source, slot-1)
-		}
+		later = &c.versions[c.index]
+	} else if err := t.stepBack(c); err != nil {
+		return err
 	}
-	there := t.files[c.file][c.index].entry
-	hunks, farShape, ok, err := t.diffTowards(here, there, dir)
+	slot, there := later.slot, c.versions[c.index].entry
+	hunks, farShape, ok, err := t.diffTowards(here, there, later, dir)
 	if err != nil {
 		return err
 	}
@@ -88,13 +82,29 @@ func (t *Timeline) cross(trace *Trace, c *cursor, dir Direction) error {
 	return nil
 }
 
-// diffTowards returns a slot's own diff, with Old on the side of here, and the
-// shape of there. It reports false unless both are text.
-func (t *Timeline) diffTowards(here, there object.Entry, dir Direction) ([]linediff.Hunk, shape, bool, error) {
+// stepBack takes the cursor to the version before, which a rename has under another name.
+func (t *Timeline) stepBack(c *cursor) error {
+	if c.index--; c.versions[c.index].entry.Exists() {
+		return nil
+	}
+	source, err := t.renamedFrom(c.file, c.from)
+	if source != "" && !t.pinned[source] {
+		c.file, c.versions, c.index = source, t.files[source], t.index(source, c.from-1)
+	}
+	return err
+}
+
+// diffTowards returns the diff that makes the later of two versions, with Old on
+// the side of here, and the shape of there. It reports false unless both are text.
+func (t *Timeline) diffTowards(here, there object.Entry, later *version, dir Direction) (_ []linediff.Hunk, _ shape, ok bool, err error) {
 	if dir == Back {
 		here, there = there, here
 	}
-	d, err := t.diff(here, there)
+	d := later.change
+	if d == nil || d.ids != [2]object.ID{here.ID, there.ID} {
+		d, err = t.diff(here, there)
+		later.change = d
+	}
 	switch {
 	case d == nil:
 		return nil, shape{}, false, err

@@ -17,7 +17,7 @@ type Fence struct {
 func (t *Timeline) fenceIn(trace *Trace, p *Part, dir Direction) {
 	for _, f := range t.Fences {
 		holds := f.Files == nil || slices.ContainsFunc(p.Changes, func(c object.Change) bool { return f.Files[c.Path] }) ||
-			slices.ContainsFunc(trace.places, func(at place) bool { return f.Files[at.file] })
+			slices.ContainsFunc(trace.files, func(file string) bool { return f.Files[file] })
 		switch {
 		case !holds:
 		case dir == Back && f.After < p.Slot && f.After >= trace.Limit:

@@ -62,7 +62,11 @@ func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
 		}
 		return nil
 	}
-	trace, err := t.Trace(p, dir)
+	var places []place
+	err := t.traceHunk(&Trace{Limit: None}, p, dir, func(at place) bool {
+		places = append(places, at)
+		return dir == Back && at.from > from || dir == Ahead && at.until < until
+	})
 	if err != nil {
 		return err
 	}
@@ -70,7 +74,7 @@ func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
 	if dir == Ahead {
 		lines = p.Removed
 	}
-	for _, s := range trace.places {
+	for _, s := range places {
 		if e := (edit{from: max(from, s.from), until: min(until, s.until), hunk: &linediff.Edit{At: s.at, Lines: lines}}); e.from < e.until {
 			edits[s.file] = append(edits[s.file], e)
 		}
@@ -102,7 +106,7 @@ func (t *Timeline) edited(file string, window []version, edits []edit) ([]versio
 	versions := make([]version, len(slots))
 	hunks := make([][]linediff.Edit, len(slots))
 	for i, slot := range slots {
-		versions[i] = version{slot, t.at(file, slot)}
+		versions[i] = version{slot: slot, entry: t.at(file, slot)}
 	}
 	for _, e := range edits {
 		for i, _ := slices.BinarySearch(slots, e.from); slots[i] < e.until; i++ {

@@ -36,6 +36,9 @@ type Timeline struct {
 	files map[string][]version
 	// paths holds, for each slot, the files that have a version there.
 	paths []map[string]bool
+	// revisions holds, for each file, the number of the last splice in it.
+	revisions map[string]int
+	splices   int
 	// pinned files take turns with a directory of the same name, and never move.
 	pinned map[string]bool
 }
@@ -45,21 +48,23 @@ type Timeline struct {
 type version struct {
 	slot  int
 	entry object.Entry
+	// change is the diff from the version before, once it has been asked for.
+	change *fileDiff
 }
 
 // New builds the timeline of commits, given what each one changes.
 func New(store *odb.Store, changes [][]object.Change) *Timeline {
 	t := &Timeline{
 		contents: contents{store: store, unsaved: map[object.ID]*unsavedText{}, diffs: map[[2]object.ID]*fileDiff{}},
-		files:    map[string][]version{}, pinned: map[string]bool{}, Whole: map[string]bool{},
+		files:    map[string][]version{}, pinned: map[string]bool{}, Whole: map[string]bool{}, revisions: map[string]int{},
 	}
 	for slot, diff := range changes {
 		t.paths = append(t.paths, map[string]bool{})
 		for _, c := range diff {
 			if t.files[c.Path] == nil {
-				t.files[c.Path] = []version{{None, c.Old}}
+				t.files[c.Path] = []version{{slot: None, entry: c.Old}}
 			}
-			t.files[c.Path] = append(t.files[c.Path], version{slot, c.New})
+			t.files[c.Path] = append(t.files[c.Path], version{slot: slot, entry: c.New})
 			t.paths[slot][c.Path] = true
 		}
 	}
@@ -96,11 +101,19 @@ func (t *Timeline) changes(slot int) []object.Change {
 
 // Touchers lists the slots that now change a file.
 func (t *Timeline) Touchers(file string) []int {
-	var slots []int
+	slots := make([]int, 0, len(t.files[file]))
 	for _, v := range t.files[file][1:] {
 		slots = append(slots, v.slot)
 	}
 	return slots
+}
+
+// Revision returns a number that changes whenever a move touches one of a slot's files.
+func (t *Timeline) Revision(slot int) (revision int) {
+	for file := range t.paths[slot] {
+		revision += t.revisions[file]
+	}
+	return revision
 }
 
 // ChangedAfter reports whether any later slot that counts changes a file.
@@ -147,6 +160,8 @@ func (t *Timeline) splice(file string, start, end int, versions []version) (undo
 	for _, v := range versions[1:] {
 		t.paths[v.slot][file] = true
 	}
+	t.splices++
+	t.revisions[file] = t.splices
 	t.use(old, -1)
 	t.use(versions, 1)
 	t.files[file] = slices.Replace(t.files[file], start, end, versions...)

@@ -28,7 +28,7 @@ type Trace struct {
 	// insertion or, ahead, around any hunk.
 	Neighbours []Neighbour
 
-	places []place
+	files []string // the names that a hunk's file has on the way
 }
 
 // Neighbour is a slot that changes lines which touch a part.
@@ -76,13 +76,20 @@ func (t *Timeline) Trace(p *Part, dir Direction) (*Trace, error) {
 	case p.hunk == nil:
 		t.traceFile(trace, p, dir)
 	default:
-		if err := t.traceHunk(trace, p, dir); err != nil {
+		if err := t.traceHunk(trace, p, dir, trace.noteFile); err != nil {
 			return nil, err
 		}
 	}
 	t.fenceIn(trace, p, dir)
 	p.traces[dir] = trace
 	return trace, nil
+}
+
+func (trace *Trace) noteFile(at place) bool {
+	if n := len(trace.files); n == 0 || trace.files[n-1] != at.file {
+		trace.files = append(trace.files, at.file)
+	}
+	return true
 }
 
 // traceFile stops at the nearest slot that has the file. That slot owns the part

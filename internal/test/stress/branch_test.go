@@ -16,6 +16,7 @@ type branch struct {
 	editor
 	stream   strings.Builder // for git fast-import
 	subjects []string        // of topic's commits
+	marks    []int           // by which fast-import knows them
 	trees    []files         // main's first, then that of each of topic's commits
 }
 
@@ -32,8 +33,8 @@ func newBranch(r *rand.Rand) *branch {
 
 func (b *branch) write(ref, message, parents string, tree files) {
 	b.serial++
-	fmt.Fprintf(&b.stream, "commit refs/heads/%s\ncommitter %s %d +0000\ndata %d\n%s\n%sdeleteall\n",
-		ref, oneOf(b.Rand, "A <a@example.com>", "B <b@example.com>"), 1700000000+b.serial, len(message)+1, message, parents)
+	fmt.Fprintf(&b.stream, "commit refs/heads/%s\nmark :%d\ncommitter %s %d +0000\ndata %d\n%s\n%sdeleteall\n",
+		ref, b.serial, oneOf(b.Rand, "A <a@example.com>", "B <b@example.com>"), 1700000000+b.serial, len(message)+1, message, parents)
 	for _, name := range slices.Sorted(maps.Keys(tree)) {
 		fmt.Fprintf(&b.stream, "M %s inline %s\ndata %d\n%s\n", tree[name].mode, name, len(tree[name].data), tree[name].data)
 	}
@@ -41,6 +42,7 @@ func (b *branch) write(ref, message, parents string, tree files) {
 
 func (b *branch) record(message, parents string) {
 	b.write("topic", message, parents, b.tree)
+	b.marks = append(b.marks, b.serial)
 	subject, _, _ := strings.Cut(message, "\n")
 	b.subjects, b.trees = append(b.subjects, subject), append(b.trees, maps.Clone(b.tree))
 }
@@ -72,6 +74,8 @@ func (b *branch) messyCommit() {
 		b.revert(max(target, len(b.subjects)-1-b.IntN(3)))
 	case 11:
 		b.mergeMain()
+	case 12:
+		b.commit(oneOf(b.Rand, "Fix the numbers", "Rework it", "Fix the whitespace check"))
 	default:
 		b.realCommit()
 	}
@@ -95,9 +99,30 @@ func (b *branch) mergeMain() {
 	b.record("Merge branch 'main'", "merge refs/heads/main\n")
 }
 
+// mergeChanges merges main, or a side branch that forks from one of topic's
+// commits. Each brings changes, which the merge takes file by file.
+func (b *branch) mergeChanges() {
+	ours, ref, from, fork := b.tree, "main", "", 0
+	if b.IntN(2) == 0 {
+		fork = 1 + b.IntN(len(b.subjects))
+		ref, from = "side", fmt.Sprintf("from :%d\n", b.marks[fork-1])
+	}
+	b.tree = maps.Clone(b.trees[fork])
+	b.change()
+	theirs := b.tree
+	b.write(ref, "other work", from, theirs)
+	b.tree = ours
+	for _, name := range slices.Sorted(maps.Keys(theirs)) {
+		if theirs[name] != b.trees[fork][name] {
+			b.tree.put(name, theirs[name])
+		}
+	}
+	b.record("Merge branch '"+ref+"'", "merge refs/heads/"+ref+"\n")
+}
+
 // create makes the repository, on topic, with no files checked out.
 func (b *branch) create(t *testing.T) *gittest.Repo {
 	repo := gittest.New(t, "--template=", "-b", "topic", "--object-format="+oneOf(b.Rand, "sha1", "sha1", "sha256"))
-	repo.GitInput(b.stream.String(), "fast-import", "--quiet")
+	repo.GitInput(b.stream.String(), "fast-import", "--quiet", "--force")
 	return repo
 }

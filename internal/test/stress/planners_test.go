@@ -20,6 +20,9 @@ func countSteps(seen *tally, result history.Result) {
 		if seen.add(string(step.Action)); step.Partial {
 			seen.add("partial")
 		}
+		if step.Advisory {
+			seen.add("advisory")
+		}
 	}
 	if len(result.Left) > 0 {
 		seen.add("left")
@@ -34,24 +37,44 @@ func TestTidyOnRandomHistories(t *testing.T) {
 		for range 3 + r.IntN(10) {
 			b.messyCommit()
 		}
-		repo, saved := b.create(t), filepath.Join(t.TempDir(), "script")
-		tree, before := repo.Git("rev-parse", "topic^{tree}"), log(repo, "topic")
-
-		rewrite(t, repo, "--dry-run", "--save-script", saved)
-		repo.Git("prune", "--expire=now")
-		rewrite(t, repo, "apply", saved, "--to-branch", "applied")
-		rewrite(t, repo, "--engine", "git", "--to-branch", "rebased")
-		countSteps(seen, rewrite(t, repo))
-
-		after := log(repo, "topic")
-		same(t, "the final tree", after[:len(tree)], tree)
-		same(t, "the git engine", log(repo, "rebased"), after)
-		same(t, "the saved script", log(repo, "applied"), after)
-		if again := rewrite(t, repo); again.Outcome != history.Unchanged {
-			t.Fatalf("a second tidy did %+v\nbefore the first:\n%s\nafter it:\n%s", again.Steps, before, after)
-		}
-		fsck(t, repo)
+		checkTidy(t, b, seen)
 	})
+}
+
+func TestTidyAcrossRandomMerges(t *testing.T) {
+	t.Parallel()
+	forSeeds(t, 10, []string{"fold", "advisory", "left"}, func(t *testing.T, r *rand.Rand, seen *tally) {
+		b := newBranch(r)
+		for range 2 {
+			b.realCommit()
+			b.messyCommit()
+			b.mergeChanges()
+		}
+		for range 2 + r.IntN(4) {
+			b.messyCommit()
+		}
+		checkTidy(t, b, seen)
+	})
+}
+
+func checkTidy(t *testing.T, b *branch, seen *tally) {
+	repo, saved := b.create(t), filepath.Join(t.TempDir(), "script")
+	tree, before := repo.Git("rev-parse", "topic^{tree}"), log(repo, "topic")
+
+	rewrite(t, repo, "--dry-run", "--save-script", saved)
+	repo.Git("prune", "--expire=now")
+	rewrite(t, repo, "apply", saved, "--to-branch", "applied")
+	rewrite(t, repo, "--engine", "git", "--to-branch", "rebased")
+	countSteps(seen, rewrite(t, repo))
+
+	after := log(repo, "topic")
+	same(t, "the final tree", after[:len(tree)], tree)
+	same(t, "the git engine", log(repo, "rebased"), after)
+	same(t, "the saved script", log(repo, "applied"), after)
+	if again := rewrite(t, repo); again.Outcome != history.Unchanged {
+		t.Fatalf("a second tidy did %+v\nbefore the first:\n%s\nafter it:\n%s", again.Steps, before, after)
+	}
+	fsck(t, repo)
 }
 
 func TestAbsorbOnRandomHistories(t *testing.T) {

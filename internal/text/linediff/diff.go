@@ -1,6 +1,7 @@
 package linediff
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -77,6 +78,9 @@ func (d *differ) shortest(r Hunk) bool {
 	}
 	reach := [][]int{{0}} // the region starts with a difference
 	for n := 1; n <= maxEdits; n++ {
+		if n == maxEdits/8 && missing(a, b)+missing(b, a) > maxEdits {
+			return false // which spares the costly end of a search that cannot succeed
+		}
 		row := make([]int, n+1)
 		for i := range row {
 			x, _ := step(reach[n-1], i)
@@ -92,6 +96,21 @@ func (d *differ) shortest(r Hunk) bool {
 		reach = append(reach, row)
 	}
 	return false
+}
+
+// missing counts lines of a that b lacks. It may count too few, but never too many.
+func missing(a, b Text) (n int) {
+	mask := uint64(1)<<bits.Len(uint(8*len(b))) - 1
+	has := make([]bool, mask+1)
+	for _, line := range b {
+		has[line.key&mask] = true
+	}
+	for _, line := range a {
+		if !has[line.key&mask] {
+			n++
+		}
+	}
+	return n
 }
 
 // step returns where the better of a deletion and an insertion leads.
