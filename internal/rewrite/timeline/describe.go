@@ -15,8 +15,12 @@ func (t *Timeline) Describe(slot int, byLines func(file string) bool) ([]classif
 	var described []classify.Change
 	changes := t.changes(slot)
 	mayRename := slices.ContainsFunc(changes, func(c object.Change) bool { return !c.Old.Exists() && byLines(c.Path) })
+	deletes := slices.ContainsFunc(changes, func(c object.Change) bool { return !c.New.Exists() })
 	for _, c := range changes {
 		change := classify.Change{Path: c.Path, Old: c.Old.ID, New: c.New.ID}
+		if deletes && c.Old.Exists() != c.New.Exists() { // only real ids show that a file was just renamed
+			change.Old, change.New = t.save(c.Old).ID, t.save(c.New).ID
+		}
 		if (byLines(c.Path) || mayRename && !c.New.Exists()) && !classify.KindOf(c.Path).MadeByTool() {
 			var err error
 			if change.Hunks, err = t.describeHunks(c); err != nil {

@@ -138,8 +138,10 @@ func (t *Timeline) renamedFrom(file string, slot int) (string, error) {
 		return "", nil
 	}
 	deleted := slices.DeleteFunc(t.changes(slot), func(c object.Change) bool { return c.New.Exists() })
-	if i := slices.IndexFunc(deleted, func(c object.Change) bool { return c.Old == added }); i >= 0 {
-		return deleted[i].Path, nil
+	for _, c := range deleted {
+		if same, err := t.same(c.Old, added); same || err != nil {
+			return c.Path, err
+		}
 	}
 	best, fewest := "", 0
 	for _, c := range deleted[:min(len(deleted), maxRenameCandidates)] {
