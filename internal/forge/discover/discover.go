@@ -57,12 +57,6 @@ type Finder struct {
 	probed     map[string]forge.Provider
 }
 
-// address is an API address that the user gave.
-type address struct {
-	forge.Server
-	onlyFor string // the one host that it applies to, if set
-}
-
 // New reads the settings, over which the values of --forge and --api-url win.
 func New(ctx context.Context, repo *git.Repo, forgeName, apiURL string) (*Finder, error) {
 	f := &Finder{repo: repo, probed: map[string]forge.Provider{}}
@@ -72,58 +66,25 @@ func New(ctx context.Context, repo *git.Repo, forgeName, apiURL string) (*Finder
 		}
 		f.chosenHere = cmp.Or(forgeName, os.Getenv("ZERG_FORGE"), repo.LocalConfig(ctx, "zerg.forge")) != ""
 	}
-	runner, _ := url.Parse(os.Getenv("GITHUB_SERVER_URL"))
-	for _, given := range []struct{ url, onlyFor string }{
-		{url: apiURL},
-		{url: os.Getenv("GITHUB_API_URL"), onlyFor: cmp.Or(runner, &url.URL{}).Hostname()},
-		{url: repo.Config.Setting("apiUrl")},
-	} {
-		if given.url == "" {
-			continue
-		}
-		api, err := forge.ParseAPI(given.url)
-		if err != nil {
-			return nil, err
-		}
-		f.addresses = append(f.addresses, address{f.serverAt(api), github.CanonicalHost(given.onlyFor)})
-		if given.onlyFor == "" {
-			break
-		}
-	}
-	return f, nil
-}
-
-// serverAt returns the server that has an API, whose path tells the forge.
-func (f *Finder) serverAt(api url.URL) forge.Server {
-	s := forge.Server{Provider: cmp.Or(f.chosen, usual), API: api, Source: forge.Addressed}
-	s.Web = url.URL{Scheme: api.Scheme, Host: github.CanonicalHost(api.Host)}
-	for _, p := range providers {
-		if prefix, ok := strings.CutSuffix(api.Path, p.API(url.URL{}).Path); ok {
-			s.Provider, s.Web.Path = cmp.Or(f.chosen, p), prefix
-		}
-	}
-	return s
+	return f, f.readAddresses(apiURL)
 }
 
 // find returns the server of a location. Its Provider is nil if nothing tells the forge.
 func (f *Finder) find(l Location) forge.Server {
 	for _, a := range f.addresses {
-		if a.onlyFor == "" || l.Host == "" || a.onlyFor == l.hostname() || a.Host() == l.Host {
+		if a.appliesTo(l) {
 			return a.Server
 		}
 	}
 	s := forge.Server{Provider: f.chosen, Web: l.web()}
-	switch known, web := f.site(l.Host); {
-	case known != nil && cmp.Or(f.chosen, known) == known:
-		s = forge.Server{Provider: known, Web: web, Source: forge.Known}
-		s.Web.Path = cmp.Or(web.Path, l.web().Path)
-		if web.Host == l.Host && l.web().Scheme == "http" {
-			s.Web.Scheme = "http"
-		}
+	switch known, site := f.site(l.Host); {
+	case known != nil && cmp.Or(f.chosen, known) != known: // a setting that is wrong for this host ties no token to it
+	case known != nil:
+		s = forge.Server{Provider: known, Web: l.webAt(site), Source: forge.Known}
 		if f.chosenHere {
 			s.Source = forge.Named
 		}
-	case known == nil && f.chosenHere:
+	case f.chosenHere:
 		s.Source = forge.Named
 	case f.chosen == nil:
 		s.Provider = f.remembered(l.Host)

@@ -48,6 +48,9 @@ func TestForgeAddressAndToken(t *testing.T) {
 		{"https://github.com/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com zerg.apiUrl=https://x.corp", "GitHub https://api.github.com a/b GH_TOKEN"},
 		{"https://x.corp/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com zerg.apiUrl=https://x.corp/api/v3", "GitHub https://x.corp/api/v3 a/b GH_TOKEN"},
 		{"https://gitlab.com/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com", "GitLab https://gitlab.com/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "GITHUB_API_URL=https://api.github.com ZERG_FORGE=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "zerg.apiUrl=https://x.corp/api/v3 ZERG_FORGE=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "zerg.apiUrl=https://proxy.corp ZERG_FORGE=gitlab", "GitLab https://proxy.corp/api/v4 a/b GITLAB_TOKEN"},
 		{"https://gitlab.com.example/a/b", "", "is not known"},
 		{"https://x.corp/a/b", "zerg.forge=bitbucket", `unknown forge "bitbucket"`},
 	} {

@@ -136,6 +136,15 @@ func (l Location) isWeb() bool { return l.scheme == "https" || l.scheme == "http
 
 func (l Location) hostname() string { return (&url.URL{Host: l.Host}).Hostname() }
 
+// webAt returns the address of the web site, of which a variable or a login gave a part.
+func (l Location) webAt(site url.URL) url.URL {
+	likely := l.web()
+	if site.Path = cmp.Or(site.Path, likely.Path); site.Host == likely.Host && likely.Scheme == "http" {
+		site.Scheme = "http"
+	}
+	return site
+}
+
 // web returns the likely address of the web site. Only on loopback is that plain http.
 func (l Location) web() url.URL {
 	web := url.URL{Scheme: "https", Host: l.Host}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -18,8 +19,7 @@ func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
 	base, head := cmp.Or(r.Base, &sdk.PRBranchInfo{}), cmp.Or(r.Head, &sdk.PRBranchInfo{})
 	p := &forge.Pull{
 		Repo: repo, Number: int(r.Index), URL: r.HTMLURL, Title: r.Title, Body: forge.ReceivedBody(r.Body),
-		// The head's Ref becomes refs/pull/N/head once its branch is deleted; its Name stays.
-		Base: base.Ref, Head: forge.Head{Repo: nameOf(head.Repository), Branch: head.Name}, Tip: head.Sha,
+		Base: base.Ref, Head: forge.Head{Repo: nameOf(head.Repository), Branch: branchOf(head)}, Tip: head.Sha,
 		Draft: r.Draft, Author: login(r.Poster),
 		Labels: labelNames(r.Labels), Assignees: logins(r.Assignees), Reviewers: logins(r.RequestedReviewers),
 	}
@@ -37,6 +37,14 @@ func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
 		p.State = forge.Closed
 	}
 	return p
+}
+
+// branchOf goes by the label once the branch is deleted, as the ref is then refs/pull/N/head.
+func branchOf(head *sdk.PRBranchInfo) string {
+	if strings.HasPrefix(head.Ref, "refs/pull/") {
+		return head.Name[strings.IndexByte(head.Name, ':')+1:]
+	}
+	return head.Ref
 }
 
 // RecentPulls cannot filter by head, as the server ignores that. So where a busy

@@ -1,6 +1,7 @@
 package gitlab
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -46,16 +47,14 @@ func recordCommands(description, stored string) string {
 	if !strings.HasPrefix(description, "/") && !strings.Contains(description, "\n/") {
 		return description
 	}
-	storedLines := strings.Split(strings.ReplaceAll(stored, "\r", ""), "\n")
-	live := paragraphLines(description)
+	stored = strings.ReplaceAll(stored, "\r", "")
+	storedLines, left, commands := strings.Split(stored, "\n"), slices.Collect(maps.Values(findCommands(stored))), findCommands(description)
 	var out strings.Builder
 	at := 0
 	for line := range strings.Lines(description) {
-		command := strings.TrimRight(line, "\r\n")
+		command, found := commands[at]
 		switch ending := line[len(command):]; {
-		case !live[at] || !isCommand(command):
-			out.WriteString(line)
-		case slices.Contains(storedLines, command): // GitLab left it, so it is only text
+		case !found || slices.Contains(left, command): // one that GitLab left in place is only text
 			out.WriteString(line)
 		case slices.Contains(storedLines, record(command)):
 			out.WriteString(record(command) + ending)
@@ -67,18 +66,20 @@ func recordCommands(description, stored string) string {
 	return out.String()
 }
 
-// paragraphLines returns the offsets of the lines of the top-level paragraphs, where alone GitLab looks.
-func paragraphLines(markdown string) map[int]bool {
-	starts := map[int]bool{}
+// findCommands returns the commands by their offset. GitLab looks only in top-level paragraphs.
+func findCommands(markdown string) map[int]string {
+	commands := map[int]string{}
 	document := goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown)))
 	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
-		if block.Kind() == ast.KindParagraph {
-			for i := range block.Lines().Len() {
-				starts[block.Lines().At(i).Start] = true
+		for i := 0; block.Kind() == ast.KindParagraph && i < block.Lines().Len(); i++ {
+			at := block.Lines().At(i).Start
+			line, _, _ := strings.Cut(markdown[at:], "\n")
+			if line = strings.TrimSuffix(line, "\r"); isCommand(line) && (at == 0 || markdown[at-1] == '\n') {
+				commands[at] = line
 			}
 		}
 	}
-	return starts
+	return commands
 }
 
 // restoreCommands undoes recordCommands, and what GitLab did.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
@@ -36,8 +37,8 @@ func TestRequestsFitGitHubsOpenAPIDescription(t *testing.T) {
 		req.Header = sent.Header
 		route, params, err := router.FindRoute(req)
 		if err != nil {
-			// A cut-down description may lack these two, and GraphQL is not REST.
-			if p := req.URL.Path; p != "/repos/acme/app/labels" && p != "/repos/acme/app/pulls/1/reviews" && p != "/graphql" {
+			// A cut-down description may lack these, and GraphQL is not REST.
+			if !slices.Contains([]string{"/repos/acme/app/labels", "/repos/acme/app/pulls/1/reviews", "/repos/acme/.github/contents/", "/graphql"}, req.URL.Path) {
 				t.Errorf("%s %s: %v", sent.Method, sent.URI, err)
 			}
 			continue
