@@ -32,6 +32,7 @@ func (f *filling) fromCommits(w *writer) (sanitize.Body, error) {
 	l := layout{level: theirs.LevelAt(main.start), parts: map[form.Topic]int{}}
 	_, l.summarised = findPart(body, summaryPart)
 	if f.stamp.form != "" {
+		l.asksWhat = theirs.TopicAt(main.start) == form.Changes
 		l.stated = w.blanks.issuesSettled(theirs, f.stamp, w.closing)
 	}
 	places := theirs.Places()

@@ -43,12 +43,12 @@ func TestAnswersGoUnderTheirHeadings(t *testing.T) {
 			"| Area | Files | Lines |\n|:--|--:|--:|\n| `app/` | 1 | +1 |\n| `app/` (tests) | 1 | +1 |»\n\n" +
 			"## Why is it needed?\nSay why.\n«It read too far.\n»## Linked issues\n«Fixes #12\n»## How was it tested?\n" + tests + "- [ ] Tests pass\n## Screenshots",
 		"HTML headings": "<h2>Description</h2>\n\n«It read too far.\nFixes #12\n»<h2 align=\"left\">Testing</h2>\n\n" + tests + "<h2>Notes</h2>",
-		"bold with notes": "**What this does** *(required)*:\n«It read too far.\n»\n**Issues it closes** (optional):\n«Fixes #12\n»\n" +
+		"bold with notes": "**What this does** *(required)*:\n«fix: stop the crash\nIt read too far.\n»\n**Issues it closes** (optional):\n«Fixes #12\n»\n" +
 			"**- How to verify it**\n" + tests + "\n**Release note**:\n```note\n\n```",
 		"labels":           "Summary:\n«It read too far.\nFixes #12\n»\nTest plan:\n" + tests,
 		"no test heading":  "## Summary\n«It read too far.\nFixes #12\n### Tests\n- `app/a_test.go`\n»## Database changes",
 		"heading, comment": "<!--\n## Testing\n```\n-->\n## Summary\n«It read too far.\nFixes #12»",
-		"kind commands":    "### What type of change?\n<!--\n/kind feature\n/kind bug\n-->\n«/kind bug\n»### What it does\n«It read too far.\nFixes #12»",
+		"kind commands":    "### What type of change?\n<!--\n/kind feature\n/kind bug\n-->\n«/kind bug\n»### What it does\n«fix: stop the crash\nIt read too far.\nFixes #12»",
 		"questions":        "«It read too far.\nFixes #12\n»**What kind of change is it?**\n«Bug fix\n»\n**Is this a breaking change?**\n«No.»",
 		"variable":         "«%{all_commits}→It read too far.\nFixes #12»\n\n## Checklist",
 		"placeholder":      "## Summary\n\n«[Describe your change here]→It read too far.\nFixes #12»\n\n## Checklist",

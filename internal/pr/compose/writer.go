@@ -26,6 +26,7 @@ type writer struct {
 // A layout is what a body has room for, and what it says already.
 type layout struct {
 	level      int                // of the heading above the main block, or 0
+	asksWhat   bool               // that heading asks what changed, which prose alone may not say
 	parts      map[form.Topic]int // the topics with a heading of their own, and its level
 	stated     []issue            // outside our text
 	summarised bool               // the author has given the reason
@@ -101,12 +102,11 @@ func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanit
 	}
 	parts = map[form.Topic]sanitize.Body{}
 	for _, topic := range topics {
-		level, asked := l.parts[topic]
-		if !asked {
+		if _, asked := l.parts[topic]; !asked {
 			continue
 		}
 		rest := v
-		part, err := render("", w.takeOut(&rest, topic, level))
+		part, err := render("", w.takeOut(&rest, topic, l))
 		if err != nil {
 			return main, nil, err
 		}
@@ -121,6 +121,9 @@ func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanit
 	if l.level > 0 && v.Why == "" && v.Reasons == nil && len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
 		v.Groups = unnamed(v.Groups)
 	}
+	if l.asksWhat && v.Groups == nil && v.Why != "" {
+		v.Why = v.Subject + "\n\n" + v.Why
+	}
 	if v.Areas == nil && len(l.parts) > 0 {
 		v.Subject = cmp.Or(v.Subject, w.line(w.story.title(w.Branch, w.Files)))
 	}
@@ -130,16 +133,23 @@ func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanit
 
 // takeOut moves what belongs to a topic from v into a view of its own. Without a
 // Heading, the built-in template writes none.
-func (w *writer) takeOut(v *view, topic form.Topic, level int) (part view) {
+func (w *writer) takeOut(v *view, topic form.Topic, l layout) (part view) {
 	switch topic {
 	case form.Type:
 		part.Why = form.Parse(w.template).NameOf(w.story.kind(w.Files))
 	case form.Reason:
 		part.Why, part.Reasons, v.Why, v.Reasons = v.Why, v.Reasons, "", nil
 	case form.Changes:
-		part.Heading, part.Groups, part.Areas = headingUnder(level), w.groupsOf(w.story.changes), v.Areas
+		part.Heading, part.Groups, part.Areas = headingUnder(l.parts[topic]), w.groupsOf(w.story.changes), v.Areas
 		if v.Groups, v.Areas = nil, nil; len(part.Groups) == 1 {
 			part.Groups = unnamed(part.Groups)
+		}
+		// The heading of the main block then asks only for a summary.
+		if _, asked := l.parts[form.Breaking]; !asked {
+			part.Breaking, v.Breaking = v.Breaking, nil
+		}
+		if _, asked := l.parts[form.Tests]; !asked {
+			part.Tests, part.MoreTests, v.Tests = v.Tests, v.MoreTests, nil
 		}
 	case form.Breaking:
 		part.Breaking, v.Breaking = v.Breaking, nil

@@ -91,13 +91,18 @@ func (f Form) Prose() string {
 }
 
 // LevelAt returns the level of the heading above an offset, or 0.
-func (f Form) LevelAt(offset int) (level int) {
+func (f Form) LevelAt(offset int) int { return f.sectionAt(offset).level }
+
+// TopicAt returns what the heading above an offset asks for, or "".
+func (f Form) TopicAt(offset int) Topic { return topicOf(f.sectionAt(offset).words) }
+
+func (f Form) sectionAt(offset int) (above section) {
 	for _, s := range f.sections[1:] {
 		if s.lines[0].Start < offset {
-			level = s.level
+			above = s
 		}
 	}
-	return level
+	return above
 }
 
 func readLines(text string) (lines []Line) {
