@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
@@ -10,6 +11,16 @@ type ConfigChange struct {
 	Key string `json:"key"`
 	Old string `json:"old"`
 	New string `json:"new"`
+}
+
+// Removal returns the changes that take away a branch's section, as `git branch -d` does.
+func (c Config) Removal(branch string) (changes []ConfigChange) {
+	for _, e := range c.entries {
+		if name, ok := strings.CutPrefix(e.key, "branch."+branch+"."); ok && !strings.Contains(name, ".") {
+			changes = append(changes, ConfigChange{Key: e.key, Old: e.value})
+		}
+	}
+	return changes
 }
 
 // ChangeConfig makes those of the changes that change anything.

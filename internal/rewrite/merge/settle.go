@@ -26,6 +26,16 @@ type Resolution struct {
 type Unsettled struct {
 	Sides
 	git.Merged
+	// Branch and Between are for the caller to fill in: where it arose, and whose work our side and theirs are.
+	Branch  string
+	Between [2]Party
+}
+
+// Party is one side of a conflict, as the user knows it.
+type Party struct {
+	Name string
+	// Commits may include some that have nothing to do with the conflict.
+	Commits []object.ID
 }
 
 func (u *Unsettled) Error() string { return "the merge conflicts" }
@@ -62,7 +72,16 @@ func (m *Merger) Settle(ctx context.Context, s Sides) (object.ID, error) {
 			return merged.Tree, err
 		}
 	}
-	return "", &Unsettled{s, merged}
+	return "", &Unsettled{Sides: s, Merged: merged}
+}
+
+// SettleBetween is Settle, and says of a conflict where it arose.
+func (m *Merger) SettleBetween(ctx context.Context, s Sides, branch string, ours, theirs Party) (object.ID, error) {
+	tree, err := m.Settle(ctx, s)
+	if u, ok := errors.AsType[*Unsettled](err); ok {
+		u.Branch, u.Between = branch, [2]Party{ours, theirs}
+	}
+	return tree, err
 }
 
 // Answer puts resolved files in a merge that conflicted. It is clean once none is left.

@@ -35,14 +35,40 @@ type Entry struct {
 	Branch  string          `json:"branch"`
 	Summary string          `json:"summary"`
 	Refs    []git.RefUpdate `json:"refs"`
+	// Files lists, in order, the moves that a work tree's files follow.
+	Files []FileMove `json:"files,omitempty"`
+	// Config is what changed in the records of the branches.
+	Config []git.ConfigChange `json:"config,omitempty"`
+	// Trunks are those of Refs that were only fast-forwarded. That one has moved on since does not stop an undo.
+	Trunks []git.Name `json:"trunks,omitempty"`
 
 	// ID is the entry's commit.
 	ID object.ID `json:"-"`
 }
 
+// FileMove takes the files of a work tree from one commit to another, if it has Branch checked out.
+type FileMove struct {
+	Branch git.Name  `json:"branch"`
+	From   object.ID `json:"from"`
+	To     object.ID `json:"to"`
+	// IndexOnly leaves the files themselves as they are.
+	IndexOnly bool `json:"indexOnly,omitempty"`
+	// SwitchTo, if set, is the branch that is checked out afterwards.
+	SwitchTo git.Name `json:"switchTo,omitempty"`
+}
+
+// Reverse returns the move that takes m back.
+func (m FileMove) Reverse() FileMove {
+	if m.From, m.To = m.To, m.From; m.SwitchTo != "" {
+		m.Branch, m.SwitchTo = m.SwitchTo, m.Branch
+	}
+	return m
+}
+
 // Concerns reports whether the operation ran on a branch, or moved it.
 func (e Entry) Concerns(branch string) bool {
-	return e.Branch == branch || slices.ContainsFunc(e.Refs, func(u git.RefUpdate) bool { return u.Name == branch })
+	return e.Branch == branch || slices.ContainsFunc(e.Refs, func(u git.RefUpdate) bool { return u.Name == branch }) ||
+		slices.ContainsFunc(e.Files, func(m FileMove) bool { return git.BranchPrefix+string(m.SwitchTo) == branch })
 }
 
 // Add puts an entry in the store, and returns the update that adds it to the log.
@@ -52,6 +78,9 @@ func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 	var parents []object.ID
 	for _, u := range e.Refs {
 		parents = append(parents, u.Old, u.New)
+	}
+	for _, m := range e.Files {
+		parents = append(parents, m.From, m.To)
 	}
 	slices.Sort(parents)
 	who := object.Ident(fmt.Sprintf("%s %d +0000", object.Nobody.Person(), e.Time.Unix()))
@@ -68,6 +97,9 @@ func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 	}
 	return git.RefUpdate{Name: fmt.Sprintf("%s%019d", prefix, sequence), New: commit.ID}, err
 }
+
+// All lists the refs of all entries.
+func All(refs git.Refs) []string { return refs.Under(prefix) }
 
 // Read returns the log, newest first.
 func Read(store *odb.Store, refs git.Refs) ([]Entry, error) {

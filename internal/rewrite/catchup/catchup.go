@@ -1,0 +1,128 @@
+// Package catchup works out what each branch of a stack becomes on its parent's
+// new tip. It is a merge in memory, and then package linear:
+//
+//	take in what others pushed → leave out what has landed → merge the parent → make it a straight line
+//
+// So a conflict is met once for the whole branch, and not at all if its final state merges cleanly.
+package catchup
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/stack"
+)
+
+// Planner moves the branches of one forest.
+type Planner struct {
+	linear.Maker
+	graph     *git.Graph
+	inspector *stack.Inspector
+	remotes   map[*stack.Branch]*remoteWork
+	// landed gives the step of the trunk that brought each landed commit, and
+	// whole holds those that landed together with all before them.
+	landed map[object.ID]object.ID
+	whole  git.CommitSet
+}
+
+// New returns a planner that knows of no remote and of nothing that has landed.
+func New(maker linear.Maker, forest *stack.Forest) *Planner {
+	return &Planner{
+		Maker: maker, graph: forest.Graph, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
+		remotes: map[*stack.Branch]*remoteWork{}, landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
+	}
+}
+
+// Move is what a branch becomes.
+type Move struct {
+	// Line is nil if the branch has landed whole.
+	Line *linear.Line
+	// Before are its own commits, and Landed those of them, or of Taken, that the trunk has.
+	Before []*object.Commit
+	Landed []Landing
+	// Taken are other people's commits from the remote, whose tip is TookIn.
+	Taken  []*object.Commit
+	TookIn object.ID
+}
+
+// Landing is a commit, and the step of the trunk that brought its change.
+type Landing struct {
+	Commit *object.Commit
+	By     object.ID
+}
+
+// state is a branch on its way: its commits, its tree, and the commits that it stands on.
+type state struct {
+	commits []*object.Commit
+	tree    object.ID
+	below   []object.ID
+}
+
+// Move puts a branch on a commit, which the user knows by a name.
+func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, ontoName string) (*Move, error) {
+	read, err := p.Store.Commits(append(slices.Clone(b.Commits), b.Tip, ontoID))
+	if err != nil {
+		return nil, err
+	}
+	m, tip, onto := &Move{Before: read[:len(b.Commits)]}, read[len(read)-2], read[len(read)-1]
+	s := state{commits: m.Before, tree: tip.Tree, below: []object.ID{b.Tip}}
+	if own := slices.DeleteFunc(slices.Clone(b.Commits), func(id object.ID) bool { return p.whole[id] }); len(own) > 0 {
+		s.below = p.graph.Below(own)
+	}
+	if err := p.takeIn(ctx, b, m, &s); err != nil {
+		return nil, err
+	}
+	ground, err := p.leaveOutLanded(ctx, m, &s)
+	if err != nil {
+		return nil, err
+	}
+	if landed, err := p.HasLanded(ctx, b); landed || err != nil {
+		return m, err
+	}
+	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: ground, Ours: s.tree, Theirs: onto.Tree}, b.Name,
+		merge.Party{Name: b.Name, Commits: idsOf(s.commits)}, merge.Party{Name: ontoName, Commits: p.newBelow(ctx, b)})
+	if err != nil {
+		return nil, err
+	}
+	if final == onto.Tree && (ground != s.tree || len(m.Landed) > 0) && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
+		for _, c := range s.commits {
+			m.Landed = append(m.Landed, Landing{Commit: c})
+		}
+		return m, nil
+	}
+	m.Line, err = p.Straighten(ctx, s.commits, onto, final)
+	return m, err
+}
+
+func (p *Planner) isEmpty(c *object.Commit) bool {
+	before, _ := p.Store.ParentTree(c) // its changes have been read
+	return before == c.Tree
+}
+
+// newBelow lists the commits, of its trunk and of the branches below, that a branch lacks.
+func (p *Planner) newBelow(ctx context.Context, b *stack.Branch) (ids []object.ID) {
+	incoming, _ := p.Incoming(ctx, b)() // they only serve to explain a conflict
+	for _, step := range incoming {
+		ids = append(ids, step.ID)
+	}
+	has := p.graph.Reach(b.Tip)
+	for below := b.Parent; below != nil; below = below.Parent {
+		ids = append(ids, slices.DeleteFunc(slices.Clone(below.Commits), func(id object.ID) bool { return has[id] })...)
+		if remote := p.remotes[below]; remote != nil {
+			ids = append(ids, idsOf(remote.Commits)...)
+		}
+	}
+	return ids
+}
+
+func idsOf(commits []*object.Commit) []object.ID {
+	ids := make([]object.ID, len(commits))
+	for i, c := range commits {
+		ids[i] = c.ID
+	}
+	return ids
+}

@@ -1,0 +1,124 @@
+package catchup
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/stack"
+)
+
+// Remote is a branch's copy on a remote.
+type Remote struct {
+	Ref string
+	Tip object.ID
+	// Tracked is set if the branch is known to belong with it.
+	Tracked bool
+}
+
+// remoteWork is a remote copy that has other people's commits.
+type remoteWork struct {
+	stack.Theirs
+	name string
+	tip  object.ID
+}
+
+// FindTheirs looks for other people's commits on the remote copies of branches, which come parents
+// first. It returns the branches whose copy only has their name, and is left alone.
+func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches []*stack.Branch, copies map[*stack.Branch]Remote) (strangers []*stack.Branch, err error) {
+	var tips []object.ID
+	for _, b := range branches {
+		remote, exists := copies[b]
+		if tips = append(tips, b.Tip); !exists || p.graph.Reach(b.Tip)[remote.Tip] {
+			continue
+		}
+		base := b.Base().Tips
+		for below := b.Parent; below != nil; below = below.Parent {
+			if other, exists := copies[below]; exists {
+				base = append(base, other.Tip)
+			}
+		}
+		theirs, err := stack.Missing(ctx, p.Repo, p.Store, stack.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote.Tip, Tracking: remote.Ref, Base: base})
+		switch {
+		case err != nil:
+			return nil, err
+		case len(theirs.Commits) == 0:
+		case theirs.Since == "" && !remote.Tracked:
+			strangers = append(strangers, b)
+		default:
+			p.remotes[b] = &remoteWork{theirs, strings.TrimPrefix(remote.Ref, git.RemotePrefix), remote.Tip}
+			tips = append(tips, remote.Tip)
+		}
+	}
+	if len(p.remotes) == 0 {
+		return strangers, nil
+	}
+	for _, b := range forest.Branches {
+		tips = append(tips, b.Tip, b.Trunk.Tip)
+	}
+	p.graph, err = p.Repo.ReadGraph(ctx, tips, []object.ID{forest.Trunk.Tip})
+	p.inspector = stack.NewInspector(p.Repo, p.Store, p.graph)
+	return strangers, err
+}
+
+// takeIn merges other people's work into a branch's tree, and adds their commits on top of its own.
+func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
+	remote := p.remotes[b]
+	if remote == nil {
+		return nil
+	}
+	m.Taken, m.TookIn = remote.Commits, remote.tip
+	theirs, err := p.Store.Commit(remote.tip)
+	if err != nil {
+		return err
+	}
+	since, err := p.builtOn(ctx, remote, s)
+	if err != nil {
+		return err
+	}
+	s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: since, Ours: s.tree, Theirs: theirs.Tree}, b.Name,
+		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: remote.name, Commits: idsOf(remote.Commits)})
+	// What they changed in a commit of ours is in the tree now, and finds its own way there.
+	s.commits = slices.Concat(s.commits, slices.DeleteFunc(slices.Clone(remote.Commits), func(c *object.Commit) bool { return remote.Amended[c.ID] }))
+	return err
+}
+
+// builtOn returns the tree from which the remote's work is measured. If they
+// moved to a newer base and we did not, that base comes along with their work.
+// If both moved, it is left out, and the merge with the parent brings it.
+func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (object.ID, error) {
+	theirBelow := remote.Graph.Below(remote.Graph.Between(remote.tip))
+	if len(theirBelow) == 0 {
+		return p.Repo.Format.EmptyTree(), nil
+	}
+	theirGround, err := p.inspector.Ground(ctx, theirBelow)
+	if err != nil || remote.Since == "" {
+		return theirGround, err
+	}
+	since, err := p.Store.Commit(remote.Since)
+	if err != nil {
+		return "", err
+	}
+	oldGround, err := p.inspector.Ground(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
+	if err != nil || oldGround == theirGround {
+		return since.Tree, err
+	}
+	ourGround, err := p.inspector.Ground(ctx, s.below)
+	if err != nil || ourGround == oldGround {
+		s.below = append(s.below, theirBelow...)
+		return since.Tree, err
+	}
+	moved, err := p.Merger.Trees(ctx, merge.Sides{Base: oldGround, Ours: since.Tree, Theirs: theirGround})
+	if err != nil {
+		return "", err
+	}
+	// Where that conflicts, they have resolved it, and their resolution counts as their work.
+	var files []object.Change
+	for _, u := range moved.Conflicts {
+		files = append(files, object.Change{Path: u.Path, New: u.Ours})
+	}
+	return p.Store.Edit(moved.Tree, files)
+}
