@@ -12,41 +12,65 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// explainConflict names the commit that does not apply, the paths, and the
-// commits in those paths that it would have passed.
-func (r *rewrite) explainConflict(s *plan.Stretch, conflict *merge.Conflict) error {
-	changes, err := r.store.Changes(append(slices.Clone(s.Commits), conflict.Commit))
-	if err != nil {
-		return err
+// pickConflict is a commit of a plan that does not apply in its new place.
+type pickConflict struct {
+	*merge.Unsettled
+	text string
+	// byHand adds the way to resolve it with plain git.
+	byHand func(*failure.Error) *failure.Error
+}
+
+func (c *pickConflict) Error() string { return c.text }
+func (c *pickConflict) Unwrap() error { return c.Unsettled }
+
+// explainPick names the commit that does not apply, the paths, and the commits in
+// those paths that it would have passed.
+func (r *rewrite) explainPick(run []*plan.Stretch, pick *object.Commit, conflict *merge.Unsettled) (*pickConflict, error) {
+	var commits, order []*object.Commit
+	for _, s := range run {
+		commits = append(commits, s.Commits...)
 	}
-	paths := conflict.Paths
-	if len(paths) == 0 {
-		paths = pathsOf(changes[len(s.Commits)])
-	}
-	var order []*object.Commit
-	for _, g := range s.Groups {
+	for _, g := range plan.Groups(run) {
 		order = append(order, g.Applied()...)
 	}
-	applied := order[:max(0, slices.Index(order, conflict.Commit))]
-	var passed, touching []string
-	for i, c := range s.Commits {
-		wasBefore, isBefore := r.planner.Order(c, conflict.Commit) < 0, slices.Contains(applied, c)
-		if c == conflict.Commit || wasBefore == isBefore {
+	changes, err := r.store.Changes(append(slices.Clone(commits), pick))
+	if err != nil {
+		return nil, err
+	}
+	paths := conflict.Paths()
+	if len(paths) == 0 {
+		paths = pathsOf(changes[len(commits)])
+	}
+	applied, inRange := order[:slices.Index(order, pick)], r.planner.Commit(pick.ID) != nil
+	var passed, touching []*object.Commit
+	for i, c := range commits {
+		wasBefore, isBefore := !inRange || r.planner.Order(c, pick) < 0, slices.Contains(applied, c)
+		if c == pick || wasBefore == isBefore {
 			continue
 		}
-		passed = append(passed, c.Label())
+		passed = append(passed, c)
 		if slices.ContainsFunc(changes[i], func(change object.Change) bool { return slices.Contains(paths, change.Path) }) {
-			touching = append(touching, c.Label())
+			touching = append(touching, c)
 		}
 	}
 	if len(touching) == 0 {
 		touching = passed
 	}
-	text := "conflict in " + phrase.Some(paths) + ": " + conflict.Commit.Label() + " does not apply in its new place"
-	if len(touching) > 0 {
-		text += ", because of " + phrase.Some(touching)
+	name, ours := pick.Label(), merge.Party{Name: "the commits before it"}
+	theirs := merge.Party{Name: name, Commits: []object.ID{pick.ID}}
+	if r.result.Command == CommandAbsorb && !inRange {
+		name, theirs = "what is staged", merge.Party{Name: "what is staged"}
 	}
-	return r.byHand(failure.Conflict.Errorf("%s", text), "resolve this by hand")
+	text := "conflict in " + phrase.Some(paths) + ": " + name + " does not apply in its new place"
+	var labels []string
+	for _, c := range touching {
+		labels, ours.Commits = append(labels, c.Label()), append(ours.Commits, c.ID)
+	}
+	if len(labels) > 0 {
+		text += ", because of " + phrase.Some(labels)
+	}
+	conflict.Branch, conflict.Between = r.repo.Branch, [2]merge.Party{ours, theirs}
+	return &pickConflict{conflict, text, func(e *failure.Error) *failure.Error { return r.byHand(e, "resolve this by hand instead") }}, nil
 }
 
 // explainOtherTree reports a script that ran cleanly and yet changed the code.
@@ -57,25 +81,25 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 	}
 	const problem = "the rewrite would change your code, in %s: %s"
 	paths := phrase.Some(pathsOf(changes))
-	var dropped []string
-	for _, stretch := range r.planner.Stretches {
-		for _, drop := range stretch.Drops {
-			dropped = append(dropped, drop.Commit.Label())
-		}
-	}
-	if len(dropped) == 0 {
+	if len(s.Drops) == 0 {
 		return r.byHand(failure.Conflict.Errorf(problem, paths, "the commits apply in their new order, but not to the same effect"),
 			"make that change all the same, with no undo but the reflog")
 	}
-	return r.byHand(failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(dropped)).
-		Hint("to keep that work, give each of those commits a pick line, or make the script again"),
-		"discard that work, with no undo but the reflog")
+	var dropped []string
+	drop := "git zerg rewrite drop" + r.baseFlag()
+	for _, d := range s.Drops {
+		dropped, drop = append(dropped, d.Commit.Label()), drop+" "+d.Commit.KnownAs().Short()
+	}
+	return failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(dropped)).
+		Hint("to keep that work, give each of those commits a pick line, or make the script again").
+		Hint("to discard that work, run: %s", drop)
 }
 
 // byHand keeps the script, and adds the plain git command that runs it, and what that does.
-func (r *rewrite) byHand(conflict *failure.Error, effect string) error {
-	if r.opts.DryRun {
-		return conflict.Hint("without --dry-run, the script is kept for resolving this by hand")
+func (r *rewrite) byHand(conflict *failure.Error, effect string) *failure.Error {
+	// Plain git would neither make the branch a straight line first, nor leave the staged changes out of its way.
+	if r.opts.DryRun || r.line != nil || r.result.Command == CommandAbsorb {
+		return conflict
 	}
 	path, err := r.keepScript()
 	if err != nil {

@@ -11,13 +11,12 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// describe fills in the result from the plan and its outcome.
-func (r *rewrite) describe(written *commits.History) {
-	p, result := r.planner.Plan, r.result
-	for _, c := range p.Commits {
-		result.Before = append(result.Before, exportCommit(c))
-	}
+// describe tells what the plan, and any restating before it, does to the branch.
+func (r *rewrite) describe(written *commits.History) BranchResult {
+	p, told := r.planner.Plan, BranchResult{Before: exportAll(r.original)}
 	now := map[*object.Commit]*object.Commit{}
+	r.holders = map[object.ID]object.ID{}
+	var planned []Step
 	for _, s := range p.Stretches {
 		moved, leads := p.Moved(s), map[*object.Commit]int{}
 		for _, g := range s.Groups {
@@ -25,27 +24,37 @@ func (r *rewrite) describe(written *commits.History) {
 		}
 		for _, g := range s.Groups {
 			now[g.Lead] = written.Commits[g]
-			result.After = append(result.After, exportCommit(written.Commits[g]))
+			for _, source := range g.Sources() {
+				r.holders[source.KnownAs()] = written.Commits[g].ID
+			}
+			told.After = append(told.After, exportCommit(written.Commits[g]))
 			for _, step := range steps(g, moved[g], leads[g.Lead] > 1) {
 				step.Result = string(written.Commits[g].ID)
 				// A tidy only rewords a mark whose target another step has changed.
-				step.Advisory = step.Advisory || result.Command == CommandTidy && step.Action == ActionReword
-				result.Steps = append(result.Steps, step)
+				step.Advisory = step.Advisory || r.result.Command == CommandTidy && step.Action == ActionReword
+				planned = append(planned, step)
 			}
 		}
 		for _, drop := range slices.SortedFunc(slices.Values(s.Drops), func(a, b plan.Drop) int { return p.Order(a.Commit, b.Commit) }) {
 			step := newStep(ActionDrop, drop.Commit, drop.Reason)
 			step.Advisory = drop.Advisory
-			result.Steps = append(result.Steps, step)
+			planned = append(planned, step)
 		}
 	}
-	for _, left := range p.Left {
+	told.Steps, told.Left = append(r.restateSteps(), planned...), r.describeLeft(now)
+	return told.withLists()
+}
+
+// describeLeft lists what the plan leaves as it is, given what each commit now is.
+func (r *rewrite) describeLeft(now map[*object.Commit]*object.Commit) (all []Left) {
+	for _, left := range r.planner.Left {
 		exported := Left{Paths: left.Paths, Reason: left.Reason, Hint: r.spell(left.Next, now)}
 		if left.Commit != nil {
-			exported.Commit, exported.Subject = string(left.Commit.ID), left.Commit.Subject()
+			exported.Commit, exported.Subject = string(left.Commit.KnownAs()), left.Commit.Subject()
 		}
-		result.Left = append(result.Left, exported)
+		all = append(all, exported)
 	}
+	return all
 }
 
 // spell writes a command so that it works after this run, given what each commit now is.
@@ -57,11 +66,17 @@ func (r *rewrite) spell(command plan.Command, now map[*object.Commit]*object.Com
 	if command.TakesBase {
 		text += r.baseFlag()
 	}
+	if r.line != nil && r.opts.DryRun && r.opts.Linear == On && command.TakesBase && !strings.Contains(text, "--linear") {
+		text += " --linear" // the merges are still there
+	}
+	if command.LastFlag != "" {
+		text += " " + command.LastFlag
+	}
 	for _, c := range command.Commits {
 		if now[c] != nil && !r.opts.DryRun {
 			c = now[c]
 		}
-		text += " " + c.ID.Short()
+		text += " " + c.KnownAs().Short()
 	}
 	return text
 }
@@ -95,7 +110,7 @@ func steps(g *plan.Group, moved, split bool) []Step {
 	}
 	for _, f := range g.Folds {
 		step := newStep(ActionFold, f.Commit, f.Reason)
-		step.Target, step.Partial, step.Advisory = string(g.Lead.ID), f.Partial, f.Advisory
+		step.Target, step.Partial, step.Advisory = string(g.Lead.KnownAs()), f.Partial, f.Advisory
 		steps = append(steps, step)
 	}
 	return steps
@@ -112,6 +127,16 @@ func rewordedItself(g *plan.Group) bool {
 
 func exportCommit(c *object.Commit) Commit { return Commit{string(c.ID), c.Subject()} }
 
+// exportOld names a commit that may have been restated as the user knows it.
+func exportOld(c *object.Commit) Commit { return Commit{string(c.KnownAs()), c.Subject()} }
+
+func exportAll(commits []*object.Commit) (all []Commit) {
+	for _, c := range commits {
+		all = append(all, exportCommit(c))
+	}
+	return all
+}
+
 func newStep(action Action, c *object.Commit, reason string) Step {
-	return Step{Action: action, Commit: string(c.ID), Subject: c.Subject(), Reason: reason}
+	return Step{Action: action, Commit: string(c.KnownAs()), Subject: c.Subject(), Reason: reason}
 }

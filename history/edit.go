@@ -69,7 +69,7 @@ func (r *rewrite) editPlan(ctx context.Context) error {
 
 // cancel leaves the rest of the pipeline nothing to do.
 func (r *rewrite) cancel() {
-	r.planner.Plan = plan.New(r.planner.Commits)
+	r.planner.Plan, r.line, r.reasons, r.result.Remains = plan.New(r.original), nil, restateReasons{}, nil
 	r.opts.Exec, r.opts.ToBranch, r.opts.SaveScript = nil, "", ""
 }
 
@@ -96,6 +96,11 @@ func (r *rewrite) load(ctx context.Context, text string) error {
 	for _, o := range parsed.Objects {
 		r.store.Put(o)
 	}
+	if r.hasMerges() && isForStraightLine(parsed) {
+		if err := r.straighten(ctx); err != nil {
+			return err
+		}
+	}
 	loaded, err := script.Load(parsed, r.planner.Commits, func(name string) (*object.Commit, error) { return r.lookUp(ctx, name) })
 	if err != nil {
 		return err
@@ -108,6 +113,11 @@ func (r *rewrite) load(ctx context.Context, text string) error {
 	}
 	r.planner.Plan = loaded
 	return nil
+}
+
+// isForStraightLine recognises a script that was saved under --linear: it starts by going to the new base.
+func isForStraightLine(s script.Script) bool {
+	return len(s.Objects) > 0 && len(s.Lines) > 0 && s.Lines[0].Verb == script.Reset && !s.Has(script.Merge)
 }
 
 const scissors = "# ------------------------ >8 ------------------------"

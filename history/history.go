@@ -1,9 +1,13 @@
-// Package history rewrites the commits that the current branch has and its base
-// lacks, and undoes such rewrites.
+// Package history rewrites the commits that a branch has and its base lacks, keeps
+// branches and stacks up to date with their base, and undoes all of that.
 //
-// Every operation holds the feature's lock, checks that the final tree is the
-// same as before, and moves all of its refs in one transaction or none of them.
-// None touches the index or the work tree.
+// Every operation locks the branches that it moves, knows the final tree before it
+// starts, and moves all of its refs in one transaction or none of them. Only [Sync],
+// [Drop], [DropPaths], [Move] and their undoing touch the index or the work tree,
+// and they keep uncommitted changes.
+//
+// An operation that meets a conflict changes nothing, and fails with a
+// [*ConflictError]. [Resolve], [Continue] and [Abort] take it from there.
 package history
 
 import (
@@ -15,8 +19,7 @@ import (
 
 // Errors to test for with [errors.Is]. After any error, no ref has moved.
 //
-// An error that knows the next step has a method Hints() []string, which
-// [errors.As] finds.
+// An error that knows the next step is a [Hinter], which [errors.As] finds.
 var (
 	// ErrUsage means that an option or an argument is wrong.
 	ErrUsage error = failure.Usage
@@ -28,6 +31,13 @@ var (
 	// ErrMoved means that a ref is not where the operation needs it to be.
 	ErrMoved error = failure.Moved
 )
+
+// Hinter is an error that knows the next step.
+type Hinter interface {
+	error
+	// Hints are lines that give the state of things, or a command to run.
+	Hints() []string
+}
 
 // Engine is what runs the rebase script. Both give the same commits.
 type Engine string
@@ -74,9 +84,15 @@ type Options struct {
 	// marks, noise words and reverts (zerg.followUps, by default on).
 	FollowUps Switch
 
+	// Linear first dissolves the range's merges, and keeps their resolutions (zerg.linear).
+	Linear Switch
+	// Resolve puts a conflict in the work tree at once, as [Resolve] would.
+	Resolve bool
+
 	// ToBranch names a new branch for the result, and leaves the current one alone.
 	ToBranch string
-	// UpdateRefs moves other branches that point into the range (rebase.updateRefs).
+	// UpdateRefs moves the other branches that point into the range or stand on it
+	// (rebase.updateRefs). If On, the range reaches past the recorded parent, down to the trunk.
 	UpdateRefs Switch
 	// Sign signs new commits (commit.gpgSign), with SigningKey if that is set.
 	Sign       Switch

@@ -13,17 +13,20 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
-// verify runs the hooks that may refuse a rewrite.
-func (r *rewrite) verify(ctx context.Context) error {
-	if r.opts.DryRun || r.opts.NoVerify {
+// verifyRebase runs the pre-rebase hook, which may refuse.
+func (s *session) verifyRebase(ctx context.Context, args ...string) error {
+	if s.opts.DryRun || s.opts.NoVerify || s.opts.ToBranch != "" {
 		return nil
 	}
-	if r.opts.ToBranch == "" {
-		if err := r.runHook(ctx, git.PreRebase, "", string(r.fork)); err != nil {
-			return failure.Failed.Errorf("the rewrite was refused by %w", err).Hint("skip the hook with --no-verify")
-		}
+	if err := s.runHook(ctx, git.PreRebase, "", args...); err != nil {
+		return failure.Failed.Errorf("the rewrite was refused by %w", err).Hint("skip the hook with --no-verify")
 	}
-	if !r.repo.HasHook(git.CommitMsg) {
+	return nil
+}
+
+// verifyMessages runs the commit-msg hook on each new message.
+func (r *rewrite) verifyMessages(ctx context.Context) error {
+	if r.opts.DryRun || r.opts.NoVerify || !r.repo.HasHook(git.CommitMsg) {
 		return nil
 	}
 	for _, g := range plan.Groups(r.planner.Stretches) {
@@ -60,32 +63,32 @@ func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
 }
 
 // announce runs post-rewrite. The refs have moved by now, so nothing here is an error.
-func (r *rewrite) announce(ctx context.Context, rewritten []commits.Rewritten) {
-	if r.opts.DryRun || r.opts.ToBranch != "" || len(rewritten) == 0 || !r.repo.HasHook(git.PostRewrite) {
+func (s *session) announce(ctx context.Context, rewritten []commits.Rewritten) {
+	if s.opts.DryRun || s.opts.ToBranch != "" || len(rewritten) == 0 || !s.repo.HasHook(git.PostRewrite) {
 		return
 	}
 	var list strings.Builder
 	for _, pair := range rewritten {
 		fmt.Fprintln(&list, pair.Old, pair.New)
 	}
-	path, err := r.hookFile(list.String())
+	path, err := s.hookFile(list.String())
 	if err == nil {
-		err = r.runHook(ctx, git.PostRewrite, path, "rebase")
+		err = s.runHook(ctx, git.PostRewrite, path, "rebase")
 	}
 	if err != nil {
-		r.warnf("the rewrite is done, but post-rewrite failed: %v", err)
+		s.warnf("the rewrite is done, but post-rewrite failed: %v", err)
 	}
 }
 
-func (r *rewrite) runHook(ctx context.Context, hook git.Hook, stdin string, args ...string) error {
-	if r.repo.HasHook(hook) {
-		r.progress("", 0, 0) // the hook may ask a question
+func (s *session) runHook(ctx context.Context, hook git.Hook, stdin string, args ...string) error {
+	if s.repo.HasHook(hook) {
+		s.progress("", 0, 0) // the hook may ask a question
 	}
-	return r.repo.RunHook(ctx, hook, stdin, r.opts.Output, args...)
+	return s.repo.RunHook(ctx, hook, stdin, s.opts.Output, args...)
 }
 
-func (r *rewrite) hookFile(text string) (string, error) {
-	f, err := r.space.File("hook")
+func (s *session) hookFile(text string) (string, error) {
+	f, err := s.space.File("hook")
 	if err != nil {
 		return "", err
 	}

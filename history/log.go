@@ -2,6 +2,8 @@ package history
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -54,6 +56,32 @@ func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
 		}
 	}
 	return operations, nil
+}
+
+// ClearLog forgets every operation on every branch, so that the log no longer keeps
+// old commits from `git gc`. None can be undone afterwards. It returns how many there were.
+//
+// dir is a directory in the work tree.
+func ClearLog(ctx context.Context, dir string) (int, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return 0, err
+	}
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return 0, err
+	}
+	entries := oplog.All(refs)
+	// A work tree that was removed in the middle of a conflict leaves its keeper behind.
+	keepers := refs.Under(keeperPrefix)
+	for gitDir := range repo.Pauses() {
+		keepers = slices.DeleteFunc(keepers, func(name string) bool { return name == keeperOf(repo, gitDir) })
+	}
+	_ = os.Remove(filepath.Join(repo.GitDir, stoppedFile)) // there is seldom one
+	if len(entries)+len(keepers) == 0 {
+		return 0, nil
+	}
+	return len(entries), repo.DeleteRefs(ctx, append(keepers, entries...))
 }
 
 // followRename makes the entries of a branch that is gone the current branch's,

@@ -1,7 +1,9 @@
 package history
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -10,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/tidy"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
@@ -47,9 +51,15 @@ func Squash(ctx context.Context, opts Options, commits []string, message string)
 	})
 }
 
-// SquashAll is [Squash] for the whole branch. Merges stay, with one commit between any two.
+// SquashAll is [Squash] for the whole branch. Merges are dissolved, unless
+// [Options.Linear] is Off: then they stay, with one commit between any two.
 func SquashAll(ctx context.Context, opts Options, message string) (*Result, error) {
 	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
+		if opts.Linear != Off {
+			if err := r.straighten(ctx); err != nil {
+				return err
+			}
+		}
 		r.planner.SquashAll(message)
 		return checkGiven(message)
 	})
@@ -145,14 +155,48 @@ func Split(ctx context.Context, opts Options, commit string, paths []string, mes
 		if err != nil {
 			return err
 		}
-		fromTop := make([]string, len(paths))
-		for i, name := range paths {
-			fromTop[i] = path.Join(r.repo.Prefix, filepath.ToSlash(name))
-			if relative, err := filepath.Rel(r.repo.WorkTree, name); err == nil {
-				fromTop[i] = filepath.ToSlash(relative)
-			}
+		return r.planner.SplitPaths(c, r.fromTop(paths), message)
+	})
+}
+
+// fromTop makes paths that the user gave start at the top of the work tree.
+func (s *session) fromTop(paths []string) []string {
+	fromTop := make([]string, len(paths))
+	for i, name := range paths {
+		fromTop[i] = path.Join(s.repo.Prefix, filepath.ToSlash(name))
+		if relative, err := filepath.Rel(s.repo.WorkTree, name); err == nil {
+			fromTop[i] = filepath.ToSlash(relative)
 		}
-		return r.planner.SplitPaths(c, fromTop, message)
+	}
+	return fromTop
+}
+
+// Prompt is where git asks its questions, and reads the answers.
+type Prompt struct {
+	In  io.Reader
+	Out io.Writer
+}
+
+// SplitHunks is [Split] for the hunks that the user picks, as in `git add -p`.
+// Paths, if there are any, limit which are offered.
+func SplitHunks(ctx context.Context, opts Options, commit string, paths []string, message string, prompt Prompt) (*Result, error) {
+	return run(ctx, CommandSplit, opts, func(r *rewrite) error {
+		c, err := r.resolve(ctx, commit)
+		if err := cmp.Or(err, checkGiven(message)); err != nil {
+			return err
+		}
+		return r.planner.SplitHunks(c, message, func(before object.ID) (picked object.ID, err error) {
+			dir, err := r.space.Dir("split")
+			if err != nil {
+				return "", err
+			}
+			r.progress("", 0, 0)
+			err = r.store.Lend([]object.ID{c.ID}, func(repo *git.Repo) (err error) {
+				picked, err = repo.PickHunks(ctx, dir, before, c.ID, r.fromTop(paths), prompt.In, prompt.Out)
+				return err
+			})
+			return picked, err
+		})
 	})
 }
 
@@ -168,18 +212,32 @@ func SplitByDir(ctx context.Context, opts Options, commit string) (*Result, erro
 }
 
 // Absorb folds staged hunks into the commits that own their lines, and leaves
-// the rest staged. It is the one operation that changes the final tree.
+// the rest staged. The final tree gains those hunks.
 func Absorb(ctx context.Context, opts Options) (*Result, error) {
-	if opts.SaveScript != "" {
-		return nil, failure.Usage.Errorf("absorb cannot save its script, because no script may change the final tree").
-			Hint("look at the plan with --dry-run")
+	return absorb(ctx, opts, func(r *rewrite, staged []object.Change) error { return r.planner.Absorb(ctx, staged) })
+}
+
+// AbsorbInto folds all that is staged into one commit.
+func AbsorbInto(ctx context.Context, opts Options, commit string) (*Result, error) {
+	return absorb(ctx, opts, func(r *rewrite, staged []object.Change) error {
+		c, err := r.resolve(ctx, commit)
+		if err != nil {
+			return err
+		}
+		return r.planner.AbsorbInto(ctx, staged, c)
+	})
+}
+
+func absorb(ctx context.Context, opts Options, place func(*rewrite, []object.Change) error) (*Result, error) {
+	if err := refuseScript(CommandAbsorb, opts); err != nil {
+		return nil, err
 	}
 	return run(ctx, CommandAbsorb, opts, func(r *rewrite) error {
 		staged, err := r.repo.Staged(ctx, r.tip)
 		if err != nil {
 			return err
 		}
-		return r.planner.Absorb(ctx, staged)
+		return place(r, staged)
 	})
 }
 

@@ -8,27 +8,29 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // readRange reads the commits, and starts a plan that leaves them as they are.
 func (r *rewrite) readRange(ctx context.Context) (err error) {
 	r.progress("reading commits", 0, 0)
-	if r.base, err = r.repo.ResolveBase(ctx, r.refs, r.opts.Base); err != nil {
+	if r.base, err = r.findBase(ctx); err != nil {
 		return err
 	}
 	r.result.Base = r.base.Name
 	reading := git.Go(func() (*git.Range, error) { return r.lister.Range(r.repo.Branch, r.tip, r.base) })
-	r.askAhead(ctx)
+	r.askForCommitter(ctx)
+	if r.opts.ToBranch == "" && !r.opts.WillPush && len(r.refs.Under(git.RemotePrefix)) > 0 {
+		r.unpushed = git.Go(func() (map[object.ID]bool, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
+	}
 	if r.result.Command != CommandReword { // which seldom reads more than the range brings along
 		err = r.store.Start()
 	}
-	err = cmp.Or(err, r.begin(ctx))
+	err = cmp.Or(err, r.begin(ctx, r.reason()))
 	rng, readErr := reading()
 	if err := cmp.Or(readErr, err); err != nil {
 		return err
@@ -38,31 +40,29 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	noise, err := message.NewNoise(r.repo.Config.Settings("noisePattern"))
-	if err != nil {
+	r.fork, r.merged, r.original = rng.Fork, newestMerged(commits, rng.Fork), commits[:len(rng.IDs)]
+	if r.planner, err = r.newPlanner(r.original); err != nil {
 		return err
-	}
-	r.fork = rng.Fork
-	r.planner = &planner.Planner{
-		Plan: plan.New(commits[:len(rng.IDs)]), Merged: newestMerged(commits, rng.Fork), Repo: r.repo, Store: r.store, Merger: merge.New(r.repo, r.store), Noise: noise,
 	}
 	r.progress("planning", 0, 0)
 	return r.findStacked(ctx)
 }
 
-// askAhead starts the gits whose answers are needed only at the end.
-func (r *rewrite) askAhead(ctx context.Context) {
-	r.committer = nobody
-	if !r.opts.DryRun {
-		r.committer = git.Go(func() (object.Ident, error) { return r.repo.Committer(ctx) })
+// findBase stops at the recorded parent, unless the branches below are to move along.
+func (r *rewrite) findBase(ctx context.Context) (git.Base, error) {
+	if r.opts.UpdateRefs == On && r.opts.Base == "" {
+		if trunk, err := r.repo.ResolveBase(ctx, r.refs, ""); err == nil && !stack.IsLongLived(r.repo.Config, stack.Recorded(r.repo.Config, r.repo.Branch).Base()) {
+			return trunk, nil
+		}
 	}
-	if r.opts.ToBranch == "" && !r.opts.WillPush && len(r.refs.Under(git.RemotePrefix)) > 0 {
-		r.unpushed = git.Go(func() (map[object.ID]bool, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
-	}
+	base, err := stack.BaseOf(ctx, r.repo, r.refs, r.repo.Branch, r.opts.Base)
+	return base.Base, err
 }
 
-// nobody is the committer where no commit is written, so that git need not have a name.
-func nobody() (object.Ident, error) { return object.Nobody, nil }
+func (s *session) newPlanner(commits []*object.Commit) (*planner.Planner, error) {
+	maker, err := s.lineMaker()
+	return &planner.Planner{Plan: plan.New(commits), Repo: s.repo, Store: s.store, Merger: s.merger, Noise: maker.Noise}, err
+}
 
 // newestMerged returns the newest commit of the base that the branch has.
 func newestMerged(commits []*object.Commit, fork object.ID) object.ID {
@@ -82,7 +82,7 @@ func (r *rewrite) baseRevision() string {
 	if len(r.base.Tips) == 1 && (r.base.Remote != "" || r.refs[git.BranchPrefix+r.base.Name].ID != "") {
 		return r.base.Name
 	}
-	return fmt.Sprintf("%.12s", r.planner.Merged)
+	return fmt.Sprintf("%.12s", r.merged)
 }
 
 // baseFlag is what a later command needs to see the same range.
@@ -101,11 +101,14 @@ func (r *rewrite) listHint() string {
 // resolve returns the commit of the range that a revision names.
 func (r *rewrite) resolve(ctx context.Context, rev string) (*object.Commit, error) {
 	c, err := r.lookUp(ctx, rev)
-	if err == nil && r.planner.Commit(c.ID) == nil {
-		err = failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
-			Hint("%s", r.listHint()).Hint("to reach further back, name an earlier base with --base REF")
+	switch {
+	case err != nil || r.planner.Commit(c.ID) != nil:
+		return c, err
+	case r.inRange()[c.ID]:
+		return nil, failure.Usage.Errorf("%s is gone once the branch is a straight line", c.Label()).Hint("name another commit, or pass --no-linear")
 	}
-	return c, err
+	return nil, failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), r.repo.Branch, r.base.Name).
+		Hint("%s", r.listHint()).Hint("to reach further back, name an earlier base with --base REF")
 }
 
 func (r *rewrite) resolveAll(ctx context.Context, revs []string) ([]*object.Commit, error) {
@@ -127,12 +130,21 @@ func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error
 	if c := r.planner.Abbreviated(rev); c != nil {
 		return c, nil
 	}
+	c, err := r.commitNamed(ctx, rev, r.listHint())
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(r.inPlan(c.ID), c), nil
+}
+
+// commitNamed returns the commit that a revision names. listHint says where to find the right one.
+func (s *session) commitNamed(ctx context.Context, rev, listHint string) (*object.Commit, error) {
 	if id, err := object.ParseID(rev); err == nil {
-		if c, err := r.store.Commit(id); err == nil {
+		if c, err := s.store.Commit(id); err == nil {
 			return c, nil
 		}
 	}
-	id, err := r.repo.ResolveCommit(ctx, rev)
+	id, err := s.repo.ResolveCommit(ctx, rev)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +153,7 @@ func (r *rewrite) lookUp(ctx context.Context, rev string) (*object.Commit, error
 			Hint("have the shell list them, with: $(git rev-list --reverse %s)", phrase.Quote(rev))
 	}
 	if id == "" {
-		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", r.listHint())
+		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).Hint("%s", listHint)
 	}
-	return r.store.Commit(id)
+	return s.store.Commit(id)
 }

@@ -3,13 +3,11 @@ package history
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/replay"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
@@ -33,11 +31,7 @@ func (r *rewrite) replay(ctx context.Context) (map[*plan.Stretch][]object.ID, er
 			continue
 		}
 		var end object.ID
-		trees[s], end, err = r.replayStretch(ctx, engine, s, start)
-		if conflict, ok := errors.AsType[*merge.Conflict](err); ok {
-			err = r.explainConflict(s, conflict)
-		}
-		if err != nil {
+		if trees[s], end, err = r.replayStretch(ctx, engine, s, start); err != nil {
 			return nil, err
 		}
 		if end != s.Tip().Tree {
@@ -155,6 +149,9 @@ func (r *rewrite) scriptKind() string {
 // operation. Its helper commits are in it, for us, and in the repository, for git.
 func (r *rewrite) portableScript() (script.Script, error) {
 	whole := script.Compile(r.store, r.planner.Plan, script.Portable)
+	if r.line != nil && len(r.planner.Commits) > 0 { // a straight line starts on another commit than the branch does
+		whole.Lines = slices.Insert(whole.Lines, 0, script.Line{Verb: script.Reset, Rest: string(r.planner.Stretches[0].Onto())})
+	}
 	if err := whole.Embed(r.store); err != nil {
 		return whole, err
 	}

@@ -26,6 +26,83 @@ type Result struct {
 	// OperationID is the id of the new entry in the log, if there is one.
 	OperationID string `json:"operation,omitempty"`
 	ScriptPath  string `json:"scriptPath,omitempty"`
+
+	// MergesHint is set if a tidy leaves merges. It is the command that dissolves them.
+	MergesHint string `json:"mergesHint,omitempty"`
+
+	// Trunk is set by a sync. Branches tells of each branch of an operation on a
+	// stack, parents first; the fields above tell of the current one.
+	Trunk    *Trunk         `json:"trunk,omitempty"`
+	Branches []BranchResult `json:"branches,omitempty"`
+	// SwitchedTo is the branch that is checked out now, if the current one was deleted.
+	SwitchedTo string `json:"switchedTo,omitempty"`
+	// Remains lists what still holds the contents of dropped paths.
+	Remains []Remainder `json:"remains,omitempty"`
+	// Conflict is set if the operation has stopped at one.
+	Conflict *Conflict `json:"conflict,omitempty"`
+}
+
+// Trunk is the base that a sync caught up with.
+type Trunk struct {
+	Name string `json:"name"`
+	Tip  string `json:"tip"`
+	// Incoming is what the current branch lacked of it, along its first parents, oldest first.
+	Incoming []Commit `json:"incoming"`
+}
+
+// BranchResult is what an operation on a stack did to one branch.
+type BranchResult struct {
+	Name   string      `json:"name"`
+	Parent string      `json:"parent"`
+	State  BranchState `json:"state"`
+	// Reason says why a branch was skipped, or not deleted.
+	Reason string   `json:"reason,omitempty"`
+	OldTip string   `json:"oldTip"`
+	NewTip string   `json:"newTip"`
+	Before []Commit `json:"before"`
+	After  []Commit `json:"after"`
+	Steps  []Step   `json:"steps"`
+	Left   []Left   `json:"left"`
+}
+
+// withLists makes the lists empty rather than nil, for JSON.
+func (b BranchResult) withLists() BranchResult {
+	b.Before, b.After = append([]Commit{}, b.Before...), append([]Commit{}, b.After...)
+	b.Steps, b.Left = append([]Step{}, b.Steps...), append([]Left{}, b.Left...)
+	return b
+}
+
+// BranchState is what became of a branch.
+type BranchState string
+
+// The states.
+const (
+	BranchMoved     BranchState = "moved"
+	BranchUnchanged BranchState = "unchanged"
+	BranchSkipped   BranchState = "skipped" // another work tree is using it
+	BranchLanded    BranchState = "landed"  // the trunk has all of it, and it stays where it was
+	BranchDeleted   BranchState = "deleted"
+	BranchCreated   BranchState = "created"
+)
+
+// Remainder is a place that still holds old commits.
+type Remainder struct {
+	Where string `json:"where"`
+	// Hint, if set, is a command that clears it.
+	Hint string `json:"hint,omitempty"`
+}
+
+// Conflict is what the user has to resolve.
+type Conflict struct {
+	// Branch is the one that was being moved, which in a stack need not be the current one.
+	Branch string `json:"branch"`
+	// Paths start at the top of the work tree.
+	Paths []string `json:"paths"`
+	// The names are those in the markers. The commits are those of each side that change the paths.
+	OursName   string   `json:"oursName"`
+	Ours       []Commit `json:"ours"`
+	TheirsName string   `json:"theirsName"`
+	Theirs     []Commit `json:"theirs"`
 }
 
 // Command names an operation as the command line does.
@@ -33,14 +110,18 @@ type Command string
 
 // The commands. The log may hold others, from a later version.
 const (
-	CommandTidy    Command = "tidy"
-	CommandSquash  Command = "squash"
-	CommandReorder Command = "reorder"
-	CommandReword  Command = "reword"
-	CommandSplit   Command = "split"
-	CommandAbsorb  Command = "absorb"
-	CommandApply   Command = "apply"
-	CommandUndo    Command = "undo"
+	CommandTidy       Command = "tidy"
+	CommandSquash     Command = "squash"
+	CommandReorder    Command = "reorder"
+	CommandReword     Command = "reword"
+	CommandSplit      Command = "split"
+	CommandAbsorb     Command = "absorb"
+	CommandApply      Command = "apply"
+	CommandDrop       Command = "drop"
+	CommandMove       Command = "move"
+	CommandSync       Command = "sync"
+	CommandSplitStack Command = "stack split"
+	CommandUndo       Command = "undo"
 )
 
 // Outcome is how an operation ended.
@@ -51,6 +132,9 @@ const (
 	Rewritten Outcome = "rewritten" // refs moved
 	Unchanged Outcome = "unchanged" // there was nothing to do
 	Previewed Outcome = "preview"   // it was a dry run
+	Stopped   Outcome = "stopped"   // it met a conflict, and changed nothing
+	Paused    Outcome = "paused"    // the conflict is in the work tree
+	Aborted   Outcome = "aborted"   // the paused operation was given up
 )
 
 // Commit is a commit of the range.
@@ -70,6 +154,12 @@ const (
 	ActionReword Action = "reword"
 	ActionSplit  Action = "split"
 	ActionAbsorb Action = "absorb"
+	// ActionResolve gives a commit lines that were resolved in a merge.
+	ActionResolve Action = "resolve"
+	// ActionTake brings in a commit that someone else pushed.
+	ActionTake Action = "take"
+	// ActionTrim takes the changes to some paths out of a commit.
+	ActionTrim Action = "trim"
 )
 
 // Step is one thing done to one commit, and why.
@@ -84,7 +174,7 @@ type Step struct {
 	Result string `json:"result,omitempty"`
 	// Partial is set if only some of a folded commit's change goes to this target.
 	Partial bool `json:"partial,omitempty"`
-	// Paths are the files from which hunks are absorbed.
+	// Paths are the files that are absorbed from, resolved or trimmed.
 	Paths  []string `json:"paths,omitempty"`
 	Reason string   `json:"reason"`
 	// Advisory is set for a step of a tidy that fails --check only with --strict: one

@@ -3,45 +3,70 @@ package history
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// rewrite is one pass through the pipeline that all rewrites share.
+// rewrite takes the commits of one branch through a plan.
 type rewrite struct {
 	*session
-	base    git.Base
-	fork    object.ID
-	planner *planner.Planner
+	base git.Base
+	// fork is the commit of the base on which the branch starts, and merged is the newest that it has.
+	fork, merged object.ID
+	// original is the range as the user has it. If it has been restated, line says
+	// how, and the plan is of the restated commits.
+	original []*object.Commit
+	line     *linear.Line
+	planner  *planner.Planner
+	// reasons say why restating took commits or changes away.
+	reasons restateReasons
+	// holders gives the new commit that holds each of the user's, once they are written.
+	holders map[object.ID]object.ID
+	// files says what follows if the final tree changes.
+	files   filesFollow
 	stacked []stacked
 	// These are asked of git early, and waited for late.
-	committer func() (object.Ident, error)
-	unpushed  func() (map[object.ID]bool, error)
-	tags      func() (map[object.ID][]string, error)
-	forks     func() ([]fork, error)
+	unpushed func() (map[object.ID]bool, error)
+	forks    func() ([]fork, error)
 }
 
-// run is the pipeline: read the range, plan, run the script, check the tree,
-// write the commits, move the refs.
+type filesFollow int
+
+const (
+	nothingFollows filesFollow = iota
+	indexFollows
+	allFollows
+)
+
 func run(ctx context.Context, command Command, opts Options, makePlan func(*rewrite) error) (*Result, error) {
-	return withSession(ctx, command, opts, func(s *session) error {
+	return runRewrite(ctx, newOperation(command), opts, makePlan)
+}
+
+// runRewrite is the pipeline: read the range, plan, run the script, check the
+// tree, write the commits, move the refs.
+func runRewrite(ctx context.Context, op *operation, opts Options, makePlan func(*rewrite) error) (*Result, error) {
+	op.readsRange = true
+	return withSession(ctx, op, opts, func(s *session) error {
 		r := &rewrite{session: s}
 		for _, step := range []func(context.Context) error{
 			r.checkOptions,
 			r.readRange,
+			r.straightenIfAsked,
 			func(context.Context) error { return makePlan(r) },
 			r.editPlan,
 			r.editMessages,
 			r.carryOut,
 		} {
 			if err := step(ctx); err != nil {
-				return notChanged(err, r.repo.Branch)
+				return err
 			}
 		}
 		return nil
@@ -53,64 +78,94 @@ func (r *rewrite) carryOut(ctx context.Context) error {
 	for _, g := range plan.Groups(r.planner.OwnStretches()) {
 		g.Exec = append(g.Exec, r.opts.Exec...)
 	}
-	if r.planner.Untouched() {
+	if r.untouched() {
 		r.committer = nobody
 	} else {
-		r.tags = git.Go(func() (map[object.ID][]string, error) { return r.repo.Tags(ctx) })
+		r.askForTags(ctx)
 		if err := r.warnIfPushed(); err != nil {
 			return err
 		}
-		if err := r.verify(ctx); err != nil {
+		if err := r.verifyRebase(ctx, string(r.fork)); err != nil {
 			return err
 		}
 	}
 	r.forks = r.findForks(ctx)
-	if err := r.saveScript(); err != nil {
-		return err
-	}
-	trees, err := r.replay(ctx)
+	written, err := r.write(ctx)
 	if err != nil {
 		return err
 	}
-	return r.publish(ctx, trees)
-}
-
-// notChanged adds the state of things to an error that does not give it.
-func notChanged(err error, branch string) error {
-	if errors.Is(err, git.ErrMidCommit) || errors.Is(err, failure.ErrUnchanged) {
-		return err
+	told := r.describe(written)
+	r.result.Before, r.result.After, r.result.Steps, r.result.Left = told.Before, told.After, told.Steps, told.Left
+	if r.result.Command == CommandTidy && r.hasMerges() {
+		r.result.MergesHint = r.spell(plan.Rewrite("--linear"), nil)
 	}
-	return failure.WithHint(err, "nothing was changed: %s, the index and the work tree are as they were", branch)
+	return r.moveBranches(ctx, written)
 }
 
-func (r *rewrite) checkOptions(context.Context) error {
-	opts := r.opts
-	for _, engine := range []Engine{opts.Engine, Engine(r.repo.Config.Setting("engine"))} {
-		if engine != "" && engine != EngineMemory && engine != EngineGit {
-			return failure.Usage.Errorf("there is no engine %q", engine).Hint("--engine and zerg.engine take memory or git")
+// write runs the plan, and makes the commits for the trees that it gives.
+func (r *rewrite) write(ctx context.Context) (*commits.History, error) {
+	if err := r.verifyMessages(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.saveScript(); err != nil {
+		return nil, err
+	}
+	trees, err := r.replay(ctx)
+	if _, conflicts := errors.AsType[*merge.Conflict](err); conflicts {
+		if err = r.settle(ctx); err == nil {
+			trees, err = r.replay(ctx)
 		}
 	}
-	if slices.ContainsFunc(opts.Exec, func(c string) bool { return strings.TrimSpace(c) == "" || strings.ContainsAny(c, "\r\n") }) {
-		return failure.Usage.Errorf("a command for --exec must be one line, and not empty").Hint("join commands with &&, or put them in a script")
+	if err != nil {
+		return nil, err
 	}
-	if opts.ToBranch == "" {
+	r.progress("writing commits", 0, 0)
+	writer, err := r.writer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return writer.Write(r.planner.Plan, trees)
+}
+
+// moveBranches moves the branch, and those that go along with it, to the new commits.
+func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) error {
+	tip := r.newPlace(written, r.tip)
+	r.result.NewTip = string(tip)
+	branch := git.RefUpdate{Name: git.BranchPrefix + r.repo.Branch, Old: r.tip, New: tip}
+	c := &change{Entry: oplog.Entry{Branch: branch.Name, Summary: r.result.summary()}, rewritten: r.pairs(written)}
+	c.replace(r.replaced())
+	if r.opts.ToBranch != "" {
+		branch.Name, branch.Old = git.BranchPrefix+r.opts.ToBranch, ""
+	} else if r.files != nothingFollows {
+		c.Files = []oplog.FileMove{{Branch: git.Name(r.repo.Branch), From: r.tip, To: tip, IndexOnly: r.files == indexFollows}}
+	}
+	if branch.Old == branch.New {
 		return nil
 	}
-	return r.checkToBranch()
+	stacked, err := r.moveStacked(ctx, written)
+	if err != nil {
+		return err
+	}
+	c.Refs = append([]git.RefUpdate{branch}, stacked...)
+	if err := r.carryForks(ctx, c); err != nil {
+		return err
+	}
+	return r.publish(ctx, c)
 }
 
-func (r *rewrite) checkToBranch() error {
-	opts := &r.opts
-	if opts.UpdateRefs == On {
-		return failure.Usage.Errorf("--to-branch leaves all other branches alone, so it cannot go with --update-refs").Hint("drop one of the two")
+func (r *rewrite) warnIfPushed() error {
+	if r.unpushed == nil {
+		return nil
 	}
-	for name := range r.refs {
-		// A ref is a path, so a and a/b cannot both be branches.
-		if have, want := name+"/", git.BranchPrefix+opts.ToBranch+"/"; strings.HasPrefix(have, want) || strings.HasPrefix(want, have) {
-			return failure.Usage.Errorf("cannot create %s: a branch named %s already exists", opts.ToBranch, shortName(name)).
-				Hint("choose another name for --to-branch")
+	unpushed, err := r.unpushed()
+	pushed := 0
+	for id := range r.replaced() {
+		if !unpushed[id] {
+			pushed++
 		}
 	}
-	opts.UpdateRefs = Off
-	return git.CheckBranchName(opts.ToBranch)
+	if err == nil && pushed > 0 {
+		r.warnf("this rewrites %s already pushed; the next push must be forced, which `git zerg pr` does with a lease", phrase.Count(pushed, "commit"))
+	}
+	return err
 }

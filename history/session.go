@@ -3,20 +3,25 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"time"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/git/scratch"
-	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
 // session is what every operation holds from start to end.
 type session struct {
+	op     *operation
 	opts   Options
 	result *Result
 	repo   *git.Repo
@@ -24,69 +29,149 @@ type session struct {
 	tip    object.ID
 	space  *scratch.Space
 	store  *odb.Store
-	lister *git.Lister      // nil in an undo
+	merger *merge.Merger
+	lister *git.Lister      // for an operation that reads a range
 	lock   *lock.Lock       // nil in a dry run
-	tx     *git.Transaction // nil in a dry run
+	tx     *git.Transaction // nil until it is begun
+	signer git.Signer
+	// These are asked of git early, and waited for late.
+	committer func() (object.Ident, error)
+	tags      func() (map[object.ID][]string, error)
 }
 
 // withSession runs f with the feature locked and the refs read, in that order.
-func withSession(ctx context.Context, command Command, opts Options, f func(*session) error) (*Result, error) {
+// A run ends done, or stopped at a conflict, or with another error and nothing changed.
+func withSession(ctx context.Context, op *operation, opts Options, f func(*session) error) (*Result, error) {
+	s := newSession(op, opts)
+	defer s.maintain(ctx)
+	defer s.close()
+	if err := s.open(ctx); err != nil {
+		return nil, err
+	}
+	err := f(s)
+	if conflict, ok := errors.AsType[*merge.Unsettled](err); ok {
+		return nil, s.stop(ctx, conflict, err)
+	}
+	if err != nil {
+		return nil, notChanged(err, s.repo.Branch)
+	}
+	if len(s.merger.Reused) > 0 {
+		s.warnf("resolved as git rerere had recorded: %s", phrase.Some(s.merger.Reused))
+	}
+	return s.result, s.forget(ctx)
+}
+
+func newSession(op *operation, opts Options) *session {
 	if opts.Output == nil {
 		opts.Output = io.Discard
 	}
-	s := &session{opts: opts, result: newResult(command, opts.DryRun)}
-	defer s.maintain(ctx)
-	defer s.close()
-	err := s.open(ctx)
-	if err == nil {
-		err = f(s)
+	return &session{op: op, opts: opts, result: newResult(Command(op.Command), opts.DryRun), committer: nobody}
+}
+
+// notChanged adds the state of things to an error that does not give it.
+func notChanged(err error, branch string) error {
+	if errors.Is(err, git.ErrMidCommit) || errors.Is(err, failure.ErrUnchanged) {
+		return err
 	}
-	if err != nil {
-		return nil, err
-	}
-	return s.result, nil
+	return failure.WithHint(err, "nothing was changed: %s, the index and the work tree are as they were", branch)
 }
 
 func (s *session) open(ctx context.Context) (err error) {
 	if s.repo, err = git.Open(ctx, s.opts.Dir); err != nil {
 		return err
 	}
-	if s.result.Branch, err = s.repo.CurrentBranch(ctx); err != nil {
+	if s.op.resumed {
+		s.repo = s.repo.Resuming()
+	}
+	if _, err = s.repo.CurrentBranch(ctx); err != nil {
 		return err
 	}
-	if err := s.takeLock(ctx); err != nil {
+	if err := s.takeLock(ctx, s.repo.Branch); err != nil {
 		return err
 	}
-	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
-	s.space = scratch.New(s.repo)
-	s.store = odb.New(ctx, s.repo, s.space)
-	if s.result.Command != CommandUndo {
-		s.lister, err = s.repo.StartLister(ctx)
+	if err := s.repo.RefusePaused(s.op.Feature, s.repo.Branch); err != nil {
+		return err
+	}
+	if err := s.openStore(ctx); err != nil {
+		return err
 	}
 	if !s.opts.DryRun {
-		err = cmp.Or(err, s.space.Journal())
-	}
-	var refsErr error
-	if s.refs, refsErr = refs(); err != nil || refsErr != nil {
-		return cmp.Or(err, refsErr)
+		if err := s.finishInterrupted(ctx); err != nil {
+			return err
+		}
 	}
 	s.tip, err = s.refs.Tip(s.repo.Branch)
-	s.result.OldTip, s.result.NewTip = string(s.tip), string(s.tip)
+	s.result.Branch, s.result.OldTip, s.result.NewTip = s.repo.Branch, string(s.tip), string(s.tip)
 	return err
 }
 
 // takeLock locks the feature. A dry run only checks its name.
-func (s *session) takeLock(ctx context.Context) (err error) {
-	scope := lock.Scope{CommonDir: s.repo.CommonDir, WorkTree: s.repo.WorkTree, Branch: s.repo.Branch, Feature: s.opts.Feature}
+func (s *session) takeLock(ctx context.Context, branch string) (err error) {
+	scope := lock.Scope{CommonDir: s.repo.CommonDir, WorkTree: s.repo.WorkTree, Branch: branch, Feature: s.opts.Feature}
 	if s.opts.DryRun {
-		_, err = lock.ResolveFeature(scope, nil)
+		s.op.Feature, err = lock.ResolveFeature(scope, nil)
 		return err
 	}
-	if s.lock, err = lock.Acquire(ctx, scope, lock.Options{Operation: "rewrite", Wait: s.opts.Wait, Warn: s.warn}); err != nil {
+	if s.lock, err = lock.Acquire(ctx, scope, s.lockOptions()); err != nil {
 		return err
 	}
-	s.repo = s.repo.WithEnv(s.lock.Env()...)
+	s.op.Feature, s.repo = s.lock.Feature(), s.repo.WithEnv(s.lock.Env()...)
 	return nil
+}
+
+func (s *session) lockOptions() lock.Options {
+	operation := "rewrite"
+	if s.result.Command == CommandSync {
+		operation = string(CommandSync)
+	}
+	return lock.Options{Operation: operation, Wait: s.opts.Wait, Warn: s.warn}
+}
+
+// lockBranches adds other branches that are to move to the lock.
+func (s *session) lockBranches(ctx context.Context, branches []string) error {
+	if len(branches) == 0 {
+		return nil
+	}
+	if s.lock != nil {
+		if err := s.lock.Extend(ctx, branches, s.lockOptions()); err != nil {
+			return err
+		}
+	}
+	return s.repo.RefusePaused("", branches...)
+}
+
+func (s *session) openStore(ctx context.Context) (err error) {
+	refs := git.Go(func() (git.Refs, error) { return s.repo.Refs(ctx) })
+	s.space = scratch.New(s.repo)
+	s.store = odb.New(ctx, s.repo, s.space)
+	s.merger = merge.New(s.repo, s.store)
+	s.merger.Resolutions = s.op.Resolutions
+	if s.op.readsRange {
+		s.lister, err = s.repo.StartLister(ctx)
+	} else {
+		err = s.store.Start()
+	}
+	if err == nil && !s.opts.DryRun {
+		err = s.space.Journal()
+	}
+	var refsErr error
+	s.refs, refsErr = refs()
+	return cmp.Or(err, refsErr)
+}
+
+// askForCommitter starts the git that names the committer. A dry run needs none.
+func (s *session) askForCommitter(ctx context.Context) {
+	if !s.opts.DryRun {
+		s.committer = git.Go(func() (object.Ident, error) { return s.repo.Committer(ctx) })
+	}
+}
+
+// nobody is the committer where no commit is written, so that git need not have a name.
+func nobody() (object.Ident, error) { return object.Nobody, nil }
+
+func (s *session) lineMaker() (linear.Maker, error) {
+	noise, err := message.NewNoise(s.repo.Config.Settings("noisePattern"))
+	return linear.Maker{Repo: s.repo, Store: s.store, Merger: s.merger, Noise: noise}, err
 }
 
 func (s *session) close() {
@@ -138,41 +223,4 @@ func (s *session) isOn(choice Switch, key string) (bool, error) {
 		return s.repo.Config.Bool(key, false)
 	}
 	return choice == On, nil
-}
-
-// begin starts the git that will move the refs, so that it is ready when we are.
-func (s *session) begin(ctx context.Context) (err error) {
-	if s.tx == nil && !s.opts.DryRun {
-		s.tx, err = s.repo.BeginTransaction(ctx, "zerg rewrite "+string(s.result.Command))
-	}
-	return err
-}
-
-// commit writes the new objects, then moves the refs and logs that in one transaction.
-func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
-	s.result.Refs = exportRefs(entry.Refs)
-	s.result.Summary = entry.Summary
-	if s.opts.DryRun {
-		return nil
-	}
-	if err := s.begin(ctx); err != nil {
-		return err
-	}
-	entry.Time, entry.Command = time.Now().UTC(), string(s.result.Command)
-	record, err := oplog.Add(s.store, s.refs, entry)
-	if err != nil {
-		return err
-	}
-	if err := s.store.Write([]object.ID{record.New}); err != nil {
-		return err
-	}
-	// The entry goes first: should git itself be killed, no branch has moved unrecorded.
-	if err := s.tx.Commit(ctx, append([]git.RefUpdate{record}, entry.Refs...), s.lock.Check); err != nil {
-		return err
-	}
-	s.result.Outcome, s.result.OperationID = Rewritten, string(record.New)
-	if expired := oplog.Expired(s.store, s.refs); len(expired) > 0 {
-		_ = s.repo.DeleteRefs(ctx, expired) // the next operation tries again
-	}
-	return nil
 }

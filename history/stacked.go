@@ -56,14 +56,14 @@ func (r *rewrite) movesStacked() (bool, error) { return r.isOn(r.opts.UpdateRefs
 func (r *rewrite) moveStacked(ctx context.Context, written *commits.History) ([]git.RefUpdate, error) {
 	var updates []git.RefUpdate
 	var names []string
-	replaced := r.planner.Replaced()
+	replaced := r.replaced()
 	for _, b := range r.stacked {
 		switch old := r.refs[b.name].ID; {
-		case !replaced[old] || written.Places[old] == old:
+		case !replaced[old] || r.newPlace(written, old) == old:
 		case b.pinned != "":
 			r.warnPinned(b)
 		default:
-			updates = append(updates, git.RefUpdate{Name: b.name, Old: old, New: written.Places[old]})
+			updates = append(updates, git.RefUpdate{Name: b.name, Old: old, New: r.newPlace(written, old)})
 			names = append(names, shortName(b.name))
 		}
 	}
@@ -76,6 +76,9 @@ func (r *rewrite) moveStacked(ctx context.Context, written *commits.History) ([]
 			advice = "--update-refs would move them along"
 		}
 		r.warnf("these branches stay on the old commits: %s; %s", phrase.Some(names), advice)
+		return nil, err
+	}
+	if err := r.lockBranches(ctx, names); err != nil {
 		return nil, err
 	}
 	// An editor or a hook may have taken long enough for someone to check one out.

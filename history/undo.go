@@ -15,15 +15,12 @@ import (
 // Undo puts back every ref that the branch's latest operation moved or, given
 // the id of an operation, that it and all later ones moved. It is an operation
 // itself, so another Undo redoes. It fails with [ErrMoved] rather than drop
-// commits that were made since.
+// commits that were made since. Files that went along with a branch go back with it.
 //
 // Of opts, it heeds Dir, Feature, Wait, DryRun and Warn.
 func Undo(ctx context.Context, opts Options, id string) (*Result, error) {
-	return withSession(ctx, CommandUndo, opts, func(s *session) error {
-		if err := s.undo(ctx, id); err != nil {
-			return notChanged(err, s.repo.Branch)
-		}
-		return nil
+	return withSession(ctx, newOperation(CommandUndo), opts, func(s *session) error {
+		return s.undo(ctx, id)
 	})
 }
 
@@ -48,13 +45,44 @@ func (s *session) undo(ctx context.Context, id string) error {
 	if err != nil || len(updates) == 0 {
 		return err
 	}
-	if err := s.checkWorkTrees(ctx, updates, entries); err != nil {
+	undo := oplog.Entry{Branch: oldest.Branch, Summary: "back to before " + oldest.Command + " " + oldest.ID.Short(), Refs: updates}
+	s.reverseRest(&undo, entries)
+	if err := s.lockBranches(ctx, s.otherBranchesIn(updates)); err != nil {
+		return err
+	}
+	if err := s.checkWorkTrees(ctx, undo, entries); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == current }); i >= 0 {
 		s.result.NewTip = string(updates[i].New)
 	}
-	return s.commit(ctx, oplog.Entry{Branch: oldest.Branch, Summary: "back to before " + oldest.Command + " " + oldest.ID.Short(), Refs: updates})
+	return s.commit(ctx, undo)
+}
+
+// reverseRest has an undo take back the files and the records, for the branches that it moves.
+func (s *session) reverseRest(undo *oplog.Entry, entries []oplog.Entry) {
+	moves := func(branch git.Name) bool {
+		return slices.ContainsFunc(undo.Refs, func(u git.RefUpdate) bool { return u.Name == git.BranchPrefix+string(branch) })
+	}
+	values := map[string]string{}
+	for _, e := range entries {
+		undo.Trunks = append(undo.Trunks, e.Trunks...)
+		for _, m := range slices.Backward(e.Files) {
+			if moves(m.Branch) || m.SwitchTo != "" && moves(m.SwitchTo) {
+				undo.Files = append(undo.Files, m.Reverse())
+			}
+		}
+		for _, c := range slices.Backward(e.Config) {
+			now, changed := values[c.Key]
+			if !changed {
+				now = s.repo.Config.Get(c.Key)
+			}
+			if now == c.New { // or else the user has set it since
+				values[c.Key] = c.Old
+				undo.Config = append(undo.Config, git.ConfigChange{Key: c.Key, Old: c.New, New: c.Old})
+			}
+		}
+	}
 }
 
 // checkNeverRewritten tells a branch with nothing to undo from one whose operations have left the log.
@@ -72,7 +100,7 @@ func (s *session) checkNeverRewritten(ctx context.Context) error {
 func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, err error) {
 	for _, e := range entries {
 		for _, move := range e.Refs {
-			if updates, err = s.reverse(updates, move); err != nil {
+			if updates, err = s.reverse(updates, move, slices.Contains(e.Trunks, git.Name(move.Name))); err != nil {
 				return nil, err
 			}
 		}
@@ -81,7 +109,7 @@ func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, er
 }
 
 // reverse extends updates to take back one more move.
-func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.RefUpdate, error) {
+func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, isTrunk bool) ([]git.RefUpdate, error) {
 	i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == move.Name })
 	if i < 0 {
 		at := s.refs[move.Name].ID
@@ -92,6 +120,8 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.Re
 		updates[i].New = move.Old
 	case at == "":
 		s.warnf("%s has been deleted since, and stays so", shortName(move.Name))
+	case isTrunk:
+		s.warnf("%s has moved on since, and stays as it is", shortName(move.Name))
 	case strings.HasPrefix(move.Name, git.NotesPrefix):
 		s.warnf("%s has changed since, and stays as it is; a rewrite removes no note", move.Name)
 	default:
@@ -105,15 +135,21 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate) ([]git.Re
 }
 
 // checkWorkTrees refuses to pull a branch away from under its files.
-func (s *session) checkWorkTrees(ctx context.Context, updates []git.RefUpdate, undone []oplog.Entry) error {
+func (s *session) checkWorkTrees(ctx context.Context, undo oplog.Entry, undone []oplog.Entry) error {
 	busy, err := s.repo.BusyBranches(ctx)
 	if err != nil {
 		return err
 	}
 	ranOn := undone[len(undone)-1].Branch
-	for _, u := range updates {
+	tops, err := s.workTreeTops(ctx)
+	if err != nil {
+		return err
+	}
+	for _, u := range undo.Refs {
+		name := shortName(u.Name)
+		filesFollow := tops[name] != "" && slices.ContainsFunc(undo.Files, func(m oplog.FileMove) bool { return m.Branch == git.Name(name) && (u.New != "" || m.SwitchTo != "") })
 		switch {
-		case !busy[u.Name]:
+		case !busy[u.Name] || filesFollow:
 		case u.Name != ranOn || shortName(u.Name) != s.repo.Branch:
 			return failure.Failed.Errorf("the undo would move or delete %s, which is checked out", shortName(u.Name)).
 				Hint("run it on %s, with no work tree on the other branches that it moves", shortName(ranOn))

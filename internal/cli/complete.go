@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -24,6 +25,8 @@ func offerCompletions(cmd *cobra.Command) {
 	arguments := map[string]cobra.CompletionFunc{
 		"squash":  fromRepo(rangeCommits),
 		"reorder": fromRepo(rangeCommits),
+		"drop":    fromRepo(rangeCommits),
+		"move":    fromRepo(rangeCommits),
 		"reword":  commitThen(cobra.NoFileCompletions),
 		"split":   commitThen(files),
 		"apply":   files,
@@ -32,6 +35,8 @@ func offerCompletions(cmd *cobra.Command) {
 	flags := map[string]cobra.CompletionFunc{
 		"base":         fromRepo(branchesUnder(git.BranchPrefix, git.RemotePrefix)),
 		"head":         fromRepo(branchesUnder(git.BranchPrefix)),
+		"to":           fromRepo(branchesUnder(git.BranchPrefix)),
+		"into":         fromRepo(rangeCommits),
 		"feature":      fromRepo(features),
 		"engine":       oneOf(string(history.EngineMemory), string(history.EngineGit)),
 		"title-escape": oneOf(string(sanitize.TitleReadable), string(sanitize.TitleHTML)),
@@ -92,11 +97,11 @@ func rangeCommits(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args 
 		return nil, err
 	}
 	baseName, _ := cmd.Flags().GetString("base")
-	base, err := repo.ResolveBase(ctx, refs, baseName)
+	base, err := stack.BaseOf(ctx, repo, refs, repo.Branch, baseName)
 	if err != nil {
 		return nil, err
 	}
-	rng, err := repo.ReadRange(ctx, refs, base)
+	rng, err := repo.ReadRange(ctx, refs, base.Base)
 	if err != nil {
 		return nil, err
 	}

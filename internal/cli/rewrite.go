@@ -16,6 +16,7 @@ type rewriteFlags struct {
 	engine                   string
 	check, strict            bool
 	updateRefs, noUpdateRefs bool
+	linear, noLinear         bool
 	noSign                   bool
 }
 
@@ -49,10 +50,7 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 	}
 	defer a.leave(ctx, checkout)
 	res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
-	if err == nil {
-		err = result(a.printer, res, func() []line { return a.preview(res, f.check) })
-	}
-	if err != nil {
+	if err := a.reportCheck(res, err, f.check); err != nil {
 		return err
 	}
 	return a.checkResult(res, f.check, f.strict)
@@ -60,8 +58,9 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 
 func (f *rewriteFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVarP(&f.Base, "base", "B", "", "the `ref` at which the range starts (default: detected)")
-	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
+	f.registerCommon(cmd, "the `ref` at which the range starts (default: detected)")
+	flags.BoolVar(&f.linear, "linear", false, "first dissolve the branch's merges, and keep their resolutions")
+	flags.BoolVar(&f.noLinear, "no-linear", false, "keep the merges, even if zerg.linear is set")
 	flags.BoolVar(&f.check, "check", false, "like --dry-run, and exit 6 if there is work to do")
 	flags.BoolVar(&f.strict, "strict", false, "exit 6 if anything is left as it is")
 	flags.BoolVarP(&f.Interactive, "interactive", "i", false, "open the plan in the sequence editor first")
@@ -69,15 +68,24 @@ func (f *rewriteFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.Exec, "exec", nil, "run a shell `command` on each commit; all must succeed")
 	flags.StringVar(&f.ToBranch, "to-branch", "", "put the result on a new `branch`, and leave this one alone")
 	flags.StringVar(&f.SaveScript, "save-script", "", "also write the rebase script to a `file`")
-	flags.BoolVar(&f.updateRefs, "update-refs", false, "move other branches that point into the range")
-	flags.BoolVar(&f.noUpdateRefs, "no-update-refs", false, "do not, whatever rebase.updateRefs says")
+	flags.BoolVar(&f.updateRefs, "update-refs", false, "move the branches below and above this one along")
+	flags.BoolVar(&f.noUpdateRefs, "no-update-refs", false, "move no other branch, even if rebase.updateRefs is set")
+	cmd.MarkFlagsMutuallyExclusive("update-refs", "no-update-refs")
+	cmd.MarkFlagsMutuallyExclusive("linear", "no-linear")
+	cmd.MarkFlagsMutuallyExclusive("check", "interactive")
+}
+
+// registerCommon adds the flags of every command that writes commits.
+func (f *rewriteFlags) registerCommon(cmd *cobra.Command, baseUsage string) {
+	flags := cmd.Flags()
+	flags.StringVarP(&f.Base, "base", "B", "", baseUsage)
+	flags.BoolVar(&f.Resolve, "resolve", false, "put a conflict in the work tree, to resolve it and go on")
+	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
 	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the pre-rebase and commit-msg hooks")
 	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "", "sign the new commits; -SKEY names another `key` than your usual")
 	flags.Lookup("gpg-sign").NoOptDefVal = defaultKey
-	flags.BoolVar(&f.noSign, "no-gpg-sign", false, "do not, whatever commit.gpgSign says")
-	cmd.MarkFlagsMutuallyExclusive("update-refs", "no-update-refs")
+	flags.BoolVar(&f.noSign, "no-gpg-sign", false, "do not sign, even if commit.gpgSign is set")
 	cmd.MarkFlagsMutuallyExclusive("gpg-sign", "no-gpg-sign")
-	cmd.MarkFlagsMutuallyExclusive("check", "interactive")
 }
 
 func (f *rewriteFlags) options() history.Options {
@@ -85,6 +93,7 @@ func (f *rewriteFlags) options() history.Options {
 	opts.DryRun = f.DryRun || f.check
 	opts.Engine = history.Engine(f.engine)
 	opts.UpdateRefs = switchOf(f.updateRefs, f.noUpdateRefs)
+	opts.Linear = switchOf(f.linear, f.noLinear)
 	opts.Sign = switchOf(f.SigningKey != "", f.noSign)
 	if f.SigningKey == defaultKey {
 		opts.SigningKey = ""

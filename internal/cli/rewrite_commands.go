@@ -26,8 +26,9 @@ called. What has no clear home is left, with the reason.
 --check fails on marks, noise and reverts. It lists other follow-ups and folds
 across merges, and fails on those only with --strict.
 
-No rewrite changes the final tree, the index or the work tree, and one undo takes
-it back.`,
+Your code stays the same, and your files are not touched. Of the commands below,
+only absorb, drop and move change what a branch ends on. One undo takes any of
+them back.`,
 		Example: `  git zerg rewrite --dry-run    see what would be done, and why
   git zerg rewrite              do it
   git zerg rewrite -i           change the plan first
@@ -46,7 +47,7 @@ it back.`,
 	cmd.Flags().BoolVar(&followUps, "follow-ups", false, "find follow-ups, even if zerg.followUps is false")
 	cmd.MarkFlagsMutuallyExclusive("follow-ups", "no-follow-ups")
 	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
-		a.absorbCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
+		a.absorbCommand(), a.dropCommand(), a.moveCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
 	return cmd
 }
 
@@ -95,7 +96,7 @@ credited with Co-authored-by.`,
 		return history.SquashMarked(ctx, opts)
 	})
 	cmd.Flags().BoolVar(&marked, "marked", false, "fold only fixup!, squash! and amend! commits")
-	cmd.Flags().BoolVar(&all, "all", false, "squash the whole branch")
+	cmd.Flags().BoolVar(&all, "all", false, "squash the whole branch, merges and all")
 	cmd.Flags().BoolVar(&related, "related", false, "squash commits that share files or a scope and are close in time")
 	cmd.Flags().BoolVar(&small, "small", false, "squash runs of tiny commits")
 	cmd.MarkFlagsMutuallyExclusive("marked", "all", "related", "small")
@@ -107,8 +108,7 @@ func (a *app) reorderCommand() *cobra.Command {
 	return a.rewriting(&cobra.Command{
 		Use:   "reorder [COMMIT...]",
 		Short: "Change the order of commits",
-		Long: `The named commits take their own slots in the given order, oldest first, and all
-others stay where they are.
+		Long: `Put the named commits in this order, oldest first. The others stay where they are.
 
 With none named, commits are grouped by area and then by type. None passes a
 commit that changes one of its files.`,
@@ -153,21 +153,29 @@ a type and scope, inferred from its words and paths.`,
 }
 
 func (a *app) splitCommand() *cobra.Command {
-	var byDir bool
+	var byDir, patch bool
 	var message paragraphs
 	cmd := a.rewriting(&cobra.Command{
 		Use:   "split COMMIT [PATH...]",
 		Short: "Cut a commit into several",
 		Long: `Make a commit of the changes to the named files, directories or globs, followed by
-one with the rest and the original message. With --by-dir, make one commit for
-each directory. All keep the author and the trailers.`,
+one with the rest and the original message. With -p, pick the hunks of the first
+commit, as in git add -p. With --by-dir, make one commit for each directory. All
+keep the author and the trailers.`,
 		Example: `  git zerg rewrite split HEAD~1 docs -m 'docs: explain login'
+  git zerg rewrite split HEAD -p
   git zerg rewrite split HEAD --by-dir`,
 		Args: cobra.MinimumNArgs(1),
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		switch {
+		case patch:
+			prompt := history.Prompt{In: a.In, Out: opts.Output}
+			if a.err.terminal {
+				prompt.Out = a.Err // as with an editor, git is lent the terminal
+			}
+			return history.SplitHunks(ctx, opts, args[0], args[1:], message.text(), prompt)
 		case byDir == (len(args) > 1):
-			return nil, misuse("split", "name the paths to split off, or pass --by-dir")
+			return nil, misuse("split", "name the paths to split off, or pass -p or --by-dir")
 		case byDir:
 			return history.SplitByDir(ctx, opts, args[0])
 		}
@@ -175,21 +183,31 @@ each directory. All keep the author and the trailers.`,
 	})
 	cmd.Flags().BoolVar(&byDir, "by-dir", false, "make one commit for each directory")
 	message.register(cmd, "the `text` of the message of the commit that is split off")
+	cmd.Flags().BoolVarP(&patch, "patch", "p", false, "pick the hunks of the first commit")
 	cmd.MarkFlagsMutuallyExclusive("by-dir", "message")
+	cmd.MarkFlagsMutuallyExclusive("by-dir", "patch")
 	return cmd
 }
 
 func (a *app) absorbCommand() *cobra.Command {
-	cmd := a.rewriting(&cobra.Command{
+	var into string
+	var cmd *cobra.Command
+	cmd = a.rewriting(&cobra.Command{
 		Use:   "absorb",
 		Short: "Fold staged hunks into the commits that own those lines",
 		Long: `Fold each staged hunk into the commit that wrote the lines which it changes or
-adds to. Hunks with no clear owner stay staged. After an undo, all are staged again.`,
-		Example: `  git add -u && git zerg rewrite absorb`,
-		Args:    cobra.NoArgs,
+adds to. Hunks with no clear owner stay staged. With --into, all go into the commit
+that you name. After an undo, all are staged again.`,
+		Example: `  git add -u && git zerg rewrite absorb
+  git add docs && git zerg rewrite absorb --into HEAD~2`,
+		Args: cobra.NoArgs,
 	}, func(ctx context.Context, opts history.Options, _ []string) (*history.Result, error) {
+		if cmd.Flags().Changed("into") {
+			return history.AbsorbInto(ctx, opts, into)
+		}
 		return history.Absorb(ctx, opts)
 	})
+	cmd.Flags().StringVar(&into, "into", "", "put all that is staged into this `commit`")
 	cmd.Flags().Lookup("save-script").Hidden = true
 	return cmd
 }

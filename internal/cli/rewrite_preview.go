@@ -25,13 +25,26 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	if a.quiet && res.Outcome != history.Previewed {
 		return nil
 	}
-	v := view{res, min(max(a.out.width, 60), 120)}
-	if len(res.Steps) == 0 && len(res.Refs) == 0 {
-		return slices.Concat([]line{v.nothing()}, v.left(), v.saved())
+	v := a.view(res)
+	switch {
+	case res.Outcome == history.Paused:
+		return v.paused()
+	case res.Outcome == history.Aborted:
+		return []line{{plain("Gave up the " + string(res.Command) + ". "), bold(res.Branch), plain(" and its files are as they were.")}}
+	case res.Command == history.CommandSync:
+		return v.syncPreview()
+	case res.Command == history.CommandSplitStack:
+		return v.splitPreview()
+	case len(res.Steps) == 0 && len(res.Refs) == 0:
+		return slices.Concat([]line{v.nothing()}, v.left(), v.merges(), v.saved())
+	case res.Command == history.CommandMove:
+		return append(v.stackPreview(), line{}, v.howToGoOn(""))
 	}
 	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, phrase.Count(len(res.Before), "commit"), len(res.After)))}
-	return slices.Concat([]line{heading}, v.before(), v.after(), v.dropped(), v.left(), v.otherRefs(), v.saved(), v.footer(check))
+	return slices.Concat([]line{heading}, v.before(), section("After", v.newCommits()), v.dropped(), v.left(), v.otherRefs(), v.remains(), v.merges(), v.saved(), v.footer(check))
 }
+
+func (a *app) view(res *history.Result) view { return view{res, min(max(a.out.width, 60), 120)} }
 
 type view struct {
 	*history.Result
@@ -39,6 +52,9 @@ type view struct {
 }
 
 func (v view) nothing() line {
+	if v.Command == history.CommandMove {
+		return line{plain("Nothing to move: that branch has those commits.")}
+	}
 	if v.Command == history.CommandAbsorb && len(v.Left) == 0 {
 		return line{plain("Nothing to absorb: no change is staged. Stage some with: "), bold("git add -p")}
 	}
@@ -72,7 +88,8 @@ func (v view) before() []line {
 	return section("Before", lines)
 }
 
-func (v view) after() []line {
+// newCommits lists the new history, with each step under the commit that it helps to make.
+func (v view) newCommits() []line {
 	steps, old := map[string][]history.Step{}, map[string]bool{}
 	for _, step := range v.Steps {
 		steps[step.Result] = append(steps[step.Result], step)
@@ -80,7 +97,7 @@ func (v view) after() []line {
 	for _, c := range v.Before {
 		old[c.ID] = true
 	}
-	return section("After", abridge(v.After, func(c history.Commit) ([]line, bool) {
+	return abridge(v.After, func(c history.Commit) ([]line, bool) {
 		id := green(short(c.ID))
 		if old[c.ID] {
 			id = yellow(short(c.ID))
@@ -96,7 +113,7 @@ func (v view) after() []line {
 			lines = append(lines, v.step(branch, below, step)...)
 		}
 		return lines, len(lines) > 1
-	}))
+	})
 }
 
 // abridge lists commits, and cuts the middle out of long runs that nothing happens to.
@@ -131,6 +148,8 @@ func (v view) step(lead, below string, step history.Step) []line {
 		what = "+ staged " + strings.Join(step.Paths, ", ")
 	case step.Action == history.ActionMove:
 		what = "moved"
+	case step.Action == history.ActionResolve, step.Action == history.ActionTrim:
+		what = "was this commit"
 	case step.Action == history.ActionReword:
 		what = "was: " + what
 	case step.Action == history.ActionSplit:
@@ -148,14 +167,15 @@ func (v view) step(lead, below string, step history.Step) []line {
 	return lines
 }
 
-func (v view) dropped() []line {
-	var lines []line
+func (v view) dropped() []line { return section("Dropped", v.droppedSteps()) }
+
+func (v view) droppedSteps() (lines []line) {
 	for _, step := range v.Steps {
 		if step.Action == history.ActionDrop {
 			lines = append(lines, v.step("  ", "", step)...)
 		}
 	}
-	return section("Dropped", lines)
+	return lines
 }
 
 func (v view) left() []line {
@@ -205,16 +225,31 @@ func (v view) saved() []line {
 	return []line{{}, {plain("The script is in " + v.ScriptPath + ".")}}
 }
 
-func (v view) footer(check bool) []line {
-	tree := "The final tree is the same."
-	if v.Command == history.CommandAbsorb {
-		tree = "The final tree gains just those hunks."
-	}
-	switch {
-	case check:
+// merges says how to be rid of the merges that a tidy leaves, unless a hint above does.
+func (v view) merges() []line {
+	if v.MergesHint == "" || slices.ContainsFunc(v.Left, func(left history.Left) bool { return strings.Contains(left.Hint, "--linear") }) {
 		return nil
-	case v.Outcome == history.Previewed:
-		return []line{{}, {plain(tree + " This was a dry run: nothing has changed.")}}
 	}
-	return []line{{}, {plain(tree + " To undo: "), bold("git zerg rewrite undo")}}
+	return []line{{}, {plain("The merges stay. For a straight line: "), bold(v.MergesHint)}}
+}
+
+func (v view) footer(check bool) []line {
+	if check {
+		return nil
+	}
+	tree := "The final tree is the same. "
+	switch v.Command {
+	case history.CommandAbsorb:
+		tree = "The final tree gains just those hunks. "
+	case history.CommandDrop:
+		tree = "The final tree loses just those changes. "
+	}
+	return []line{{}, v.howToGoOn(tree)}
+}
+
+func (v view) howToGoOn(first string) line {
+	if v.Outcome == history.Previewed {
+		return line{plain(first + "This was a dry run: nothing has changed.")}
+	}
+	return line{plain(first + "To undo: "), bold("git zerg rewrite undo")}
 }

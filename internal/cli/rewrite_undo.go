@@ -2,22 +2,26 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 func (a *app) undoCommand() *cobra.Command {
 	var opts history.Options
 	cmd := &cobra.Command{
 		Use:   "undo [OPERATION]",
-		Short: "Take back the last rewrite",
+		Short: "Take back the last rewrite or sync",
 		Long: `Put back every ref that the branch's last operation moved or, given an id from the
 log, that this operation and all later ones moved. An undo is an operation too, so
-a second one redoes. It refuses rather than drop commits made since.`,
+a second one redoes. Files that a sync or a drop changed go back too. It refuses
+rather than drop commits made since.`,
 		Example: `  git zerg rewrite undo
   git zerg rewrite undo 3f2a1bc`,
 		Args: cobra.MaximumNArgs(1),
@@ -48,6 +52,9 @@ func (a *app) undone(res *history.Result) []line {
 		return append([]line{{plain("Would go " + res.Summary + ":")}}, refLines(res.Refs)...)
 	}
 	lines := append([]line{{plain("Went " + res.Summary + ":")}}, refLines(res.Refs)...)
+	if res.SwitchedTo != "" {
+		lines = append(lines, line{plain("You are now on "), bold(res.SwitchedTo), plain(".")})
+	}
 	return append(lines, line{plain("To redo: "), bold("git zerg rewrite undo")})
 }
 
@@ -61,7 +68,7 @@ func refLines(refs []history.RefUpdate) []line {
 }
 
 func (a *app) logCommand() *cobra.Command {
-	var all bool
+	var all, forget bool
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List the rewrites that can be undone",
@@ -70,6 +77,9 @@ hundred or so, and the last ten of each branch.`,
 		Example: `  git zerg rewrite log --all`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if forget {
+				return a.clearLog(cmd.Context())
+			}
 			operations, err := history.Log(cmd.Context(), history.LogOptions{All: all})
 			if err != nil {
 				return err
@@ -81,7 +91,19 @@ hundred or so, and the last ten of each branch.`,
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the operations on every branch")
+	cmd.Flags().BoolVar(&forget, "clear", false, "forget the operations on every branch, so that git gc can remove their old commits")
 	return cmd
+}
+
+func (a *app) clearLog(ctx context.Context) error {
+	cleared, err := history.ClearLog(ctx, "")
+	if err != nil {
+		return err
+	}
+	value := struct {
+		Cleared int `json:"cleared"`
+	}{cleared}
+	return result(a.printer, value, func() []line { return []line{{plain("Forgot " + phrase.Count(cleared, "operation") + ".")}} })
 }
 
 func (a *app) logLines(operations []history.Operation, all bool) []line {
@@ -90,7 +112,7 @@ func (a *app) logLines(operations []history.Operation, all bool) []line {
 	}
 	var lines []line
 	for _, op := range operations {
-		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(pad(string(op.Command), 9)), plain(op.Summary)}
+		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(fmt.Sprintf("%-8s ", op.Command)), plain(op.Summary)}
 		if all {
 			l = append(l, cyan("  "+op.Branch))
 		}

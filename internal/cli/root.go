@@ -51,12 +51,13 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:         "git-zerg",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git zerg"},
-		Short:       "Tidy a messy branch and open its pull request",
-		Long: `git zerg turns a messy branch into a history worth reviewing, and that into a
-pull request that needs no editing.`,
-		Example: `  git zerg rewrite         fold fixups and noise into the commits they belong to
-  git zerg rewrite undo    take that back
-  git zerg pr              push, then create or update the pull request`,
+		Short:       "Keep a branch up to date, tidy it, and open its pull request",
+		Long: `git zerg keeps a branch or a stack of branches up to date, turns its messy history
+into one worth reviewing, and that into a pull request that needs no editing.`,
+		Example: `  git zerg sync       catch up with the base, and with what others pushed
+  git zerg rewrite    fold follow-ups into the commits they belong to
+  git zerg pr         push, then create or update the pull request
+  git zerg undo       take back the last sync or rewrite`,
 		Version:            version(),
 		SilenceErrors:      true,
 		SilenceUsage:       true,
@@ -76,14 +77,17 @@ pull request that needs no editing.`,
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show each command that is run")
 
 	root.AddCommand(
+		a.syncCommand(),
 		a.rewriteCommand(),
 		a.prCommand(),
+		a.stackCommand(),
 		a.lockCommand(),
 		a.doctorCommand(),
 		a.actionCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
 	)
+	root.AddCommand(a.conflictCommands()...)
 	root.AddCommand(a.shortNames()...)
 	offerCompletions(root)
 	return root

@@ -35,9 +35,19 @@ func (r *Repo) Pauses() map[string]Pause {
 	return pauses
 }
 
+// Resuming returns the repository for the paused operation of this work tree, which is not in its own way.
+func (r *Repo) Resuming() *Repo {
+	with := *r
+	with.resuming = true
+	return &with
+}
+
 // RefusePaused fails if an operation on the feature, or on one of the branches, is paused.
 func (r *Repo) RefusePaused(feature string, branches ...string) error {
 	for dir, p := range r.Pauses() {
+		if r.resuming && dir == filepath.Clean(r.GitDir) {
+			continue
+		}
 		if p.Feature == feature || slices.ContainsFunc(branches, func(branch string) bool { return slices.Contains(p.Branches, Name(branch)) }) {
 			return r.pausedError(dir, p)
 		}
@@ -58,9 +68,12 @@ func (r *Repo) pausedError(dir string, p Pause) error {
 		Hint("finish it with `%[1]s zerg continue`, or give it up with `%[1]s zerg abort`", git)
 }
 
+// HasLinkedWorkTrees reports whether the repository may have more than one work tree.
+func (r *Repo) HasLinkedWorkTrees() bool { return len(r.gitDirs()) > 1 }
+
 // gitDirs lists the git directory of each work tree.
 func (r *Repo) gitDirs() []string {
-	dirs := []string{r.CommonDir}
+	dirs := []string{filepath.Clean(r.CommonDir)}
 	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // there may be none
 	for _, entry := range linked {
 		dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))

@@ -86,3 +86,14 @@ func (r *Repo) ResolveCommit(ctx context.Context, rev string) (object.ID, error)
 	}
 	return "", nil
 }
+
+// RefsWith lists the branches, remote-tracking branches and tags that have a commit.
+func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error) {
+	out, err := r.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)", "--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
+	return strings.Fields(out), err
+}
+
+// SetRef points one of our own refs at a commit, whatever it held.
+func (r *Repo) SetRef(ctx context.Context, name string, id object.ID) error {
+	return r.updateRefCommand(ctx, "zerg").Input("update " + name + "\x00" + string(id) + "\x00\x00").Run()
+}

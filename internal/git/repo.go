@@ -32,6 +32,8 @@ type Repo struct {
 	hookDir string
 	dir     string
 	env     []string
+	// resuming is set by [Repo.Resuming].
+	resuming bool
 	// ownSession is set by [Repo.InOwnSession].
 	ownSession bool
 }

@@ -151,11 +151,18 @@ func (f *Forest) Below(b *Branch) []object.ID {
 	return f.Graph.Below(b.Commits)
 }
 
+// StandsOn reports whether the branch is a straight line on a commit.
+func (f *Forest) StandsOn(b *Branch, commit object.ID) bool {
+	isMerge := func(id object.ID) bool { return len(f.Graph.Parents(id)) > 1 }
+	return slices.Equal(f.Below(b), []object.ID{commit}) && !slices.ContainsFunc(b.Commits, isMerge)
+}
+
 // NeedsSync reports whether the branch, or one below it, is anything but a straight line on its parent's tip.
 func (f *Forest) NeedsSync(b *Branch) bool {
-	if b.RemoteOnly {
-		return false
-	}
-	isMerge := func(id object.ID) bool { return len(f.Graph.Parents(id)) > 1 }
-	return !slices.Equal(f.Below(b), []object.ID{b.ParentTip()}) || slices.ContainsFunc(b.Commits, isMerge) || b.Parent != nil && f.NeedsSync(b.Parent)
+	return !b.RemoteOnly && (!f.StandsOn(b, b.ParentTip()) || b.Parent != nil && f.NeedsSync(b.Parent))
+}
+
+// ReachesTrunk reports whether the branch has any history in common with its trunk.
+func (f *Forest) ReachesTrunk(b *Branch) bool {
+	return !f.Graph.Has(b.Tip) || len(f.Graph.Below(f.Graph.Between(b.Tip))) > 0
 }

@@ -156,3 +156,12 @@ func (i Ident) Time() time.Time {
 
 // Nobody is the fixed identity of commits that never reach a branch.
 const Nobody Ident = "git-zerg <git-zerg@invalid> 1 +0000"
+
+// IDs returns the ids of commits.
+func IDs(commits []*Commit) []ID {
+	ids := make([]ID, len(commits))
+	for i, c := range commits {
+		ids[i] = c.ID
+	}
+	return ids
+}

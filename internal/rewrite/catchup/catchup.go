@@ -44,9 +44,12 @@ type Move struct {
 	// Before are its own commits, and Landed those of them, or of Taken, that the trunk has.
 	Before []*object.Commit
 	Landed []Landing
-	// Taken are other people's commits from the remote, whose tip is TookIn.
-	Taken  []*object.Commit
-	TookIn object.ID
+	// Taken are other people's commits from the remote copy From, whose tip is TookIn.
+	// Amended holds those of them that are the user's own, with a change of theirs.
+	Taken   []*object.Commit
+	Amended map[object.ID]bool
+	From    string
+	TookIn  object.ID
 }
 
 // Landing is a commit, and the step of the trunk that brought its change.
@@ -84,7 +87,7 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 		return m, err
 	}
 	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: ground, Ours: s.tree, Theirs: onto.Tree}, b.Name,
-		merge.Party{Name: b.Name, Commits: idsOf(s.commits)}, merge.Party{Name: ontoName, Commits: p.newBelow(ctx, b)})
+		merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}, merge.Party{Name: ontoName, Commits: p.newBelow(ctx, b)})
 	if err != nil {
 		return nil, err
 	}
@@ -113,16 +116,8 @@ func (p *Planner) newBelow(ctx context.Context, b *stack.Branch) (ids []object.I
 	for below := b.Parent; below != nil; below = below.Parent {
 		ids = append(ids, slices.DeleteFunc(slices.Clone(below.Commits), func(id object.ID) bool { return has[id] })...)
 		if remote := p.remotes[below]; remote != nil {
-			ids = append(ids, idsOf(remote.Commits)...)
+			ids = append(ids, object.IDs(remote.Commits)...)
 		}
-	}
-	return ids
-}
-
-func idsOf(commits []*object.Commit) []object.ID {
-	ids := make([]object.ID, len(commits))
-	for i, c := range commits {
-		ids[i] = c.ID
 	}
 	return ids
 }

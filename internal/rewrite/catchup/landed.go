@@ -77,7 +77,7 @@ func (p *Planner) expectMerges(ctx context.Context, b *stack.Branch, ids []objec
 func (p *Planner) HasLanded(ctx context.Context, b *stack.Branch) (bool, error) {
 	all := slices.Clone(b.Commits)
 	if remote := p.remotes[b]; remote != nil {
-		all = append(all, idsOf(remote.Commits)...)
+		all = append(all, object.IDs(remote.Commits)...)
 	}
 	if len(all) > 0 {
 		isMerge := func(id object.ID) bool { return len(p.graph.Parents(id)) > 1 }

@@ -64,13 +64,16 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 	return strangers, err
 }
 
+// HasTheirs reports whether a branch's remote copy has other people's commits.
+func (p *Planner) HasTheirs(b *stack.Branch) bool { return p.remotes[b] != nil }
+
 // takeIn merges other people's work into a branch's tree, and adds their commits on top of its own.
 func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
 	remote := p.remotes[b]
 	if remote == nil {
 		return nil
 	}
-	m.Taken, m.TookIn = remote.Commits, remote.tip
+	m.Taken, m.Amended, m.From, m.TookIn = remote.Commits, remote.Amended, remote.name, remote.tip
 	theirs, err := p.Store.Commit(remote.tip)
 	if err != nil {
 		return err
@@ -80,7 +83,7 @@ func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state
 		return err
 	}
 	s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: since, Ours: s.tree, Theirs: theirs.Tree}, b.Name,
-		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: remote.name, Commits: idsOf(remote.Commits)})
+		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: remote.name, Commits: object.IDs(remote.Commits)})
 	// What they changed in a commit of ours is in the tree now, and finds its own way there.
 	s.commits = slices.Concat(s.commits, slices.DeleteFunc(slices.Clone(remote.Commits), func(c *object.Commit) bool { return remote.Amended[c.ID] }))
 	return err

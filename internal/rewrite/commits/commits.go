@@ -80,8 +80,8 @@ func (h *History) parents(old *object.Commit, first object.ID) []object.ID {
 func (h *History) record(g *plan.Group, c *object.Commit) {
 	h.Commits[g] = c
 	for _, source := range g.Sources() {
-		if source.ID != c.ID {
-			h.Rewritten = append(h.Rewritten, Rewritten{Old: source.ID, New: c.ID})
+		if source.KnownAs() != c.ID {
+			h.Rewritten = append(h.Rewritten, Rewritten{Old: source.KnownAs(), New: c.ID})
 		}
 	}
 }
@@ -90,13 +90,13 @@ func (h *History) record(g *plan.Group, c *object.Commit) {
 func (w Writer) commit(g *plan.Group, tree object.ID, parents []object.ID) (*object.Commit, error) {
 	c := *g.Lead
 	c.SetText(g.Text())
-	if tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
+	if c.Restates == "" && tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
 		return g.Lead, nil
 	}
 	if len(c.Message) > textfile.MaxSize {
 		return nil, failure.Usage.Errorf("the new message of %s would be above the limit of 1 MiB", g.Lead.Label()).Hint("give a shorter one with -m")
 	}
-	c.Tree, c.Parents, c.Signed = tree, parents, w.Sign != nil
+	c.Tree, c.Parents, c.Signed, c.Restates = tree, parents, w.Sign != nil, ""
 	c.SetCommitter(w.Committer)
 	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h object.Header) bool {
 		// A merged tag is a signature too, of a parent that may be gone.

@@ -88,6 +88,9 @@ func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *obj
 	if err != nil {
 		return err
 	}
+	if err := d.Prepare(ctx, []int{len(slots)}); err != nil {
+		return err
+	}
 	parts, err := d.Parts(len(slots))
 	if err != nil {
 		return err

@@ -9,8 +9,8 @@ import (
 
 // Retree gives each of commits, which come parents first, the tree that edit
 // makes for it. The shape of the history stays, merges and all, but a commit that
-// no longer changes anything goes.
-func (m Maker) Retree(commits []*object.Commit, edit func(*object.Commit) (object.ID, error)) (*Line, error) {
+// no longer changes anything goes, as do those in gone.
+func (m Maker) Retree(commits, gone []*object.Commit, edit func(*object.Commit) (object.ID, error)) (*Line, error) {
 	line := &Line{Places: map[object.ID]object.ID{}}
 	for _, c := range commits {
 		tree, err := edit(c)
@@ -28,7 +28,7 @@ func (m Maker) Retree(commits []*object.Commit, edit func(*object.Commit) (objec
 		if err != nil {
 			return nil, err
 		}
-		if line.Tip = restated.ID; emptied {
+		if line.Tip = restated.ID; emptied || slices.Contains(gone, c) {
 			line.Tip, line.Events = parents[0], append(line.Events, Event{Kind: Emptied, Commit: c, Paths: lost})
 		} else if line.Commits = append(line.Commits, restated); len(lost) > 0 {
 			line.Events = append(line.Events, Event{Kind: Changed, Commit: c, Paths: lost})

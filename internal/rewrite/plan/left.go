@@ -22,6 +22,8 @@ type Command struct {
 	Commits []*object.Commit
 	// TakesBase is set for a command of ours, which must be given the same --base.
 	TakesBase bool
+	// LastFlag, if set, is the flag that takes the commit as its value.
+	LastFlag string
 }
 
 // Rewrite returns the command `git zerg rewrite ARGS COMMIT...`.

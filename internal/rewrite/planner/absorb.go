@@ -5,83 +5,155 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
-func commitIt() plan.Command { return plan.Command{Text: "git commit"} }
-
-// Absorb folds staged hunks into the commits, since the last merge, that own
-// their lines. It is the one planner that changes the final tree.
+// Absorb folds staged hunks into the commits that own their lines. The final tree gains them.
 func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 	if len(staged) == 0 {
 		return nil
 	}
-	if len(p.Stretches) == 0 || p.Stretches[len(p.Stretches)-1].Fixed {
-		p.leave(nil, "the branch has no commit since its base or its last merge", commitIt())
+	if len(p.OwnStretches()) == 0 {
+		p.leave(nil, "the branch has no commit of its own", plan.Command{Text: "git commit"})
 		return nil
 	}
-	s := p.Stretches[len(p.Stretches)-1]
-	d, err := p.NewDraft([]*plan.Stretch{s}, staged)
+	a, err := p.newAbsorber(ctx, staged)
 	if err != nil {
 		return err
 	}
-	index := len(s.Commits)
-	moves, err := p.place(ctx, d, index)
-	if err != nil || len(moves) == 0 {
-		return err
-	}
-	if err := d.Apply(moves); err != nil {
-		return err
-	}
-	// The tree to end on is the staged one, less what stays staged.
-	placed := map[string]object.Change{}
-	for _, c := range staged {
-		placed[c.Path] = c
-	}
-	for _, c := range d.Changes(index) {
-		placed[c.Path] = object.Change{Path: c.Path, New: c.Old}
-	}
-	if s.Tree, err = p.Store.Edit(s.Tree, slices.Collect(maps.Values(placed))); err != nil {
-		return err
-	}
-	return d.Finish(ctx)
-}
-
-// place finds a commit for each staged hunk, which are the parts of slot index.
-func (p *Planner) place(ctx context.Context, d *draft.Draft, index int) ([]timeline.Move, error) {
-	if err := d.Prepare(ctx, []int{index}); err != nil {
-		return nil, err
-	}
-	parts, err := d.Parts(index)
-	if err != nil {
-		return nil, err
-	}
-	j := draft.Judge{Draft: d, Takes: func(int) bool { return true }}
 	var moves []timeline.Move
-	for _, part := range parts {
-		v, err := j.ByOwner(part)
-		if err == nil && !v.Final() {
-			v, err = j.ByNeighbours(part, timeline.Back)
-		}
+	for _, part := range a.parts {
+		v, err := a.place(part)
 		if err != nil {
-			return nil, err
-		}
-		if !v.Final() {
-			v.Reason = "no commit of the branch owns these lines"
-			if len(p.Stretches) > 1 {
-				v.Reason = "no commit since the last merge owns these lines"
-			}
+			return err
 		}
 		if v.To == timeline.None {
-			p.Left = plan.AddLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.Reason, Next: commitIt()})
+			into := plan.Rewrite("absorb", a.Groups[a.likeliest(part, v)].Lead)
+			into.LastFlag = "--into"
+			p.Left = plan.AddLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.Reason, Next: into})
 			continue
 		}
 		moves = append(moves, timeline.Move{Part: part, To: v.To})
-		g := d.Groups[v.To]
-		g.Absorbed, g.Reason = slices.Compact(append(g.Absorbed, part.Path())), v.Reason
+		a.take(v.To, part.Path(), v.Reason)
 	}
-	return moves, nil
+	return a.finish(ctx, moves)
+}
+
+// AbsorbInto folds all that is staged into one commit.
+func (p *Planner) AbsorbInto(ctx context.Context, staged []object.Change, c *object.Commit) error {
+	const reason = "named with --into"
+	if s := p.StretchOf(c.ID); !s.Own || s.Fixed {
+		return failure.Usage.Errorf("%s is a merge, or came in with one", c.Label()).Hint("name one of the branch's own commits, or add --linear")
+	}
+	if len(staged) == 0 {
+		return nil
+	}
+	a, err := p.newAbsorber(ctx, staged)
+	if err != nil {
+		return err
+	}
+	to, _ := a.Slot(c)
+	var moves []timeline.Move
+	for _, part := range a.parts {
+		if reaches, err := a.Reaches(part, to); err != nil {
+			return err
+		} else if reaches {
+			moves = append(moves, timeline.Move{Part: part, To: to})
+		}
+		a.take(to, part.Path(), reason)
+	}
+	if len(moves) == len(a.parts) {
+		return a.finish(ctx, moves)
+	}
+	// A later commit is in the way, so it takes a merge, which may conflict.
+	line := p.OwnLine()
+	tip := line[len(line)-1]
+	helper := plan.Helper{From: tip.Tree, Author: c, Text: "fixup! " + c.Subject() + "\n"}
+	if helper.To, err = p.Store.Edit(tip.Tree, staged); err != nil {
+		return err
+	}
+	for _, s := range line[slices.Index(line, p.StretchOf(c.ID)):] {
+		s.Tree = ""
+	}
+	tip.Tree, a.Groups[to].Picks = helper.To, []*object.Commit{c, helper.Put(p.Store)}
+	return nil
+}
+
+// absorber is a draft whose last slot is what is staged.
+type absorber struct {
+	*draft.Draft
+	staged []object.Change
+	parts  []*timeline.Part
+}
+
+func (p *Planner) newAbsorber(ctx context.Context, staged []object.Change) (a absorber, err error) {
+	a.staged = staged
+	if a.Draft, err = p.NewDraft(p.OwnLine(), staged); err != nil {
+		return a, err
+	}
+	if err := a.Prepare(ctx, []int{len(a.Groups)}); err != nil {
+		return a, err
+	}
+	a.parts, err = a.Parts(len(a.Groups))
+	return a, err
+}
+
+func (a absorber) place(part *timeline.Part) (draft.Verdict, error) {
+	j := draft.Judge{Draft: a.Draft, Takes: func(slot int) bool { return !a.IsMerge(slot) }}
+	v, err := j.ByOwner(part)
+	if err == nil && !v.Final() {
+		v, err = j.ByNeighbours(part, timeline.Back)
+	}
+	if err != nil || !v.Final() || v.To == timeline.None && len(v.Candidates) == 1 {
+		return draft.Stays("no commit of the branch owns these lines"), err
+	}
+	if v.To == timeline.None {
+		return v, nil
+	}
+	if reaches, err := a.Reaches(part, v.To); !reaches {
+		return draft.Stays("a merge lies between it and the commit that owns these lines"), err
+	}
+	return v, nil
+}
+
+// likeliest returns the commit to suggest for a part that stays: the last that it
+// may belong to, or that changes its file, or else the last of all.
+func (a absorber) likeliest(part *timeline.Part, v draft.Verdict) int {
+	all := make([]int, len(a.Groups))
+	for slot := range all {
+		all[slot] = slot
+	}
+	ranked := slices.DeleteFunc(slices.Concat(all, a.Touchers(part.Path()), v.Candidates), func(slot int) bool { return slot == part.Slot || a.IsMerge(slot) })
+	return ranked[len(ranked)-1]
+}
+
+func (a absorber) take(slot int, path, reason string) {
+	g := a.Groups[slot]
+	g.Absorbed, g.Reason = slices.Compact(append(g.Absorbed, path)), reason
+}
+
+// finish makes the moves. The tree to end on is the staged one, less what stays staged.
+func (a absorber) finish(ctx context.Context, moves []timeline.Move) (err error) {
+	if len(moves) == 0 {
+		return nil
+	}
+	if err := a.Apply(moves); err != nil {
+		return err
+	}
+	placed := map[string]object.Change{}
+	for _, c := range a.staged {
+		placed[c.Path] = c
+	}
+	for _, c := range a.Changes(len(a.Groups)) {
+		placed[c.Path] = object.Change{Path: c.Path, New: c.Old}
+	}
+	tip := a.Stretch(len(a.Groups) - 1)
+	if tip.Tree, err = a.Store.Edit(tip.Tree, slices.Collect(maps.Values(placed))); err != nil {
+		return err
+	}
+	return a.Finish(ctx)
 }

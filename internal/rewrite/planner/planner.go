@@ -19,8 +19,6 @@ import (
 // Planner is a plan, and what planners need to look into its commits.
 type Planner struct {
 	*plan.Plan
-	// Merged is the newest commit of the base that the branch has.
-	Merged object.ID
 	Repo   *git.Repo
 	Store  *odb.Store
 	Merger *merge.Merger

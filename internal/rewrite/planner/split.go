@@ -29,9 +29,9 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	}
 	selected := map[string]bool{}
 	for _, pattern := range paths {
-		files := selects(changes, pattern)
+		files := Select(changes, pattern)
 		if len(files) == 0 {
-			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).Hint("see what it changes with: git show --stat %s", c.ID.Short())
+			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).Hint("see what it changes with: git show --stat %s", c.KnownAs().Short())
 		}
 		for _, file := range files {
 			selected[file] = true
@@ -43,18 +43,52 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	named := partition(changes, tied, func(file string) bool { return selected[file] })
 	if len(named) == 1 {
 		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
-			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.ID.Short())
+			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.KnownAs().Short())
 	}
-	original := message.Parse(c.Text())
-	label := strings.Join(paths[:min(len(paths), 2)], ", ")
-	first := message.Parse(cmp.Or(words, original.Subject+" ("+label+")"))
-	first.AddTrailers(message.WithoutChangeID(original.Trailers)...)
-	return p.split(c, []piece{{named[true], first.String(), "the named paths"}, {named[false], c.Text(), "the other paths"}})
+	first := firstMessage(c, words, strings.Join(paths[:min(len(paths), 2)], ", "))
+	return p.split(c, []piece{{named[true], first, "the named paths"}, {named[false], c.Text(), "the other paths"}})
 }
 
-// selects returns the changed files at or below a path. Only a path that names
+// SplitHunks makes a commit of some hunks, before one with the rest. pick returns
+// the tree before the commit with those hunks.
+func (p *Planner) SplitHunks(c *object.Commit, words string, pick func(before object.ID) (object.ID, error)) error {
+	if _, err := p.commonStretch([]*object.Commit{c}); err != nil {
+		return err
+	}
+	before, err := p.Store.ParentTree(c)
+	if err != nil {
+		return err
+	}
+	picked, err := pick(before)
+	if err != nil {
+		return err
+	}
+	if picked == before || picked == c.Tree {
+		return failure.Usage.Errorf("a split needs hunks on both sides, and none or all of %s were picked", c.Label()).
+			Hint("answer y for the hunks of the first commit, n for the others, and s or e to cut one finer")
+	}
+	first, err := p.Store.Diff(before, picked)
+	if err != nil {
+		return err
+	}
+	rest, err := p.Store.Diff(picked, c.Tree)
+	if err != nil {
+		return err
+	}
+	return p.split(c, []piece{{first, firstMessage(c, words, "first part"), "the picked hunks"}, {rest, c.Text(), "the other hunks"}})
+}
+
+// firstMessage is for the commit that is split off: the given words, or else the subject with a label.
+func firstMessage(c *object.Commit, words, label string) string {
+	original := message.Parse(c.Text())
+	first := message.Parse(cmp.Or(words, original.Subject+" ("+label+")"))
+	first.AddTrailers(message.WithoutChangeID(original.Trailers)...)
+	return first.String()
+}
+
+// Select returns the changed files at or below a path. Only a path that names
 // none is read as a glob, since real names such as [id].tsx look like one.
-func selects(changes []object.Change, pattern string) []string {
+func Select(changes []object.Change, pattern string) []string {
 	var literal, globbed []string
 	for _, c := range changes {
 		if pattern == "." || strings.HasPrefix(c.Path+"/", pattern+"/") {
@@ -90,7 +124,7 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 	})
 	if len(dirs) == 1 {
 		return failure.Usage.Errorf("all that %s changes is in one directory, or moves to it", c.Label()).
-			Hint("split it by paths: git zerg rewrite split %s PATH...", c.ID.Short())
+			Hint("split it by paths: git zerg rewrite split %s PATH...", c.KnownAs().Short())
 	}
 	var pieces []piece
 	m := message.Parse(c.Text())
@@ -116,8 +150,8 @@ func (p *Planner) splittable(c *object.Commit) ([]object.Change, ties, error) {
 		return nil, nil, err
 	}
 	if len(changes[0]) < 2 {
-		return nil, nil, failure.Usage.Errorf("%s changes fewer than two files, and split works on whole files", c.Label()).
-			Hint("to split a file's hunks, use `git rebase -i` and `git add -p`")
+		return nil, nil, failure.Usage.Errorf("%s changes fewer than two files", c.Label()).
+			Hint("to pick its hunks, run: git zerg rewrite split -p %s", c.KnownAs().Short())
 	}
 	tied, err := p.findTies(changes[0])
 	return changes[0], tied, err

@@ -217,8 +217,8 @@ func isMarker(line string) bool {
 		strings.TrimRight(line, "\r\n") == "======="
 }
 
-// Clear takes the scene out of the work tree, with all that was done to resolve it, and returns to a branch.
-func (t Tree) Clear(ctx context.Context, s *Scene, branch string) error {
+// Clear takes the scene out of the work tree, with all that was done to resolve it.
+func (t Tree) Clear(ctx context.Context, s *Scene) error {
 	if err := t.Repo.ClearRerere(ctx); err != nil {
 		return err
 	}
@@ -240,11 +240,25 @@ func (t Tree) Clear(ctx context.Context, s *Scene, branch string) error {
 			tree, err = t.Repo.IndexTree(ctx)
 		}
 	}
+	if err != nil {
+		return err
+	}
+	return t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
+}
+
+// Return puts HEAD back on a branch that it left at one commit. The branch is
+// now at another if someone has moved it, and at none if it was deleted.
+func (t Tree) Return(ctx context.Context, branch string, left, now object.ID) error {
+	reason := "zerg: return to " + branch
+	if now == "" {
+		return t.Repo.DetachHead(ctx, left, reason)
+	}
+	ends, err := t.Store.Commits([]object.ID{left, now})
 	if err == nil {
-		err = t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
+		err = t.switchTrees(ctx, ends[0].Tree, ends[1].Tree, git.IndexAndFiles)
 	}
 	if err != nil {
 		return err
 	}
-	return t.Repo.AttachHead(ctx, branch, "zerg: return to "+branch)
+	return t.Repo.AttachHead(ctx, branch, reason)
 }

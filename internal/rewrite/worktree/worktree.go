@@ -7,6 +7,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,8 @@ const noteFormat = 1
 // Update takes a work tree from one tree to another.
 type Update struct {
 	Format int `json:"format"`
+	// Entry is the ref of the log entry, which exists once the refs have moved.
+	Entry string `json:"entry"`
 	// Branch is the branch that is checked out afterwards, and Tip is its commit then.
 	Branch git.Name  `json:"branch"`
 	Tip    object.ID `json:"tip"`
@@ -56,13 +59,15 @@ func (e *InTheWay) Error() string {
 
 // Try fails where Apply would. The repository need not have the new trees yet.
 func (t Tree) Try(ctx context.Context, u Update) error {
+	if fresh, err := t.Store.Fresh([]object.ID{u.Files, u.Index}); err != nil || len(fresh) == 0 {
+		return cmp.Or(err, t.try(ctx, u))
+	}
 	return t.Store.Lend([]object.ID{u.Files, u.Index}, func(lent *git.Repo) error {
-		return Tree{t.Repo.WithObjectsOf(lent), t.Store}.TryStored(ctx, u)
+		return Tree{t.Repo.WithObjectsOf(lent), t.Store}.try(ctx, u)
 	})
 }
 
-// TryStored is Try for trees that the repository has.
-func (t Tree) TryStored(ctx context.Context, u Update) error {
+func (t Tree) try(ctx context.Context, u Update) error {
 	if err := t.switchTrees(ctx, u.From, u.Files, git.Trial); err != nil {
 		return err
 	}

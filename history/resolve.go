@@ -1,0 +1,169 @@
+package history
+
+import (
+	"context"
+	"errors"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+// Resolve puts the conflict at which the last operation stopped in the work tree,
+// on a detached HEAD, with markers and index stages. The result is [Paused].
+//
+// Of opts, it and [Continue] and [Abort] heed Dir, Wait, Output, Warn and Progress.
+func Resolve(ctx context.Context, opts Options) (*Result, error) {
+	result, err := withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
+		if s.isShowing() {
+			s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
+			return s.result, nil
+		}
+		return s.resume(ctx)
+	})
+	if stopped, ok := errors.AsType[*ConflictError](err); ok && stopped.Result.Outcome == Paused {
+		return stopped.Result, nil
+	}
+	return result, err
+}
+
+// Continue takes the resolution from the index, and goes on with the paused
+// operation. At another conflict it pauses again, with a [*ConflictError].
+func Continue(ctx context.Context, opts Options) (*Result, error) {
+	return withStored(ctx, opts, []string{git.PausedFile}, func(s *session) (*Result, error) {
+		if s.isShowing() {
+			tree, err := s.files().Resolution(ctx, s.op.Scene)
+			if errors.Is(err, ErrConflict) {
+				s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
+				return nil, &ConflictError{s.result, err}
+			}
+			if err != nil {
+				return nil, err
+			}
+			// The answer is stored before it leaves the work tree, so that no crash asks for it again.
+			s.op.Resolutions, s.op.Shown = append(s.op.Resolutions, merge.Resolution{Sides: s.op.Scene.Sides, Tree: tree}), false
+			if err := s.savePaused(ctx); err != nil {
+				return nil, err
+			}
+		}
+		return s.resume(ctx)
+	})
+}
+
+// Abort gives up the paused operation, and puts the work tree back as it was.
+func Abort(ctx context.Context, opts Options) (*Result, error) {
+	return withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
+		if err := s.leaveScene(ctx); err != nil {
+			return nil, err
+		}
+		s.result.Outcome = Aborted
+		return s.result, s.forget(ctx)
+	})
+}
+
+// withStored runs f on the operation in the first of the files that exists, with its feature locked.
+func withStored(ctx context.Context, opts Options, files []string, f func(*session) (*Result, error)) (*Result, error) {
+	repo, err := git.Open(ctx, opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	op, err := findStored(repo, files)
+	if err != nil {
+		return nil, err
+	}
+	s := newSession(op, op.options(opts))
+	defer s.close()
+	s.repo = repo
+	if err := s.takeLock(ctx, op.branch()); err != nil {
+		return nil, err
+	}
+	// Whoever had the lock may have finished it.
+	if s.op, err = findStored(repo, files); err != nil {
+		return nil, err
+	}
+	if err := s.openStore(ctx); err != nil {
+		return nil, err
+	}
+	s.result.Branch, s.result.OldTip, s.result.NewTip = op.branch(), string(op.Tip), string(op.Tip)
+	return f(s)
+}
+
+func findStored(repo *git.Repo, files []string) (*operation, error) {
+	for _, file := range files {
+		if op, err := readOperation(repo, file); op != nil || err != nil {
+			return op, err
+		}
+	}
+	if stopped, _ := readOperation(repo, stoppedFile); stopped != nil {
+		return nil, failure.Failed.Errorf("the conflict of the last %s is not in the work tree yet", stopped.Command).Hint("put it there with `git zerg resolve`")
+	}
+	if err := repo.RefusePaused("", repo.Branch); err != nil {
+		return nil, err
+	}
+	return nil, failure.Failed.Errorf("no operation has stopped at a conflict here").Hint("for a rebase or a merge of git's own, see: git status")
+}
+
+func (s *session) files() worktree.Tree { return worktree.Tree{Repo: s.repo, Store: s.store} }
+
+// isShowing reports whether the conflict is in the work tree. If HEAD is on a branch, the user has left it.
+func (s *session) isShowing() bool { return s.op.Shown && s.repo.Branch == "" }
+
+// leaveScene takes the conflict out of the work tree, and returns to the branch.
+func (s *session) leaveScene(ctx context.Context) error {
+	scene := s.op.Scene
+	if scene == nil {
+		return nil
+	}
+	if s.repo.Branch == "" {
+		tip := s.refs[git.BranchPrefix+s.op.branch()].ID
+		if err := s.files().Clear(context.WithoutCancel(ctx), scene); err != nil {
+			return failure.WithHint(s.explainInTheWay(s.repo, err), "no branch has moved, and the operation is still paused")
+		}
+		if err := s.files().Return(context.WithoutCancel(ctx), s.op.branch(), s.op.Tip, tip); err != nil {
+			return s.explainInTheWay(s.repo, err)
+		}
+	} else if tip, err := s.store.Commit(s.op.Tip); err == nil && tip.Tree != scene.Index && s.op.Shown {
+		staged := s.store.Throwaway(scene.Index, "what was staged", tip.ID)
+		if err := s.store.Write(append(scene.Trees(), staged.ID)); err != nil {
+			return err
+		}
+		s.warnf("you left the conflict with plain git; if changes that you had staged before it are missing, get them back with: git cherry-pick -n %s", staged.ID)
+	}
+	s.op.Scene, s.op.Shown = nil, false
+	return s.writeOperation(git.PausedFile)
+}
+
+// resume runs the operation again, with all its answers so far.
+func (s *session) resume(ctx context.Context) (*Result, error) {
+	if err := s.leaveScene(ctx); err != nil {
+		return nil, err
+	}
+	op, ctx := s.op, s.lock.Context(ctx)
+	if s.repo.Branch != "" && s.repo.Branch != op.branch() {
+		return nil, failure.Failed.Errorf("the %s ran on %s, and you are on %s", op.Command, op.branch(), s.repo.Branch).
+			Hint("go on with `git switch %s && git zerg resolve`, or give it up with `git zerg abort`", phrase.Quote(op.branch()))
+	}
+	if op.Sync == nil && s.refs[git.BranchPrefix+op.branch()].ID != op.Tip {
+		return nil, failure.Moved.Errorf("%s has moved since the %s stopped", op.branch(), op.Command).Hint("give it up with `git zerg abort`, and then start it again")
+	}
+	result, err := op.run(ctx, s.opts)
+	if _, stopped := errors.AsType[*ConflictError](err); err != nil && !stopped && len(op.Resolutions) > 0 {
+		err = failure.WithHint(err, "your resolution is kept: go on with `git zerg continue`, or give it up with `git zerg abort`")
+	}
+	return result, err
+}
+
+// run starts a stored operation.
+func (op *operation) run(ctx context.Context, opts Options) (*Result, error) {
+	switch {
+	case op.Sync != nil:
+		return runSync(ctx, op, opts)
+	case op.Script != "":
+		return runRewrite(ctx, op, opts, func(r *rewrite) error { return r.loadStored(ctx) })
+	case op.To != "":
+		return runMove(ctx, op, opts)
+	}
+	return runDrop(ctx, op, opts)
+}

@@ -1,0 +1,275 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
+	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
+	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
+	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+// restacker moves the branches of a stack, parents first, and gathers all the moves in one change.
+type restacker struct {
+	*session
+	forest  *stack.Forest
+	planner *catchup.Planner
+	change  *change
+	// usual is the base that needs no record.
+	usual string
+	// tips holds the new tip of each branch that has moved.
+	tips   map[*stack.Branch]object.ID
+	landed map[*stack.Branch]bool
+	told   []BranchResult
+	tookIn []object.ID
+	// busy holds the branches that work trees have, by full name, and tops says where.
+	busy map[string]bool
+	tops map[string]string
+}
+
+func (s *session) newRestacker(ctx context.Context, trunk string, c *change) (*restacker, error) {
+	k := &restacker{session: s, change: c, tips: map[*stack.Branch]object.ID{}, landed: map[*stack.Branch]bool{}}
+	maker, err := s.lineMaker()
+	if err != nil {
+		return nil, err
+	}
+	if k.forest, err = stack.Read(ctx, s.repo, s.refs, s.repo.Branch, trunk); err != nil {
+		return nil, err
+	}
+	k.planner = catchup.New(maker, k.forest)
+	usual, _ := s.repo.ResolveBase(ctx, s.refs, "") // if there is none, every base is recorded
+	k.usual = usual.Branch
+	if k.tops, err = s.workTreeTops(ctx); err == nil && s.repo.HasLinkedWorkTrees() {
+		k.busy, err = s.repo.BusyBranches(ctx)
+	}
+	return k, err
+}
+
+func (s *session) newChange() *change {
+	return &change{Entry: oplog.Entry{Branch: git.BranchPrefix + s.repo.Branch}}
+}
+
+func (k *restacker) tipOf(b *stack.Branch) object.ID { return cmp.Or(k.tips[b], b.Tip) }
+
+// parentOf returns where a branch belongs: on the nearest branch below it that has not landed, or on its trunk.
+func (k *restacker) parentOf(b *stack.Branch) (name, label string, tip object.ID) {
+	for below := b.Parent; below != nil; below = below.Parent {
+		if !k.landed[below] {
+			return below.Name, below.Name, k.tipOf(below)
+		}
+	}
+	return b.Trunk.Name, b.Trunk.Label(), b.Trunk.Tip
+}
+
+// catchUp puts a branch on its parent's tip, unless it has landed or has to stay.
+func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) error {
+	parent, label, onto := k.parentOf(b)
+	told := BranchResult{Name: b.Name, Parent: parent, State: BranchUnchanged, OldTip: string(b.Tip), NewTip: string(b.Tip)}
+	defer func() { k.told = append(k.told, told.withLists()) }()
+	landed, err := k.planner.HasLanded(ctx, b)
+	if err != nil {
+		return err
+	}
+	if !landed && (tidy || !k.forest.StandsOn(b, onto) || k.planner.HasTheirs(b)) {
+		if told.Reason, err = k.whyItStays(ctx, b.Name); told.Reason != "" || err != nil {
+			k.skip(&told)
+			return err
+		}
+	}
+	move, err := k.planner.Move(ctx, b, onto, label)
+	if err != nil {
+		return err
+	}
+	reasons := restateReasons{named: landingReasons(move, b.Trunk, label)}
+	if move.Line == nil {
+		k.landed[b], told.State = true, BranchLanded
+		told.Before, told.Steps = exportAll(move.Before), takenSteps(move, nil, reasons)
+		for _, c := range move.Before {
+			told.Steps = append(told.Steps, newStep(ActionDrop, c, reasons.named[c.ID]))
+		}
+		return nil
+	}
+	if told.Reason, err = k.whatIsInTheWay(ctx, b.Name, b.Tip, move.Line.Tip); told.Reason != "" || err != nil {
+		k.skip(&told)
+		return err
+	}
+	r := &rewrite{session: k.session, original: move.Before, reasons: reasons}
+	if err := k.rebuild(ctx, r, b, move.Line, tidy, &told); err != nil {
+		return err
+	}
+	told.Steps = append(takenSteps(move, r.holders, reasons), told.Steps...)
+	if move.TookIn != "" {
+		k.tookIn = append(k.tookIn, move.TookIn)
+	}
+	if b.Trunk.Ref != "" || b.Parent != nil {
+		k.record(b.Name, b.Record.On(parent, k.forkOf(b, parent, onto), k.usual))
+	}
+	return nil
+}
+
+// forkOf returns the fork to record. On a trunk there is none.
+func (k *restacker) forkOf(b *stack.Branch, parent string, onto object.ID) object.ID {
+	if parent == b.Trunk.Name {
+		return ""
+	}
+	return onto
+}
+
+func (k *restacker) record(branch string, record stack.Record) {
+	k.change.Config = append(k.change.Config, record.Changes(k.repo.Config, branch)...)
+}
+
+func (k *restacker) skip(told *BranchResult) {
+	if told.State = BranchSkipped; told.Reason != "" {
+		k.warnf("%s stays as it is, because %s; a later sync will catch it up", told.Name, told.Reason)
+	}
+}
+
+// rebuild writes the commits of a branch that has been restated, and adds its move to the change.
+func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, line *linear.Line, tidy bool, told *BranchResult) error {
+	if err := r.restate(line); err != nil {
+		return err
+	}
+	if tidy {
+		if err := r.planTidy(ctx); err != nil {
+			return err
+		}
+		r.planner.FollowTargets()
+	}
+	if r.untouched() && line.Tip == b.Tip {
+		told.Before, told.After = exportAll(r.original), exportAll(r.original)
+		told.Left = k.leftOn(b, r.describeLeft(nil))
+		return nil
+	}
+	k.askForTags(ctx)
+	if err := k.verifyRebase(ctx, k.rebaseArgs(b)...); err != nil {
+		return err
+	}
+	written, err := r.write(ctx)
+	if err != nil {
+		return err
+	}
+	described := r.describe(written)
+	k.tips[b] = cmp.Or(written.Places[line.Tip], line.Tip)
+	told.Before, told.After, told.Steps, told.Left = described.Before, described.After, described.Steps, k.leftOn(b, described.Left)
+	told.State, told.NewTip = BranchMoved, string(k.tips[b])
+	k.change.moveBranch(b.Name, b.Tip, k.tips[b])
+	k.change.rewritten = append(k.change.rewritten, r.pairs(written)...)
+	k.change.replace(r.replaced())
+	return nil
+}
+
+// rebaseArgs are what git gives the pre-rebase hook: the upstream and, unless it is the current one, the branch.
+func (k *restacker) rebaseArgs(b *stack.Branch) []string {
+	_, label, _ := k.parentOf(b)
+	if b.Name != k.repo.Branch {
+		return []string{label, b.Name}
+	}
+	return []string{label}
+}
+
+// leftOn makes the hints for another branch work from this one.
+func (k *restacker) leftOn(b *stack.Branch, left []Left) []Left {
+	for i := range left {
+		switch top := k.tops[b.Name]; {
+		case b.Name == k.repo.Branch:
+		case top != "":
+			left[i].Hint = "cd " + phrase.Quote(top) + " && " + left[i].Hint
+		default:
+			left[i].Hint = "git switch " + phrase.Quote(b.Name) + " && " + left[i].Hint
+		}
+	}
+	return left
+}
+
+// whyItStays says why a branch that another work tree has cannot move. If it can, its feature is locked.
+func (k *restacker) whyItStays(ctx context.Context, branch string) (string, error) {
+	top := k.tops[branch]
+	switch {
+	case branch == k.repo.Branch:
+		return "", nil
+	case k.repo.RefusePaused("", branch) != nil:
+		return "an operation on it is paused at a conflict", nil
+	case !k.busy[git.BranchPrefix+branch]:
+		return "", nil
+	case top == "":
+		return "another work tree is rebasing it", nil
+	}
+	where := "it is checked out in " + top
+	tree, err := k.workTree(ctx, branch, top)
+	if err != nil {
+		return where + ", which cannot be opened", ctx.Err()
+	}
+	if k.lock != nil {
+		if taken, err := k.lock.TryExtend(ctx, []string{branch}, k.lockOptions()); err != nil || taken[branch] != nil {
+			return where + ", whose feature is locked", err
+		}
+	}
+	if _, err := tree.Repo.CurrentBranch(ctx); err != nil {
+		return where + ", where git is in the middle of something", ctx.Err()
+	}
+	if clean, err := tree.Repo.IsClean(ctx); !clean || err != nil {
+		return where + ", which has uncommitted changes", ctx.Err()
+	}
+	return "", nil
+}
+
+// whatIsInTheWay finds untracked files that keep another work tree from following its branch.
+func (k *restacker) whatIsInTheWay(ctx context.Context, branch string, from, to object.ID) (string, error) {
+	if branch == k.repo.Branch || k.tops[branch] == "" || from == to {
+		return "", nil
+	}
+	ends, err := k.store.Commits([]object.ID{from, to})
+	if err != nil {
+		return "", err
+	}
+	tree, err := k.workTree(ctx, branch, k.tops[branch])
+	if err == nil {
+		err = tree.Try(ctx, worktree.Update{From: ends[0].Tree, Files: ends[1].Tree, Index: ends[1].Tree})
+	}
+	if blocked, ok := errors.AsType[*worktree.InTheWay](err); ok {
+		return "it is checked out in " + k.tops[branch] + ", where " + blocked.Error(), nil
+	}
+	return "", err
+}
+
+// lockMoved locks every branch that the change moves.
+func (k *restacker) lockMoved(ctx context.Context) error {
+	return k.lockBranches(ctx, k.otherBranchesIn(k.change.Refs))
+}
+
+func (s *session) otherBranchesIn(updates []git.RefUpdate) (names []string) {
+	for _, u := range updates {
+		if name := shortName(u.Name); name != u.Name && name != s.repo.Branch {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// finish reports the branches, and makes the change.
+func (k *restacker) finish(ctx context.Context) error {
+	k.result.Branches = k.told
+	if i := slices.IndexFunc(k.told, func(b BranchResult) bool { return b.Name == k.repo.Branch }); i >= 0 {
+		b := k.told[i]
+		k.result.Base, k.result.NewTip = b.Parent, b.NewTip
+		k.result.Before, k.result.After, k.result.Steps, k.result.Left = b.Before, b.After, b.Steps, b.Left
+	}
+	if len(k.change.Refs) == 0 {
+		if k.opts.DryRun {
+			return nil
+		}
+		return k.repo.ChangeConfig(ctx, k.change.Config...)
+	}
+	if err := k.lockMoved(ctx); err != nil {
+		return err
+	}
+	return k.publish(ctx, k.change)
+}

@@ -1,0 +1,124 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
+	"github.com/git-zerg/git-zerg/internal/stack"
+)
+
+// fetch brings the refs up to date with the trunk's remote and the branch's. A
+// dry run gets the commits, and moves no ref. A sync that goes on after a conflict
+// works with what it saw at first, so that the answers still fit.
+func (s *session) fetch(ctx context.Context) (err error) {
+	for ref, id := range s.op.Seen {
+		s.refs[string(ref)] = git.Ref{ID: id}
+	}
+	if s.op.Sync.NoFetch || s.op.resumed {
+		return nil
+	}
+	base, _ := s.repo.ResolveBase(ctx, s.refs, s.opts.Base) // it may come with the fetch
+	branches := []string{cmp.Or(base.Branch, s.opts.Base, "main")}
+	for _, ref := range s.refs.Under(git.BranchPrefix) {
+		_, upstream := s.repo.Config.Upstream(shortName(ref))
+		branches = append(branches, shortName(ref), cmp.Or(upstream, branches[0]))
+	}
+	slices.Sort(branches)
+	remotes := s.remotesToFetch(base)
+	for _, remote := range remotes {
+		s.progress("", 0, 0) // git may ask for a password
+		var seen git.Refs
+		if s.opts.DryRun {
+			seen, err = s.repo.Peek(ctx, remote, slices.Compact(branches))
+		} else {
+			err = s.repo.Fetch(ctx, remote, slices.Compact(branches))
+		}
+		if err != nil {
+			return fetchFailure(remote, err)
+		}
+		maps.Copy(s.refs, seen)
+	}
+	if len(remotes) > 0 && !s.opts.DryRun {
+		if s.refs, err = s.repo.Refs(ctx); err == nil {
+			s.tip, err = s.refs.Tip(s.repo.Branch)
+		}
+	}
+	return err
+}
+
+func (s *session) remotesToFetch(base git.Base) (names []string) {
+	all := s.repo.Config.Remotes()
+	for _, remote := range all {
+		name := remote.Name
+		isTrunks := name == s.repo.Config.RemoteOf(s.repo.Authority(s.refs, base)) || name == "upstream" || len(all) == 1
+		if isTrunks || slices.Contains(s.remotesOf(s.repo.Branch), name) || s.refs[git.RemotePrefix+name+"/"+s.repo.Branch].ID != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// remotesOf lists the remotes that a branch may be pushed to, the likeliest first.
+func (s *session) remotesOf(branch string) []string {
+	config := s.repo.Config
+	tracked, _ := config.Upstream(branch)
+	return slices.DeleteFunc([]string{config.Get("branch." + branch + ".pushRemote"), config.Get("remote.pushDefault"), tracked, "origin"},
+		func(name string) bool { return name == "" || name == "." })
+}
+
+func fetchFailure(remote string, err error) error {
+	kind := failure.KindOf(err)
+	if errors.Is(err, git.ErrDenied) {
+		kind = failure.Auth
+	}
+	return kind.Errorf("cannot fetch from %s: %w", remote, err).Hint("to go on with what was fetched before, run: git zerg sync --no-fetch")
+}
+
+// remoteCopies finds each branch on the remote where the user put it.
+func (k *restacker) remoteCopies(ctx context.Context, branches []*stack.Branch) map[*stack.Branch]catchup.Remote {
+	copies := map[*stack.Branch]catchup.Remote{}
+	k.op.Seen = map[git.Name]object.ID{}
+	see := func(ref string) {
+		if k.repo.Config.RemoteOf(ref) != "" {
+			k.op.Seen[git.Name(ref)] = k.refs[ref].ID
+		}
+	}
+	for _, b := range branches {
+		see(b.Trunk.Ref)
+		if remote, ok := k.remoteCopy(ctx, b); ok && !b.RemoteOnly {
+			copies[b] = remote
+			see(remote.Ref)
+		}
+	}
+	return copies
+}
+
+func (k *restacker) remoteCopy(ctx context.Context, b *stack.Branch) (catchup.Remote, bool) {
+	remotes := k.remotesOf(b.Name)
+	for _, other := range k.repo.Config.Remotes() {
+		if !slices.Contains(remotes, other.Name) && k.repo.WasPushedTo(ctx, k.refs, b.Name, other.Name, b.Name) {
+			remotes = append(remotes, other.Name)
+		}
+	}
+	for _, remote := range remotes {
+		if len(k.refs.Under(git.RemotePrefix+remote+"/")) == 0 {
+			continue
+		}
+		name := k.repo.RemoteBranch(ctx, k.refs, remote, b.Name).Name
+		if _, isTrunk := k.forest.Trunks[name]; isTrunk || name == b.ParentName() {
+			name = b.Name
+		}
+		if ref := git.RemotePrefix + remote + "/" + name; k.refs[ref].ID != "" {
+			tracked := k.refs[git.BranchPrefix+b.Name].Upstream == ref || b.Record.PullRequest > 0
+			return catchup.Remote{Ref: ref, Tip: k.refs[ref].ID, Tracked: tracked}, true
+		}
+	}
+	return catchup.Remote{}, false
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+func (a *app) stackCommand() *cobra.Command {
+	var opts history.StackOptions
+	cmd := &cobra.Command{
+		Use:   "stack",
+		Short: "Show the stack of branches",
+		Long: `Draw the current branch's stack: each branch with its size, its pull request, and
+whether it needs a sync or a push. On the trunk, draw every stack.
+
+A stack is branches that start from one another. There is nothing to set up, and
+no network is needed.`,
+		Example: `  git zerg stack
+  git zerg stack split    cut this branch into a stack
+  git zerg pr --stack     a pull request for each branch`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := refuseEmpty(cmd, "base"); err != nil {
+				return err
+			}
+			stacks, err := history.Stack(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			return result(a.printer, stacks, func() []line { return drawStacks(stacks) })
+		},
+	}
+	cmd.Flags().StringVarP(&opts.Base, "base", "B", "", "the `trunk` that the stack stands on (default: detected)")
+	cmd.Flags().BoolVar(&opts.All, "all", false, "draw every stack")
+	cmd.AddCommand(a.stackSplitCommand())
+	return cmd
+}
+
+func (a *app) stackSplitCommand() *cobra.Command {
+	var opts history.Options
+	cmd := &cobra.Command{
+		Use:   "split [COMMIT...]",
+		Short: "Cut a large branch into a stack",
+		Long: `Start a new branch after each named commit or, with none named, cut the branch into
+the fewest parts that are within zerg.sizeWarning. No commit changes. The new
+branches are named from their subjects, and the top one keeps its name.`,
+		Example: `  git zerg stack split -n
+  git zerg stack split HEAD~4 HEAD~2`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := refuseEmpty(cmd, "base"); err != nil {
+				return err
+			}
+			return a.report(a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+				return history.SplitStack(cmd.Context(), opts, args)
+			}))
+		},
+	}
+	cmd.Flags().StringVarP(&opts.Base, "base", "B", "", "the `trunk` that the stack stands on (default: detected)")
+	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "show the result and change nothing")
+	return cmd
+}
+
+// drawStacks draws a tree for each trunk, with the facts about its branches in columns.
+func drawStacks(stacks *history.Stacks) []line {
+	trunks := []string{stacks.Trunk}
+	for _, b := range stacks.Branches {
+		if !slices.Contains(trunks, b.Parent) && !slices.ContainsFunc(stacks.Branches, func(other history.StackBranch) bool { return other.Name == b.Parent }) {
+			trunks = append(trunks, b.Parent)
+		}
+	}
+	var rows []stackRow
+	for _, trunk := range trunks {
+		if above := rowsAbove(stacks.Branches, trunk, ""); len(above) > 0 || len(trunks) == 1 {
+			rows = append(append(rows, stackRow{name: trunk}), above...)
+		}
+	}
+	var nameWidth, sizeWidth int
+	for _, row := range rows {
+		nameWidth, sizeWidth = max(nameWidth, columns(row.lead+row.name)), max(sizeWidth, columns(row.size()))
+	}
+	var lines []line
+	for _, row := range rows {
+		lines = append(lines, row.draw(nameWidth, sizeWidth))
+	}
+	return append(lines, stackAdvice(stacks.Branches)...)
+}
+
+type stackRow struct {
+	lead, name string
+	branch     *history.StackBranch // nil for a trunk
+}
+
+func rowsAbove(branches []history.StackBranch, parent, margin string) (rows []stackRow) {
+	children := slices.DeleteFunc(slices.Clone(branches), func(b history.StackBranch) bool { return b.Parent != parent })
+	for i, b := range children {
+		lead, below := "├ ", "│ "
+		if i == len(children)-1 {
+			lead, below = "└ ", "  "
+		}
+		rows = append(append(rows, stackRow{margin + lead, b.Name, &b}), rowsAbove(branches, b.Name, margin+below)...)
+	}
+	return rows
+}
+
+func (r stackRow) size() string {
+	if r.branch == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s, +%d -%d", phrase.Count(r.branch.Commits, "commit"), r.branch.Added, r.branch.Deleted)
+}
+
+func (r stackRow) draw(nameWidth, sizeWidth int) line {
+	b := r.branch
+	if b == nil {
+		return line{plain("  " + r.name)}
+	}
+	mark, name := plain("  "), plain(r.name)
+	if b.Current {
+		mark, name = green("* "), bold(r.name)
+	}
+	var facts line
+	if b.PullRequest != nil {
+		facts = append(facts, cyan(fmt.Sprintf("  #%d", *b.PullRequest)))
+	}
+	switch {
+	case b.Landed:
+		facts = append(facts, green("  landed"))
+	case b.NeedsSync:
+		facts = append(facts, yellow("  needs a sync"))
+	case b.NeedsPush:
+		facts = append(facts, yellow("  needs a push"))
+	}
+	size := r.size()
+	if len(facts) > 0 {
+		size = pad(size, sizeWidth)
+	}
+	return append(line{mark, dim(r.lead), name, plain(strings.Repeat(" ", nameWidth-columns(r.lead+r.name)+2)), dim(size)}, facts...)
+}
+
+// stackAdvice names the next command, if the user is on one of the branches and it would serve them all.
+func stackAdvice(branches []history.StackBranch) []line {
+	some := func(is func(history.StackBranch) bool) bool { return slices.ContainsFunc(branches, is) }
+	bottoms := slices.DeleteFunc(slices.Clone(branches), func(b history.StackBranch) bool {
+		return some(func(other history.StackBranch) bool { return other.Name == b.Parent })
+	})
+	sync, isOn := "git zerg sync", len(bottoms) == 1 && some(func(b history.StackBranch) bool { return b.Current })
+	if !isOn {
+		sync += " --all"
+	}
+	switch {
+	case some(func(b history.StackBranch) bool { return b.Landed }):
+		return []line{{}, {plain("To catch up, and delete what has landed: "), bold(sync + " --prune")}}
+	case some(func(b history.StackBranch) bool { return b.NeedsSync }):
+		return []line{{}, {plain("To catch up: "), bold(sync)}}
+	case isOn && some(func(b history.StackBranch) bool { return b.NeedsPush }):
+		return []line{{}, {plain("To push, and open or update the pull requests: "), bold("git zerg pr --stack")}}
+	}
+	return nil
+}
+
+func (v view) splitPreview() (lines []line) {
+	if len(v.Branches) == 0 {
+		return []line{{plain("Nothing to split: "), bold(v.Branch), plain(" is within zerg.sizeWarning, or is one commit. To cut it anyway, name the commits to cut after.")}}
+	}
+	for _, b := range v.Branches {
+		lines = append(lines, line{bold(b.Name), plain(" on " + b.Parent)})
+		for _, c := range b.After {
+			lines = append(lines, v.commit(yellow(short(c.ID)), c.Subject))
+		}
+	}
+	if lines = append(lines, line{}); v.Outcome != history.Previewed {
+		lines = append(lines, line{plain("To open a pull request for each: "), bold("git zerg pr --stack")})
+	}
+	return append(lines, v.howToGoOn("No commit changes. "))
+}
