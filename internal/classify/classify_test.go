@@ -67,7 +67,7 @@ func TestBranch(t *testing.T) {
 	const (
 		base   = "base | f=1 2 3 4 5 6"
 		first  = "Add x and y | f=1 x y 2 3 4 5 6"
-		reason = "\n\nThe old way was simple, but far too slow on large inputs."
+		reason = "\n\nThe old way was simple, but far too slow on large inputs. This one needs no second pass."
 		web    = " by GitHub <noreply@github.com>"
 	)
 	roles := map[Role]string{Real: "real", Merge: "merge", Marked: "marked", Noise: "noise", FollowUp: "follows", Empty: "empty", Cancelled: "cancelled"}
@@ -78,6 +78,7 @@ func TestBranch(t *testing.T) {
 		{"follows0", []string{"Use z | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"Use z | f=1 x y 2 3 4 z 6"}},
 		{"real", []string{"Use z" + reason + " | f=1 x z 2 3 4 5 6"}},
+		{"follows0", []string{"Use z\n\nThat is what the rest of the code calls it. | f=1 x z 2 3 4 5 6"}},
 		{"follows0", []string{"fix: use z" + reason + " | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"f: fix y" + reason + "\n\nSigned-off-by: A <a@b> | f=1 x z 2 3 4 5 6"}},
 		{"real", []string{"Add more | f=1 x a b c d e f 2 3 4 5 6"}},

@@ -69,7 +69,12 @@ func weigh(f facts) (points int, evidence string) {
 	return points, cmp.Or(strings.Join(reasons, "; "), "repairs the branch's own work")
 }
 
-func (f facts) explained() bool { return len(strings.Fields(f.message.Prose)) >= 8 }
+// explained reports whether the body argues for the change. One sentence on a line
+// or two is only a remark.
+func (f facts) explained() bool {
+	words := len(strings.Fields(f.message.Prose))
+	return words >= 15 || words >= 8 && (f.added+f.removed > 4 || f.signedOff())
+}
 
 func (f facts) signedOff() bool {
 	return slices.ContainsFunc(f.message.Trailers, func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") })

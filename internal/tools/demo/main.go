@@ -32,7 +32,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	for _, line := range []string{"git zerg rewrite", "git log -1 --format=%B HEAD~2", "git zerg pr", "git zerg pr"} {
+	for _, line := range []string{"git zerg rewrite", "git log -1 --format=%B HEAD~3", "git zerg pr", "git zerg pr"} {
 		fmt.Printf("\n$ %s\n", line)
 		cmd := shell(line)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
@@ -59,7 +59,7 @@ func setUp(checkout, dir string, server *forgetest.Server) (func(line string) *e
 	}
 	env = append(env, "GITHUB_API_URL="+server.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
 		"GIT_COMMITTER_DATE=1767268800 +0000", "GIT_PAGER=cat", "TERM="+os.Getenv("TERM"), "NO_COLOR="+os.Getenv("NO_COLOR"))
-	build := exec.Command("sh", "-ec", `sh testdata/messy-branch.sh "$1"; git init -q --bare -b main "$2"
+	build := exec.Command("sh", "-ec", `sh testdata/demo-branch.sh "$1"; git init -q --bare -b main "$2"
 		git -C "$1" remote add origin "$2"; git -C "$1" push -q origin main`, "sh", clone, bare)
 	build.Dir, build.Env = checkout, env
 	if out, err := build.CombinedOutput(); err != nil {
