@@ -144,7 +144,7 @@ func Save(ctx context.Context, opts Options, path string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return s.runLocked(ctx, nil, func(ctx context.Context, refs git.Refs) (Result, error) { return s.save(ctx, refs, path) })
+	return s.runLocked(ctx, func(ctx context.Context, refs git.Refs) (Result, error) { return s.save(ctx, refs, path) })
 }
 
 // Submit pushes the branch, and creates its pull request or updates the open
@@ -154,12 +154,8 @@ func Submit(ctx context.Context, opts Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if s.online = true; !opts.Stack {
-		return s.runLocked(ctx, nil, s.submit)
+	if s.online = true; opts.Stack {
+		return s.runLocked(ctx, s.submitStack)
 	}
-	branches, err := s.stackBranches(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	return s.runLocked(ctx, branches, s.submitStack)
+	return s.runLocked(ctx, s.submit)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -38,7 +39,8 @@ type session struct {
 	repo      *git.Repo
 	route     *route.Route
 	branch    string
-	headOwner string // the OWNER of Options.Head
+	others    []string // the branches of its stack, with Options.Stack
+	headOwner string   // the OWNER of Options.Head
 	feature   string
 	online    bool       // whether the server may be asked
 	lock      *lock.Lock // nil in a preview
@@ -46,8 +48,8 @@ type session struct {
 	warnings  []string
 }
 
-// open finds the repository and the branch. It reads no ref yet, because refs
-// are read under the lock.
+// open finds the repository and the branch. Refs are read under the lock, so it
+// looks at them only to tell which branches a stack has to lock.
 func open(ctx context.Context, opts Options) (*session, error) {
 	repo, err := git.Open(ctx, opts.Dir)
 	if err != nil {
@@ -64,6 +66,11 @@ func open(ctx context.Context, opts Options) (*session, error) {
 	}
 	if err := s.checkOptions(); err != nil {
 		return nil, err
+	}
+	if opts.Stack {
+		if s.others, err = s.stackBranches(ctx); err != nil {
+			return nil, err
+		}
 	}
 	s.feature, err = lock.ResolveFeature(s.scope(opts.Feature), s.warn)
 	return s, err
@@ -116,8 +123,8 @@ func (s *session) lockOptions() lock.Options {
 type flow func(context.Context, git.Refs) (Result, error)
 
 // runLocked is run under the lock of the branch's feature, and those of the other branches.
-func (s *session) runLocked(ctx context.Context, others []string, steps flow) (r Result, err error) {
-	s.lock, err = lock.AcquireBranches(ctx, s.scope(s.feature), others, s.lockOptions())
+func (s *session) runLocked(ctx context.Context, steps flow) (r Result, err error) {
+	s.lock, err = lock.AcquireBranches(ctx, s.scope(s.feature), s.others, s.lockOptions())
 	if err != nil {
 		return Result{}, err
 	}
@@ -127,7 +134,7 @@ func (s *session) runLocked(ctx context.Context, others []string, steps flow) (r
 			r.Warnings = s.warnings
 		}
 	}()
-	if err := s.repo.RefusePaused(s.feature, append(others, s.branch)...); err != nil {
+	if err := s.repo.RefusePaused(s.feature, append(s.others, s.branch)...); err != nil {
 		return Result{}, err
 	}
 	// A pre-push hook may itself run git zerg.
@@ -141,8 +148,9 @@ func (s *session) run(ctx context.Context, steps flow) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	related := slices.DeleteFunc(slices.Concat(s.others, s.ancestors(s.branch)), func(name string) bool { return stack.IsLongLived(s.repo.Config, name) })
 	s.route, err = route.Find(ctx, s.repo, route.Request{
-		Branch: s.branch, HeadOwner: s.headOwner, Refs: refs,
+		Branch: s.branch, Stack: related, HeadOwner: s.headOwner, Refs: refs,
 		Repo: s.opts.Repo, APIURL: s.opts.APIURL, Forge: s.opts.Forge, Probe: s.online,
 	})
 	if err != nil {

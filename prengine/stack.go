@@ -53,6 +53,9 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 	if err == nil {
 		proposals, err = s.proposeStack(ctx, layers, srv.isFork())
 	}
+	if err == nil && s.opts.NoPush {
+		err = s.checkMovesWithoutPush(proposals)
+	}
 	if err != nil {
 		return Result{}, failure.WithHint(err, "nothing was pushed or sent")
 	}
@@ -67,6 +70,18 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 		err = failure.WithHint(err, "%s, which finishes the rest", safeToRerun)
 	}
 	return s.stackResult(layers, sent), err
+}
+
+// checkMovesWithoutPush refuses to change bases by a stack that the server does not
+// have: there, the new base may contain the head.
+func (s *session) checkMovesWithoutPush(proposals []proposal) error {
+	moves := slices.ContainsFunc(proposals, func(p proposal) bool { return p.pull != nil && p.pull.Base != p.base.Branch })
+	unpushed := slices.IndexFunc(proposals, func(p proposal) bool { return p.pull != nil && p.pull.Tip != string(p.tip) })
+	if !moves || unpushed < 0 {
+		return nil
+	}
+	return failure.Usage.Errorf("the bases cannot change while the server has another %s", proposals[unpushed].branch).
+		Hint("to push it too, run: %s", s.prCommand("--stack"))
 }
 
 // proposeStack gives each branch that is to have a pull request its base and its text.

@@ -75,16 +75,36 @@ func pushRemoteName(config git.Config, remotes []remote, branch string) string {
 	return ""
 }
 
+// decidingBranch returns the branch whose remote counts: the request's own or, if that
+// has none yet, the first of its stack that the user has pushed.
+func decidingBranch(ctx context.Context, repo *git.Repo, remotes []remote, req Request) string {
+	onRemote := slices.ContainsFunc(remotes, func(m remote) bool { return m.has(req.Refs, req.Branch) })
+	if onRemote || len(remotes) < 2 || chosenPushRemote(repo.Config, req.Branch) != "" {
+		return req.Branch
+	}
+	for _, branch := range req.Stack {
+		if slices.ContainsFunc(remotes, func(m remote) bool {
+			return m.has(req.Refs, branch) && repo.WasPushedTo(ctx, req.Refs, branch, m.Name, branch)
+		}) {
+			return branch
+		}
+	}
+	return req.Branch
+}
+
 // forkWithBranch finds the one remote on the same server that the user has pushed the
 // branch to, if the usual remote lacks it and no setting says where it goes.
 func (r *Route) forkWithBranch(ctx context.Context, repo *git.Repo, remotes []remote, usual remote, req Request) (remote, bool) {
-	has := func(m remote) bool { return req.Refs[git.RemotePrefix+m.Name+"/"+req.Branch].ID != "" }
-	if has(usual) || chosenPushRemote(repo.Config, req.Branch) != "" {
+	if usual.has(req.Refs, req.Branch) || chosenPushRemote(repo.Config, req.Branch) != "" {
 		return remote{}, false
 	}
 	holders := slices.DeleteFunc(slices.Clone(remotes), func(m remote) bool {
 		isFork := !m.push.Name.IsZero() && m.push.Host == r.Repo.Host && !m.push.Name.Equal(r.Repo.Name)
-		return !isFork || !has(m) || !repo.WasPushedTo(ctx, req.Refs, req.Branch, m.Name, req.Branch)
+		if !isFork || m.Name == usual.Name {
+			return true
+		}
+		name := repo.RemoteBranch(ctx, req.Refs, m.Name, req.Branch).Name
+		return !repo.WasPushedTo(ctx, req.Refs, req.Branch, m.Name, name)
 	})
 	if len(holders) != 1 {
 		return remote{}, false
@@ -94,6 +114,10 @@ func (r *Route) forkWithBranch(ctx context.Context, repo *git.Repo, remotes []re
 
 func chosenPushRemote(config git.Config, branch string) string {
 	return cmp.Or(config.Get("branch."+branch+".pushRemote"), config.Get("remote.pushDefault"))
+}
+
+func (m remote) has(refs git.Refs, branch string) bool {
+	return refs[git.RemotePrefix+m.Name+"/"+branch].ID != ""
 }
 
 func (m remote) belongsTo(owner string) bool { return strings.EqualFold(m.push.Name.Owner(), owner) }

@@ -20,6 +20,8 @@ import (
 type Request struct {
 	// Branch is the local branch.
 	Branch string
+	// Stack lists the other branches that go with it. They decide the remote if Branch is on none.
+	Stack []string
 	// Refs, if given, tell which remote already has the branch.
 	Refs git.Refs
 	// Repo, APIURL and Forge are the values of --repo, --api-url and --forge.
@@ -102,6 +104,7 @@ func (r *Route) findRepo(config git.Config, remotes []remote, flag string) error
 
 func (r *Route) findHead(ctx context.Context, repo *git.Repo, remotes []remote, req Request) error {
 	var push remote
+	req.Branch = decidingBranch(ctx, repo, remotes, req)
 	if name := pushRemoteName(repo.Config, remotes, req.Branch); name != "" {
 		i := slices.IndexFunc(remotes, func(m remote) bool { return m.Name == name })
 		if i >= 0 {
