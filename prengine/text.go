@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
 // description is a branch's text, and what it was made from.
@@ -46,7 +47,7 @@ func (s *session) describe(ctx context.Context, o offer, given givenText) (descr
 }
 
 func (s *session) sizeAdvice(o offer, files []compose.File) ([]string, error) {
-	limit, err := compose.ParseSizeWarning(s.repo.Config.Setting("sizeWarning"))
+	limit, err := stack.SizeLimit(s.repo.Config)
 	if err != nil {
 		return nil, err
 	}

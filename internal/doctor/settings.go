@@ -8,7 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git/message"
-	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -16,7 +16,7 @@ import (
 func (e *exam) checkSettings(context.Context) Check {
 	config := e.repo.Config
 	_, noiseErr := message.NewNoise(config.Settings("noisePattern"))
-	_, sizeErr := compose.ParseSizeWarning(config.Setting("sizeWarning"))
+	_, sizeErr := stack.SizeLimit(config)
 	_, timeoutErr := forge.ParseTimeout(config.Setting("timeout"))
 	_, titleErr := sanitize.ParseTitleMode(config.Setting("titleEscape"))
 	if titleErr != nil {

@@ -3,10 +3,8 @@ package compose
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
-	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // File is a changed file. A binary one has no lines.
@@ -27,18 +25,6 @@ func Size(files []File) (lines int) {
 		}
 	}
 	return lines
-}
-
-// ParseSizeWarning reads the value of zerg.sizeWarning: the largest [Size] that
-// gets no warning, or 0 for any.
-func ParseSizeWarning(value string) (int, error) {
-	const usual = "400"
-	limit, err := strconv.Atoi(cmp.Or(value, usual))
-	if err != nil || limit < 0 {
-		return 0, failure.Usage.Errorf("zerg.sizeWarning (or ZERG_SIZE_WARNING) is %q, which is not a number of lines", value).
-			Hint("correct it with `git config zerg.sizeWarning %s`; 0 turns the warning off", usual)
-	}
-	return limit, nil
 }
 
 func (f File) lines() int { return f.Added + f.Deleted }
