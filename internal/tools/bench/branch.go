@@ -18,6 +18,9 @@ type branch struct {
 	objectFiles map[string]bool
 	// meant lists the trees that the repairs must lead to, if there are any.
 	meant string
+	// For a sync: the tips of the lower branches, by name, and the config without their records.
+	parts  map[string]string
+	config []byte
 }
 
 // editsPerFile is how many commits share a file, so moving one needs content merges.

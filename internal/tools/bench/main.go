@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -59,21 +60,32 @@ func run(binary, dir, sizes, only string, runs int) error {
 				continue
 			}
 			fmt.Fprintf(os.Stderr, "%s, %d commits\n", w.name, commits)
-			results, err := r.measure(w, commits, runs)
+			b, err := r.buildBranch(commits, w.extra)
+			if err != nil {
+				return err
+			}
+			results, err := r.compare(w.tools, b, runs)
 			if err != nil {
 				return fmt.Errorf("%s: %w", w.name, err)
 			}
-			for i, got := range results {
-				if got.failed {
-					fmt.Fprintf(table, "%s\t%d\t%s\tfails\t\t\n", w.name, commits, w.tools[i].name)
-					continue
-				}
-				fmt.Fprintf(table, "%s\t%d\t%s\t%.1f ms\t%d MB\t%.2f×\n", w.name, commits, w.tools[i].name,
-					got.median().Seconds()*1000, got.peakKB>>10, got.median().Seconds()/results[0].median().Seconds())
-			}
+			report(table, w.name, commits, w.tools, results)
 		}
 	}
+	if err := r.measureSync(filter, runs, table); err != nil {
+		return err
+	}
 	return r.measureNoise(filter, runs, table)
+}
+
+func report(table io.Writer, work string, commits int, tools []tool, results []timings) {
+	for i, got := range results {
+		if got.failed {
+			fmt.Fprintf(table, "%s\t%d\t%s\tfails\t\t\n", work, commits, tools[i].name)
+			continue
+		}
+		fmt.Fprintf(table, "%s\t%d\t%s\t%.1f ms\t%d MB\t%.2f×\n", work, commits, tools[i].name,
+			got.median().Seconds()*1000, got.peakKB>>10, got.median().Seconds()/results[0].median().Seconds())
+	}
 }
 
 type timings struct {
@@ -84,16 +96,12 @@ type timings struct {
 
 func (t timings) median() time.Duration { return slices.Sorted(slices.Values(t.times))[len(t.times)/2] }
 
-// measure runs the tools in turn, over and over, so that they share any drift.
+// compare runs the tools in turn, over and over, so that they share any drift.
 // The first round only warms the caches.
-func (r *repo) measure(w work, commits, runs int) ([]timings, error) {
-	b, err := r.buildBranch(commits, w.extra)
-	if err != nil {
-		return nil, err
-	}
-	results, want := make([]timings, len(w.tools)), b.meant
+func (r *repo) compare(tools []tool, b branch, runs int) ([]timings, error) {
+	results, want := make([]timings, len(tools)), b.meant
 	for round := range runs + 1 {
-		for i, t := range w.tools {
+		for i, t := range tools {
 			if results[i].failed {
 				continue
 			}
@@ -121,6 +129,9 @@ func (r *repo) checkTrees(t tool, want string) (string, error) {
 	trees, err := r.git("log", "--format=%T", "main..topic")
 	if err == nil && want != "" && trees != want {
 		err = fmt.Errorf("%s ends on other trees than it should", t.name)
+	}
+	if changed, _ := r.git("status", "--porcelain"); changed != "" {
+		err = fmt.Errorf("%s leaves the work tree behind", t.name)
 	}
 	return trees, err
 }

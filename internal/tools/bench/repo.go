@@ -125,6 +125,9 @@ func (r *repo) restore(b branch) error {
 	if _, err := r.git("reset", "-q", "--hard", b.commits[len(b.commits)-1]); err != nil {
 		return err
 	}
+	if err := r.restoreStack(b); err != nil {
+		return err
+	}
 	files, err := r.objectFiles()
 	for path := range files {
 		if !b.objectFiles[path] {

@@ -38,7 +38,7 @@ type tool struct {
 func plain(name, needs, line string, env ...string) tool {
 	return tool{name, needs, func(b branch) ([][]string, []string) {
 		var commands [][]string
-		for command := range strings.SplitSeq(strings.ReplaceAll(line, "OLDEST", b.commits[0]), ";") {
+		for command := range strings.SplitSeq(strings.NewReplacer("OLDEST", b.commits[0], "TIP", b.commits[len(b.commits)-1]).Replace(line), ";") {
 			commands = append(commands, strings.Fields(command))
 		}
 		return commands, env
