@@ -158,6 +158,9 @@ func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, li
 	}
 	described := r.describe(written)
 	k.tips[b] = cmp.Or(written.Places[line.Tip], line.Tip)
+	if err := r.checkRestated(k.tips[b]); err != nil {
+		return err
+	}
 	told.Before, told.After, told.Steps, told.Left = described.Before, described.After, described.Steps, k.leftOn(b, described.Left)
 	told.State, told.NewTip = BranchMoved, string(k.tips[b])
 	k.change.moveBranch(b.Name, b.Tip, k.tips[b])

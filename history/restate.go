@@ -116,6 +116,18 @@ func (r *rewrite) newPlace(written *commits.History, id object.ID) object.ID {
 	return cmp.Or(written.Places[id], id)
 }
 
+// checkRestated makes sure that a branch that was restated ends on the tree that it was meant to.
+func (r *rewrite) checkRestated(tip object.ID) error {
+	if r.line == nil || r.result.Command == CommandAbsorb { // whose plan has changed the tree, and checked it
+		return nil
+	}
+	end, err := r.store.Commit(tip)
+	if err == nil && end.Tree != r.line.Final {
+		return failure.Failed.Errorf("the new commits would not end on the tree that they must, which is a fault in git-zerg").Hint("please report it")
+	}
+	return err
+}
+
 // inPlan returns the commit that stands in the plan for one of the user's, or nil.
 func (r *rewrite) inPlan(id object.ID) *object.Commit {
 	if c := r.planner.Commit(id); c != nil || r.line == nil {

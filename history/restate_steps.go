@@ -38,6 +38,9 @@ func (r *rewrite) restateSteps() (steps []Step) {
 			}
 		case linear.Resolved:
 			step.Action, step.Reason = ActionResolve, "gets the resolved lines of "+files
+			if e.Commit.IsMerge() {
+				step.Reason = "its own edits of " + files + " belong to no other commit"
+			}
 		case linear.Changed:
 			step.Action, step.Reason = ActionTrim, "no longer changes "+files
 		case linear.Folded:

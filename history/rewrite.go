@@ -130,6 +130,9 @@ func (r *rewrite) write(ctx context.Context) (*commits.History, error) {
 // moveBranches moves the branch, and those that go along with it, to the new commits.
 func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) error {
 	tip := r.newPlace(written, r.tip)
+	if err := r.checkRestated(tip); err != nil {
+		return err
+	}
 	r.result.NewTip = string(tip)
 	branch := git.RefUpdate{Name: git.BranchPrefix + r.repo.Branch, Old: r.tip, New: tip}
 	c := &change{Entry: oplog.Entry{Branch: branch.Name, Summary: r.result.summary()}, rewritten: r.pairs(written)}

@@ -148,8 +148,6 @@ func (v view) step(lead, below string, step history.Step) []line {
 		what = "+ staged " + strings.Join(step.Paths, ", ")
 	case step.Action == history.ActionMove:
 		what = "moved"
-	case step.Action == history.ActionResolve, step.Action == history.ActionTrim:
-		what = "was this commit"
 	case step.Action == history.ActionReword:
 		what = "was: " + what
 	case step.Action == history.ActionSplit:

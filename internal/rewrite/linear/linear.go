@@ -37,6 +37,8 @@ type Line struct {
 	// Commits come parents first, and Tip is the last or, if there is none, the base.
 	Commits []*object.Commit
 	Tip     object.ID
+	// Final is the tree that it was to end on.
+	Final object.ID
 	// Places says where a ref to each old commit belongs now.
 	Places map[object.ID]object.ID
 	Events []Event
@@ -76,7 +78,7 @@ type slot struct {
 // Straighten replays commits, given parents first, on onto, so that the last has
 // the tree final. Merges among them are dissolved.
 func (m Maker) Straighten(ctx context.Context, commits []*object.Commit, onto *object.Commit, final object.ID) (*Line, error) {
-	line := &Line{Places: map[object.ID]object.ID{}}
+	line := &Line{Final: final, Places: map[object.ID]object.ID{}}
 	var picks, merges []*object.Commit
 	for _, c := range commits {
 		if c.IsMerge() {
@@ -110,6 +112,9 @@ func (m Maker) Straighten(ctx context.Context, commits []*object.Commit, onto *o
 			place = cmp.Or(restated[c.ID], place)
 		}
 		line.Places[c.ID] = place
+	}
+	if len(commits) > 0 { // a merge's own edits come last, whichever commit did
+		line.Places[commits[len(commits)-1].ID] = line.Tip
 	}
 	return line, nil
 }

@@ -33,7 +33,7 @@ func (m Maker) Retree(commits, gone []*object.Commit, edit func(*object.Commit) 
 		} else if line.Commits = append(line.Commits, restated); len(lost) > 0 {
 			line.Events = append(line.Events, Event{Kind: Changed, Commit: c, Paths: lost})
 		}
-		line.Places[c.ID] = line.Tip
+		line.Places[c.ID], line.Final = line.Tip, tree
 	}
 	return line, nil
 }
