@@ -14,6 +14,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Request holds what the user said. Any field may be empty.
@@ -159,6 +160,9 @@ func (r *Route) FileURL(branch, path string) string {
 // CheckPush says why the branch cannot be pushed, if it cannot.
 func (r *Route) CheckPush() error {
 	switch {
+	case r.Push.Name == "" && r.BaseRemote != "":
+		return failure.Usage.Errorf("cannot tell which of the remotes to push to").
+			Hint("choose one, as with `git config remote.pushDefault %s`, or pass --no-push", phrase.Quote(r.BaseRemote))
 	case r.Push.Name == "":
 		return failure.Usage.Errorf("cannot tell which remote to push to").
 			Hint("add one with `git remote add origin URL`, choose one with `git config remote.pushDefault NAME`, or pass --no-push")
