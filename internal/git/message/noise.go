@@ -62,11 +62,12 @@ func (n Noise) Match(m Message) bool {
 	return false
 }
 
-// hasReference reports whether a subject holds an issue number or a version.
+// hasReference reports whether a subject holds an issue number, as "#7" and
+// "793" are and the count in "fix 2" is not, or a version.
 func hasReference(subject string) bool {
 	for i := 1; i < len(subject); i++ {
 		isDigit := func(i int) bool { return i >= 0 && '0' <= subject[i] && subject[i] <= '9' }
-		if isDigit(i) && (subject[i-1] == '#' || subject[i-1] == '.' && isDigit(i-2)) {
+		if isDigit(i) && (subject[i-1] == '#' || (subject[i-1] == '.' || isDigit(i-1)) && isDigit(i-2)) {
 			return true
 		}
 	}
