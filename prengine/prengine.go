@@ -52,7 +52,7 @@ type Options struct {
 	// Forge is the kind of server: "github", "gitea" or "gitlab". If empty, it is found out.
 	Forge string
 	// Stack takes every branch of the stack that the branch is in, each with its own
-	// text and base. Base then names the trunk. It cannot go with Save, Tidy, Edit,
+	// text and base. Base then names the trunk. It cannot go with Save, Tidy, Sync, Edit,
 	// or text for one pull request: Title, Body, Summary and FromDraft.
 	Stack bool
 
@@ -91,6 +91,9 @@ type Options struct {
 	// Tidy, if set, may rewrite the current branch above base before its text is
 	// composed. Locks taken under its context join the one that is held.
 	Tidy func(ctx context.Context, base string) error
+	// Sync, if set, is called in Tidy's place, and may move the current branch onto
+	// the tip of base: the branch that its pull request goes into.
+	Sync func(ctx context.Context, base string) error
 	// FetchBase, if set, is called when the server names another base than the
 	// one that was assumed, so that a shallow clone can fetch it.
 	FetchBase func(ctx context.Context, base string) error
@@ -121,9 +124,9 @@ const (
 func (s State) startsAsDraft() bool { return s == StateDraft || s == StateDraftIfNew }
 
 // Preview composes the pull request. It changes nothing, takes no lock, calls
-// neither Tidy nor an editor, and needs no token and no network.
+// no Tidy, Sync or editor, and needs no token and no network.
 func Preview(ctx context.Context, opts Options) (Result, error) {
-	opts.Tidy, opts.Edit = nil, false
+	opts.Tidy, opts.Sync, opts.Edit = nil, nil, false
 	s, err := open(ctx, opts)
 	if err != nil {
 		return Result{}, err

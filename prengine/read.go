@@ -73,15 +73,17 @@ func (s *session) awayFromBase(o offer, remote git.RemoteBranch) git.RemoteBranc
 
 // tidy lets the caller rewrite the branch's own commits, and reads them again if it did.
 func (s *session) tidy(ctx context.Context, o offer) (offer, error) {
-	if s.opts.Tidy == nil {
+	rewrite, base, onto := s.opts.Tidy, o.base.Name, o.rng.Base
+	switch {
+	case s.opts.Sync != nil:
+		rewrite, onto = s.opts.Sync, o.base
+	case rewrite == nil:
 		return o, nil
-	}
-	base := o.base.Name
-	if o.stale {
+	case o.stale:
 		base = string(o.rng.Fork)
 	}
 	s.progress("")
-	if err := s.opts.Tidy(ctx, base); err != nil {
+	if err := rewrite(ctx, base); err != nil {
 		return o, err
 	}
 	// A rewrite that took effect must be seen, and reported, even after Ctrl-C.
@@ -95,7 +97,13 @@ func (s *session) tidy(ctx context.Context, o offer) (offer, error) {
 		return o, err
 	}
 	o.refs, o.untidied, o.tip = refs, o.tip, tip
-	rng, err := s.repo.RangeOf(ctx, o.branch, o.tip, o.rng.Base)
+	rng, err := s.repo.RangeOf(ctx, o.branch, o.tip, onto)
 	o.rng = cmp.Or(rng, o.rng)
+	if s.opts.Sync != nil && err == nil {
+		o.stale, o.cautions = false, nil
+		if o.fork != "" {
+			o.fork = rng.Fork
+		}
+	}
 	return o, err
 }

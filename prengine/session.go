@@ -91,11 +91,11 @@ func (s *session) checkOptions() (err error) {
 		return err
 	case !slices.Contains([]State{"", StateDraft, StateReady, StateDraftIfNew}, o.State):
 		return failure.Usage.Errorf("unknown state %q", o.State)
-	case o.Stack && (o.Title != "" || o.Body != nil || o.Summary != nil || o.FromDraft || o.Edit || o.Tidy != nil):
+	case o.Stack && (o.Title != "" || o.Body != nil || o.Summary != nil || o.FromDraft || o.Edit || o.Tidy != nil || o.Sync != nil):
 		return failure.Usage.Errorf("a stack's text is composed for each branch, and cannot be given, edited or tidied on the way")
 	case o.Summary != nil && (o.Body != nil || o.FromDraft):
 		return failure.Usage.Errorf("a summary is part of a composed body, and cannot go with one that is given")
-	case o.Tidy != nil && s.branch != s.repo.Branch:
+	case (o.Tidy != nil || o.Sync != nil) && s.branch != s.repo.Branch:
 		return failure.Usage.Errorf("only the current branch can be tidied").Hint("run: git switch %s", phrase.Quote(s.branch))
 	}
 	return nil
