@@ -1,5 +1,5 @@
 name: git-zerg
-description: Open or update a branch's pull request, check that its history is tidy, or tidy it
+description: Open or update a branch's pull request, check that its history is tidy, tidy it, or sync it with its base
 branding:
   icon: git-pull-request
   color: purple
@@ -9,6 +9,7 @@ inputs:
     description: >-
       `pr` creates or updates the pull request. `check` fails if the branch needs tidying.
       `tidy` rewrites the branch, pushes it with a lease, and then does what `pr` does.
+      `sync` moves the branch onto its base's tip, and then goes on as `tidy` does.
     default: pr
   token:
     description: Token for the API, and for git if the checkout kept no credentials
@@ -21,6 +22,9 @@ inputs:
     description: Body, in place of the one composed from the commits
   summary:
     description: The reason for the change, in your words. The rest of the body is still composed
+  linear:
+    description: Have `tidy` remove the branch's merges, and `check` fail on them
+    default: "false"
   draft:
     description: Open a new pull request as a draft. One that is already open stays as it is
     default: "false"
@@ -65,6 +69,7 @@ runs:
         ZERG_INPUT_TITLE: ${{ inputs.title }}
         ZERG_INPUT_BODY: ${{ inputs.body }}
         ZERG_INPUT_SUMMARY: ${{ inputs.summary }}
+        ZERG_INPUT_LINEAR: ${{ inputs.linear }}
         ZERG_INPUT_DRAFT: ${{ inputs.draft }}
         ZERG_INPUT_LABELS: ${{ inputs.labels }}
         ZERG_INPUT_REVIEWERS: ${{ inputs.reviewers }}

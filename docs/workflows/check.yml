@@ -1,7 +1,7 @@
 # Fails a pull request that still has fixup, WIP or noise commits. Works for forks too.
 name: Tidy history
 
-on: pull_request
+on: [pull_request, merge_group]
 
 permissions:
   contents: read

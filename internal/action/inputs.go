@@ -18,6 +18,7 @@ const (
 	PR    Command = "pr"
 	Check Command = "check"
 	Tidy  Command = "tidy"
+	Sync  Command = "sync"
 )
 
 // Inputs are the inputs of action.yml. An empty one was not given.
@@ -26,7 +27,7 @@ type Inputs struct {
 	Token, Base, Feature         string
 	Title, Body, Summary         string
 	Labels, Reviewers, Assignees []string
-	Draft, DryRun                bool
+	Draft, DryRun, Linear        bool
 }
 
 // ReadInputs reads the variables that action.yml sets. They are not INPUT_*,
@@ -38,13 +39,14 @@ func ReadInputs() (Inputs, error) {
 		Title: input("title"), Body: os.Getenv(variable("body")), Summary: input("summary"),
 		Labels: listInput("labels"), Reviewers: listInput("reviewers"), Assignees: listInput("assignees"),
 	}
-	if !slices.Contains([]Command{PR, Check, Tidy}, in.Command) {
-		return in, failure.Usage.Errorf("the input `command` is %q", in.Command).Hint("set it to pr, check or tidy")
+	if !slices.Contains([]Command{PR, Check, Tidy, Sync}, in.Command) {
+		return in, failure.Usage.Errorf("the input `command` is %q", in.Command).Hint("set it to pr, check, tidy or sync")
 	}
-	var draftErr, dryRunErr error
+	var draftErr, dryRunErr, linearErr error
 	in.Draft, draftErr = boolInput("draft")
 	in.DryRun, dryRunErr = boolInput("dry-run")
-	return in, errors.Join(draftErr, dryRunErr)
+	in.Linear, linearErr = boolInput("linear")
+	return in, errors.Join(draftErr, dryRunErr, linearErr)
 }
 
 func variable(name string) string {

@@ -29,8 +29,10 @@ type Report struct {
 	URL, Title string
 	// Steps are the changes to the history: those needed if Outcome is Untidy
 	// or Preview is set, and otherwise those made.
-	Steps    []string
-	Preview  bool
+	Steps   []string
+	Preview bool
+	// Synced says what a sync did or, if Preview is set, would do.
+	Synced   []string
 	Warnings []string
 	// Notice is why the run was skipped, if it was.
 	Notice string
@@ -97,6 +99,7 @@ func (r Report) summary() string {
 	} else {
 		list(&b, "Tidied", r.Steps)
 	}
+	list(&b, "Sync", r.Synced)
 	list(&b, "Warnings", r.Warnings)
 	if r.Err != nil {
 		list(&b, "What went wrong, and what to do", explanation(r.Err))

@@ -8,11 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
@@ -51,7 +48,7 @@ func submit(ctx context.Context, opts prengine.Options, checkout *action.Checkou
 		}
 	}
 	res, err := prengine.Submit(ctx, opts)
-	if !errors.Is(err, prengine.ErrMoved) || opts.Tidy != nil || !checkout.IsAsFetched(ctx, res.Head, res.Tip) {
+	if !errors.Is(err, prengine.ErrMoved) || opts.Tidy != nil || opts.Sync != nil || !checkout.IsAsFetched(ctx, res.Head, res.Tip) {
 		return res, err
 	}
 	if res.Number > 0 { // a later run may already have written newer text
@@ -91,42 +88,17 @@ func (r *actionRun) run(ctx context.Context) (err error) {
 	return r.publish(ctx, checkout)
 }
 
-func (r *actionRun) check(ctx context.Context) error {
-	if err := r.tidy(ctx, r.in.Base); err != nil {
-		return err
-	}
-	if len(r.report.Steps) == 0 {
-		r.report.Outcome = action.Clean
-		return nil
-	}
-	r.report.Outcome = action.Untidy
-	return failure.NeedsWork.Errorf("the branch needs tidying: %s", phrase.Count(len(r.report.Steps), "step")).
-		Hint("on the branch, run `git zerg rewrite`, then push with `git zerg pr`")
-}
-
-func (r *actionRun) tidy(ctx context.Context, base string) error {
-	res, err := r.runHistory(history.Options{Base: base, DryRun: r.report.Preview}, func(opts history.Options) (*history.Result, error) {
-		return history.Tidy(ctx, opts)
-	})
-	if err != nil {
-		return err
-	}
-	for _, step := range res.Steps {
-		r.report.Steps = append(r.report.Steps, fmt.Sprintf("%s %s %s: %s", step.Action, short(step.Commit), step.Subject, step.Reason))
-	}
-	r.report.Warnings = append(r.report.Warnings, res.Warnings...)
-	r.print(r.preview(res, true)...) // with no footer: nobody can undo on a runner
-	return nil
-}
-
 func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) error {
 	opts := r.prOptions()
 	opts.FetchBase = checkout.FetchBase
+	var rewrite func(ctx context.Context, base string) error
 	if r.in.Command == action.Tidy {
-		opts.Tidy = r.tidy
+		opts.Tidy, rewrite = r.tidy, r.tidy
+	} else if r.in.Command == action.Sync {
+		opts.Sync, rewrite = r.sync, r.sync
 	}
-	if r.in.DryRun && opts.Tidy != nil { // a preview never calls Tidy
-		if err := r.tidy(ctx, r.in.Base); err != nil {
+	if r.in.DryRun && rewrite != nil { // a preview calls neither
+		if err := rewrite(ctx, r.in.Base); err != nil {
 			return err
 		}
 	}
@@ -145,7 +117,7 @@ func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) erro
 	}
 	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = string(res.Outcome), res.Number, res.URL, res.Title
 	if err != nil && !res.Pushed {
-		r.report.Steps = nil // a rewrite that was not pushed ends with the runner
+		r.report.Steps, r.report.Synced = nil, nil // a rewrite that was not pushed ends with the runner
 	}
 	r.print(r.prLines(res)...)
 	return err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -33,6 +34,11 @@ and one undo takes it back.`,
 			if err := refuseEmpty(cmd, "base"); err != nil {
 				return err
 			}
+			checkout, err := action.Prepare(cmd.Context(), action.Plan{Base: f.Base, Preview: f.DryRun})
+			if err != nil {
+				return err
+			}
+			defer a.leave(cmd.Context(), checkout)
 			return a.report(a.runHistory(f.options(), func(opts history.Options) (*history.Result, error) {
 				return history.Sync(cmd.Context(), opts, sync)
 			}))
