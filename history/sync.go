@@ -125,7 +125,7 @@ func (k *restacker) choose(sync SyncOptions) (moving, others []*stack.Branch) {
 		case slices.Contains(all, b) && (b.RemoteOnly || slices.Contains(b.AndAbove(), current)):
 			others = append(others, b)
 		case sync.Only:
-		case current == nil && sync.Prune, len(all) > 0 && k.wasBelow(b, all[0]):
+		case sync.Prune && k.forest.ReachesTrunk(b), len(all) > 0 && k.wasBelow(b, all[0]):
 			others = append(others, b)
 		}
 	}

@@ -75,3 +75,19 @@ func same(t *testing.T, what, got, want string) {
 		t.Fatalf("%s:\n%s\nwant:\n%s", what, got, want)
 	}
 }
+
+// zerg runs git zerg, which must exit with this status.
+func zerg(t *testing.T, repo *gittest.Repo, status int, args ...string) string {
+	t.Helper()
+	cmd := repo.Command("git-zerg", args...)
+	out, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != status {
+		t.Fatalf("git zerg %s: exit status %d, want %d:\n%s", strings.Join(args, " "), cmd.ProcessState.ExitCode(), status, out)
+	}
+	return string(out)
+}
+
+// workState is HEAD, the index and how the files differ from it.
+func workState(repo *gittest.Repo) string {
+	return repo.Git("status", "--porcelain", "--branch", "-uall") + "\n" + repo.Git("ls-files", "--stage")
+}

@@ -37,7 +37,11 @@ func (k *take) fixture(name string) string {
 
 // command prepares the scene's command, run by a wrapper if there is one.
 func (k *take) command(wrapper ...string) *exec.Cmd {
-	args := append(append(wrapper, "git-zerg", "rewrite"), k.scene.args...)
+	args := append(wrapper, "git-zerg")
+	if !k.scene.topLevel {
+		args = append(args, "rewrite")
+	}
+	args = append(args, k.scene.args...)
 	return k.Command(args[0], args[1:]...)
 }
 

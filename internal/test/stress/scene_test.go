@@ -20,8 +20,11 @@ type scene struct {
 	command, engine string
 	args            []string
 	dir             string
+	topLevel        bool // args are the whole command, and not those of `rewrite`
 	old, new        string
-	points          []string // the checkpoints that it passes when nothing goes wrong
+	// For a command that moves files: the two states of the work tree.
+	oldFiles, newFiles string
+	points             []string // the checkpoints that it passes when nothing goes wrong
 }
 
 const (
