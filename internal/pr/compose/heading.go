@@ -26,7 +26,7 @@ func headingTitle(heading string) string {
 	return heading
 }
 
-// A headingGuard finds two characters that a backslash has to part, or has parted.
+// A headingGuard matches two characters that make a link or image together, without and with a backslash between them.
 type headingGuard struct{ unguarded, guarded *regexp.Regexp }
 
 var headingGuards = sync.OnceValue(func() []headingGuard {

@@ -28,7 +28,7 @@ const (
 		änderungen cambios alterações mudanças changements изменения 変更内容 変更点 变更内容 改动 변경 변경사항 작업`
 	reasoning = `why motivation motivations reason reasons reasoning rationale problem context background justification
 		motivación motivação contexto contexte 背景 目的 动机 배경`
-	testing = `test tests tested testing verify verified verification validation validate validated qa
+	verifying = `test tests tested testing verify verified verification validation validate validated qa
 		pruebas testes тестирование テスト 测试 테스트`
 	// filler says nothing about what a heading is for.
 	filler = `a an the of your this these that in and or to for with by is are was were be been being has have had it its i we you
@@ -45,9 +45,9 @@ func topicOf(words []string) Topic {
 		return ""
 	case says(words, "breaking") && !says(words, "type types"):
 		return Breaking
-	case says(words, "type types kind category nature tipo 種類 类型 유형") && !says(words, testing):
+	case says(words, "type types kind category nature tipo 種類 类型 유형") && !says(words, verifying):
 		return Type
-	case says(words, testing) && !says(words, "configuration environment"):
+	case says(words, verifying) && !says(words, "configuration environment"):
 		return Tests
 	case asksForIssues(words):
 		return Issues
