@@ -105,6 +105,7 @@ type branch struct {
 	verdicts []Verdict
 	lines    ledger
 	subjects map[string]bool
+	hasCode  bool // a commit has changed code
 }
 
 func newBranch(opts Options, verdicts []Verdict) *branch {
@@ -129,6 +130,7 @@ func (b *branch) add(i int, c Commit, m message.Message) {
 	}
 	b.lines.record(edits, home)
 	b.subjects[m.Subject] = true
+	b.hasCode = b.hasCode || touches(c, Code)
 }
 
 // home follows a commit to the one that it ends up in.
@@ -165,5 +167,6 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 			v.Target, v.Evidence = target, evidence
 		}
 	}
+	v.Minor = v.Minor || v.Role == Real && !b.NoFollowUps && b.onlyAccompanies(c, m, work)
 	return v
 }

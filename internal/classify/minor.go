@@ -1,8 +1,11 @@
 package classify
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git/message"
 )
 
 // isMinor reports whether a commit with too few points to fold is probably a
@@ -26,4 +29,35 @@ func (f facts) polishes() bool {
 	reworks := f.removed > 0 && f.own > 1 && 4*f.own >= 3*f.places
 	mends := f.intent != unstated && f.explained() && f.ownFiles == f.files
 	return (reworks || mends) && (!f.explained() || !f.signedOff())
+}
+
+// onlyAccompanies recognises a commit that goes with the earlier ones, wherever its
+// lines are: their changelog entry or lock file, "Update tests", a repair of their
+// tests, or the revert of a part of them.
+func (b *branch) onlyAccompanies(c Commit, m message.Message, w work) bool {
+	if len(b.subjects) == 0 || len(c.Changes) == 0 {
+		return false
+	}
+	subject := strings.ToLower(m.Subject)
+	switch {
+	case !slices.ContainsFunc(c.Changes, func(c Change) bool { return !isChangelog(c.Path) && KindOf(c.Path) != Lock }):
+		return true
+	case strings.HasPrefix(subject, "revert"):
+		return w.ownFiles == w.files
+	case !b.hasCode || touches(c, Code) || touches(c, Build) || touches(c, CI):
+		return false
+	}
+	return strings.HasPrefix(subject, "fix") || len(strings.Fields(subject)) <= 2 && m.Prose == ""
+}
+
+func touches(c Commit, kind Kind) bool {
+	return slices.ContainsFunc(c.Changes, func(c Change) bool { return KindOf(c.Path) == kind })
+}
+
+// isChangelog also knows the folders that hold one entry in each file.
+func isChangelog(file string) bool {
+	file = strings.ToLower(file)
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return KindOf(file) == Docs && slices.Contains([]string{"changelog", "changes", "release-notes"}, stem) ||
+		isUnder(file, []string{".changeset", "changelog.d", "newsfragments"})
 }

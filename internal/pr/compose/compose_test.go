@@ -151,7 +151,7 @@ func TestTitle(t *testing.T) {
 		{"feat: b", "", []classify.Commit{commit("test: a", test), commit("fix: c", code, code), commit("feat: b", code)}},
 		{"fix!: b", "", []classify.Commit{commit("feat: a", code), commit("fix!: b", code)}},
 		{"fix: smaller", "", []classify.Commit{commit("fix: smaller", code), commit("fix: larger", code, code)}},
-		{"fix: far larger", "", []classify.Commit{commit("fix: smaller", code), commit("fix: far larger", file("app/b.go", 200))}},
+		{"Parse dates", "", []classify.Commit{commit("Parse dates", code), commit("Simplify the parser", file("app/b.go", 200))}},
 		{"fix: first", "", []classify.Commit{commit("fix: first", code), commit("fix: second", code)}},
 		{"Retry uploads", "me/uploads", []classify.Commit{commit("Extract a client", code, code), commit("Retry uploads", code)}},
 		{"Parse dates", "", []classify.Commit{commit("doc: reword comments", code, code), commit("Cover dates", test), commit("Parse dates", code)}},

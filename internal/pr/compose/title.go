@@ -58,9 +58,9 @@ func isTitle(subject string) bool {
 func leadOf(changes []*change, branch string) *change {
 	topic := markdown.Words(strings.ToLower(path.Base(branch)))
 	var lead candidate
-	for _, c := range changes {
+	for i, c := range changes {
 		shared := c.sharedWords(topic)
-		if next := (candidate{c, c.rank(), c.weight(shared), shared}); lead.change == nil || next.beats(lead) {
+		if next := (candidate{c, i, c.rank(), c.weight(shared), shared}); lead.change == nil || next.beats(lead) {
 			lead = next
 		}
 	}
@@ -69,7 +69,7 @@ func leadOf(changes []*change, branch string) *change {
 
 type candidate struct {
 	*change
-	rank, weight, sharedWords int
+	position, rank, weight, sharedWords int
 }
 
 // beats compares a candidate with an earlier one. The factors were chosen with `make accuracy`.
@@ -80,14 +80,17 @@ func (c candidate) beats(lead candidate) bool {
 	case c.rank == lead.rank && c.sharedWords > lead.sharedWords:
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
-		return c.weight > 12*lead.weight && hasKind(c.files, classify.Code)
-	case c.Breaking, c.Type == message.Feat, lead.imported, lead.onlyPrepares():
+		return c.weight > 12*lead.weight && isOneOf(verbOf(lead.Description), preparing)
+	case c.Breaking, c.Type == message.Feat, lead.imported, c.position < 3 && lead.onlyPrepares():
 		return true
 	case c.Type != "" && lead.Type != "":
 		return 2*c.weight > lead.weight
 	}
-	return c.weight > 3*lead.weight
+	return c.position < 3 && c.weight > 3*lead.weight
 }
+
+// preparing has the verbs of a small first step that makes way for the real work.
+const preparing = "export expose extract move rename prepare bump"
 
 // onlyPrepares reports whether a change is tests or upkeep, with which people lead up to the real work.
 func (c *change) onlyPrepares() bool {

@@ -13,11 +13,12 @@ const long = "The parser read one byte past the end of its buffer whenever the"
 func TestUnwrapJoinsWhatWasWrapped(t *testing.T) {
 	japanese := strings.Repeat("日本語", 11)
 	for text, want := range map[string]string{
-		long + "\ninput was empty.\n\n" + long + "\nJSON ended early.": long + " input was empty.\n\n" + long + " JSON ended early.",
-		long + " end.\nNow it stops.":                                  long + " end. Now it stops.",
-		"- " + long + "\n  input was empty\n- and more":                "- " + long + " input was empty\n- and more",
-		long + "\n#12 case came up.":                                   long + " #12 case came up.",
-		japanese + "\n" + japanese:                                     japanese + japanese,
+		long + "\ninput was empty.\n\n" + long + "\nJSON ended early.":                             long + " input was empty.\n\n" + long + " JSON ended early.",
+		long + " end.\nNow it stops.":                                                              long + " end. Now it stops.",
+		"- " + long + "\n  input was empty\n- and more":                                            "- " + long + " input was empty\n- and more",
+		long + "\n#12 case came up.":                                                               long + " #12 case came up.",
+		"  " + long + "\n  input was { a }, or when it was some other short text { b }\n  and on.": "  " + long + " input was { a }, or when it was some other short text { b } and on.",
+		japanese + "\n" + japanese:                                                                 japanese + japanese,
 	} {
 		if got := markdown.Unwrap(text); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -68,12 +68,12 @@ func writeUnwrapped(out *strings.Builder, run []string) {
 // continues reports whether next goes on where line was wrapped.
 func continues(line, next string, column int, inItem bool) bool {
 	line = strings.TrimRight(line, "\r\n")
-	indented := next[0] == ' ' || next[0] == '\t'
+	indented := indentOf(next) != indentOf(line) || isIndented(next)
 	word := strings.Fields(next)[0]
 	first, _ := utf8.DecodeRuneInString(word)
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(line))
 	switch {
-	case strings.HasSuffix(line, "  "), strings.ContainsRune(`\{}`, last), indented && !inItem:
+	case strings.HasSuffix(line, "  "), strings.ContainsRune(`\{`, last), indented && !inItem:
 		return false
 	case strings.HasSuffix(word, ":") && (unicode.IsUpper(first) || first == '['), first == '•':
 		return false // a label, as in "Before: 3 s", or a footnote
@@ -89,6 +89,8 @@ func continues(line, next string, column int, inItem bool) bool {
 	}
 	return width(line) <= widestWrap && width(line)+1+width(word) > column-slack
 }
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 func width(line string) (columns int) {
 	for _, r := range strings.TrimRight(line, " \r\n") {
