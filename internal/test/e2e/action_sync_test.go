@@ -100,6 +100,8 @@ func TestActionLinear(t *testing.T) {
 	rig := messyRig(t)
 	rig.Git("zerg", "tidy")
 	rig.Git("merge", "-q", "--no-edit", "main")
+	// A fold across a merge is advisory, and fails no check.
+	rig.Commit("fixup! feat: add login", "login.go", "package app // mended again\n")
 	r := newRunner(t, rig, "pull_request", scriptRepo)
 	r.use(0, "command", "check")
 	wantParts(t, r.use(6, "command", "check", "linear", "true").log, "`git zerg rewrite --linear`")
