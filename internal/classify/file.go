@@ -17,11 +17,15 @@ const (
 	Build     // says how to build the project, or what it depends on
 	CI        // configures continuous integration
 	Lock      // pins the versions of dependencies
-	Generated // written by a tool, or vendored
+	Generated // written by a tool
+	Vendored  // copied from another project
 )
 
 // MadeByTool reports whether people neither write nor review the file's lines.
-func (k Kind) MadeByTool() bool { return k == Lock || k == Generated }
+func (k Kind) MadeByTool() bool { return k.StaysWhole() || k == Vendored }
+
+// StaysWhole reports whether a tool writes all of the file at once, so that part of a change means nothing.
+func (k Kind) StaysWhole() bool { return k == Lock || k == Generated }
 
 var (
 	lockNames = []string{"go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
@@ -29,7 +33,8 @@ var (
 	lockEndings      = []string{".lock", ".lockb", ".lockfile"}
 	generatedEndings = []string{".min.js", ".min.css", ".js.map", ".css.map", ".snap", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h",
 		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_gen.go", ".gen.go", "_generated.go", ".g.dart", ".freezed.dart", ".g.cs", ".designer.cs"}
-	generatedDirs = []string{"vendor", "node_modules", "generated", "__generated__", "__snapshots__"}
+	generatedDirs = []string{"generated", "__generated__", "__snapshots__"}
+	vendorDirs    = []string{"vendor", "node_modules"}
 	ciNames       = []string{".gitlab-ci.yml", ".travis.yml", "jenkinsfile"}
 	ciDirs        = []string{".ci", ".circleci", ".buildkite"}
 	testDirs      = []string{"test", "tests", "testdata", "__tests__", "spec", "e2e", "fixtures"}
@@ -54,6 +59,8 @@ func KindOf(file string) Kind {
 	case endsInAny(name, generatedEndings...), strings.HasPrefix(name, "zz_generated"), strings.Contains(name, ".generated."),
 		isUnder(lower, generatedDirs):
 		return Generated
+	case isUnder(lower, vendorDirs):
+		return Vendored
 	case strings.HasPrefix(lower, ".github/workflows/"), isUnder(lower, ciDirs), slices.Contains(ciNames, name):
 		return CI
 	case isUnder(lower, testDirs), strings.HasPrefix(name, "test_"), stem == "conftest", stem == "tests",

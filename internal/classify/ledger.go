@@ -11,8 +11,8 @@ import (
 
 // ledger records, for each file, which of its lines the branch wrote.
 //
-// A removed line is looked up by its text, which still works after a merge has
-// shifted it. An insertion has no text to look up, and goes by its position.
+// Lines go by their position. Where a merge has shifted them, a removed line is
+// looked up by its text instead, so that the merge's own diff need not be read.
 type ledger map[string]*fileLedger
 
 type fileLedger struct {
@@ -21,6 +21,7 @@ type fileLedger struct {
 	// runs are the places that the branch changed, in the contents with this id.
 	runs     []run
 	contents object.ID
+	shifted  bool // a merge or a rename has lost the runs of some lines
 }
 
 // run is lines that one commit wrote. It is empty where the commit only removed some.
@@ -70,8 +71,12 @@ func (l ledger) measure(edits []edit) work {
 			w.count(f.lastWriter)
 			continue
 		}
+		contents := c.Old
+		if c.oldPath != c.Path {
+			contents = "renamed" // so its hunk has no position
+		}
 		for _, h := range c.Hunks {
-			f.measure(&w, h, c.Old)
+			f.measure(&w, h, contents)
 		}
 	}
 	return w
@@ -80,17 +85,29 @@ func (l ledger) measure(edits []edit) work {
 func (f *fileLedger) measure(w *work, h Hunk, contents object.ID) {
 	removed, added := trimmed(h.Removed), trimmed(h.Added)
 	w.removed, w.added = w.removed+len(removed), w.added+len(added)
-	for _, line := range removed {
-		owner, ours := f.wrote[line]
-		if !ours {
-			owner = f.maker
+	if len(removed) == 0 {
+		w.count(f.ownerOfGap(h, added, contents))
+	}
+	for i, line := range h.Removed {
+		if line = strings.TrimSpace(line); line != "" {
+			w.count(f.ownerOfLine(line, h.Start+i, contents))
 		}
-		w.count(owner)
 	}
-	if len(removed) > 0 {
-		return
+}
+
+func (f *fileLedger) ownerOfLine(text string, at int, contents object.ID) int {
+	owner, wrote := f.wrote[text]
+	if !wrote {
+		return f.maker
 	}
-	w.count(f.ownerOfGap(h, added, contents))
+	if f.shifted || contents != f.contents {
+		return owner
+	}
+	// The branch may have written the same text elsewhere, as it does a closing brace.
+	if i := sort.Search(len(f.runs), func(i int) bool { return f.runs[i].end > at }); i < len(f.runs) && f.runs[i].start <= at {
+		return f.runs[i].owner
+	}
+	return f.maker
 }
 
 // ownerOfGap returns the commit whose lines an insertion touches, or which had
@@ -123,12 +140,12 @@ func (l ledger) record(edits []edit, owner int) {
 		f := l.file(c.oldPath)
 		delete(l, c.oldPath)
 		l[c.Path] = f
-		if f.contents != c.Old { // a merge has shifted the lines
-			f.runs = nil
+		if f.contents != c.Old {
+			f.runs, f.shifted = nil, f.shifted || f.lastWriter != None
 		}
 		f.runs, f.contents = shiftRuns(f.runs, c.Hunks, owner), c.New
 		if c.oldPath != c.Path {
-			f.runs = nil // a rename's hunk has no position
+			f.runs, f.shifted = nil, true // a rename's hunk has no position
 		}
 		if owner == None {
 			continue

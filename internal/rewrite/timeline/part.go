@@ -89,7 +89,7 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 // staysWhole reports whether a change to a file may not be cut into hunks. Half of
 // a change to an LFS pointer or a lock file would leave one that is corrupt.
 func (t *Timeline) staysWhole(c object.Change) (bool, error) {
-	if t.Whole[c.Path] || classify.KindOf(c.Path).MadeByTool() {
+	if t.Whole[c.Path] || classify.KindOf(c.Path).StaysWhole() {
 		return true, nil
 	}
 	for _, entry := range []object.Entry{c.Old, c.New} {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/classify"
 )
 
 // branch is the state from which every run starts.
@@ -74,7 +76,8 @@ func (r *repo) buildBranch(commits int, extra extra) (b branch, err error) {
 	return b, r.restore(b)
 }
 
-// drawEdits spreads edits over Go files of 200 to 3,000 lines, the same ones on every run.
+// drawEdits spreads edits over Go files of 200 to 3,000 lines, the same ones on every
+// run. Generated files are left out, since a tidy does not place their hunks.
 func (r *repo) drawEdits(count int) ([]edit, error) {
 	list, err := r.git("ls-files", "*.go")
 	paths, random := strings.Split(list, "\n"), rand.New(rand.NewPCG(1, 1))
@@ -83,7 +86,7 @@ func (r *repo) drawEdits(count int) ([]edit, error) {
 		if len(files)*editsPerFile >= count {
 			break
 		}
-		if n := len(r.lines(paths[i])); n >= 200 && n <= 3000 {
+		if n := len(r.lines(paths[i])); n >= 200 && n <= 3000 && !classify.KindOf(paths[i]).StaysWhole() {
 			files = append(files, edit{paths[i], n})
 		}
 	}
