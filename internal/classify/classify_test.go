@@ -84,6 +84,8 @@ func TestBranch(t *testing.T) {
 		{"real", []string{"Add more | f=1 x a b c d e f 2 3 4 5 6"}},
 		{"minor", []string{"Mention z | f=1 x y z 2 3 4 5 6"}},
 		{"follows0", []string{"Mention z" + web + " | f=1 x y z 2 3 4 5 6"}},
+		{"real", []string{"Use z (#12)" + web + " | f=1 x z 2 3 4 5 6"}},
+		{"real", []string{"Release v1.2 | f=1 x z 2 3 4 5 6"}},
 		{"follows0", []string{"Update f | f=1 x y 2 3 4 z 6"}},
 		{"real", []string{"Update g | g=1"}},
 		{"minor minor", []string{"Note x for the next release | .changeset/x.md=x", "Pin the versions | go.sum=x"}},

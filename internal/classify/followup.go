@@ -2,10 +2,8 @@ package classify
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 )
@@ -39,13 +37,14 @@ var signals = []signal{
 	{1, func(f facts) bool { return 3*f.ownFiles >= 2*f.files }, ""},
 	{3, func(f facts) bool { return f.intent == answersReview && (f.own > 0 || f.noise) }, "answers a review"},
 	{3, func(f facts) bool { return f.namesOnlyFile() }, "its subject only names the file"},
-	{2, func(f facts) bool { return f.madeInWebEditor() }, "made in the web editor"},
+	{2, func(f facts) bool { return f.committedByGitHub() }, "made in the web editor"},
 	{2, func(f facts) bool { return f.repeats && !f.noise }, "repeats a subject"},
 	{1, func(f facts) bool { return f.onlySpace }, "only white space"},
 	{1, func(f facts) bool { return f.intent == repairs }, ""},
 
 	{-2, func(f facts) bool { return f.added > 2*f.removed+10 }, ""},
 	{-2, func(f facts) bool { return f.intent == adds && f.added > f.removed+3 }, ""},
+	{-4, func(f facts) bool { return f.intent == releases }, ""},
 	// A body makes it a step of its own, unless the subject says that it is a lesser one.
 	{-3, func(f facts) bool { return f.explained() && (f.intent == unstated || f.intent == adds) }, ""},
 	// Explained and signed off is how the commits of a finished patch series look.
@@ -54,7 +53,7 @@ var signals = []signal{
 
 // weigh adds up the signals, and puts those that are worth saying into words.
 func weigh(f facts) (points int, evidence string) {
-	if f.ownFiles == 0 {
+	if f.ownFiles == 0 || f.isSquashedPullRequest() {
 		return 0, ""
 	}
 	var reasons []string
@@ -80,57 +79,20 @@ func (f facts) signedOff() bool {
 	return slices.ContainsFunc(f.message.Trailers, func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") })
 }
 
-// intent is what a subject says that its commit does.
-type intent int
-
-const (
-	unstated intent = iota
-	answersReview
-	repairs
-	adds
-	docsOrTests
-)
-
-type intentPattern struct {
-	intent  intent
-	pattern *regexp.Regexp
-}
-
-var intents = sync.OnceValue(func() []intentPattern {
-	const area, scope = `^(\S+: )?`, `(\(.*\))?: `
-	return []intentPattern{
-		{answersReview, regexp.MustCompile(`\b(address|appl[yi]|incorporat|fix|per |from |after ).*\b(review|feedback|suggestions?)\b|` +
-			`^review:|\b(review|pr) (comments?|feedback|fixes|changes)\b`)},
-		{adds, regexp.MustCompile(area + `(add|adds|added|implement|introduce|support)\b|^feat\b`)},
-		{repairs, regexp.MustCompile(area + `(fix|correct|address)|^(fix|style|chore)` + scope)},
-		{docsOrTests, regexp.MustCompile(`^(docs|test)` + scope)},
-	}
-})
-
-func intentOf(subject string, noise bool) intent {
-	_, subject = message.CutTicket(subject)
-	subject = strings.ToLower(subject)
-	for _, candidate := range intents() {
-		if candidate.pattern.MatchString(subject) {
-			return candidate.intent
-		}
-	}
-	if noise {
-		return repairs
-	}
-	return unstated
-}
-
 // namesOnlyFile recognises the subject that forges propose for an edit.
 func (f facts) namesOnlyFile() bool {
 	file, proposed := strings.CutPrefix(f.message.Subject, "Update ")
 	return proposed && slices.ContainsFunc(f.commit.Changes, func(c Change) bool { return strings.HasSuffix("/"+c.Path, "/"+file) })
 }
 
-// madeInWebEditor goes by GitHub's committer. That also commits a squashed pull
-// request, whose subject ends in its number.
-func (f facts) madeInWebEditor() bool {
-	return message.Address(f.commit.Committer) == "<noreply@github.com>" && !strings.Contains(f.message.Subject, "(#")
+// committedByGitHub holds for an edit in the web editor, and for a squashed pull request.
+func (f facts) committedByGitHub() bool {
+	return message.Address(f.commit.Committer) == "<noreply@github.com>"
+}
+
+// isSquashedPullRequest recognises a whole, reviewed change, however small.
+func (f facts) isSquashedPullRequest() bool {
+	return f.committedByGitHub() && message.Landed(f.message.Subject)
 }
 
 // saysNothing reports whether the message of an empty commit can go with it. One

@@ -12,7 +12,7 @@ import (
 // follow-up all the same. A mistake costs little here, so it can be bolder: only
 // a pull request asks, and it merely lists such a commit less prominently.
 func isMinor(f facts, points int) bool {
-	if f.own == 0 {
+	if f.own == 0 || f.intent == releases || f.isSquashedPullRequest() {
 		return false
 	}
 	standsAlone := slices.ContainsFunc(signals, func(s signal) bool { return s.points < 0 && s.holds(f) })

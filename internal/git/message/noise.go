@@ -47,7 +47,7 @@ func (n Noise) Match(m Message) bool {
 	} else if isWIP(subject) {
 		return true
 	}
-	if landed(subject) {
+	if Landed(subject) {
 		return false
 	}
 	if stock().MatchString(subject) {
@@ -74,9 +74,9 @@ func hasReference(subject string) bool {
 	return false
 }
 
-// landed recognises the "(#12)" that a forge gives a pull request as it merges
+// Landed recognises the "(#12)" that a forge gives a pull request as it merges
 // it. Such a commit was a whole, reviewed change, however small.
-func landed(subject string) bool {
+func Landed(subject string) bool {
 	rest, closed := strings.CutSuffix(subject, ")")
 	return closed && strings.HasSuffix(strings.TrimRight(rest, "0123456789"), "(#")
 }

@@ -93,7 +93,7 @@ func (l *lab) try(ctx context.Context, w window, k kind, flaws []flaw) (outcome,
 	if err := cmp.Or(l.clear(ctx), l.build(ctx, w, k, flaws)); err != nil {
 		return wrong, "", err
 	}
-	tidy := exec.Command(l.binary, "rewrite", "--base", string(w[0].ID))
+	tidy := exec.Command(l.binary, append([]string{"rewrite", "--base", string(w[0].ID)}, strings.Fields(*tidyFlags)...)...)
 	tidy.Dir, tidy.Env = l.repo.WorkTree, l.env
 	report, err := tidy.CombinedOutput()
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 var (
 	windowCount = flag.Int("windows", 100, "how many windows to spoil of each kind")
 	seed        = flag.Uint64("seed", 1, "which windows and lines are drawn")
+	tidyFlags   = flag.String("flags", "", "more `flags` for the tidy of a window, such as --no-follow-ups")
 	onlyKind    = flag.String("kind", "", "try only this kind of window")
 )
 
