@@ -1,6 +1,8 @@
 package odb
 
 import (
+	"slices"
+
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
@@ -33,6 +35,26 @@ func (s *Store) Text(entry object.Entry) (linediff.Text, bool, error) {
 		s.texts.put(entry.ID, text)
 	}
 	return text, ok, nil
+}
+
+// TextsOnce reads, in one batch, those of some blobs that are text and not at hand.
+// It does not cache them, so they push out nothing that will be needed again.
+func (s *Store) TextsOnce(ids []object.ID) (map[object.ID]linediff.Text, error) {
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id object.ID) bool {
+		_, cached := s.cached(id)
+		return cached || s.fresh[id] != nil
+	})
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	blobs, err := s.read(ids)
+	texts := map[object.ID]linediff.Text{}
+	for i := 0; err == nil && i < len(ids); i++ {
+		if text, ok := linediff.Split(blobs[i].Data); ok && blobs[i].Data != nil {
+			texts[ids[i]] = text
+		}
+	}
+	return texts, err
 }
 
 // PutText is PutBlob for lines.

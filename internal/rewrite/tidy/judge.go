@@ -35,34 +35,26 @@ func (t *tidier) judge(ctx context.Context) error {
 // several commits change, and the rest of a commit that comes back to such a file.
 func (t *tidier) describe(ctx context.Context, slots []int) ([]classify.Commit, error) {
 	changers, returns := map[string]int{}, map[int]bool{}
-	var returning []int
-	for _, slot := range slices.DeleteFunc(slices.Clone(slots), t.IsMerge) {
+	own := slices.DeleteFunc(slices.Clone(slots), t.IsMerge)
+	for _, slot := range own {
 		for _, path := range t.Paths(slot) {
 			changers[path]++
 			returns[slot] = returns[slot] || changers[path] > 1
 		}
-		if returns[slot] {
-			returning = append(returning, slot)
-		}
 	}
-	if err := t.Prefetch(returning); err != nil {
-		return nil, err
-	}
+	byLines := func(slot int, path string) bool { return returns[slot] || changers[path] > 1 }
+	err := t.DescribeAhead(ctx, own, byLines)
 	commits := make([]classify.Commit, len(slots))
 	for i, slot := range slots {
 		c := t.commit(slot)
 		commits[i] = classify.Commit{
 			ID: c.KnownAs(), Message: t.Groups[slot].Text(), Author: c.Author.Person(), Committer: c.Committer.Person(), Merge: c.IsMerge(),
 		}
-		err := ctx.Err()
 		if err == nil && !c.IsMerge() {
-			commits[i].Changes, err = t.Describe(slot, func(path string) bool { return returns[slot] || changers[path] > 1 })
-		}
-		if err != nil {
-			return nil, err
+			commits[i].Changes, err = t.Describe(slot, func(path string) bool { return byLines(slot, path) })
 		}
 	}
-	return commits, nil
+	return commits, err
 }
 
 // hasVagueSubjects reports whether there is noise that its change may show to be real work.

@@ -20,7 +20,8 @@ type contents struct {
 	unsaved   map[object.ID]*unsavedText
 	lines     int // in all unsaved texts
 	made      int
-	abandoned []object.ID // unsaved texts that may have lost their last user
+	abandoned []object.ID                 // unsaved texts that may have lost their last user
+	atHand    map[object.ID]linediff.Text // see DescribeAhead
 	diffs     map[[2]object.ID]*fileDiff
 }
 
@@ -40,6 +41,9 @@ func isUnsaved(id object.ID) bool { return strings.HasPrefix(string(id), unsaved
 func (c *contents) text(entry object.Entry) (linediff.Text, bool, error) {
 	if u := c.unsaved[entry.ID]; u != nil {
 		return u.text, true, nil
+	}
+	if text, ok := c.atHand[entry.ID]; ok {
+		return text, true, nil
 	}
 	return c.store.Text(entry)
 }

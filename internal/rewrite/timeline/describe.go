@@ -1,6 +1,8 @@
 package timeline
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -30,6 +32,38 @@ func (t *Timeline) Describe(slot int, byLines func(file string) bool) ([]classif
 		described = append(described, change)
 	}
 	return described, nil
+}
+
+// DescribeAhead compares in batches what Describe would read one by one for these
+// slots. It goes file by file, so that each version is read only once.
+func (t *Timeline) DescribeAhead(ctx context.Context, slots []int, byLines func(slot int, file string) bool) error {
+	const batch = 128
+	var edits []object.Change
+	for _, slot := range slots {
+		for _, c := range t.changes(slot) {
+			known := t.diffs[[2]object.ID{c.Old.ID, c.New.ID}]
+			if c.Old.IsFile() && c.New.IsFile() && (known == nil || known.described == nil) && byLines(slot, c.Path) && !classify.KindOf(c.Path).MadeByTool() {
+				edits = append(edits, c)
+			}
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b object.Change) int { return strings.Compare(a.Path, b.Path) })
+	defer func() { t.atHand = nil }()
+	for chunk := range slices.Chunk(edits, batch) {
+		var ids []object.ID
+		for _, c := range chunk {
+			ids = append(ids, c.Old.ID, c.New.ID)
+		}
+		var err error
+		t.atHand, err = t.store.TextsOnce(slices.DeleteFunc(ids, isUnsaved))
+		for i := 0; err == nil && i < len(chunk); i++ {
+			_, err = t.describeHunks(chunk[i])
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *Timeline) describeHunks(c object.Change) ([]classify.Hunk, error) {
