@@ -38,7 +38,7 @@ func (s *session) readChange(ctx context.Context, rng *git.Range) (change, error
 	c.files = filesOf(whole, generated)
 	for _, commit := range commits {
 		c.commits = append(c.commits, classify.Commit{
-			ID: commit.ID, Message: commit.Text(), Author: commit.Author.Person(), Committer: commit.Committer.Person(),
+			ID: commit.ID, Message: commit.Text(), Committer: commit.Committer.Person(),
 			Merge: commit.IsMerge(), Changes: each[commit.ID],
 		})
 	}

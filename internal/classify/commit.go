@@ -15,11 +15,10 @@ import (
 
 // Commit is what the judgement needs to know about a commit.
 type Commit struct {
-	ID      object.ID // by which other messages name it
-	Message string
-	// Author and Committer are "Name <email>".
-	Author, Committer string
-	Merge             bool
+	ID        object.ID // by which other messages name it
+	Message   string
+	Committer string // "Name <email>"
+	Merge     bool
 	// Changes are against the parent. Those of a merge are not read.
 	Changes []Change
 }

@@ -22,7 +22,7 @@ var (
 	})
 )
 
-// CutTicket parts a leading ticket key, as in "ABC-12: fix it", from the rest of a subject.
+// CutTicket splits a leading ticket key, as in "ABC-12: fix it", from the rest of a subject.
 func CutTicket(subject string) (key, rest string) {
 	match := ticket().FindStringSubmatch(subject)
 	if match == nil {

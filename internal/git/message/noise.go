@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -54,7 +53,7 @@ func (n Noise) Match(m Message) bool {
 		return true
 	}
 	switch weigh(words(subject)) {
-	case telltale:
+	case noiseWord:
 		return true
 	case vague:
 		return m.Prose == "" && !ticket && !hasReference(subject) // each can make "fix" a real message
@@ -108,59 +107,6 @@ func words(subject string) []string {
 	}
 	return strings.FieldsFunc(subject, func(r rune) bool { return !unicode.IsLetter(r) })
 }
-
-// role is what a word adds to a subject.
-type role int
-
-const (
-	meaningful role = iota // says something about the change
-	filler                 // says nothing
-	topic                  // says something, unless it is merely being fixed
-	vague                  // a bare verb
-	mend                   // a bare verb of repair
-	telltale               // names the kind of noise
-)
-
-// weigh returns telltale or vague for a subject that has no meaningful word.
-func weigh(words []string) role {
-	var has [telltale + 1]bool
-	for _, word := range words {
-		has[vocabulary()[word]] = true
-	}
-	switch {
-	case has[meaningful]:
-		return meaningful
-	case has[telltale] && (has[mend] || !has[topic] || !has[vague]):
-		return telltale
-	case has[mend], !has[topic]:
-		return vague
-	}
-	return meaningful
-}
-
-var vocabulary = sync.OnceValue(func() map[string]role {
-	roles := map[string]role{}
-	for r, list := range map[role]string{
-		filler: `a an the some more another other few last final one two again also and of from for to per on in up it this that
-			my as after by with based small minor little tiny quick misc various further round part remaining out now really
-			actually please pr mr code x xx xxx asdf foo blah`,
-		topic: `test tests testing ci build import imports warning warnings error errors comment comments issue issues
-			file files style check checks failing broken compile compilation`,
-		vague: `update updates updated change changes changed tweak tweaks tweaked cleanup cleanups clean cleaning tidy polish
-			stuff things work progress save saving commit edit edits try trying retry attempt`,
-		mend: `fix fixes fixed fixing fixup fixups correct corrected correction corrections address addresses addressed addressing
-			apply applied applying resolve resolved respond responding incorporate incorporated appease satisfy please run ran
-			make happy forgot forgotten missed squash amend`,
-		telltale: `wip tmp temp checkpoint typo typos tpyo spelling oops oopsie whoops doh derp ugh argh lint lints linter linters
-			linting delint fmt gofmt goimports rustfmt prettier eslint clippy rubocop ruff flake golangci reformat format formatting
-			whitespace nit nits nitpick nitpicks review reviews reviewer reviewers cr feedback suggestion suggestions requested`,
-	} {
-		for word := range strings.FieldsSeq(list) {
-			roles[word] = max(roles[word], r)
-		}
-	}
-	return roles
-})
 
 // Unfinished reports whether a noise subject marks work that is still going on,
 // rather than a repair of work that is done.

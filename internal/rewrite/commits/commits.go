@@ -28,8 +28,8 @@ type Writer struct {
 type History struct {
 	// Commits holds the commit of each group.
 	Commits map[*plan.Group]*object.Commit
-	// Places says where a ref to an old commit belongs now: on the newest of what
-	// that commit and those before it became, so that the ref loses none of them.
+	// Places says where a ref to an old commit belongs now: on the newest commit
+	// made from it or its ancestors, so that the ref loses none of their work.
 	Places map[object.ID]object.ID
 	// Rewritten pairs every changed commit with those that now hold its work, oldest first.
 	Rewritten []Rewritten

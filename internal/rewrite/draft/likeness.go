@@ -108,7 +108,7 @@ func around(n timeline.Neighbour) linediff.Text {
 	return n.Near[max(n.Above-maxTermLines/2, 0):min(n.Above+maxTermLines/2, len(n.Near))]
 }
 
-// joins reports whether no blank line parts added lines from a neighbour's.
+// joins reports whether no blank line separates added lines from a neighbour's.
 func joins(added linediff.Text, n timeline.Neighbour) bool {
 	if len(n.Near) == 0 || len(added) == 0 {
 		return len(n.Far) > 0

@@ -11,7 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
-// Style says whom a script is written for.
+// Style says who will read a script.
 type Style int
 
 const (
@@ -28,7 +28,7 @@ const (
 // Compile writes the script for a whole plan, with the reasons as comments.
 func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 	var s Script
-	// A stretch is named by a label if a later one needs it from a distance.
+	// A stretch is named by a label if a later one, other than the next, starts from it or merges it.
 	name := func(id object.ID) string {
 		if p.StretchOf(id) != nil {
 			return fmt.Sprintf("zerg-%.12s", id)
@@ -132,7 +132,7 @@ func (s *Script) group(g *plan.Group, style Style) (needsMessage bool) {
 	s.add(Pick, picks[0].ID, picks[0].Subject())
 
 	text := g.Text()
-	useVerbs := style == Editable && text == plan.Compose(picks[0].Text(), g.Lead, asVerbsSay(g))
+	useVerbs := style == Editable && text == plan.Compose(picks[0].Text(), g.Lead, foldsAsLoaded(g))
 	s.folds(g, useVerbs)
 	return !useVerbs && (style == Editable || text != picks[0].Text())
 }
@@ -163,8 +163,8 @@ func (s *Script) folds(g *plan.Group, useVerbs bool) {
 	}
 }
 
-// asVerbsSay returns a group's folds as Load reads them from an Editable script.
-func asVerbsSay(g *plan.Group) []plan.Fold {
+// foldsAsLoaded returns a group's folds as Load reads them from an Editable script.
+func foldsAsLoaded(g *plan.Group) []plan.Fold {
 	named := map[*object.Commit]bool{}
 	for _, c := range g.Applied() {
 		named[c] = true
@@ -180,7 +180,7 @@ func asVerbsSay(g *plan.Group) []plan.Fold {
 }
 
 // finish adds the group's commands, after its message if that is needed. The
-// message rides on an empty amend! commit, so no shell reads it.
+// message is in an empty amend! commit, so that no shell reads it.
 func (s *Script) finish(store *odb.Store, g *plan.Group, needsMessage bool) {
 	if needsMessage {
 		text := g.Text()

@@ -35,7 +35,7 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 	}
 	for _, stretch := range l.Stretches {
 		for _, g := range stretch.Groups {
-			// A ready-made message knows nothing of folds that an editor put beside it.
+			// The user may have added folds that a ready-made message does not include yet.
 			if g.Message != nil {
 				g.SetText(plan.Compose(*g.Message, g.Lead, g.Folds))
 			}
@@ -160,7 +160,7 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 	}
 	if text, carrier := strings.CutPrefix(c.Text(), carrierSubject); carrier && len(sources) == 0 {
 		g.SetText(text)
-		leadAs(g, c.Author)
+		leadByAuthor(g, c.Author)
 		return nil
 	}
 	if l.stretch.Onto() == "" {
@@ -172,9 +172,9 @@ func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) err
 	return l.addFolds(c, sources, verb)
 }
 
-// leadAs hands the lead to the folded commit that the message was made for, since
-// work that came first, such as a wip, need not lead.
-func leadAs(g *plan.Group, author object.Ident) {
+// leadByAuthor makes the folded commit with the message's author the lead. The
+// commit that is picked first may be a wip, which gives neither author nor message.
+func leadByAuthor(g *plan.Group, author object.Ident) {
 	i := slices.IndexFunc(g.Folds, func(f plan.Fold) bool { return f.Commit.Author == author && !f.Partial })
 	if i >= 0 && g.Lead.Author != author && !g.Lead.IsMerge() {
 		g.Picks = g.Applied()

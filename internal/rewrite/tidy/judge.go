@@ -48,7 +48,7 @@ func (t *tidier) describe(ctx context.Context, slots []int) ([]classify.Commit, 
 	for i, slot := range slots {
 		c := t.commit(slot)
 		commits[i] = classify.Commit{
-			ID: c.KnownAs(), Message: t.Groups[slot].Text(), Author: c.Author.Person(), Committer: c.Committer.Person(), Merge: c.IsMerge(),
+			ID: c.KnownAs(), Message: t.Groups[slot].Text(), Committer: c.Committer.Person(), Merge: c.IsMerge(),
 		}
 		if err == nil && !c.IsMerge() {
 			commits[i].Changes, err = t.Describe(slot, func(path string) bool { return byLines(slot, path) })

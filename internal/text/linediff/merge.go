@@ -7,7 +7,7 @@ package linediff
 // Git may diff either side in another way than we do, so a gap between our
 // hunks proves little. A gap is trusted if it holds a line that occurs once in
 // all three texts, inside an unchanged run longer than any rival match: git's
-// histogram diff then keeps that line in place, and it parts the two sides.
+// histogram diff then keeps that line in place, and it separates the two sides.
 func Merge(base, ours, theirs Text) (Text, bool) {
 	sides := [2]*side{newSide(base, ours), newSide(base, theirs)}
 	var edits []Edit
@@ -21,7 +21,7 @@ func Merge(base, ours, theirs Text) (Text, bool) {
 			return base.Apply(edits), true
 		}
 		h := s.hunks[s.next]
-		if last != nil && last != s && !parts(Span{edits[len(edits)-1].At.End, h.Old.Start}, base, sides) {
+		if last != nil && last != s && !separates(Span{edits[len(edits)-1].At.End, h.Old.Start}, base, sides) {
 			return nil, false
 		}
 		edits = append(edits, Edit{h.Old, s.text.Slice(h.New)})
@@ -94,7 +94,8 @@ func (s *side) unchanged() int {
 // maxCandidates bounds the lines of one gap that are tried, each by a scan of the base.
 const maxCandidates = 256
 
-func parts(gap Span, base Text, sides [2]*side) bool {
+// separates reports whether a gap between the two sides' hunks can be trusted; see [Merge].
+func separates(gap Span, base Text, sides [2]*side) bool {
 	if gap.Len() <= 0 || sides[0].unchanged() <= sides[0].rival || sides[1].unchanged() <= sides[1].rival {
 		return false
 	}

@@ -1,0 +1,59 @@
+package message
+
+import (
+	"strings"
+	"sync"
+)
+
+// role is what a word adds to a subject.
+type role int
+
+const (
+	meaningful role = iota // says something about the change
+	filler                 // says nothing
+	topic                  // says something, unless it is merely being fixed
+	vague                  // a bare verb
+	repair                 // a bare verb of repair
+	noiseWord              // names the kind of noise, as "typo" does
+)
+
+// weigh returns noiseWord or vague for a subject that has no meaningful word.
+func weigh(words []string) role {
+	var has [noiseWord + 1]bool
+	for _, word := range words {
+		has[vocabulary()[word]] = true
+	}
+	switch {
+	case has[meaningful]:
+		return meaningful
+	case has[noiseWord] && (has[repair] || !has[topic] || !has[vague]):
+		return noiseWord
+	case has[repair], !has[topic]:
+		return vague
+	}
+	return meaningful
+}
+
+var vocabulary = sync.OnceValue(func() map[string]role {
+	roles := map[string]role{}
+	for r, list := range map[role]string{
+		filler: `a an the some more another other few last final one two again also and of from for to per on in up it this that
+			my as after by with based small minor little tiny quick misc various further round part remaining out now really
+			actually please pr mr code x xx xxx asdf foo blah`,
+		topic: `test tests testing ci build import imports warning warnings error errors comment comments issue issues
+			file files style check checks failing broken compile compilation`,
+		vague: `update updates updated change changes changed tweak tweaks tweaked cleanup cleanups clean cleaning tidy polish
+			stuff things work progress save saving commit edit edits try trying retry attempt`,
+		repair: `fix fixes fixed fixing fixup fixups correct corrected correction corrections address addresses addressed addressing
+			apply applied applying resolve resolved respond responding incorporate incorporated appease satisfy please run ran
+			make happy forgot forgotten missed squash amend`,
+		noiseWord: `wip tmp temp checkpoint typo typos tpyo spelling oops oopsie whoops doh derp ugh argh lint lints linter linters
+			linting delint fmt gofmt goimports rustfmt prettier eslint clippy rubocop ruff flake golangci reformat format formatting
+			whitespace nit nits nitpick nitpicks review reviews reviewer reviewers cr feedback suggestion suggestions requested`,
+	} {
+		for word := range strings.FieldsSeq(list) {
+			roles[word] = max(roles[word], r)
+		}
+	}
+	return roles
+})
