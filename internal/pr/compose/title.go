@@ -81,12 +81,14 @@ func (c candidate) beats(lead candidate) bool {
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
 		return c.weight > 12*lead.weight && isOneOf(verbOf(lead.Description), preparing)
-	case c.Breaking, c.Type == message.Feat, lead.imported, c.position < 3 && lead.onlyPrepares():
+	case c.Breaking, c.Type == message.Feat, lead.imported:
 		return true
-	case c.Type != "" && lead.Type != "":
-		return 2*c.weight > lead.weight
+	case !hasKind(c.files, classify.Code):
+		return false
+	case c.position < 3 && lead.onlyPrepares():
+		return true
 	}
-	return c.position < 3 && c.weight > 3*lead.weight
+	return c.Type != "" && lead.Type != "" && 2*c.weight > lead.weight
 }
 
 // preparing has the verbs of a small first step that makes way for the real work.
@@ -98,7 +100,8 @@ func (c *change) onlyPrepares() bool {
 	saysSo := slices.ContainsFunc(markdown.Words(strings.ToLower(c.message.Subject)), func(word string) bool {
 		return isOneOf(word, "test tests spec specs cover reproduce failing")
 	})
-	return alike && only == classify.Test && saysSo || c.Type == "" && isUpkeep(c.Description)
+	addsTests := alike && only == classify.Test && saysSo
+	return c.Type == message.Test || c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")
 }
 
 // rank orders kinds of change by what they mean to the project's users.
