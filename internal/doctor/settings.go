@@ -18,12 +18,13 @@ func (e *exam) checkSettings(context.Context) Check {
 	_, noiseErr := message.NewNoise(config.Settings("noisePattern"))
 	_, sizeErr := stack.SizeLimit(config)
 	_, timeoutErr := forge.ParseTimeout(config.Setting("timeout"))
+	_, labelsErr := config.BoolSetting("autoLabels", true)
 	_, titleErr := sanitize.ParseTitleMode(config.Setting("titleEscape"))
 	if titleErr != nil {
 		titleErr = fmt.Errorf("zerg.titleEscape: %w", titleErr)
 	}
 	var problems, fixes []string
-	for _, err := range []error{noiseErr, sizeErr, timeoutErr, titleErr} {
+	for _, err := range []error{noiseErr, sizeErr, timeoutErr, labelsErr, titleErr} {
 		if err != nil {
 			problems, fixes = append(problems, err.Error()), append(fixes, failure.Hints(err)...)
 		}
