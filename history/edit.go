@@ -164,6 +164,7 @@ func (r *rewrite) editMessage(ctx context.Context, g *plan.Group) (err error) {
 }
 
 func (r *rewrite) edit(ctx context.Context, path, text string, editor func(context.Context, string) error) (string, error) {
+	_ = os.Remove(path) // in a shared repository it may be another user's
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return "", scratch.Unusable(err)
 	}

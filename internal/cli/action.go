@@ -92,10 +92,12 @@ func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) erro
 	opts := r.prOptions()
 	opts.FetchBase = checkout.FetchBase
 	var rewrite func(ctx context.Context, base string) error
-	if r.in.Command == action.Tidy {
+	switch r.in.Command {
+	case action.Tidy:
 		opts.Tidy, rewrite = r.tidy, r.tidy
-	} else if r.in.Command == action.Sync {
+	case action.Sync:
 		opts.Sync, rewrite = r.sync, r.sync
+	default:
 	}
 	if r.in.DryRun && rewrite != nil { // a preview calls neither
 		if err := rewrite(ctx, r.in.Base); err != nil {

@@ -23,7 +23,7 @@ var lockGuards = []mutation{
 		test: test{"lock", "TestReleaseRemovesOnlyItsOwnMarker"}, symptom: "no such file",
 	},
 	{
-		name: "owner check before the refs move", file: "history/session.go",
+		name: "owner check before the refs move", file: "history/commit.go",
 		old: "s.lock.Check)", new: "func() error { return nil })",
 		test: stress("TestLockLostJustBeforeTheRefsMove"), symptom: "exit status 0",
 	},
