@@ -23,11 +23,6 @@ func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
 		Draft: r.Draft, Author: login(r.Poster),
 		Labels: labelNames(r.Labels), Assignees: logins(r.Assignees), Reviewers: logins(r.RequestedReviewers),
 	}
-	for _, team := range r.RequestedReviewersTeams {
-		if team != nil {
-			p.Reviewers = append(p.Reviewers, repo.Owner()+"/"+team.Name)
-		}
-	}
 	if p.Draft {
 		p.Title, _ = t.dialect.CutDraft(p.Title)
 	}
@@ -67,14 +62,14 @@ func (t *tea) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filte
 	})
 }
 
-// listPulls reads one page, and the reviews of the open pull requests from head.
+// listPulls reads one page, and the awaited reviews of the open pull requests from head.
 func (t *tea) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
 	replies, resp, err := t.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
 	err = ifNotFound(err, "check that the repository has a first branch, and has pull requests turned on in its settings")
 	for _, r := range replies {
 		p := t.pull(repo, r)
 		if err == nil && p.State == forge.Open && head.Branch != "" && (forge.Filter{Head: head}).Matches(p) {
-			err = t.dropAnswered(ctx, p)
+			p.Reviewers, err = t.awaited(ctx, p)
 		}
 		pulls = append(pulls, p)
 	}

@@ -90,18 +90,20 @@ func (t *tea) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err 
 	return names, err
 }
 
-// dropAnswered leaves in p.Reviewers only those whose review is awaited. The server also lists those who gave one.
-func (t *tea) dropAnswered(ctx context.Context, p *forge.Pull) error {
-	if len(p.Reviewers) == 0 {
-		return nil
-	}
+// awaited returns those whose review of p is asked for and not yet given. The lists in a
+// pull request will not do: they keep those who have answered, and may lack the teams.
+func (t *tea) awaited(ctx context.Context, p *forge.Pull) (names []string, err error) {
 	reviews, err := t.reviews(ctx, p)
-	answered := map[string]bool{}
 	for _, review := range reviews {
-		answered[login(review.Reviewer)] = review.State != sdk.ReviewStateRequestReview
+		name := login(review.Reviewer)
+		if review.ReviewerTeam != nil {
+			name = p.Repo.Owner() + "/" + review.ReviewerTeam.Name
+		}
+		if names = slices.DeleteFunc(names, func(earlier string) bool { return earlier == name }); review.State == sdk.ReviewStateRequestReview {
+			names = append(names, name)
+		}
 	}
-	p.Reviewers = slices.DeleteFunc(p.Reviewers, func(name string) bool { return answered[name] })
-	return err
+	return names, err
 }
 
 // reviews returns the reviews that were asked for or given, oldest first.

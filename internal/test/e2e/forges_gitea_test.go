@@ -31,16 +31,20 @@ type giteaSite struct {
 }
 
 func (g giteaSite) host(repo string) {
-	name := "alice/" + repo
-	g.as(g.token, "POST", "/user/repos", `{"name":%q,"default_branch":"main"}`, repo)
+	org := "makers-of-" + repo
+	name := org + "/" + repo
+	g.as(g.token, "POST", "/orgs", `{"username":%q}`, org)
+	g.as(g.token, "POST", "/orgs/"+org+"/teams", `{"name":"core","permission":"write","includes_all_repositories":true,"units":["repo.code","repo.pulls"]}`)
+	g.as(g.token, "POST", "/orgs/"+org+"/labels", `{"name":"enhancement","color":"#00aa00"}`)
+	g.as(g.token, "POST", "/orgs/"+org+"/repos", `{"name":%q,"default_branch":"main"}`, repo)
 	g.as(g.token, "PATCH", "/repos/"+name, `{"has_pull_requests":true,"autodetect_manual_merge":true,"allow_manual_merge":true}`)
 	g.as(g.token, "PUT", "/repos/"+name+"/collaborators/bob", `{"permission":"write"}`)
-	for _, label := range []string{"one", "two", "three", "bug", "enhancement"} {
+	for _, label := range []string{"one", "two", "three", "bug"} {
 		g.as(g.token, "POST", "/repos/"+name+"/labels", `{"name":%q,"color":"#00aa00"}`, label)
 	}
 	newHub(g.ts, forgetest.StartProxy(&url.URL{Scheme: "http", Host: g.address}), g, name).adopt(hosting{
 		forge: "gitea", noun: "pull request", mark: "#", tokenVariable: "GITEA_TOKEN", token: g.token, bobsToken: g.bobsToken,
-		fork: "bob/" + repo, pulls: "/pulls", comments: "/comments", update: "PATCH", crowd: "4",
+		fork: "bob/" + repo, pulls: "/pulls", comments: "/comments", update: "PATCH", crowd: "4", team: org + "/core",
 	})
 	g.eventually(g.token, "GET", "/repos/"+name+"/pulls", "")
 	g.eventually(g.bobsToken, "POST", "/repos/"+name+"/forks", `{}`)

@@ -56,6 +56,7 @@ type hosting struct {
 	fork              string // FORK, beside REPO; ORIGIN and FORK_URL are their URLs
 	pulls, comments   string // PULLS and COMMENTS: how the paths that create them end
 	update            string // UPDATE: the method of an update
+	team              string // TEAM: a team that can review, or a user where there are no teams
 	crowd             string // CROWD: enough pull requests to need a second page
 }
 
@@ -68,7 +69,7 @@ func (h hub) adopt(o hosting) {
 		"ZERG_FORGE": o.forge, "NOUN": o.noun, "MARK": o.mark, "SERVER": h.URL,
 		"TOKEN_VARIABLE": o.tokenVariable, o.tokenVariable: o.token, "TOKEN": o.token, "BOBS_TOKEN": o.bobsToken,
 		"REPO": h.name, "ORIGIN": remote("alice", o.token, h.name), "FORK": o.fork, "FORK_URL": remote("bob", o.bobsToken, o.fork),
-		"PULLS": o.pulls, "COMMENTS": o.comments, "UPDATE": o.update, "CROWD": o.crowd,
+		"PULLS": o.pulls, "COMMENTS": o.comments, "UPDATE": o.update, "CROWD": o.crowd, "TEAM": o.team,
 	} {
 		h.ts.Setenv(name, value)
 	}
@@ -79,14 +80,14 @@ func (h hub) adopt(o hosting) {
 func startEnterprise(ts *testscript.TestScript) {
 	startStandIn(ts, forgetest.Start(), scriptRepo, hosting{
 		forge: "github", noun: "pull request", mark: "#", tokenVariable: "GH_ENTERPRISE_TOKEN",
-		pulls: "/pulls", comments: "/comments", update: "PATCH",
+		pulls: "/pulls", comments: "/comments", update: "PATCH", team: "acme/core",
 	})
 }
 
 func startGitLab(ts *testscript.TestScript) {
 	startStandIn(ts, forgetest.StartGitLab(), "acme/tools/app", hosting{
 		forge: "gitlab", noun: "merge request", mark: "!", tokenVariable: "GITLAB_TOKEN",
-		pulls: "/merge_requests", comments: "/notes", update: "PUT",
+		pulls: "/merge_requests", comments: "/notes", update: "PUT", team: "bob",
 	})
 }
 
@@ -94,7 +95,7 @@ func startStandIn(ts *testscript.TestScript, server *forgetest.Server, name stri
 	h := newHub(ts, server, server, name)
 	o.token, o.bobsToken, o.fork, o.crowd = forgetest.Token, "token-of-bob", "bob/"+path.Base(name), "120"
 	h.AddAccount(o.bobsToken, forgetest.Account{Login: "bob"})
-	h.repo([]string{name, "-labels", "one,two,three,bug,enhancement", "-people", "alice,bob"})
+	h.repo([]string{name, "-labels", "one,two,three,bug,enhancement", "-people", "alice,bob", "-teams", "core"})
 	h.repo([]string{o.fork, "-fork-of", name})
 	h.git("push", "-q", filepath.Join(ts.Getenv("WORK"), "hub", o.fork+".git"), "main")
 	h.adopt(o)
