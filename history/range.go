@@ -51,9 +51,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 // findBase stops at the recorded parent, unless the branches below are to move along.
 func (r *rewrite) findBase(ctx context.Context) (git.Base, error) {
 	if r.opts.UpdateRefs == On && r.opts.Base == "" {
-		if trunk, err := r.repo.ResolveBase(ctx, r.refs, ""); err == nil && !stack.IsLongLived(r.repo.Config, stack.Recorded(r.repo.Config, r.repo.Branch).Base()) {
-			return trunk, nil
-		}
+		return stack.TrunkOf(ctx, r.repo, r.refs, r.repo.Branch)
 	}
 	base, err := stack.BaseOf(ctx, r.repo, r.refs, r.repo.Branch, r.opts.Base)
 	return base.Base, err

@@ -108,18 +108,14 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 	if move.TookIn != "" {
 		k.tookIn = append(k.tookIn, move.TookIn)
 	}
-	if b.Trunk.Ref != "" || b.Parent != nil {
-		k.record(b.Name, b.Record.On(parent, k.forkOf(b, parent, onto), k.usual))
+	switch record := b.Record.On(parent, onto, k.usual); {
+	case parent != b.Trunk.Name:
+		k.record(b.Name, record)
+	case b.Trunk.Ref != "": // any other revision is a base for this once
+		record.Fork, record.OnTrunk = "", parent != k.usual
+		k.record(b.Name, record)
 	}
 	return nil
-}
-
-// forkOf returns the fork to record. On a trunk there is none.
-func (k *restacker) forkOf(b *stack.Branch, parent string, onto object.ID) object.ID {
-	if parent == b.Trunk.Name {
-		return ""
-	}
-	return onto
 }
 
 func (k *restacker) record(branch string, record stack.Record) {

@@ -25,17 +25,21 @@ import (
 
 // The keys are in the branch's section of the config, which git renames and deletes with the branch.
 const (
-	parentKey     = "zerg-parent"    // "NAME FORK", or "NAME"
+	parentKey     = "zerg-parent"    // "NAME FORK", "NAME trunk" or "NAME"
 	pullBaseKey   = "zerg-last-base" // "NAME"
 	pullNumberKey = "zerg-pr"
 	ghBaseKey     = "gh-merge-base"
 )
+
+const trunkWord = "trunk"
 
 // Record is what the config says of a branch.
 type Record struct {
 	// Parent and Fork are what a command on the stack found. Either may be empty.
 	Parent string
 	Fork   object.ID
+	// OnTrunk is set if the user named Parent as a trunk, so that no sync is to move it.
+	OnTrunk bool
 	// PullBase is the base that the branch's pull request was last seen to have, unless that was the usual one.
 	PullBase string
 	// PullRequest is its number, or 0.
@@ -48,7 +52,7 @@ type Record struct {
 func Recorded(config git.Config, branch string) Record {
 	get := func(name string) string { return config.Get(key(branch, name)) }
 	parent, fork, _ := strings.Cut(get(parentKey), " ")
-	r := Record{Parent: parent, PullBase: get(pullBaseKey), ghBase: get(ghBaseKey)}
+	r := Record{Parent: parent, OnTrunk: fork == trunkWord, PullBase: get(pullBaseKey), ghBase: get(ghBaseKey)}
 	r.Fork, _ = object.ParseID(fork)                    // one that is damaged is not known
 	r.PullRequest, _ = strconv.Atoi(get(pullNumberKey)) // likewise
 	return r
@@ -60,7 +64,10 @@ func (r Record) Base() string { return cmp.Or(r.Parent, r.PullBase, r.ghBase) }
 // Changes returns what must change in the config for r to be a branch's record.
 func (r Record) Changes(config git.Config, branch string) (changes []git.ConfigChange) {
 	parent, number := "", ""
-	if r.Parent != "" {
+	switch {
+	case r.Parent != "" && r.OnTrunk && r.Fork == "":
+		parent = r.Parent + " " + trunkWord
+	case r.Parent != "":
 		parent = strings.TrimSpace(r.Parent + " " + string(r.Fork))
 	}
 	if r.PullRequest > 0 {
@@ -78,7 +85,7 @@ func (r Record) Changes(config git.Config, branch string) (changes []git.ConfigC
 // On returns the record of a branch that stands on a parent's commit. For a
 // branch on the usual base that is no record, unless another must be overruled.
 func (r Record) On(parent string, fork object.ID, usual string) Record {
-	r.Parent, r.Fork = parent, fork
+	r.Parent, r.Fork, r.OnTrunk = parent, fork, r.OnTrunk && r.Parent == parent
 	if parent == usual {
 		r.Fork = ""
 		if cmp.Or(r.PullBase, r.ghBase, usual) == usual {

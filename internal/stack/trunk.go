@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -24,6 +25,19 @@ func (t Trunk) Label() string {
 		return name
 	}
 	return t.Name
+}
+
+// TrunkOf follows the recorded parents of a branch down to its trunk.
+func TrunkOf(ctx context.Context, repo *git.Repo, refs git.Refs, branch string) (git.Base, error) {
+	for seen := map[string]bool{"": true}; !seen[branch]; {
+		record := Recorded(repo.Config, branch)
+		if seen[branch], branch = true, record.Base(); record.OnTrunk || IsLongLived(repo.Config, branch) {
+			if base, err := repo.ResolveBase(ctx, refs, branch); err == nil {
+				return base, nil
+			}
+		}
+	}
+	return repo.ResolveBase(ctx, refs, "")
 }
 
 func trunkOf(repo *git.Repo, refs git.Refs, base git.Base) Trunk {

@@ -37,7 +37,8 @@ func takeResolved(base, ours, theirs, target linediff.Text) linediff.Text {
 }
 
 // takeBack undoes in text those hunks of the change from before to after whose
-// lines are still as the change left them. It brings back none of the lines in gone.
+// lines are still as the change left them. It brings back none of the lines in
+// gone, and no conflict marker that a careless merge had committed.
 func takeBack(before, after, text, gone linediff.Text) linediff.Text {
 	since := linediff.Diff(after, text)
 	var edits []linediff.Edit
@@ -45,7 +46,7 @@ func takeBack(before, after, text, gone linediff.Text) linediff.Text {
 		lines := before.Slice(h.Old)
 		at, met := carry(h.New, since, overlap)
 		joinsLines := at.End < len(text) && len(lines) > 0 && lines[len(lines)-1].IsOpen()
-		if !met && !joinsLines && !shareLines(lines, gone) {
+		if !met && !joinsLines && !shareLines(lines, gone) && !slices.ContainsFunc(lines, linediff.Line.IsConflictMarker) {
 			edits = append(edits, linediff.Edit{At: at, Lines: lines})
 		}
 	}

@@ -196,7 +196,7 @@ func (t Tree) checkMarkers(s *Scene, tree object.ID) error {
 				return err
 			}
 			for _, line := range text {
-				if isMarker(line.Text) {
+				if line.IsConflictMarker() {
 					counts[i]++
 				}
 			}
@@ -210,11 +210,6 @@ func (t Tree) checkMarkers(s *Scene, tree object.ID) error {
 			Hint("remove them, then run: %s && git zerg continue", t.addCommand(marked))
 	}
 	return nil
-}
-
-func isMarker(line string) bool {
-	return strings.HasPrefix(line, "<<<<<<<") || strings.HasPrefix(line, ">>>>>>>") || strings.HasPrefix(line, "||||||| ") ||
-		strings.TrimRight(line, "\r\n") == "======="
 }
 
 // Clear takes the scene out of the work tree, with all that was done to resolve it.
