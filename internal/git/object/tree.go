@@ -63,6 +63,9 @@ func (f Format) ParseTree(data []byte) (Tree, error) {
 	return Tree{data, f.size()}, nil
 }
 
+// TrustedTree is ParseTree for data that has passed it before, or that [Tree.With] made.
+func (f Format) TrustedTree(data []byte) Tree { return Tree{data, f.size()} }
+
 // Diff lists the entries that differ in other, in tree order, one level deep.
 func (t Tree) Diff(other Tree) []Change {
 	var changes []Change

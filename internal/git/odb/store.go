@@ -37,6 +37,8 @@ type Store struct {
 	fresh        map[object.ID]*freshObject
 	packer       chan *freshObject
 	commits      map[object.ID]*object.Commit
+	changes      map[object.ID][]object.Change // by commit
+	checked      map[object.ID]bool            // the trees that are known to be well formed
 	texts        textCache
 	quarantine   *quarantine
 }
@@ -47,6 +49,7 @@ func New(ctx context.Context, repo *git.Repo, space *scratch.Space) *Store {
 		ctx: ctx, repo: repo, space: space,
 		newer: map[object.ID]object.Raw{}, stored: map[object.ID]bool{},
 		fresh: map[object.ID]*freshObject{}, commits: map[object.ID]*object.Commit{},
+		changes: map[object.ID][]object.Change{}, checked: map[object.ID]bool{},
 	}
 	s.Put(object.Raw{Type: plumbing.TreeObject})
 	return s

@@ -21,7 +21,11 @@ func (s *Store) Tree(id object.ID) (object.Tree, error) {
 	if err != nil {
 		return object.Tree{}, err
 	}
+	if s.checked[id] {
+		return s.repo.Format.TrustedTree(data), nil
+	}
 	tree, err := s.repo.Format.ParseTree(data)
+	s.checked[id] = err == nil
 	if err != nil {
 		return tree, fmt.Errorf("read tree %s: %w", id, err)
 	}
@@ -35,7 +39,9 @@ func (s *Store) PutTree(tree object.Tree, changes []object.Change) object.Entry 
 	if len(data) == 0 {
 		return object.Entry{}
 	}
-	return object.Entry{Mode: filemode.Dir, ID: s.Put(object.Raw{Type: plumbing.TreeObject, Data: data})}
+	id := s.Put(object.Raw{Type: plumbing.TreeObject, Data: data})
+	s.checked[id] = true
+	return object.Entry{Mode: filemode.Dir, ID: id}
 }
 
 // Root returns the id of a top-level tree, which exists even when it is empty.
@@ -103,8 +109,8 @@ func (s *Store) Diff(from, to object.ID) ([]object.Change, error) {
 // Changes lists, for each commit, the files that differ from its first parent.
 // It reads only the trees on changed paths, one round trip for each level.
 func (s *Store) Changes(commits []*object.Commit) ([][]object.Change, error) {
-	var all [][]object.Change
-	for chunk := range slices.Chunk(commits, batch) {
+	unknown := slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool { return s.changes[c.ID] != nil })
+	for chunk := range slices.Chunk(unknown, batch) {
 		pairs := make([]treePair, len(chunk))
 		for i, c := range chunk {
 			before, err := s.ParentTree(c)
@@ -117,9 +123,24 @@ func (s *Store) Changes(commits []*object.Commit) ([][]object.Change, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, diffs...)
+		for i, c := range chunk {
+			s.changes[c.ID] = diffs[i]
+		}
+	}
+	all := make([][]object.Change, len(commits))
+	for i, c := range commits {
+		all[i] = slices.Clone(s.changes[c.ID])
 	}
 	return all, nil
+}
+
+// Reread brings back into the cache the trees that commits changed, in few round trips.
+func (s *Store) Reread(commits []*object.Commit) error {
+	for _, c := range commits {
+		delete(s.changes, c.ID)
+	}
+	_, err := s.Changes(commits)
+	return err
 }
 
 // ParentTree returns the tree to which a commit's change was made.

@@ -30,8 +30,8 @@ func (m *Merger) Prepare(ctx context.Context, onto object.ID, commits []*object.
 			return nil
 		}
 		end := min(start+window, len(commits))
-		if len(commits) > window { // for their trees
-			if _, err := m.store.Changes(commits[start:end]); err != nil {
+		if len(commits) > window {
+			if err := m.store.Reread(commits[start:end]); err != nil {
 				return err
 			}
 		}
