@@ -100,7 +100,7 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 		k.skip(&told)
 		return err
 	}
-	r := &rewrite{session: k.session, original: move.Before, reasons: reasons}
+	r := &rewrite{session: k.session, original: move.Before, reasons: reasons, published: move.Published}
 	if err := k.rebuild(ctx, r, b, move.Line, tidy, &told); err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type rewrite struct {
 	reasons restateReasons
 	// holders gives the new commit that holds each of the user's, once they are written.
 	holders map[object.ID]object.ID
+	// published are the commits of the remote copy, in a sync.
+	published []*object.Commit
 	// files says what follows if the final tree changes.
 	files   filesFollow
 	stacked []stacked
@@ -124,6 +126,7 @@ func (r *rewrite) write(ctx context.Context) (*commits.History, error) {
 	if err != nil {
 		return nil, err
 	}
+	writer.Published = r.published
 	return writer.Write(r.planner.Plan, trees)
 }
 

@@ -21,6 +21,8 @@ import (
 type Theirs struct {
 	// Commits are those that a push would lose, parents before children.
 	Commits []*object.Commit
+	// All are the remote's commits, if any of them is one that the branch never had.
+	All []*object.Commit
 	// Amended holds those of them that are yours, with a change of theirs.
 	Amended map[object.ID]bool
 	// Since is the commit of yours that they built on, or empty if they share none.
@@ -92,6 +94,7 @@ func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
 	if err != nil || !slices.ContainsFunc(remote, func(c *object.Commit) bool { return !m.mine[c.ID] }) {
 		return t, err
 	}
+	t.All = remote
 	if err := m.readMine(); err != nil {
 		return t, err
 	}
@@ -118,7 +121,7 @@ func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
 		return t, err
 	}
 	if has, err := m.alreadyHas(d, t.Since); has || err != nil {
-		return Theirs{Graph: m.graph}, err
+		return Theirs{All: remote, Graph: m.graph}, err
 	}
 	return t, nil
 }

@@ -23,6 +23,7 @@ type Planner struct {
 	graph     *git.Graph
 	inspector *stack.Inspector
 	remotes   map[*stack.Branch]*remoteWork
+	published map[*stack.Branch][]*object.Commit
 	// landed gives the step of the trunk that brought each landed commit, and
 	// whole holds those that landed together with all before them.
 	landed map[object.ID]object.ID
@@ -33,7 +34,8 @@ type Planner struct {
 func New(maker linear.Maker, forest *stack.Forest) *Planner {
 	return &Planner{
 		Maker: maker, graph: forest.Graph, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
-		remotes: map[*stack.Branch]*remoteWork{}, landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
+		remotes: map[*stack.Branch]*remoteWork{}, published: map[*stack.Branch][]*object.Commit{},
+		landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
 	}
 }
 
@@ -50,6 +52,8 @@ type Move struct {
 	Amended map[object.ID]bool
 	From    string
 	TookIn  object.ID
+	// Published are the commits that the remote copy has, whoever made them, if it has any that the branch never had.
+	Published []*object.Commit
 }
 
 // Landing is a commit, and the step of the trunk that brought its change.
@@ -71,7 +75,7 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 	if err != nil {
 		return nil, err
 	}
-	m, tip, onto := &Move{Before: read[:len(b.Commits)]}, read[len(read)-2], read[len(read)-1]
+	m, tip, onto := &Move{Before: read[:len(b.Commits)], Published: p.published[b]}, read[len(read)-2], read[len(read)-1]
 	s := state{commits: m.Before, tree: tip.Tree, below: []object.ID{b.Tip}}
 	if own := slices.DeleteFunc(slices.Clone(b.Commits), func(id object.ID) bool { return p.whole[id] }); len(own) > 0 {
 		s.below = p.graph.Below(own)

@@ -42,7 +42,7 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 			}
 		}
 		theirs, err := stack.Missing(ctx, p.Repo, p.Store, stack.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote.Tip, Tracking: remote.Ref, Base: base})
-		switch {
+		switch p.published[b] = theirs.All; {
 		case err != nil:
 			return nil, err
 		case len(theirs.Commits) == 0:

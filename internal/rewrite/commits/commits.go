@@ -22,6 +22,9 @@ type Writer struct {
 	Format    object.Format
 	Committer object.Ident
 	Sign      git.Signer // nil leaves new commits unsigned
+	// Published are commits of a remote. One that differs from a new commit only in
+	// its committer takes its place, which spares a forced push.
+	Published []*object.Commit
 }
 
 // History is the outcome of a plan.
@@ -92,6 +95,11 @@ func (w Writer) commit(g *plan.Group, tree object.ID, parents []object.ID) (*obj
 	c.SetText(g.Text())
 	if c.Restates == "" && tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
 		return g.Lead, nil
+	}
+	for _, p := range w.Published {
+		if p.Tree == tree && slices.Equal(p.Parents, parents) && p.Author == c.Author && p.Message == c.Message && (p.Signed || w.Sign == nil) {
+			return p, nil
+		}
 	}
 	if len(c.Message) > textfile.MaxSize {
 		return nil, failure.Usage.Errorf("the new message of %s would be above the limit of 1 MiB", g.Lead.Label()).Hint("give a shorter one with -m")

@@ -167,9 +167,10 @@ func (t Tree) uncommitted(ctx context.Context, tree object.ID) ([]string, error)
 // Note records an update that is to follow the refs.
 func (t Tree) Note(u Update) error {
 	u.Format = noteFormat
-	data, err := json.Marshal(u)
+	f, err := os.Create(notePath(t.Repo))
 	if err == nil {
-		err = os.WriteFile(notePath(t.Repo), data, 0o666)
+		git.Share(f)
+		err = cmp.Or(json.NewEncoder(f).Encode(u), f.Close())
 	}
 	if err != nil {
 		return failure.Failed.Errorf("cannot write to the git directory: %w", err).Hint("check its permissions and free space")
