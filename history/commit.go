@@ -97,10 +97,10 @@ func (s *session) commit(ctx context.Context, entry oplog.Entry) error {
 	if err != nil {
 		return err
 	}
-	if err := s.store.Write(append(treesOf(followers), record.New)); err != nil {
+	if err := s.tryAll(ctx, followers); err != nil {
 		return err
 	}
-	if err := s.tryAll(ctx, followers); err != nil {
+	if err := s.store.Write(append(treesOf(followers), record.New)); err != nil {
 		return err
 	}
 	if err := s.moveRefs(ctx, append([]git.RefUpdate{record}, entry.Refs...), followers); err != nil {

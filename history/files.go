@@ -41,9 +41,6 @@ func (s *session) followers(ctx context.Context, entry oplog.Entry) (followers [
 			continue
 		}
 		tree, err := s.workTree(ctx, branch, tops[branch])
-		if err == nil && !s.opts.DryRun {
-			update, err = tree.Narrow(update)
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +119,7 @@ func (s *session) moved(tree object.ID, m oplog.FileMove) (object.ID, error) {
 
 func treesOf(followers []follower) (trees []object.ID) {
 	for _, f := range followers {
-		trees = append(trees, f.update.Trees()...)
+		trees = append(trees, f.update.Files, f.update.Index)
 	}
 	return trees
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -49,6 +51,12 @@ var (
 // the files that differ, keeps uncommitted changes, and fails before it would overwrite one.
 func (r *Repo) SwitchTrees(ctx context.Context, from, to object.ID, how Checkout) error {
 	return r.onIndex(ctx, "", slices.Concat([]string{"read-tree", "-m"}, how, []string{string(from), string(to)})...)
+}
+
+// IsIndexLocked reports whether a git is at work on the index, or died while it was.
+func (r *Repo) IsIndexLocked() bool {
+	_, err := os.Lstat(filepath.Join(r.GitDir, "index.lock"))
+	return err == nil
 }
 
 // RefreshIndex has git look again at the files whose times have changed.

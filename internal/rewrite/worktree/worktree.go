@@ -42,14 +42,6 @@ type Update struct {
 	From  object.ID `json:"from"`
 	Files object.ID `json:"files"`
 	Index object.ID `json:"index"`
-
-	// narrow, if set, holds From and Files without all that they have in common.
-	narrow [2]object.ID
-}
-
-// Trees lists what the repository must have for the update to be made.
-func (u Update) Trees() []object.ID {
-	return slices.DeleteFunc([]object.ID{u.Files, u.Index, u.narrow[0], u.narrow[1]}, func(id object.ID) bool { return id == "" })
 }
 
 // Tree is one work tree.
@@ -63,51 +55,6 @@ type InTheWay struct{ Paths []string }
 
 func (e *InTheWay) Error() string {
 	return "uncommitted changes to " + phrase.Some(e.Paths) + " would be overwritten"
-}
-
-// Narrow makes an update quicker. Git walks all of both trees, which in a large
-// repository takes as long as writing the files; but it leaves alone what neither
-// tree has, so it need only be given the files that differ.
-func (t Tree) Narrow(u Update) (_ Update, err error) {
-	// A sparse index holds whole folders as entries, which a part of a folder would replace.
-	if sparse, _ := t.Repo.Config.Bool("index.sparse", false); sparse || t.Repo.Config.Get("extensions.worktreeConfig") != "" || u.From == u.Files {
-		return u, nil
-	}
-	after, err := t.Store.Diff(u.From, u.Files)
-	before := make([]object.Change, len(after))
-	for i, c := range after {
-		before[i] = object.Change{Path: c.Path, New: c.Old}
-	}
-	for i, files := range [][]object.Change{before, after} {
-		if err == nil {
-			u.narrow[i], err = t.Store.Edit("", files)
-		}
-	}
-	return u, err
-}
-
-// Try fails where Apply would. The repository need not have the new trees yet.
-func (t Tree) Try(ctx context.Context, u Update) error {
-	if fresh, err := t.Store.Fresh(u.Trees()); err != nil || len(fresh) == 0 {
-		return cmp.Or(err, t.try(ctx, u))
-	}
-	return t.Store.Lend(u.Trees(), func(lent *git.Repo) error {
-		return Tree{t.Repo.WithObjectsOf(lent), t.Store}.try(ctx, u)
-	})
-}
-
-func (t Tree) try(ctx context.Context, u Update) error {
-	if err := t.switchFiles(ctx, u, git.Trial); err != nil {
-		return err
-	}
-	return t.switchTrees(ctx, u.Files, u.Index, git.IndexTrial)
-}
-
-func (t Tree) switchFiles(ctx context.Context, u Update, how git.Checkout) error {
-	if u.narrow[0] != "" && t.Repo.SwitchTrees(ctx, u.narrow[0], u.narrow[1], how) == nil {
-		return nil
-	}
-	return t.switchTrees(ctx, u.From, u.Files, how)
 }
 
 func (t Tree) switchTrees(ctx context.Context, from, to object.ID, how git.Checkout) error {
@@ -184,7 +131,7 @@ func (t Tree) Forget() { _ = os.Remove(notePath(t.Repo)) } // one that stays is 
 // Apply makes a noted update. The refs have moved by now, so it cannot refuse: a
 // file that was changed in the meantime stays as it is, and is returned.
 func (t Tree) Apply(ctx context.Context, u Update) (kept []string, err error) {
-	err = t.switchFiles(ctx, u, git.IndexAndFiles)
+	err = t.switchTrees(ctx, u.From, u.Files, git.IndexAndFiles)
 	if _, blocked := errors.AsType[*InTheWay](err); blocked {
 		kept, err = t.switchAround(ctx, u)
 	}
