@@ -91,6 +91,8 @@ func TestBranch(t *testing.T) {
 		{"minor minor", []string{"Note x for the next release | .changeset/x.md=x", "Pin the versions | go.sum=x"}},
 		{"minor minor real", []string{"Update docs | a.md=x", "Fix an import in a test | a_test.go=x", "Cover x and y | b_test.go=x"}},
 		{"real follows1 follows1", []string{"Add g | g=a b", "Use c | g=a c", "Use d | g=a d"}},
+		{"real real real real follows0", []string{"Add d | d=1", "Add a | a=1", "Add b | b=1", "Add c | c=1", "Use z | f=1 x z 2 3 4 5 6"}},
+		{"real real real real real", []string{"Add d | d=1", "Add a | a=1", "Add b | b=1", "Add c | c=1", "Use z in place of y | f=1 x z 2 3 4 5 6"}},
 		{"merge follows0", []string{"Merge | f=0 0 1 x y 2 3 4 5 6", "Use z | f=0 0 1 x z 2 3 4 5 6"}},
 		{"minor real follows0", []string{"Move f | f=- | g=1 x y 2 3 4 5 6", "Use z | g=1 x y 2 3 4 z 6", "Use w | g=1 x w 2 3 4 z 6"}},
 

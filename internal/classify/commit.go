@@ -7,6 +7,7 @@
 package classify
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
@@ -89,26 +90,39 @@ func Branch(commits []Commit, opts Options) []Verdict {
 		messages[i] = message.Parse(c.Message)
 	}
 	cancelInverses(commits, messages, verdicts, opts)
-	b := newBranch(opts, verdicts)
-	for i, c := range commits {
-		if !c.Merge {
-			b.add(i, c, messages[i])
+	judge := func(series bool) []Verdict {
+		b := &branch{Options: opts, series: series, verdicts: slices.Clone(verdicts), lines: ledger{}, subjects: map[string]bool{}}
+		for i, c := range commits {
+			if !c.Merge {
+				b.add(i, c, messages[i])
+			}
 		}
+		return b.verdicts
 	}
-	return verdicts
+	if first := judge(false); !isSeriesWithFollowUps(first) {
+		return first
+	}
+	return judge(true)
+}
+
+// isSeriesWithFollowUps recognises a branch of many real steps and few seeming
+// follow-ups. Its author commits step by step, so those may well be steps too.
+func isSeriesWithFollowUps(verdicts []Verdict) bool {
+	count := map[Role]int{}
+	for _, v := range verdicts {
+		count[v.Role]++
+	}
+	return count[FollowUp] > 0 && count[Real] >= max(5, 4*count[FollowUp])
 }
 
 // branch is what the commits so far have said and done.
 type branch struct {
 	Options
+	series   bool // see isSeriesWithFollowUps
 	verdicts []Verdict
 	lines    ledger
 	subjects map[string]bool
 	hasCode  bool // a commit has changed code
-}
-
-func newBranch(opts Options, verdicts []Verdict) *branch {
-	return &branch{Options: opts, verdicts: verdicts, lines: ledger{}, subjects: map[string]bool{}}
 }
 
 // add judges the next commit, and records its lines as those of the commit that it belongs to.
@@ -152,7 +166,7 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 			v.Role = Empty
 		}
 	case !strings.HasPrefix(m.Subject, `Revert "`): // which says what it is
-		f := facts{work: work, commit: c, message: m, noise: v.Role == Noise, repeats: b.subjects[m.Subject]}
+		f := facts{work: work, commit: c, message: m, noise: v.Role == Noise, series: b.series, repeats: b.subjects[m.Subject]}
 		f.intent = intentOf(m.Subject, f.noise)
 		points, evidence := weigh(f)
 		switch target := work.mainOwner(); {

@@ -15,6 +15,7 @@ type facts struct {
 	message message.Message
 	intent  intent
 	noise   bool
+	series  bool // the branch is mostly real steps
 	repeats bool // an earlier commit has the same subject
 }
 
@@ -42,13 +43,17 @@ var signals = []signal{
 	{1, func(f facts) bool { return f.onlySpace }, "only white space"},
 	{1, func(f facts) bool { return f.intent == repairs }, ""},
 
-	{-2, func(f facts) bool { return f.added > 2*f.removed+10 }, ""},
+	{-2, func(f facts) bool { return f.added > 2*f.removed+10 && f.intent != answersReview }, ""},
 	{-2, func(f facts) bool { return f.intent == adds && f.added > f.removed+3 }, ""},
 	{-4, func(f facts) bool { return f.intent == releases }, ""},
 	// A body makes it a step of its own, unless the subject says that it is a lesser one.
 	{-3, func(f facts) bool { return f.explained() && (f.intent == unstated || f.intent == adds) }, ""},
+	// Among many real steps, a full sentence is likely one more.
+	{-3, func(f facts) bool {
+		return f.series && !f.noise && f.intent != answersReview && len(strings.Fields(f.message.Subject)) >= 4
+	}, ""},
 	// Explained and signed off is how the commits of a finished patch series look.
-	{-4, func(f facts) bool { return f.explained() && f.signedOff() }, ""},
+	{-4, func(f facts) bool { return f.explained() && f.signedOff() && f.intent != answersReview }, ""},
 }
 
 // weigh adds up the signals, and puts those that are worth saying into words.
