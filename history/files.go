@@ -159,6 +159,22 @@ func (s *session) follow(ctx context.Context, f follower) {
 	}
 }
 
+// FinishInterrupted updates the files of a work tree whose branch moved just before
+// a crash. Every operation does so first, so this is for callers that only read.
+//
+// Of opts, it heeds Dir, Feature, Wait and Warn.
+func FinishInterrupted(ctx context.Context, opts Options) error {
+	repo, err := git.Open(ctx, opts.Dir)
+	if err != nil {
+		return err
+	}
+	if update, err := worktree.Noted(repo); update == nil || repo.Branch == "" {
+		return err
+	}
+	_, err = withSession(ctx, newOperation(CommandSync), opts, func(*session) error { return nil })
+	return err
+}
+
 // finishInterrupted updates the files of a work tree whose branch moved just before a crash.
 func (s *session) finishInterrupted(ctx context.Context) error {
 	update, err := worktree.Noted(s.repo)

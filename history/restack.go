@@ -105,6 +105,9 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 		return err
 	}
 	told.Steps = append(takenSteps(move, r.holders, reasons), told.Steps...)
+	for _, c := range move.Shed {
+		told.Steps = append(told.Steps, newStep(ActionDrop, c, "an old commit of "+b.Parent.Name+", which no longer has it"))
+	}
 	if move.TookIn != "" {
 		k.tookIn = append(k.tookIn, move.TookIn)
 	}

@@ -57,6 +57,9 @@ If sending fails, the text is kept as a draft.`,
 				return err
 			}
 			ctx := cmd.Context()
+			if !f.dryRun {
+				a.finishInterrupted(ctx)
+			}
 			checkout, err := action.Prepare(ctx, action.Plan{Base: f.Base, Preview: f.dryRun, Publish: !f.dryRun && f.save == "" && f.Head == ""})
 			if err != nil {
 				return err

@@ -77,6 +77,7 @@ hundred or so, and the last ten of each branch.`,
 		Example: `  git zerg rewrite log --all`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.finishInterrupted(cmd.Context())
 			if forget {
 				return a.clearLog(cmd.Context())
 			}

@@ -29,6 +29,7 @@ no network is needed.`,
 			if err := refuseEmpty(cmd, "base"); err != nil {
 				return err
 			}
+			a.finishInterrupted(cmd.Context())
 			stacks, err := history.Stack(cmd.Context(), opts)
 			if err != nil {
 				return err

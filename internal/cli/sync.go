@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,6 +54,12 @@ and one undo takes it back.`,
 	flags.BoolVar(&sync.Tidy, "tidy", false, "also tidy each branch")
 	cmd.MarkFlagsMutuallyExclusive("only", "all")
 	return cmd
+}
+
+// finishInterrupted is for commands that take no part in moving files. They go on whatever
+// comes of it: the operation may still be under way, and they report a bad repository themselves.
+func (a *app) finishInterrupted(ctx context.Context) {
+	_ = history.FinishInterrupted(ctx, history.Options{Feature: a.feature, Warn: a.warn})
 }
 
 // stackPreview shows an operation on several branches: what came in, and what happened to each.

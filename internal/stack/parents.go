@@ -150,10 +150,10 @@ func (r *reader) claimOn(n, p *node) (c claim, ok bool) {
 		c.fork = n.Tip
 		return c, recorded && n.Record.Fork == n.Tip // or else p stands on n
 	case n.has[p.Tip]:
-		c.fork = p.Tip
-		return c, true
+		c.fork = p.Tip // unless the parent has since dropped its last commits
+	default:
+		c.certain = recorded
 	}
-	c.certain = recorded
 	for id := range n.has {
 		once := p.owned[id] && id != n.Tip && (!p.has[id] || !n.wasCutAt(id, p))
 		if (once || recorded && (p.has[id] || id == n.Record.Fork)) && r.Graph.Compare(id, c.fork) > 0 {

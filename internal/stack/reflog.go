@@ -67,15 +67,16 @@ func rewrittenNext(m git.Move, later []git.Move, graph *git.Graph) bool {
 	return made(next) && graph.Has(next.ID) && !graph.Reach(next.ID)[m.ID]
 }
 
-// gaveUp reports whether the branch was reset away from a commit for good. That
-// is how people hand commits to a new branch, so those count as the new one's.
+// gaveUp reports whether the branch was reset away from a commit for good. That is
+// how people, a move and its undo hand commits to another branch, so they count as that one's.
 // A reset that only led to squashing them comes back to the same tree.
 func gaveUp(branch string, m git.Move, later []git.Move) bool {
 	if len(later) == 0 {
 		return false
 	}
 	next := later[len(later)-1]
-	return isJump(next) && !cameFromRemote(next, branch) && !slices.ContainsFunc(later, func(l git.Move) bool { return l.Tree == m.Tree })
+	handsOver := isJump(next) && !cameFromRemote(next, branch) || next.Message == "zerg rewrite move" || next.Message == "zerg rewrite undo"
+	return handsOver && !slices.ContainsFunc(later, func(l git.Move) bool { return l.Tree == m.Tree })
 }
 
 // formerTips lists the commits that a branch has had, and the remote tips that

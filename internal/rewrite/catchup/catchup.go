@@ -46,6 +46,8 @@ type Move struct {
 	// Before are its own commits, and Landed those of them, or of Taken, that the trunk has.
 	Before []*object.Commit
 	Landed []Landing
+	// Shed are old commits of its parent that it stood on, and that the parent has in no form.
+	Shed []*object.Commit
 	// Taken are other people's commits from the remote copy From, whose tip is TookIn.
 	// Amended holds those of them that are the user's own, with a change of theirs.
 	Taken   []*object.Commit
@@ -101,8 +103,33 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 		}
 		return m, nil
 	}
+	if m.Shed, err = p.shed(b); err != nil {
+		return nil, err
+	}
 	m.Line, err = p.Straighten(ctx, s.commits, onto, final)
 	return m, err
+}
+
+func (p *Planner) shed(b *stack.Branch) ([]*object.Commit, error) {
+	if b.Parent == nil || b.Fork == b.Parent.Tip {
+		return nil, nil
+	}
+	var below []object.ID
+	for parent := b.Parent; parent != nil; parent = parent.Parent {
+		below = append(below, parent.Tip)
+	}
+	old, err := p.Store.Commits(p.graph.Between(b.Fork, below...))
+	if err != nil || len(old) == 0 {
+		return nil, err
+	}
+	now, err := p.Store.Commits(p.graph.Between(b.Parent.Tip))
+	if err != nil || slices.ContainsFunc(now, func(c *object.Commit) bool { return c.Tree == old[len(old)-1].Tree }) {
+		return nil, err // it was only tidied
+	}
+	return slices.DeleteFunc(old, func(c *object.Commit) bool {
+		return c.IsMerge() || p.landed[c.ID] != "" ||
+			slices.ContainsFunc(now, func(other *object.Commit) bool { return other.Author == c.Author && other.Subject() == c.Subject() })
+	}), nil
 }
 
 func (p *Planner) isEmpty(c *object.Commit) bool {

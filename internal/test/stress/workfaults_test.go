@@ -106,7 +106,7 @@ func (k *take) mended(run outcome) {
 		if now == s.old {
 			want = s.oldFiles
 		}
-		zerg(k.t, k.Repo, 0, "rewrite", "squash", "--marked")
+		zerg(k.t, k.Repo, 0, "stack")
 	}
 	same(k.t, "the work tree after "+run.output, workState(k.Repo), want)
 	k.wantUncommitted()
