@@ -12,26 +12,9 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// OtherWorkTree returns the repository as another of its work trees sees it.
-func (r *Repo) OtherWorkTree(ctx context.Context, top string) (*Repo, error) {
-	other, err := (&Repo{dir: top, env: withoutWorkTree(r.env)}).discover(ctx)
-	if err == nil {
-		other.Config = r.Config
-	}
-	return other, err
-}
-
 // WithObjectsOf returns the repository with the objects that lent has; see odb's Lend.
 func (r *Repo) WithObjectsOf(lent *Repo) *Repo {
 	return r.WithEnv(slices.DeleteFunc(slices.Clone(lent.env), func(pair string) bool { return !strings.HasPrefix(pair, "GIT_OBJECT_DIRECTORY=") })...)
-}
-
-// withoutWorkTree leaves out the variables that would point git at the user's own index and files.
-func withoutWorkTree(env []string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
-	})
 }
 
 // Checkout says how much [Repo.SwitchTrees] does.
@@ -107,27 +90,6 @@ func (r *Repo) IndexTree(ctx context.Context) (object.ID, error) {
 	return object.ID(out), err
 }
 
-// Unstaged lists the tracked files that differ from the index, or are unmerged in it.
-func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
-	if err := r.RefreshIndex(ctx); err != nil {
-		return nil, err
-	}
-	out, err := r.Output(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=all")
-	return slices.Compact(splitNUL(out)), err
-}
-
-// Untracked lists the files that git neither tracks nor ignores.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	out, err := r.Output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
-	return splitNUL(out), err
-}
-
-// IsClean reports whether no tracked file has an uncommitted change. It takes no lock on the index.
-func (r *Repo) IsClean(ctx context.Context) (bool, error) {
-	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=all")
-	return out == "", err
-}
-
 // DetachHead points HEAD at a commit, and leaves the index and the files alone.
 func (r *Repo) DetachHead(ctx context.Context, commit object.ID, reason string) error {
 	return r.updateRefCommand(ctx, reason).Input("option no-deref\x00update HEAD\x00" + string(commit) + "\x00\x00").Run()
@@ -148,12 +110,4 @@ func (r *Repo) indexCommand(ctx context.Context, args ...string) *Cmd {
 	cmd := r.Command(context.WithoutCancel(ctx), args...)
 	shield(cmd.Cmd)
 	return cmd
-}
-
-func nulTerminated(paths []string) string {
-	var b strings.Builder
-	for _, path := range paths {
-		b.WriteString(path + "\x00")
-	}
-	return b.String()
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -116,4 +117,36 @@ func (c Config) Settings(name string) []string {
 		return []string{value}
 	}
 	return c.All("zerg." + name)
+}
+
+// LocalConfig returns a key's value in the repository's own config, or "". It
+// starts git only if the key is set in some scope.
+func (r *Repo) LocalConfig(ctx context.Context, key string) string {
+	if r.Config.Get(key) == "" {
+		return ""
+	}
+	value, _ := r.Output(ctx, "config", "--local", "--includes", "--get", key) // exits 1 if it is not there
+	return strings.TrimSpace(value)
+}
+
+// SetLocalConfig writes a key to the repository's own config. r.Config stays as it was read.
+func (r *Repo) SetLocalConfig(ctx context.Context, key, value string) error {
+	_, err := r.Output(ctx, "config", "--local", "--", key, value)
+	return err
+}
+
+// ConfiguredPath resolves a file name from a setting, which must mean the same
+// in every directory of the work tree.
+func (r *Repo) ConfiguredPath(name string) string {
+	if name = expandHome(name); name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(r.WorkTree, name)
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	return path
 }

@@ -56,13 +56,3 @@ func (r *Repo) followsAll(remote string) bool {
 		return strings.TrimPrefix(refspec, "+") == BranchPrefix+"*:"+RemotePrefix+remote+"/*"
 	})
 }
-
-// RemoteOf names the remote to which a tracking branch belongs, or returns "".
-func (c Config) RemoteOf(ref string) (name string) {
-	for _, remote := range c.Remotes() {
-		if strings.HasPrefix(ref, RemotePrefix+remote.Name+"/") && len(remote.Name) > len(name) {
-			name = remote.Name
-		}
-	}
-	return name
-}

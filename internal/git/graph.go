@@ -78,33 +78,3 @@ func (g *Graph) Below(commits []object.ID) []object.ID {
 	}
 	return below
 }
-
-// Newest leaves out each commit that another of them has in its history.
-func (r *Repo) Newest(ctx context.Context, commits []object.ID) ([]object.ID, error) {
-	if len(commits) < 2 {
-		return commits, nil
-	}
-	args := []string{"merge-base", "--independent"}
-	for _, id := range commits {
-		args = append(args, string(id))
-	}
-	out, err := r.Output(ctx, args...)
-	newest := idsIn(out)
-	return slices.DeleteFunc(slices.Clone(commits), func(id object.ID) bool { return !slices.Contains(newest, id) }), err
-}
-
-// revisions is the input of a command with --stdin, for what tips have and others lack.
-func revisions(tips, others []object.ID) string {
-	lines := not(others)
-	for _, tip := range tips {
-		lines = append(lines, string(tip))
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func idsIn(text string) (ids []object.ID) {
-	for id := range strings.FieldsSeq(text) {
-		ids = append(ids, object.ID(id))
-	}
-	return ids
-}

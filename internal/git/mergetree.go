@@ -56,24 +56,3 @@ func parseStages(lines []string) (files []Unresolved) {
 	}
 	return files
 }
-
-// CustomMerges returns those of paths that config or attributes take away from
-// git's ordinary text merge.
-func (r *Repo) CustomMerges(ctx context.Context, paths []string) (map[string]bool, error) {
-	renormalize, err := r.Config.Bool("merge.renormalize", false)
-	if err != nil {
-		return nil, err
-	}
-	driver := r.Config.Get("merge.default")
-	out, err := r.Command(ctx, "check-attr", "--stdin", "-z", "merge").Input(strings.Join(paths, "\x00")).Output()
-	custom := map[string]bool{}
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
-		ordinary := f[2] == "set" || f[2] == "text" || f[2] == "unspecified" && (driver == "" || driver == "text")
-		custom[f[0]] = renormalize || !ordinary
-	}
-	return custom, err
-}
-
-func splitNUL(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
-}

@@ -57,17 +57,3 @@ func parseNumstat(out string) (stats []FileStat) {
 	}
 	return stats
 }
-
-// Generated returns what .gitattributes says, if anything, about whether each
-// path is linguist-generated.
-func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
-	out, err := r.withoutIndex().Command(ctx, "-c", "core.attributesFile=", "check-attr", "-z", "--stdin", "linguist-generated").
-		Input(strings.Join(paths, "\x00")).Output()
-	generated := map[string]bool{}
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
-		if value := f[2]; value != "unspecified" {
-			generated[f[0]] = value == "set" || value == "true"
-		}
-	}
-	return generated, err
-}

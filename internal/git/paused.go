@@ -67,16 +67,3 @@ func (r *Repo) pausedError(dir string, p Pause) error {
 	return failure.Locked.Errorf("a %s of %s is paused at a conflict%s; %w", p.Command, p.Branches[0], where, failure.ErrUnchanged).
 		Hint("finish it with `%[1]s zerg continue`, or give it up with `%[1]s zerg abort`", git)
 }
-
-// HasLinkedWorkTrees reports whether the repository may have more than one work tree.
-func (r *Repo) HasLinkedWorkTrees() bool { return len(r.gitDirs()) > 1 }
-
-// gitDirs lists the git directory of each work tree.
-func (r *Repo) gitDirs() []string {
-	dirs := []string{filepath.Clean(r.CommonDir)}
-	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees")) // there may be none
-	for _, entry := range linked {
-		dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
-	}
-	return dirs
-}

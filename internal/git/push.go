@@ -2,54 +2,17 @@ package git
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// Reasons why a transfer fails, to test for with [errors.Is].
-var (
-	// ErrDenied means that the remote wants other credentials.
-	ErrDenied = errors.New("access was denied")
-	// ErrWorkflowDenied means that the credentials may push, but not change a CI workflow.
-	ErrWorkflowDenied = errors.New("a change to a workflow was denied")
-)
-
 // RemoteMovedError means that a remote branch is no longer where it was seen.
 type RemoteMovedError struct{ Branch string }
 
 func (e *RemoteMovedError) Error() string { return "the remote branch " + e.Branch + " moved" }
-
-// RemoteTips asks where a push would find the branches. Those that the remote
-// lacks are left out. A remote-tracking branch cannot tell: it may be stale, or
-// follow another URL.
-func (r *Repo) RemoteTips(ctx context.Context, remote Remote, branches ...string) (map[string]object.ID, error) {
-	args := []string{"ls-remote", "--heads", "--", remote.Name}
-	if remote.Push.Effective != remote.Fetch.Effective {
-		args[3] = remote.Push.Effective
-	}
-	for _, branch := range branches {
-		args = append(args, BranchPrefix+branch)
-	}
-	out, err := r.transfer(ctx, args...)
-	if err != nil {
-		return nil, err
-	}
-	tips := map[string]object.ID{}
-	for line := range strings.SplitSeq(out, "\n") {
-		id, ref, _ := strings.Cut(line, "\t")
-		if branch := strings.TrimPrefix(ref, BranchPrefix); slices.Contains(branches, branch) {
-			if tips[branch], err = object.ParseID(id); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return tips, nil
-}
 
 // BranchPush sends one commit of a local branch to a branch of the remote.
 type BranchPush struct {
@@ -132,27 +95,6 @@ func (r *Repo) pushesSubmodules() bool {
 		}
 	}
 	return false
-}
-
-// transfer runs a command that talks to a remote.
-func (r *Repo) transfer(ctx context.Context, args ...string) (string, error) {
-	cmd := r.Command(ctx, args...)
-	if r.Config.Get("http.lowSpeedTime") == "" && os.Getenv("GIT_HTTP_LOW_SPEED_TIME") == "" {
-		// By itself git waits for a silent server for ever, and we hold the lock.
-		cmd.Env = append(cmd.Env, "GIT_HTTP_LOW_SPEED_LIMIT=1", "GIT_HTTP_LOW_SPEED_TIME=120")
-	}
-	out, err := cmd.Output()
-	failed, ok := errors.AsType[*Error](err)
-	if !ok {
-		return out, err
-	}
-	failed.Stderr = HideCredentials(failed.Stderr)
-	// Git has one exit status for every failure, so only its words can tell.
-	denials := []string{"error: 401", "error: 403", "Authentication failed", "Permission denied (", "could not read Username", " denied to "}
-	if slices.ContainsFunc(denials, func(words string) bool { return strings.Contains(failed.Stderr, words) }) {
-		return out, fmt.Errorf("%w: %w", ErrDenied, err)
-	}
-	return out, err
 }
 
 // SetUpstream makes a branch track a remote's branch, as push -u does.

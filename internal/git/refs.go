@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -87,13 +89,26 @@ func (r *Repo) ResolveCommit(ctx context.Context, rev string) (object.ID, error)
 	return "", nil
 }
 
-// RefsWith lists the branches, remote-tracking branches and tags that have a commit.
-func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error) {
-	out, err := r.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)", "--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
-	return strings.Fields(out), err
+// Tags returns the short names of the tags, by what they point at in the end.
+func (r *Repo) Tags(ctx context.Context) (map[object.ID][]string, error) {
+	out, err := r.Output(ctx, "show-ref", "--tags", "--dereference")
+	if ExitCode(err) == 1 { // there are none
+		return nil, nil
+	}
+	tags := map[object.ID][]string{}
+	for line := range strings.Lines(out) {
+		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " refs/tags/")
+		tags[object.ID(id)] = append(tags[object.ID(id)], strings.TrimSuffix(name, "^{}"))
+	}
+	return tags, err
 }
 
-// SetRef points one of our own refs at a commit, whatever it held.
-func (r *Repo) SetRef(ctx context.Context, name string, id object.ID) error {
-	return r.updateRefCommand(ctx, "zerg").Input("update " + name + "\x00" + string(id) + "\x00\x00").Run()
+// CheckBranchName fails unless a new branch may have this name.
+func CheckBranchName(name string) error {
+	// Unlike git, go-git refuses "@" as a part of a longer name.
+	ref := plumbing.NewBranchReferenceName(strings.ReplaceAll(name, "@", "@@"))
+	if ref.Validate() != nil || name == "HEAD" || name == "@" {
+		return failure.Usage.Errorf("%q is not a valid branch name", name).Hint("see the rules with: git help check-ref-format")
+	}
+	return nil
 }

@@ -99,3 +99,13 @@ func HideCredentials(text string) string {
 	}
 	return strings.Join(parts, "://")
 }
+
+// RemoteOf names the remote to which a tracking branch belongs, or returns "".
+func (c Config) RemoteOf(ref string) (name string) {
+	for _, remote := range c.Remotes() {
+		if strings.HasPrefix(ref, RemotePrefix+remote.Name+"/") && len(remote.Name) > len(name) {
+			name = remote.Name
+		}
+	}
+	return name
+}

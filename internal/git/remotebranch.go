@@ -50,12 +50,6 @@ func (r *Repo) WasPushedTo(ctx context.Context, refs Refs, branch, remote, name 
 	return r.pushedFrom(ctx, refs, RemotePrefix+remote+"/"+name, r.reflog(ctx, BranchPrefix+branch))
 }
 
-// reflog gives no moves for a ref whose log cannot be read, which then proves nothing.
-func (r *Repo) reflog(ctx context.Context, ref string) []Move {
-	logs, _ := r.Moves(ctx, []string{ref})
-	return logs[ref]
-}
-
 // pushedFrom reports whether a push moved a remote-tracking branch to one of the
 // tips in a branch's reflog. The commit at which the branch was started does not
 // count, unless it was started from HEAD: it may have been pushed as another branch.
@@ -73,19 +67,4 @@ func (r *Repo) pushedFrom(ctx context.Context, refs Refs, tracking string, moves
 	return slices.ContainsFunc(pushes, func(push Move) bool {
 		return slices.ContainsFunc(moves, func(move Move) bool { return move.ID == push.ID })
 	})
-}
-
-// formerNames lists the names that a branch has had, newest first. Git writes
-// these messages in English in every locale.
-func formerNames(moves []Move) (names []string) {
-	for _, move := range moves {
-		if strings.HasPrefix(move.Message, "Branch: copied ") {
-			break // the older entries are another branch's
-		}
-		if rest, renamed := strings.CutPrefix(move.Message, "Branch: renamed "+BranchPrefix); renamed {
-			name, _, _ := strings.Cut(rest, " ")
-			names = append(names, name)
-		}
-	}
-	return names
 }

@@ -131,34 +131,3 @@ func NoCommonHistory(branch string, base Base) error {
 	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base.Name, failure.ErrUnchanged).
 		Hint("in a shallow clone, fetch more with `git fetch --deepen=100`; otherwise name the right base with --base REF")
 }
-
-// Unpushed returns the commits of the range that no remote-tracking branch has.
-func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (map[object.ID]bool, error) {
-	out, err := r.Output(ctx, append(append([]string{"rev-list", string(tip)}, not(base.Tips)...), "--not", "--remotes", "--")...)
-	ids := map[object.ID]bool{}
-	for id := range strings.FieldsSeq(out) {
-		ids[object.ID(id)] = true
-	}
-	return ids, err
-}
-
-// MergeBase returns the newest commit that tip shares with any of the others.
-func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID) (object.ID, error) {
-	args := []string{"merge-base", string(tip)}
-	for _, id := range others {
-		args = append(args, string(id))
-	}
-	out, err := r.Output(ctx, args...)
-	if err != nil {
-		return "", err
-	}
-	return object.ParseID(out)
-}
-
-func not(ids []object.ID) []string {
-	args := make([]string, len(ids))
-	for i, id := range ids {
-		args[i] = "^" + string(id)
-	}
-	return args
-}

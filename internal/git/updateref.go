@@ -9,8 +9,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -165,12 +163,14 @@ func (r *Repo) updateRefs(ctx context.Context, input string) error {
 	return r.updateRefCommand(ctx, takeBackReason).Input(input).Run()
 }
 
-// CheckBranchName fails unless a new branch may have this name.
-func CheckBranchName(name string) error {
-	// Unlike git, go-git refuses "@" as a part of a longer name.
-	ref := plumbing.NewBranchReferenceName(strings.ReplaceAll(name, "@", "@@"))
-	if ref.Validate() != nil || name == "HEAD" || name == "@" {
-		return failure.Usage.Errorf("%q is not a valid branch name", name).Hint("see the rules with: git help check-ref-format")
-	}
-	return nil
+// SetRef points one of our own refs at a commit, whatever it held.
+func (r *Repo) SetRef(ctx context.Context, name string, id object.ID) error {
+	return r.updateRefCommand(ctx, "zerg").Input("update " + name + "\x00" + string(id) + "\x00\x00").Run()
+}
+
+// SetDefaultBranch records a remote's default branch, as a clone would.
+func (r *Repo) SetDefaultBranch(ctx context.Context, remote, branch string) error {
+	prefix := RemotePrefix + remote + "/"
+	_, err := r.Output(ctx, "symbolic-ref", prefix+"HEAD", prefix+branch)
+	return err
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -33,22 +32,5 @@ func (r *Repo) Visit(ctx context.Context, branch string, commit object.ID) (leav
 // SetTracking records where a remote's branch was seen, as a fetch would.
 func (r *Repo) SetTracking(ctx context.Context, remote, branch string, tip object.ID) error {
 	_, err := r.Output(ctx, "update-ref", RemotePrefix+remote+"/"+branch, string(tip))
-	return err
-}
-
-// AskDefaultBranch returns the branch that a remote's HEAD is on, or "".
-func (r *Repo) AskDefaultBranch(ctx context.Context, remote string) (string, error) {
-	out, err := r.Output(ctx, "ls-remote", "--symref", remote, "HEAD")
-	target, _, _ := strings.Cut(out, "\t")
-	if name, found := strings.CutPrefix(target, "ref: "+BranchPrefix); found {
-		return name, err
-	}
-	return "", err
-}
-
-// SetDefaultBranch records a remote's default branch, as a clone would.
-func (r *Repo) SetDefaultBranch(ctx context.Context, remote, branch string) error {
-	prefix := RemotePrefix + remote + "/"
-	_, err := r.Output(ctx, "symbolic-ref", prefix+"HEAD", prefix+branch)
 	return err
 }

@@ -1,0 +1,66 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+)
+
+// Staged lists how the index differs from a commit. It only reads the index.
+func (r *Repo) Staged(ctx context.Context, commit object.ID) ([]object.Change, error) {
+	out, err := r.Output(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index",
+		"--ignore-submodules=none", string(commit), "--")
+	var changes []object.Change
+	for fields := splitNUL(out); err == nil && len(fields) >= 2; fields = fields[2:] {
+		c, status := parseRaw(fields[0], fields[1])
+		if status == "U" {
+			return nil, failure.Failed.Errorf("%s has unresolved conflicts", c.Path).Hint("resolve them and stage the file with `git add`")
+		}
+		changes = append(changes, c)
+	}
+	return changes, err
+}
+
+// Unmerged lists the paths that have conflicts in the index.
+func (r *Repo) Unmerged(ctx context.Context) ([]string, error) {
+	out, err := r.Output(ctx, "ls-files", "--unmerged", "-z")
+	paths := splitNUL(out)
+	for i, entry := range paths {
+		_, paths[i], _ = strings.Cut(entry, "\t")
+	}
+	return slices.Compact(paths), err
+}
+
+// Unstaged lists the tracked files that differ from the index, or are unmerged in it.
+func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
+	if err := r.RefreshIndex(ctx); err != nil {
+		return nil, err
+	}
+	out, err := r.Output(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=all")
+	return slices.Compact(splitNUL(out)), err
+}
+
+// Untracked lists the files that git neither tracks nor ignores.
+func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
+	out, err := r.Output(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	return splitNUL(out), err
+}
+
+// IsClean reports whether no tracked file has an uncommitted change. It takes no lock on the index.
+func (r *Repo) IsClean(ctx context.Context) (bool, error) {
+	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=all")
+	return out == "", err
+}
+
+// UncommittedPaths lists the tracked files whose changes, staged or not, are in no
+// commit. It leaves the index as it is.
+func (r *Repo) UncommittedPaths(ctx context.Context) (paths []string, err error) {
+	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames")
+	for _, entry := range splitNUL(out) {
+		paths = append(paths, entry[len("XY "):])
+	}
+	return paths, err
+}
