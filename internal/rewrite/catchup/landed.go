@@ -56,21 +56,22 @@ func (p *Planner) expectMerges(ctx context.Context, b *stack.Branch, ids []objec
 		return err
 	}
 	ours, err := p.Store.Changes(commits)
-	changed, both := map[string]bool{}, map[string]bool{}
-	for _, step := range incoming {
-		for _, c := range step.Changes {
-			changed[c.Path] = true
-		}
-	}
-	for _, c := range slices.Concat(ours...) {
-		if changed[c.Path] {
-			both[c.Path] = true
-		}
-	}
 	if err != nil {
 		return err
 	}
-	return p.Merger.Expect(ctx, slices.Collect(maps.Keys(both)))
+	theirs := map[string]object.Change{} // the last
+	for _, step := range incoming {
+		for _, c := range step.Changes {
+			theirs[c.Path] = c
+		}
+	}
+	var both []object.Change
+	for _, c := range slices.Concat(ours...) {
+		if last, changed := theirs[c.Path]; changed {
+			both = append(both, c, last)
+		}
+	}
+	return p.Merger.Expect(ctx, both)
 }
 
 // HasLanded reports whether the trunk has all of a branch, by its history or by what it changes.

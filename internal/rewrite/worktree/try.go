@@ -35,9 +35,13 @@ func (t Tree) Try(ctx context.Context, u Update) error {
 func (t Tree) isPlainlyClear(ctx context.Context, from, to object.ID) bool {
 	staged := git.Go(func() ([]object.Change, error) { return t.Repo.Staged(ctx, from) })
 	changes, err := t.Store.Diff(from, to)
-	untouched := err == nil && !t.Repo.IsIndexLocked() && !slices.ContainsFunc(changes, func(c object.Change) bool { return !t.holds(c.Path, c.Old) })
+	differs := func(c object.Change) bool { return !t.holds(c.Path, c.Old) }
+	half := len(changes) / 2
+	firstDiffers := git.Go(func() (bool, error) { return slices.ContainsFunc(changes[:half], differs), nil })
+	doubt := err != nil || t.Repo.IsIndexLocked() || slices.ContainsFunc(changes[half:], differs)
+	moreDoubt, _ := firstDiffers()
 	anyStaged, err := staged()
-	return untouched && err == nil && len(anyStaged) == 0
+	return !doubt && !moreDoubt && err == nil && len(anyStaged) == 0
 }
 
 // holds reports whether the work tree has just this entry at a path, which for the absent entry is nothing.
