@@ -21,7 +21,7 @@ func Drop(ctx context.Context, opts Options, commits []string) (*Result, error) 
 }
 
 func runDrop(ctx context.Context, op *operation, opts Options) (*Result, error) {
-	if err := refuseScript(CommandDrop, opts); err != nil {
+	if err := checkDropOptions(opts); err != nil {
 		return nil, err
 	}
 	return runRewrite(ctx, op, opts, func(r *rewrite) error {
@@ -114,6 +114,13 @@ func (s *session) takeBack(ctx context.Context, tree object.ID, commits []*objec
 		}
 	}
 	return tree, nil
+}
+
+func checkDropOptions(opts Options) error {
+	if opts.Interactive {
+		return failure.Usage.Errorf("a drop has no plan to edit").Hint("run it without -i, and then: git zerg rewrite -i")
+	}
+	return refuseScript(CommandDrop, opts)
 }
 
 // refuseScript is for an operation that changes the final tree, as no script may.

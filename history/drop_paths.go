@@ -16,7 +16,7 @@ import (
 // directories or globs, relative to [Options.Dir]. The files in the work tree stay
 // as they are. [Result.Remains] says where the old contents can still be found.
 func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, error) {
-	if err := refuseScript(CommandDrop, opts); err != nil {
+	if err := checkDropOptions(opts); err != nil {
 		return nil, err
 	}
 	if len(paths) == 0 || slices.Contains(paths, "") {

@@ -23,7 +23,7 @@ func Move(ctx context.Context, opts Options, commits []string, to string) (*Resu
 	}
 	opts.Interactive, opts.Exec, opts.SaveScript, opts.ToBranch = false, nil, "", ""
 	op := newOperation(CommandMove)
-	op.Commits, op.To = commits, git.Name(to)
+	op.Commits, op.To = slices.Clone(commits), git.Name(to)
 	return runMove(ctx, op, opts)
 }
 
@@ -92,8 +92,10 @@ func (m *mover) find(ctx context.Context) error {
 
 // currentBranch returns the current branch's place in its stack.
 func (k *restacker) currentBranch() (*stack.Branch, error) {
-	if b := k.forest.Branch(k.repo.Branch); b != nil {
+	if b := k.forest.Branch(k.repo.Branch); b != nil && k.forest.ReachesTrunk(b) {
 		return b, nil
+	} else if b != nil {
+		return nil, git.NoCommonHistory(b.Name, git.Base{Name: b.Trunk.Name})
 	}
 	return nil, failure.Failed.Errorf("you are on %s, which is a trunk and no part of a stack", k.repo.Branch).Hint("see the stacks with: git zerg stack")
 }

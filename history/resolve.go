@@ -86,6 +86,9 @@ func withStored(ctx context.Context, opts Options, files []string, f func(*sessi
 	if err := s.openStore(ctx); err != nil {
 		return nil, err
 	}
+	if s.op.inScene, err = s.files().IsIn(ctx, s.op.Scene); err != nil {
+		return nil, err
+	}
 	s.result.Branch, s.result.OldTip, s.result.NewTip = op.branch(), string(op.Tip), string(op.Tip)
 	return f(s)
 }
@@ -107,8 +110,8 @@ func findStored(repo *git.Repo, files []string) (*operation, error) {
 
 func (s *session) files() worktree.Tree { return worktree.Tree{Repo: s.repo, Store: s.store} }
 
-// isShowing reports whether the conflict is in the work tree. If HEAD is on a branch, the user has left it.
-func (s *session) isShowing() bool { return s.op.Shown && s.repo.Branch == "" }
+// isShowing reports whether the conflict is in the work tree. The user may have left it with plain git.
+func (s *session) isShowing() bool { return s.op.Shown && s.op.inScene }
 
 // leaveScene takes the conflict out of the work tree, and returns to the branch.
 func (s *session) leaveScene(ctx context.Context) error {
@@ -116,7 +119,7 @@ func (s *session) leaveScene(ctx context.Context) error {
 	if scene == nil {
 		return nil
 	}
-	if s.repo.Branch == "" {
+	if s.op.inScene {
 		tip := s.refs[git.BranchPrefix+s.op.branch()].ID
 		if err := s.files().Clear(context.WithoutCancel(ctx), scene); err != nil {
 			return failure.WithHint(s.explainInTheWay(s.repo, err), "no branch has moved, and the operation is still paused")
@@ -141,11 +144,15 @@ func (s *session) resume(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	op, ctx := s.op, s.lock.Context(ctx)
-	if s.repo.Branch != "" && s.repo.Branch != op.branch() {
-		return nil, failure.Failed.Errorf("the %s ran on %s, and you are on %s", op.Command, op.branch(), s.repo.Branch).
+	if !op.inScene && s.repo.Branch != op.branch() {
+		return nil, failure.Failed.Errorf("the %s ran on %s, and you have left it", op.Command, op.branch()).
 			Hint("go on with `git switch %s && git zerg resolve`, or give it up with `git zerg abort`", phrase.Quote(op.branch()))
 	}
-	if op.Sync == nil && s.refs[git.BranchPrefix+op.branch()].ID != op.Tip {
+	moved := s.refs[git.BranchPrefix+op.branch()].ID != op.Tip
+	if moved || len(op.Resolutions) == 0 {
+		op.Seen = nil // no answer depends on the old tips, and the branch may have newer ones by now
+	}
+	if moved && op.Sync == nil {
 		return nil, failure.Moved.Errorf("%s has moved since the %s stopped", op.branch(), op.Command).Hint("give it up with `git zerg abort`, and then start it again")
 	}
 	result, err := op.run(ctx, s.opts)

@@ -87,12 +87,12 @@ func (s *session) pause(ctx context.Context, conflict *merge.Unsettled) error {
 	if head.Tree != conflict.Ours {
 		head = s.store.Throwaway(conflict.Ours, "git zerg: "+ours, head.ID)
 	}
-	s.op.Scene, s.op.Shown = scene, false
-	if err := s.savePaused(ctx, head.ID); err != nil {
+	s.op.Scene, s.op.Shown, scene.Head = scene, false, head.ID
+	if err := s.savePaused(ctx); err != nil {
 		return err
 	}
 	_ = os.Remove(filepath.Join(s.repo.GitDir, stoppedFile)) // the paused one comes first anyway
-	if err := tree.Show(context.WithoutCancel(ctx), scene, head.ID); err != nil {
+	if err := tree.Show(context.WithoutCancel(ctx), scene); err != nil {
 		return failure.WithHint(err, "no branch has moved; to put all back, run `git zerg abort`")
 	}
 	s.op.Shown = true

@@ -59,6 +59,8 @@ type operation struct {
 
 	// resumed is set for one that was read from its file.
 	resumed, readsRange bool
+	// inScene is set while the work tree has not left Scene.
+	inScene bool
 }
 
 // storedOptions are the Options that decide what an operation makes.
@@ -135,10 +137,11 @@ func (s *session) writeOperation(file string) error {
 }
 
 // savePaused stores the operation as paused, with a ref that keeps its objects from `git gc`.
-func (s *session) savePaused(ctx context.Context, more ...object.ID) error {
+func (s *session) savePaused(ctx context.Context) error {
 	var trees []object.ID
+	parents := []object.ID{s.op.Tip}
 	if s.op.Scene != nil {
-		trees = s.op.Scene.Trees()
+		trees, parents = s.op.Scene.Trees(), append(parents, s.op.Scene.Head)
 	}
 	for _, r := range s.op.Resolutions {
 		trees = append(trees, r.Base, r.Ours, r.Theirs, r.Tree)
@@ -150,7 +153,6 @@ func (s *session) savePaused(ctx context.Context, more ...object.ID) error {
 	for i, id := range trees {
 		entries[i] = object.Change{Path: strconv.Itoa(i) + "/", New: object.Entry{Mode: filemode.Dir, ID: id}}
 	}
-	parents := append(more, s.op.Tip)
 	for _, id := range s.op.Seen {
 		parents = append(parents, id)
 	}

@@ -29,6 +29,7 @@ says where the old contents can still be found, and how to clear them.`,
 	})
 	cmd.Flags().BoolVar(&byPath, "path", false, "the arguments are paths, not commits")
 	cmd.Flags().Lookup("save-script").Hidden = true
+	cmd.Flags().Lookup("interactive").Hidden = true
 	return cmd
 }
 

@@ -30,7 +30,7 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	case res.Outcome == history.Paused:
 		return v.paused()
 	case res.Outcome == history.Aborted:
-		return []line{{plain("Gave up the " + string(res.Command) + ". "), bold(res.Branch), plain(" and its files are as they were.")}}
+		return []line{{plain("Gave up the " + string(res.Command) + ". "), bold(res.Branch), plain(" is as it was.")}}
 	case res.Command == history.CommandSync:
 		return v.syncPreview()
 	case res.Command == history.CommandSplitStack:

@@ -58,7 +58,7 @@ func (in *Inspector) Landed(ctx context.Context, commits []object.ID, base objec
 	if err != nil || len(steps) == 0 {
 		return landed, err
 	}
-	s := newSearch(in, steps)
+	s := newSearch(in, steps, own)
 	// The branches of a stack land one by one, and each may have changed again before the next.
 	for rest := 0; rest < len(own); {
 		found, err := s.findPrefix(ctx, own[rest:], changes[rest:], &landed)

@@ -181,9 +181,9 @@ func (r *reader) isBackup(n *node) bool {
 	if n.Name == r.current || n.isTrunk || r.isKnown(n) {
 		return false
 	}
-	return isNamedAsBackup(n.Name) || r.Graph.Has(n.Tip) && slices.ContainsFunc(r.order, func(other *node) bool {
+	return n.looksLikeCopy() || r.Graph.Has(n.Tip) && slices.ContainsFunc(r.order, func(other *node) bool {
 		switch {
-		case other == n || other.isTrunk || isNamedAsBackup(other.Name) && other.Name != r.current:
+		case other == n || other.isTrunk || other.looksLikeCopy() && other.Name != r.current:
 			return false
 		case other.Tip == n.Tip:
 			return other.Name == r.current || r.rank(other, n, n.Tip) < 0
@@ -191,6 +191,9 @@ func (r *reader) isBackup(n *node) bool {
 		return other.owned[n.Tip] && !other.has[n.Tip] && !n.owned[n.Tip]
 	})
 }
+
+// looksLikeCopy goes by the name, unless the branch has made commits of its own.
+func (n *node) looksLikeCopy() bool { return isNamedAsBackup(n.Name) && !n.owned[n.Tip] }
 
 // isKnown reports whether a branch has a record, or is named in one.
 func (r *reader) isKnown(n *node) bool {

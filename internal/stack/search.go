@@ -14,6 +14,8 @@ type search struct {
 	*Inspector
 	steps    []git.Landing
 	versions map[string][]version // of each file that the base changed, oldest first
+	// had counts, for each commit, the steps that are in its own history. None of those can be its landing.
+	had map[object.ID]int
 }
 
 type version struct {
@@ -21,11 +23,17 @@ type version struct {
 	object.Change
 }
 
-func newSearch(in *Inspector, steps []git.Landing) *search {
-	s := &search{in, steps, map[string][]version{}}
+func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit) *search {
+	s := &search{in, steps, map[string][]version{}, map[object.ID]int{}}
 	for i, step := range steps {
+		s.had[step.ID] = i + 1
 		for _, c := range step.Changes {
 			s.versions[c.Path] = append(s.versions[c.Path], version{i, c})
+		}
+	}
+	for _, c := range own {
+		for _, parent := range c.Parents {
+			s.had[c.ID] = max(s.had[c.ID], s.had[parent])
 		}
 	}
 	return s
@@ -48,7 +56,7 @@ func (s *search) findPrefix(ctx context.Context, own []*object.Commit, changes [
 		if err != nil {
 			return 0, err
 		}
-		step, err := s.findState(ground, c.Tree)
+		step, err := s.findState(ground, c)
 		if err != nil {
 			return 0, err
 		}
@@ -96,8 +104,9 @@ func (s *search) mayBeMoved(c object.Change) bool {
 // maxMerges bounds how many steps that look right are put to git for one state.
 const maxMerges = 3
 
-// findState returns the step of the base that has the change from one tree to another, or "".
-func (s *search) findState(from, to object.ID) (object.ID, error) {
+// findState returns the step of the base that has all that a commit changes in a tree, or "".
+func (s *search) findState(from object.ID, state *object.Commit) (object.ID, error) {
+	to := state.Tree
 	changes, err := s.store.Diff(from, to)
 	if err != nil {
 		return "", err
@@ -108,7 +117,9 @@ func (s *search) findState(from, to object.ID) (object.ID, error) {
 			return "", nil
 		}
 		for _, v := range s.versions[c.Path] {
-			candidates = append(candidates, v.step)
+			if v.step >= s.had[state.ID] {
+				candidates = append(candidates, v.step)
+			}
 		}
 	}
 	slices.Sort(candidates)
@@ -136,7 +147,7 @@ func (s *search) findCopy(c *object.Commit, changes []object.Change) (object.ID,
 	}
 	for _, v := range s.versions[changes[0].Path] {
 		step := s.steps[v.step]
-		if len(step.Changes) != len(changes) || slices.ContainsFunc(changes, func(c object.Change) bool { return s.at(c.Path, v.step).step != v.step }) {
+		if v.step < s.had[c.ID] || len(step.Changes) != len(changes) || slices.ContainsFunc(changes, func(c object.Change) bool { return s.at(c.Path, v.step).step != v.step }) {
 			continue
 		}
 		likeness, err := s.compare(changes, v.step)

@@ -98,7 +98,7 @@ func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
 	if err := m.readMine(); err != nil {
 		return t, err
 	}
-	current, err := m.store.Commits(m.graph.Between(d.Tips[0]))
+	current, err := m.store.Commits(m.graph.Between(d.Tips[0], d.Remote))
 	if err != nil {
 		return t, err
 	}
@@ -160,11 +160,26 @@ func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error
 		}
 		a, aErr := m.patch(c, changes[0])
 		b, bErr := m.patch(other, changes[i+1])
-		if err := cmp.Or(aErr, bErr); err != nil || a == b {
-			return err == nil, err
+		same, err := a == b, cmp.Or(aErr, bErr)
+		if same && err == nil && identityOf(other) != identityOf(c) {
+			same, err = m.inSamePlace(c, other)
+		}
+		if same || err != nil {
+			return same && err == nil, err
 		}
 	}
 	return false, nil
+}
+
+// inSamePlace tells a copy from a commit that makes the same edit elsewhere in the file.
+func (m *matcher) inSamePlace(c, other *object.Commit) (bool, error) {
+	from, fromErr := m.store.ParentTree(c)
+	onto, ontoErr := m.store.ParentTree(other)
+	if err := cmp.Or(fromErr, ontoErr); err != nil {
+		return false, err
+	}
+	merged, err := m.store.MergeTrees(from, onto, c.Tree)
+	return merged.Clean && merged.Tree == other.Tree, err
 }
 
 func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err error) {

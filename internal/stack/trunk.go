@@ -63,7 +63,7 @@ func IsLongLived(config git.Config, branch string) bool {
 
 // isNamedAsBackup recognises the names that people, and our own hints, give to a copy of a branch.
 func isNamedAsBackup(branch string) bool {
-	words := strings.FieldsFunc(strings.ToLower(branch), func(r rune) bool { return strings.ContainsRune("/-_.", r) })
-	last := strings.TrimRight(words[len(words)-1], "0123456789")
+	name := strings.TrimRight(strings.ToLower(branch), "0123456789-_")
+	last := name[strings.LastIndexAny(name, "/-_.")+1:]
 	return last == "backup" || last == "bak" || strings.HasPrefix(branch, "backup/") || strings.HasPrefix(branch, "before-rewrite-")
 }

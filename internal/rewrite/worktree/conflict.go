@@ -23,6 +23,8 @@ type Scene struct {
 	// Conflicts are the paths to resolve, and Marked is the merge with markers in them.
 	Conflicts []git.Name `json:"conflicts"`
 	Marked    object.ID  `json:"marked"`
+	// Head is the commit at which HEAD is detached.
+	Head object.ID `json:"head"`
 	// Index is the user's index as it was.
 	Index object.ID `json:"index"`
 	// Own are the files with uncommitted changes that stay in place. They are no part of the resolution.
@@ -106,9 +108,21 @@ func (t Tree) ownChanges(s *Scene, from, to object.ID) ([]object.Change, error) 
 	return slices.DeleteFunc(changes, func(c object.Change) bool { return !slices.Contains(s.Own, git.Name(c.Path)) }), err
 }
 
-// Show puts a prepared scene in the work tree, on the commit head.
-func (t Tree) Show(ctx context.Context, s *Scene, head object.ID) error {
-	if err := t.Repo.DetachHead(ctx, head, "zerg resolve"); err != nil {
+// IsIn reports whether the work tree is still on the scene's detached HEAD, or on a commit made there.
+func (t Tree) IsIn(ctx context.Context, s *Scene) (bool, error) {
+	if s == nil || t.Repo.Branch != "" {
+		return false, nil
+	}
+	head, err := t.Repo.ResolveCommit(ctx, "HEAD")
+	if err != nil {
+		return false, err
+	}
+	return t.Repo.Contains(ctx, []object.ID{head}, s.Head)
+}
+
+// Show puts a prepared scene in the work tree.
+func (t Tree) Show(ctx context.Context, s *Scene) error {
+	if err := t.Repo.DetachHead(ctx, s.Head, "zerg resolve"); err != nil {
 		return err
 	}
 	if err := t.switchTrees(ctx, s.Index, s.shown, git.IndexAndFiles); err != nil {
