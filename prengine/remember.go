@@ -1,7 +1,6 @@
 package prengine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -37,8 +36,7 @@ func (s *session) openedHere(p *forge.Pull) bool {
 // heeds the setting too, so a choice of the user's is never replaced.
 func (s *session) rememberFork(ctx context.Context, branch string) {
 	key := "branch." + branch + ".pushRemote"
-	chosen := cmp.Or(s.repo.Config.Get(key), s.repo.Config.Get("remote.pushDefault")) != ""
-	if !s.route.PushByOwner || chosen || s.opts.NoPush {
+	if !s.route.PushByOwner || s.repo.Config.PushRemote(branch) != "" || s.opts.NoPush {
 		return
 	}
 	if err := s.repo.ChangeConfig(ctx, git.ConfigChange{Key: key, New: s.route.Push.Name}); err != nil {

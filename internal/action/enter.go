@@ -37,7 +37,7 @@ func (c *Checkout) enterPullRequest(ctx context.Context, pr *pullRequest, plan P
 		return err
 	}
 	// The push leases on this, so a commit pushed since the event is safe.
-	return c.repo.SetTracking(ctx, remote, branch, head)
+	return c.repo.SetRef(ctx, trackingPrefix+branch, head)
 }
 
 // isDetachedOn reports whether HEAD is detached on the pull request's head or on

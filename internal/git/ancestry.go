@@ -19,8 +19,7 @@ func (r *Repo) Contains(ctx context.Context, tips []object.ID, commit object.ID)
 	if id, err := r.ResolveCommit(ctx, string(commit)); id == "" {
 		return false, err
 	}
-	input := string(commit) + "\n" + strings.Join(not(tips), "\n") + "\n"
-	out, err := r.Command(ctx, "rev-list", "--max-count=1", "--stdin").Input(input).Output()
+	out, err := r.Command(ctx, "rev-list", "--max-count=1", "--stdin").Input(revisions([]object.ID{commit}, tips)).Output()
 	return err == nil && out == "", err
 }
 
@@ -29,22 +28,14 @@ func (r *Repo) Newest(ctx context.Context, commits []object.ID) ([]object.ID, er
 	if len(commits) < 2 {
 		return commits, nil
 	}
-	args := []string{"merge-base", "--independent"}
-	for _, id := range commits {
-		args = append(args, string(id))
-	}
-	out, err := r.Output(ctx, args...)
+	out, err := r.Output(ctx, append([]string{"merge-base", "--independent"}, words("", commits)...)...)
 	newest := idsIn(out)
 	return slices.DeleteFunc(slices.Clone(commits), func(id object.ID) bool { return !slices.Contains(newest, id) }), err
 }
 
 // MergeBase returns the newest commit that tip shares with any of the others.
 func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID) (object.ID, error) {
-	args := []string{"merge-base", string(tip)}
-	for _, id := range others {
-		args = append(args, string(id))
-	}
-	out, err := r.Output(ctx, args...)
+	out, err := r.Output(ctx, append([]string{"merge-base", string(tip)}, words("", others)...)...)
 	if err != nil {
 		return "", err
 	}
@@ -53,10 +44,10 @@ func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID)
 
 // Unpushed returns the commits of the range that no remote-tracking branch has.
 func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (map[object.ID]bool, error) {
-	out, err := r.Output(ctx, append(append([]string{"rev-list", string(tip)}, not(base.Tips)...), "--not", "--remotes", "--")...)
+	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", string(tip)}, words("^", base.Tips), []string{"--not", "--remotes", "--"})...)
 	ids := map[object.ID]bool{}
-	for id := range strings.FieldsSeq(out) {
-		ids[object.ID(id)] = true
+	for _, id := range idsIn(out) {
+		ids[id] = true
 	}
 	return ids, err
 }
@@ -71,12 +62,8 @@ func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error)
 // commit at which it does. No commit older than since is looked at, so old
 // branches cost nothing however far behind they are.
 func (r *Repo) Forks(ctx context.Context, tips []object.ID, base Base, since time.Time, inRange func(object.ID) bool) (map[object.ID]object.ID, error) {
-	revisions := not(base.Tips)
-	for _, tip := range tips {
-		revisions = append(revisions, string(tip))
-	}
 	out, err := r.Command(ctx, "rev-list", "--first-parent", "--parents", fmt.Sprint("--max-age=", since.Unix()), "--stdin", "--").
-		Input(strings.Join(revisions, "\n") + "\n").Output()
+		Input(revisions(tips, base.Tips)).Output()
 	firstParent := map[object.ID]object.ID{}
 	for line := range strings.Lines(out) {
 		if ids := strings.Fields(line); len(ids) > 1 {

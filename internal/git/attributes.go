@@ -8,14 +8,14 @@ import (
 // WholeFiles returns those of paths whose attributes say that their lines mean
 // nothing apart: they are binary, in Git LFS or generated, or have a merge driver.
 func (r *Repo) WholeFiles(ctx context.Context, paths []string) (map[string]bool, error) {
-	out, err := r.Command(ctx, "check-attr", "--stdin", "-z", "merge", "filter", "linguist-generated").Input(strings.Join(paths, "\x00")).Output()
+	attributes, err := readAttributes(r.Command(ctx, "check-attr", "--stdin", "-z", "merge", "filter", "linguist-generated"), paths)
 	whole := map[string]bool{}
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
-		switch path, attribute, value := f[0], f[1], f[2]; {
-		case attribute == "merge" && value != "unspecified" && value != "set" && value != "text",
-			attribute == "filter" && value == "lfs",
-			attribute == "linguist-generated" && (value == "set" || value == "true"):
-			whole[path] = true
+	for _, a := range attributes {
+		switch {
+		case a.name == "merge" && a.isSpecified() && !a.isTextMerge(),
+			a.name == "filter" && a.value == "lfs",
+			a.name == "linguist-generated" && a.isTrue():
+			whole[a.path] = true
 		}
 	}
 	return whole, err
@@ -29,11 +29,11 @@ func (r *Repo) CustomMerges(ctx context.Context, paths []string) (map[string]boo
 		return nil, err
 	}
 	driver := r.Config.Get("merge.default")
-	out, err := r.Command(ctx, "check-attr", "--stdin", "-z", "merge").Input(strings.Join(paths, "\x00")).Output()
+	attributes, err := readAttributes(r.Command(ctx, "check-attr", "--stdin", "-z", "merge"), paths)
 	custom := map[string]bool{}
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
-		ordinary := f[2] == "set" || f[2] == "text" || f[2] == "unspecified" && (driver == "" || driver == "text")
-		custom[f[0]] = renormalize || !ordinary
+	for _, a := range attributes {
+		ordinary := a.isTextMerge() || !a.isSpecified() && (driver == "" || driver == "text")
+		custom[a.path] = renormalize || !ordinary
 	}
 	return custom, err
 }
@@ -41,13 +41,28 @@ func (r *Repo) CustomMerges(ctx context.Context, paths []string) (map[string]boo
 // Generated returns what .gitattributes says, if anything, about whether each
 // path is linguist-generated.
 func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
-	out, err := r.withoutIndex().Command(ctx, "-c", "core.attributesFile=", "check-attr", "-z", "--stdin", "linguist-generated").
-		Input(strings.Join(paths, "\x00")).Output()
+	attributes, err := readAttributes(r.withoutIndex().Command(ctx, "-c", "core.attributesFile=", "check-attr", "--stdin", "-z", "linguist-generated"), paths)
 	generated := map[string]bool{}
-	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
-		if value := f[2]; value != "unspecified" {
-			generated[f[0]] = value == "set" || value == "true"
+	for _, a := range attributes {
+		if a.isSpecified() {
+			generated[a.path] = a.isTrue()
 		}
 	}
 	return generated, err
+}
+
+// attribute is the value that one attribute has for one path.
+type attribute struct{ path, name, value string }
+
+func (a attribute) isSpecified() bool { return a.value != "unspecified" }
+func (a attribute) isTrue() bool      { return a.value == "set" || a.value == "true" }
+func (a attribute) isTextMerge() bool { return a.value == "set" || a.value == "text" }
+
+// readAttributes runs a `git check-attr --stdin -z` on paths.
+func readAttributes(cmd *Cmd, paths []string) (attributes []attribute, err error) {
+	out, err := cmd.Input(terminated(paths, "\x00")).Output()
+	for f := strings.Split(out, "\x00"); len(f) >= 3; f = f[3:] {
+		attributes = append(attributes, attribute{f[0], f[1], f[2]})
+	}
+	return attributes, err
 }

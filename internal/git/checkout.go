@@ -20,7 +20,7 @@ func (r *Repo) WithObjectsOf(lent *Repo) *Repo {
 // Checkout says how much [Repo.SwitchTrees] does.
 type Checkout []string
 
-// The amounts.
+// What it may update.
 var (
 	IndexAndFiles = Checkout{"-u"}
 	IndexOnly     = Checkout{"-i"}
@@ -40,11 +40,6 @@ func (r *Repo) SwitchTrees(ctx context.Context, from, to object.ID, how Checkout
 func (r *Repo) IsIndexLocked() bool {
 	_, err := os.Lstat(filepath.Join(r.GitDir, "index.lock"))
 	return err == nil
-}
-
-// RefreshIndex has git look again at the files whose times have changed.
-func (r *Repo) RefreshIndex(ctx context.Context) error {
-	return r.onIndex(ctx, "", "update-index", "-q", "--unmerged", "--refresh")
 }
 
 // SetEntries puts each change's New entry in the index, and leaves the files alone.
@@ -76,12 +71,12 @@ func (r *Repo) indexLine(path string, entry object.Entry, stage int) string {
 
 // Stage puts the files in the index as they are, or takes them out if they are gone.
 func (r *Repo) Stage(ctx context.Context, paths []string) error {
-	return r.onIndex(ctx, nulTerminated(paths), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
+	return r.onIndex(ctx, terminated(paths, "\x00"), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 }
 
 // WriteFiles writes files from the index, even where a sparse checkout leaves them out.
 func (r *Repo) WriteFiles(ctx context.Context, paths []string) error {
-	return r.onIndex(ctx, nulTerminated(paths), "checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin")
+	return r.onIndex(ctx, terminated(paths, "\x00"), "checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin")
 }
 
 // IndexTree writes the index as a tree.

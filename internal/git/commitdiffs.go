@@ -15,11 +15,7 @@ import (
 // Merges get no entry, and a rename is a deletion and an addition. Lock files and
 // vendored code, which can be huge, come without hunks.
 func (r *Repo) CommitChanges(ctx context.Context, ids []object.ID) (map[object.ID][]classify.Change, error) {
-	var input strings.Builder
-	for _, id := range ids {
-		input.WriteString(string(id) + "\n")
-	}
-	return r.changes(ctx, input.String(), func(path string) bool { return !classify.KindOf(path).MadeByTool() })
+	return r.changes(ctx, revisions(ids, nil), func(path string) bool { return !classify.KindOf(path).MadeByTool() })
 }
 
 // ChangesBetween returns the whole way from one commit to another, with all hunks.
@@ -68,16 +64,15 @@ func parseCommitChanges(out io.Reader, needsHunks func(path string) bool) map[ob
 			hunk = &c.Hunks[len(c.Hunks)-1]
 		case strings.HasPrefix(line, "diff --git "): // then the same path twice
 			names := strings.TrimPrefix(line, "diff --git ")
-			path := unquotePath(names[:len(names)/2])
+			path := UnquoteName(names[:len(names)/2])
 			for file < len(changes) && changes[file].Path != path {
 				file++
 			}
 			hunk, skipped = nil, !needsHunks(path)
 		case strings.HasPrefix(line, ":"): // :MODE MODE ID ID STATUS<tab>PATH
 			head, path, _ := strings.Cut(line, "\t")
-			if f := strings.Fields(head); len(f) == 5 {
-				all[commit] = append(changes, classify.Change{Path: unquotePath(path), Old: idOrNone(f[2]), New: idOrNone(f[3])})
-			}
+			c, _ := parseRaw(head, UnquoteName(path))
+			all[commit] = append(changes, classify.Change{Path: c.Path, Old: c.Old.ID, New: c.New.ID})
 		case line != "" && strings.Trim(line, "0123456789abcdef") == "":
 			commit, file, hunk = object.ID(line), 0, nil
 		}
@@ -94,19 +89,4 @@ func linesAboveHunk(header string) int {
 		return start
 	}
 	return start - 1
-}
-
-func idOrNone(id string) object.ID {
-	if strings.Trim(id, "0") == "" {
-		return ""
-	}
-	return object.ID(id)
-}
-
-// unquotePath undoes git's quoting of an unusual path, which is that of a Go string.
-func unquotePath(path string) string {
-	if plain, err := strconv.Unquote(path); err == nil && path[0] == '"' {
-		return plain
-	}
-	return path
 }

@@ -129,12 +129,6 @@ func (r *Repo) LocalConfig(ctx context.Context, key string) string {
 	return strings.TrimSpace(value)
 }
 
-// SetLocalConfig writes a key to the repository's own config. r.Config stays as it was read.
-func (r *Repo) SetLocalConfig(ctx context.Context, key, value string) error {
-	_, err := r.Output(ctx, "config", "--local", "--", key, value)
-	return err
-}
-
 // ConfiguredPath resolves a file name from a setting, which must mean the same
 // in every directory of the work tree.
 func (r *Repo) ConfiguredPath(name string) string {

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Fetch brings a remote's tracking branches up to date. Those of the named
@@ -25,15 +23,14 @@ func (r *Repo) Fetch(ctx context.Context, remote string, branches []string) (err
 // Peek is Fetch, but moves no ref. It returns where the tracking branches would be.
 func (r *Repo) Peek(ctx context.Context, remote string, branches []string) (Refs, error) {
 	// The list comes first, so that the fetch brings all that it names.
-	out, err := r.transfer(ctx, "ls-remote", "--heads", "--", remote)
+	tips, err := r.listRemote(ctx, remote, nil)
 	if err != nil {
 		return nil, err
 	}
 	refs := Refs{}
-	for line := range strings.SplitSeq(out, "\n") {
-		id, ref, _ := strings.Cut(line, "\t")
-		if name := strings.TrimPrefix(ref, BranchPrefix); ref != "" && (r.followsAll(remote) || slices.Contains(branches, name)) {
-			refs[RemotePrefix+remote+"/"+name] = Ref{ID: object.ID(id)}
+	for name, id := range tips {
+		if r.followsAll(remote) || slices.Contains(branches, name) {
+			refs[RemotePrefix+remote+"/"+name] = Ref{ID: id}
 		}
 	}
 	_, err = r.transfer(ctx, slices.Insert(r.fetchArgs(remote, branches), 1, "--dry-run")...)

@@ -8,16 +8,10 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
+// This file writes and reads the forms that many of git's commands share.
+
 func splitNUL(out string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
-}
-
-func nulTerminated(paths []string) string {
-	var b strings.Builder
-	for _, path := range paths {
-		b.WriteString(path + "\x00")
-	}
-	return b.String()
 }
 
 func idsIn(text string) (ids []object.ID) {
@@ -25,23 +19,6 @@ func idsIn(text string) (ids []object.ID) {
 		ids = append(ids, object.ID(id))
 	}
 	return ids
-}
-
-// revisions is the input of a command with --stdin, for what tips have and others lack.
-func revisions(tips, others []object.ID) string {
-	lines := not(others)
-	for _, tip := range tips {
-		lines = append(lines, string(tip))
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func not(ids []object.ID) []string {
-	args := make([]string, len(ids))
-	for i, id := range ids {
-		args[i] = "^" + string(id)
-	}
-	return args
 }
 
 // parseRaw reads a line of git's raw diff format, ":MODE MODE ID ID STATUS".
@@ -55,4 +32,27 @@ func parseEntry(mode, id string) object.Entry {
 		return object.Entry{Mode: mode, ID: object.ID(id)}
 	}
 	return object.Entry{}
+}
+
+// words writes ids as arguments, each after a prefix such as "^".
+func words(prefix string, ids []object.ID) []string {
+	args := make([]string, len(ids))
+	for i, id := range ids {
+		args[i] = prefix + string(id)
+	}
+	return args
+}
+
+// revisions is the input of a command with --stdin, for what tips have and others lack.
+func revisions(tips, others []object.ID) string {
+	return terminated(append(words("^", others), words("", tips)...), "\n")
+}
+
+// terminated joins items, with end after each.
+func terminated(items []string, end string) string {
+	var b strings.Builder
+	for _, item := range items {
+		b.WriteString(item + end)
+	}
+	return b.String()
 }

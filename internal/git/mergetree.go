@@ -52,7 +52,14 @@ func parseStages(lines []string) (files []Unresolved) {
 			files = append(files, Unresolved{Path: path})
 		}
 		f, file := strings.Fields(info), &files[len(files)-1]
-		*map[string]*object.Entry{"1": &file.Base, "2": &file.Ours, "3": &file.Theirs}[f[2]] = parseEntry(f[0], f[1])
+		switch entry := parseEntry(f[0], f[1]); f[2] {
+		case "1":
+			file.Base = entry
+		case "2":
+			file.Ours = entry
+		case "3":
+			file.Theirs = entry
+		}
 	}
 	return files
 }

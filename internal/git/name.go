@@ -20,18 +20,26 @@ func Names(names []string) []Name {
 }
 
 // MarshalText implements [encoding.TextMarshaler].
-func (n Name) MarshalText() ([]byte, error) {
-	if utf8.ValidString(string(n)) && !strings.HasPrefix(string(n), `"`) {
-		return []byte(n), nil
-	}
-	return []byte(strconv.Quote(string(n))), nil
-}
+func (n Name) MarshalText() ([]byte, error) { return []byte(QuoteName(string(n))), nil }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (n *Name) UnmarshalText(text []byte) error {
-	*n = Name(text)
-	if raw, err := strconv.Unquote(string(text)); err == nil && text[0] == '"' {
-		*n = Name(raw)
-	}
+	*n = Name(UnquoteName(string(text)))
 	return nil
+}
+
+// QuoteName returns a name as it is stored.
+func QuoteName(name string) string {
+	if utf8.ValidString(name) && !strings.HasPrefix(name, `"`) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+// UnquoteName undoes [QuoteName], and git's own quoting of an unusual path.
+func UnquoteName(name string) string {
+	if raw, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return raw
+	}
+	return name
 }

@@ -96,12 +96,3 @@ func (r *Repo) pushesSubmodules() bool {
 	}
 	return false
 }
-
-// SetUpstream makes a branch track a remote's branch, as push -u does.
-func (r *Repo) SetUpstream(ctx context.Context, branch, remote, name string) error {
-	_, err := r.Output(ctx, "config", "--", "branch."+branch+".merge", BranchPrefix+name)
-	if err == nil {
-		_, err = r.Output(ctx, "config", "--", "branch."+branch+".remote", remote)
-	}
-	return err
-}

@@ -37,8 +37,11 @@ func rebaseConfig() []string {
 // AddRebaseTree checks a commit out in the empty directory dir. The caller
 // removes dir and the tree's GitDir, even after an error.
 func (r *Repo) AddRebaseTree(ctx context.Context, dir string, commit object.ID) (*RebaseTree, error) {
-	tree, err := r.AddWorktree(ctx, dir, commit, rebaseConfig())
-	return &RebaseTree{Repo: tree}, err
+	tree := *r
+	tree.env = withoutWorkTree(r.env)
+	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, append(rebaseConfig(), "worktree", "add", "-q", "--detach", dir, string(commit))...)
+	tree.dir, tree.WorkTree, tree.GitDir, tree.Branch = dir, dir, filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir)), ""
+	return &RebaseTree{Repo: &tree}, add.Run()
 }
 
 func (t *RebaseTree) command(ctx context.Context, args ...string) *Cmd {

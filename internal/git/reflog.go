@@ -22,7 +22,7 @@ func (r *Repo) Moves(ctx context.Context, refs []string) (map[string][]Move, err
 		return moves, nil
 	}
 	out, err := r.Command(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-mailmap", "--format=%gD %H %T %gs", "--stdin", "--").
-		Input(strings.Join(refs, "\n") + "\n").Output()
+		Input(terminated(refs, "\n")).Output()
 	for line := range strings.SplitSeq(out, "\n") {
 		if f := strings.SplitN(line, " ", 4); len(f) == 4 {
 			ref, _, _ := strings.Cut(f[0], "@{")

@@ -53,6 +53,11 @@ func (c Config) rewriteURL(url, rule string) (rewritten string) {
 	return rewritten
 }
 
+// PushRemote returns the remote that the user has chosen for pushing a branch, or "".
+func (c Config) PushRemote(branch string) string {
+	return cmp.Or(c.Get("branch."+branch+".pushRemote"), c.Get("remote.pushDefault"))
+}
+
 // PushName returns the name that git's config gives a branch on a remote.
 func (c Config) PushName(remote, branch string) string {
 	for _, refspec := range c.All("remote." + remote + ".push") {

@@ -47,7 +47,8 @@ func (r *Repo) RemoteBranch(ctx context.Context, refs Refs, remote, branch strin
 
 // WasPushedTo reports whether this clone has pushed a tip of the branch to a remote's branch.
 func (r *Repo) WasPushedTo(ctx context.Context, refs Refs, branch, remote, name string) bool {
-	return r.pushedFrom(ctx, refs, RemotePrefix+remote+"/"+name, r.reflog(ctx, BranchPrefix+branch))
+	tracking := RemotePrefix + remote + "/" + name
+	return refs[tracking].ID != "" && r.pushedFrom(ctx, refs, tracking, r.reflog(ctx, BranchPrefix+branch))
 }
 
 // pushedFrom reports whether a push moved a remote-tracking branch to one of the

@@ -74,13 +74,13 @@ func (l *Lister) Close() {
 	_ = l.cmd.Wait()
 }
 
-// Range is RangeOf.
+// Range lists the commits that a branch has at tip and its base lacks. It can be called once.
 func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
 			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
 	}
-	_, err := io.WriteString(l.in, strings.Join(append(not(base.Tips), string(tip)), "\n")+"\n")
+	_, err := io.WriteString(l.in, revisions([]object.ID{tip}, base.Tips))
 	_ = l.in.Close()
 	if err := cmp.Or(l.cmd.Wait(), err); err != nil {
 		return nil, err

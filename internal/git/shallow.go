@@ -33,16 +33,14 @@ func (r *Repo) FetchTip(ctx context.Context, remote, refspec string) error {
 
 func (r *Repo) fetchOnly(ctx context.Context, remote string, refspecs []string, flags ...string) error {
 	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}, flags...)
-	return r.Command(ctx, append(args, "--stdin", remote)...).Input(strings.Join(refspecs, "\n") + "\n").Run()
+	return r.Command(ctx, append(args, "--stdin", remote)...).Input(terminated(refspecs, "\n")).Run()
 }
 
 // Deepen fetches history, in doubling steps, until the clone shows the same
 // range between the base's tips and HEAD as a full one would.
 func (r *Repo) Deepen(ctx context.Context, remote string, baseTips []object.ID) error {
-	var tips, before []string
-	for _, id := range baseTips {
-		tips = append(tips, string(id))
-	}
+	tips := words("", baseTips)
+	var before []string
 	for step := firstDeepening; ; step *= 2 {
 		cuts, err := r.cutsBelow(ctx, append([]string{"HEAD"}, tips...))
 		if err != nil || len(cuts) == 0 {

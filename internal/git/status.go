@@ -36,7 +36,8 @@ func (r *Repo) Unmerged(ctx context.Context) ([]string, error) {
 
 // Unstaged lists the tracked files that differ from the index, or are unmerged in it.
 func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
-	if err := r.RefreshIndex(ctx); err != nil {
+	// Git must first look again at the files whose times have changed.
+	if err := r.onIndex(ctx, "", "update-index", "-q", "--unmerged", "--refresh"); err != nil {
 		return nil, err
 	}
 	out, err := r.Output(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=all")
@@ -49,16 +50,19 @@ func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 	return splitNUL(out), err
 }
 
-// IsClean reports whether no tracked file has an uncommitted change. It takes no lock on the index.
+// UncommittedPaths lists the tracked files whose changes, staged or not, are in no
+// commit. It takes no lock on the index.
+func (r *Repo) UncommittedPaths(ctx context.Context) ([]string, error) { return r.status(ctx) }
+
+// IsClean reports whether there is no such file, submodules aside.
 func (r *Repo) IsClean(ctx context.Context) (bool, error) {
-	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=all")
-	return out == "", err
+	paths, err := r.status(ctx, "--ignore-submodules=all")
+	return len(paths) == 0, err
 }
 
-// UncommittedPaths lists the tracked files whose changes, staged or not, are in no
-// commit. It leaves the index as it is.
-func (r *Repo) UncommittedPaths(ctx context.Context) (paths []string, err error) {
-	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames")
+func (r *Repo) status(ctx context.Context, flags ...string) (paths []string, err error) {
+	args := append([]string{"status", "--porcelain", "-z", "--untracked-files=no", "--no-renames"}, flags...)
+	out, err := r.WithEnv("GIT_OPTIONAL_LOCKS=0").Output(ctx, args...)
 	for _, entry := range splitNUL(out) {
 		paths = append(paths, entry[len("XY "):])
 	}

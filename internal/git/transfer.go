@@ -44,10 +44,15 @@ func (r *Repo) transfer(ctx context.Context, args ...string) (string, error) {
 // lacks are left out. A remote-tracking branch cannot tell: it may be stale, or
 // follow another URL.
 func (r *Repo) RemoteTips(ctx context.Context, remote Remote, branches ...string) (map[string]object.ID, error) {
-	args := []string{"ls-remote", "--heads", "--", remote.Name}
 	if remote.Push.Effective != remote.Fetch.Effective {
-		args[3] = remote.Push.Effective
+		return r.listRemote(ctx, remote.Push.Effective, branches)
 	}
+	return r.listRemote(ctx, remote.Name, branches)
+}
+
+// listRemote returns the tips of some of a remote's branches or, with none named, of all.
+func (r *Repo) listRemote(ctx context.Context, remote string, branches []string) (map[string]object.ID, error) {
+	args := []string{"ls-remote", "--heads", "--", remote}
 	for _, branch := range branches {
 		args = append(args, BranchPrefix+branch)
 	}
@@ -58,7 +63,7 @@ func (r *Repo) RemoteTips(ctx context.Context, remote Remote, branches ...string
 	tips := map[string]object.ID{}
 	for line := range strings.SplitSeq(out, "\n") {
 		id, ref, _ := strings.Cut(line, "\t")
-		if branch := strings.TrimPrefix(ref, BranchPrefix); slices.Contains(branches, branch) {
+		if branch, ok := strings.CutPrefix(ref, BranchPrefix); ok && (len(branches) == 0 || slices.Contains(branches, branch)) {
 			if tips[branch], err = object.ParseID(id); err != nil {
 				return nil, err
 			}

@@ -163,7 +163,7 @@ func (r *Repo) updateRefs(ctx context.Context, input string) error {
 	return r.updateRefCommand(ctx, takeBackReason).Input(input).Run()
 }
 
-// SetRef points one of our own refs at a commit, whatever it held.
+// SetRef points a ref at a commit, whatever it held.
 func (r *Repo) SetRef(ctx context.Context, name string, id object.ID) error {
 	return r.updateRefCommand(ctx, "zerg").Input("update " + name + "\x00" + string(id) + "\x00\x00").Run()
 }

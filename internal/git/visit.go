@@ -28,9 +28,3 @@ func (r *Repo) Visit(ctx context.Context, branch string, commit object.ID) (leav
 		return r.DeleteRefs(ctx, []string{BranchPrefix + branch})
 	}, nil
 }
-
-// SetTracking records where a remote's branch was seen, as a fetch would.
-func (r *Repo) SetTracking(ctx context.Context, remote, branch string, tip object.ID) error {
-	_, err := r.Output(ctx, "update-ref", RemotePrefix+remote+"/"+branch, string(tip))
-	return err
-}

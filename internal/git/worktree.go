@@ -6,29 +6,30 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// AddWorktree checks a commit out, detached, in the empty directory dir. Git's
-// record of it is the folder of the same name under CommonDir/worktrees.
-func (r *Repo) AddWorktree(ctx context.Context, dir string, commit object.ID, config []string) (*Repo, error) {
-	tree := *r
-	tree.env = withoutWorkTree(r.env)
-	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, slices.Concat(config, []string{"worktree", "add", "-q", "--detach", dir, string(commit)})...)
-	tree.dir, tree.WorkTree, tree.GitDir, tree.Branch = dir, dir, filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir)), ""
-	return &tree, add.Run()
+// WorkTreesByBranch returns the top of each work tree of a repository, by the
+// short name of the branch that it has checked out.
+func WorkTreesByBranch(ctx context.Context, commonDir string) (map[string]string, error) {
+	out, err := atGitDir(commonDir).Output(ctx, "worktree", "list", "--porcelain", "-z")
+	tops, top := map[string]string{}, ""
+	for _, field := range splitNUL(out) {
+		if path, ok := strings.CutPrefix(field, "worktree "); ok {
+			top = filepath.Clean(path)
+		} else if branch, ok := strings.CutPrefix(field, "branch "+BranchPrefix); ok {
+			tops[branch] = top
+		}
+	}
+	return tops, err
 }
 
 // BusyBranches returns the full names of the branches that a work tree has
 // checked out, or is rebasing.
 func (r *Repo) BusyBranches(ctx context.Context) (map[string]bool, error) {
-	out, err := r.Output(ctx, "worktree", "list", "--porcelain", "-z")
+	tops, err := WorkTreesByBranch(ctx, r.CommonDir)
 	busy := map[string]bool{}
-	for _, field := range splitNUL(out) {
-		if branch, ok := strings.CutPrefix(field, "branch "); ok {
-			busy[branch] = true
-		}
+	for branch := range tops {
+		busy[BranchPrefix+branch] = true
 	}
 	for _, dir := range r.gitDirs() {
 		for _, backend := range []string{"rebase-merge", "rebase-apply"} {
@@ -68,19 +69,4 @@ func (r *Repo) gitDirs() []string {
 		dirs = append(dirs, filepath.Join(r.CommonDir, "worktrees", entry.Name()))
 	}
 	return dirs
-}
-
-// WorkTreesByBranch returns the top of each work tree of a repository, by the
-// short name of the branch that it has checked out.
-func WorkTreesByBranch(ctx context.Context, commonDir string) (map[string]string, error) {
-	out, err := atGitDir(commonDir).Output(ctx, "worktree", "list", "--porcelain", "-z")
-	tops, top := map[string]string{}, ""
-	for _, field := range splitNUL(out) {
-		if path, ok := strings.CutPrefix(field, "worktree "); ok {
-			top = filepath.Clean(path)
-		} else if branch, ok := strings.CutPrefix(field, "branch "+BranchPrefix); ok {
-			tops[branch] = top
-		}
-	}
-	return tops, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
 )
 
 const (
@@ -31,7 +32,7 @@ func (f *Finder) Probe(ctx context.Context, l Location) bool {
 		}
 		if p.Probe(func(path string) forge.ProbeReply { return ask(asking, web.JoinPath(path)) }) {
 			f.probed[l.Host] = p
-			_ = f.repo.SetLocalConfig(ctx, probeKey(l.Host), key(p)) // or else the next run asks again
+			_ = f.repo.ChangeConfig(ctx, git.ConfigChange{Key: probeKey(l.Host), New: key(p)}) // or else the next run asks again
 			return true
 		}
 	}

@@ -56,7 +56,7 @@ func bestRemote(remotes []remote) remote {
 // pushRemoteName follows git, but for one case: a branch that was started from
 // upstream/main tracks that remote without being meant for it.
 func pushRemoteName(config git.Config, remotes []remote, branch string) string {
-	if name := chosenPushRemote(config, branch); name != "" {
+	if name := config.PushRemote(branch); name != "" {
 		return name
 	}
 	tracked, upstream := config.Upstream(branch)
@@ -79,7 +79,7 @@ func pushRemoteName(config git.Config, remotes []remote, branch string) string {
 // has none yet, the first of its stack that the user has pushed.
 func decidingBranch(ctx context.Context, repo *git.Repo, remotes []remote, req Request) string {
 	onRemote := slices.ContainsFunc(remotes, func(m remote) bool { return m.has(req.Refs, req.Branch) })
-	if onRemote || len(remotes) < 2 || chosenPushRemote(repo.Config, req.Branch) != "" {
+	if onRemote || len(remotes) < 2 || repo.Config.PushRemote(req.Branch) != "" {
 		return req.Branch
 	}
 	for _, branch := range req.Stack {
@@ -95,7 +95,7 @@ func decidingBranch(ctx context.Context, repo *git.Repo, remotes []remote, req R
 // forkWithBranch finds the one remote on the same server that the user has pushed the
 // branch to, if the usual remote lacks it and no setting says where it goes.
 func (r *Route) forkWithBranch(ctx context.Context, repo *git.Repo, remotes []remote, usual remote, req Request) (remote, bool) {
-	if usual.has(req.Refs, req.Branch) || chosenPushRemote(repo.Config, req.Branch) != "" {
+	if usual.has(req.Refs, req.Branch) || repo.Config.PushRemote(req.Branch) != "" {
 		return remote{}, false
 	}
 	holders := slices.DeleteFunc(slices.Clone(remotes), func(m remote) bool {
@@ -110,10 +110,6 @@ func (r *Route) forkWithBranch(ctx context.Context, repo *git.Repo, remotes []re
 		return remote{}, false
 	}
 	return holders[0], true
-}
-
-func chosenPushRemote(config git.Config, branch string) string {
-	return cmp.Or(config.Get("branch."+branch+".pushRemote"), config.Get("remote.pushDefault"))
 }
 
 func (m remote) has(refs git.Refs, branch string) bool {

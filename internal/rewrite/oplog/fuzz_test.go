@@ -35,7 +35,7 @@ func FuzzRefName(f *testing.F) {
 	f.Fuzz(func(t *testing.T, branch string) {
 		name := git.BranchPrefix + strings.ReplaceAll(branch, "\x00", "")
 		e := Entry{Format: format, Branch: name, Refs: []git.RefUpdate{{Name: name, New: object.SHA1.EmptyTree()}}}
-		data, _ := json.Marshal(escapeNames(e, quote))
+		data, _ := json.Marshal(convertNames(e, git.QuoteName))
 		if again, err := parse("name", &object.Commit{Message: "subject\n\n" + string(data)}); err != nil || again.Branch != name || again.Refs[0] != e.Refs[0] {
 			t.Fatalf("%q came back as %+v (%v)", name, again, err)
 		}

@@ -74,7 +74,7 @@ func (e Entry) Concerns(branch string) bool {
 // Add puts an entry in the store, and returns the update that adds it to the log.
 func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 	e.Format = format
-	data, err := json.Marshal(escapeNames(e, quote))
+	data, err := json.Marshal(convertNames(e, git.QuoteName))
 	var parents []object.ID
 	for _, u := range e.Refs {
 		parents = append(parents, u.Old, u.New)
@@ -124,7 +124,7 @@ func parse(name string, commit *object.Commit) (Entry, error) {
 	if e.Format > format {
 		return e, failure.Failed.Errorf("the operation log has an entry in format %d, from a newer git-zerg", e.Format).Hint("upgrade git-zerg")
 	}
-	e = escapeNames(e, unquote)
+	e = convertNames(e, git.UnquoteName)
 	if err != nil || e.Format != format || len(e.Refs) == 0 || slices.ContainsFunc(e.Refs, damaged) {
 		return e, failure.Failed.Errorf("the operation log has a damaged entry").Hint("remove it with: git update-ref -d %s", name)
 	}
@@ -135,4 +135,16 @@ func damaged(u git.RefUpdate) bool {
 	_, oldErr := object.ParseID(string(cmp.Or(u.Old, u.New)))
 	_, newErr := object.ParseID(string(cmp.Or(u.New, u.Old)))
 	return oldErr != nil || newErr != nil || strings.Contains(u.Name, "\x00")
+}
+
+// convertNames quotes or unquotes those names of an entry that are no [git.Name].
+func convertNames(e Entry, convert func(string) string) Entry {
+	e.Branch, e.Refs, e.Config = convert(e.Branch), slices.Clone(e.Refs), slices.Clone(e.Config)
+	for i := range e.Refs {
+		e.Refs[i].Name = convert(e.Refs[i].Name)
+	}
+	for i, c := range e.Config {
+		e.Config[i] = git.ConfigChange{Key: convert(c.Key), Old: convert(c.Old), New: convert(c.New)}
+	}
+	return e
 }

@@ -110,3 +110,12 @@ func TestEachBranchKeepsItsLastOperations(t *testing.T) {
 		t.Errorf("left %v (%v)", left, err)
 	}
 }
+
+func TestRecordsKeepNamesThatAreNotUTF8(t *testing.T) {
+	store, e := openStore(t), sample()
+	e.Config = []git.ConfigChange{{Key: "branch.caf\xe9.zerg-parent", Old: `"quoted"`, New: "th\xe9"}}
+	update, _ := Add(store, nil, e)
+	if got, err := Read(store, git.Refs{update.Name: {ID: update.New}}); err != nil || !slices.Equal(got[0].Config, e.Config) {
+		t.Errorf("read %+v (%v)", got, err)
+	}
+}
