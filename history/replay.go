@@ -118,7 +118,7 @@ func (r *rewrite) startFrom(s *plan.Stretch, parent *object.Commit, tree object.
 			return nil, err
 		}
 	}
-	return r.store.PutCommit(object.Commit{Tree: tree, Author: object.Nobody, Committer: object.Nobody, Message: "base\n"}), nil
+	return r.store.Throwaway(tree, "base"), nil
 }
 
 func (r *rewrite) writeScript(s *plan.Stretch) (*script.File, error) {

@@ -19,7 +19,7 @@ func (s *session) onBase(ctx context.Context, o offer, name string) (offer, erro
 	if err != nil {
 		return o, err
 	}
-	o.base, o.parent, o.fork, o.stale, o.cautions = s.withServerCopy(o, base.Base), base.Branch, base.Fork, base.Stale, nil
+	o.base, o.parent, o.fork, o.stale, o.baseWarnings = s.withServerCopy(o, base.Base), base.Branch, base.Fork, base.Stale, nil
 	if name == "" && base.Stale {
 		o.parent = s.record(o.branch).Base() // which may be gone
 	}
@@ -34,9 +34,9 @@ func (s *session) onBase(ctx context.Context, o offer, name string) (offer, erro
 		o.base.Branch = s.repo.RemoteBranch(ctx, o.refs, s.route.BaseRemote, base.Branch).Name
 	}
 	if parentTip := o.refs[git.BranchPrefix+o.parent].ID; o.stale {
-		o.cautions = []string{s.staleCaution(o, o.parent+" has been rewritten or merged")}
+		o.baseWarnings = []string{s.staleWarning(o, o.parent+" has been rewritten or merged")}
 	} else if s.isStacked(o) && parentTip != "" && parentTip != o.fork {
-		o.cautions = []string{fmt.Sprintf("%s has commits that %s lacks; to catch up, run: %s", o.parent, o.branch, s.syncCommand(o.branch))}
+		o.baseWarnings = []string{fmt.Sprintf("%s has commits that %s lacks; to catch up, run: %s", o.parent, o.branch, s.syncCommand(o.branch))}
 	}
 	return o, o.checkCommits()
 }
@@ -86,7 +86,7 @@ func (s *session) withUnpushedBase(ctx context.Context, o offer) (offer, error) 
 		return o, err
 	}
 	if len(o.rng.IDs) > 0 { // otherwise they are just what the user means to propose
-		o.cautions = []string{fmt.Sprintf("the branch starts from commits of %s that %s lacks, so they are part of the %s", o.base.Branch, pushed.Name, s.noun())}
+		o.baseWarnings = []string{fmt.Sprintf("the branch starts from commits of %s that %s lacks, so they are part of the %s", o.base.Branch, pushed.Name, s.noun())}
 	}
 	o.base, o.rng = pushed, rng
 	return o, nil
@@ -108,7 +108,7 @@ func (s *session) without(ctx context.Context, o offer, commits ...object.ID) (o
 	return o, err
 }
 
-func (s *session) staleCaution(o offer, cause string) string {
+func (s *session) staleWarning(o offer, cause string) string {
 	return fmt.Sprintf("%s, and %s still has its old commits; the text leaves them out, and to drop them, run: %s", cause, o.branch, s.syncCommand(o.branch))
 }
 

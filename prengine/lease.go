@@ -51,8 +51,8 @@ func (s *session) wouldLose(ctx context.Context, o offer, theirs object.ID) (boo
 		return true, err
 	}
 	d := stack.Divergence{Branch: o.branch, Tips: []object.ID{o.tip}, Remote: theirs, Base: o.rng.Base.Tips}
-	if o.untidied != "" { // there may be no reflog
-		d.Tips = append(d.Tips, o.untidied)
+	if o.tipBeforeTidy != "" { // there may be no reflog
+		d.Tips = append(d.Tips, o.tipBeforeTidy)
 	}
 	if tracking := git.RemotePrefix + s.route.Push.Name + "/" + o.remote.Name; o.refs[tracking].ID != "" {
 		d.Tracking = tracking

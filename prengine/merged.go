@@ -54,7 +54,7 @@ func (s *session) withoutMerged(ctx context.Context, o offer, l lookup) (offer, 
 		return o, nil
 	}
 	if l.pull == nil {
-		o.cautions = append(o.cautions, fmt.Sprintf("the commits up to %s were merged in %s, and will be shown again; to drop them, run: %s",
+		o.baseWarnings = append(o.baseWarnings, fmt.Sprintf("the commits up to %s were merged in %s, and will be shown again; to drop them, run: %s",
 			l.mergedTip.Short(), s.ref(l.merged), s.syncCommand(o.branch)))
 	}
 	return s.without(ctx, o, l.mergedTip)
@@ -94,9 +94,9 @@ func (s *session) afterLanding(ctx context.Context, o offer, parent *landedParen
 	o, err := s.without(ctx, o, o.fork, parent.tip)
 	cause := fmt.Sprintf("%s was merged in %s", o.parent, s.ref(parent.Pull))
 	if o.stale {
-		o.cautions = []string{s.staleCaution(o, cause)}
+		o.baseWarnings = []string{s.staleWarning(o, cause)}
 	} else if o.base.Branch == parent.Head.Branch {
-		o.cautions = []string{fmt.Sprintf("%s; to move %s onto %s, run: %s", cause, o.branch, parent.Base, s.syncCommand(o.branch))}
+		o.baseWarnings = []string{fmt.Sprintf("%s; to move %s onto %s, run: %s", cause, o.branch, parent.Base, s.syncCommand(o.branch))}
 	}
 	return o, err
 }

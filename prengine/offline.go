@@ -39,7 +39,7 @@ func (s *session) offline(ctx context.Context, refs git.Refs, outcome Outcome, f
 	if p.description, err = s.describe(ctx, p.offer, given); err != nil {
 		return Result{}, err
 	}
-	if p, err = s.polish(ctx, nil, p, given, d); err == nil {
+	if p, err = s.tidyAndEdit(ctx, nil, p, given, d); err == nil {
 		err = finish(p, d)
 	}
 	r := s.result(p)

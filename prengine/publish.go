@@ -2,10 +2,12 @@ package prengine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // delivery is how far one proposal has got.
@@ -106,4 +108,14 @@ func (s *session) pushSafely(ctx context.Context, mover *baseMover, proposals []
 	}
 	mover.warnOfLeftBehind(parked)
 	return nil
+}
+
+// warnOfUncommitted names the changes that the user may believe to be in the pull request.
+func (s *session) warnOfUncommitted(ctx context.Context, proposals []proposal) {
+	if !slices.ContainsFunc(proposals, func(p proposal) bool { return p.branch == s.repo.Branch }) {
+		return
+	}
+	if paths, _ := s.repo.UncommittedPaths(ctx); len(paths) > 0 {
+		s.warn(fmt.Sprintf("uncommitted changes are not part of the %s: %s", s.noun(), phrase.Some(paths)))
+	}
 }

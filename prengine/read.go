@@ -14,9 +14,9 @@ type offer struct {
 	refs   git.Refs
 	branch string
 	tip    object.ID
-	// untidied is the tip before Options.Tidy, if that moved it.
-	untidied object.ID
-	remote   git.RemoteBranch
+	// tipBeforeTidy is set if Options.Tidy or Options.Sync moved the branch.
+	tipBeforeTidy object.ID
+	remote        git.RemoteBranch
 
 	// base.Branch is the branch on the server that the pull request goes into.
 	base git.Base
@@ -28,8 +28,8 @@ type offer struct {
 	// stale means that the branch starts with commits that are neither its own nor the
 	// base's, such as those of a parent that has since been rewritten. rng leaves them out.
 	stale bool
-	// cautions are warnings about the base, for the caller to give once that is settled.
-	cautions []string
+	// baseWarnings are for the caller to give once the base is settled.
+	baseWarnings []string
 }
 
 // isLocal is false for a branch that is only on the remote, which needs no push.
@@ -96,11 +96,11 @@ func (s *session) tidy(ctx context.Context, o offer) (offer, error) {
 	if err != nil || tip == o.tip {
 		return o, err
 	}
-	o.refs, o.untidied, o.tip = refs, o.tip, tip
+	o.refs, o.tipBeforeTidy, o.tip = refs, o.tip, tip
 	rng, err := s.repo.RangeOf(ctx, o.branch, o.tip, onto)
 	o.rng = cmp.Or(rng, o.rng)
 	if s.opts.Sync != nil && err == nil {
-		o.stale, o.cautions = false, nil
+		o.stale, o.baseWarnings = false, nil
 		if o.fork != "" {
 			o.fork = rng.Fork
 		}

@@ -12,8 +12,8 @@ const safeToRerun = "it is safe to run the command again"
 
 // rescue keeps the text after a failure, and says what did happen.
 func (s *session) rescue(err error, p proposal, sent delivery, d *draft) (Result, error) {
-	done := s.account(sent)
-	if p.untidied != "" {
+	done := s.howFar(sent)
+	if p.tipBeforeTidy != "" {
 		done = "the branch was tidied (`git zerg rewrite undo` takes that back); " + done
 	}
 	err = failure.WithHint(err, "%s; %s", done, safeToRerun)
@@ -46,8 +46,8 @@ func (s *session) howToSend(d *draft) string {
 	return "add " + flag + " to the command to send it"
 }
 
-// account says how far a failed run got with one branch.
-func (s *session) account(d delivery) string {
+// howFar says how far a failed run got with one branch.
+func (s *session) howFar(d delivery) string {
 	done := "nothing was pushed"
 	switch {
 	case d.Pushed:

@@ -118,3 +118,20 @@ func (s *session) about(p proposal, message string) string {
 	}
 	return message
 }
+
+// mergeability asks the server how a pull request stands to its base, and warns
+// if it needs a sync. Nobody asked for this, so a server that cannot say is no problem.
+func (s *session) mergeability(ctx context.Context, srv *server, p proposal, pull *forge.Pull) Mergeability {
+	state, _ := srv.Mergeability(ctx, pull)
+	switch state {
+	case forge.Conflicts:
+		s.warn(fmt.Sprintf("%s conflicts with %s; to resolve that, run: %s", s.ref(pull), pull.Base, s.syncCommand(p.branch)))
+		return MergeConflicts
+	case forge.Behind:
+		s.warn(fmt.Sprintf("%s is behind %s; to catch up, run: %s", s.ref(pull), pull.Base, s.syncCommand(p.branch)))
+		return MergeBehind
+	case forge.Clean:
+		return MergeClean
+	}
+	return ""
+}

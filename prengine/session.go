@@ -39,7 +39,7 @@ type session struct {
 	repo      *git.Repo
 	route     *route.Route
 	branch    string
-	others    []string // the branches of its stack, with Options.Stack
+	inStack   []string // the branches of its stack, with Options.Stack
 	headOwner string   // the OWNER of Options.Head
 	feature   string
 	online    bool       // whether the server may be asked
@@ -68,7 +68,7 @@ func open(ctx context.Context, opts Options) (*session, error) {
 		return nil, err
 	}
 	if opts.Stack {
-		if s.others, err = s.stackBranches(ctx); err != nil {
+		if s.inStack, err = s.stackBranches(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -124,7 +124,7 @@ type flow func(context.Context, git.Refs) (Result, error)
 
 // runLocked is run under the lock of the branch's feature, and those of the other branches.
 func (s *session) runLocked(ctx context.Context, steps flow) (r Result, err error) {
-	s.lock, err = lock.AcquireBranches(ctx, s.scope(s.feature), s.others, s.lockOptions())
+	s.lock, err = lock.AcquireBranches(ctx, s.scope(s.feature), s.inStack, s.lockOptions())
 	if err != nil {
 		return Result{}, err
 	}
@@ -134,7 +134,7 @@ func (s *session) runLocked(ctx context.Context, steps flow) (r Result, err erro
 			r.Warnings = s.warnings
 		}
 	}()
-	if err := s.repo.RefusePaused(s.feature, append(s.others, s.branch)...); err != nil {
+	if err := s.repo.RefusePaused(s.feature, append(s.inStack, s.branch)...); err != nil {
 		return Result{}, err
 	}
 	// A pre-push hook may itself run git zerg.
@@ -148,7 +148,7 @@ func (s *session) run(ctx context.Context, steps flow) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	related := slices.DeleteFunc(slices.Concat(s.others, s.ancestors(s.branch)), func(name string) bool { return stack.IsLongLived(s.repo.Config, name) })
+	related := slices.DeleteFunc(slices.Concat(s.inStack, s.ancestors(s.branch)), func(name string) bool { return stack.IsLongLived(s.repo.Config, name) })
 	s.route, err = route.Find(ctx, s.repo, route.Request{
 		Branch: s.branch, Stack: related, HeadOwner: s.headOwner, Refs: refs,
 		Repo: s.opts.Repo, APIURL: s.opts.APIURL, Forge: s.opts.Forge, Probe: s.online,

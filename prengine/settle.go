@@ -66,12 +66,12 @@ func (s *session) onServersBase(ctx context.Context, srv *server, p proposal) (o
 		// The pull request has yet to get its place in the stack, or was parked by a run that failed.
 		if o, err = s.without(ctx, o, p.fork); o.stale {
 			o.parent, o.fork = p.parent, p.fork
-			caution := fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; `%s` describes them too",
+			warning := fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; `%s` describes them too",
 				s.ref(p.pull), want, o.branch, o.parent, s.prCommand("--base "+phrase.Quote(want)))
 			if !srv.isFork() {
-				caution += fmt.Sprintf(", and `%s` moves it onto %s", s.prCommand("--stack"), o.parent)
+				warning += fmt.Sprintf(", and `%s` moves it onto %s", s.prCommand("--stack"), o.parent)
 			}
-			o.cautions = []string{caution}
+			o.baseWarnings = []string{warning}
 		}
 	}
 	return o, err
@@ -87,7 +87,7 @@ func (s *session) withoutStampedParent(ctx context.Context, o offer, pull *forge
 	if fork == "" || fork == o.tip {
 		return o, nil
 	}
-	o.fork, o.cautions = fork, []string{s.staleCaution(o, "the branch's parent has been rewritten or merged")}
+	o.fork, o.baseWarnings = fork, []string{s.staleWarning(o, "the branch's parent has been rewritten or merged")}
 	return s.without(ctx, o, fork)
 }
 

@@ -65,7 +65,7 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 	}
 	if err != nil {
 		for _, d := range sent {
-			err = failure.WithHint(err, "%s: %s", d.Branch, s.account(d))
+			err = failure.WithHint(err, "%s: %s", d.Branch, s.howFar(d))
 		}
 		err = failure.WithHint(err, "%s, which finishes the rest", safeToRerun)
 	}

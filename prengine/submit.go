@@ -34,7 +34,7 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 	case err == nil && p.landed:
 		return s.reportLanded(ctx, p), nil
 	case err == nil:
-		p, err = s.polish(ctx, srv, p, given, d)
+		p, err = s.tidyAndEdit(ctx, srv, p, given, d)
 	}
 	if err != nil {
 		return s.rescue(err, p, delivery{Result: s.result(p)}, d)
@@ -66,10 +66,10 @@ func (s *session) settle(ctx context.Context, o offer) (srv *server, p proposal,
 	return srv, p, err
 }
 
-// polish has the branch tidied and the text edited, where that was asked for, and
+// tidyAndEdit has the branch tidied and the text edited, where that was asked for, and
 // gives the warnings about the text. srv is nil if nothing is to be sent. After an
 // error, the proposal is as far as it got.
-func (s *session) polish(ctx context.Context, srv *server, p proposal, given givenText, d *draft) (_ proposal, err error) {
+func (s *session) tidyAndEdit(ctx context.Context, srv *server, p proposal, given givenText, d *draft) (_ proposal, err error) {
 	// A colleague's commits are easy to take in now, and may conflict once tidied.
 	if s.opts.Tidy != nil && srv != nil {
 		if _, err := s.planPush(ctx, srv, []proposal{p}); err != nil {
@@ -79,14 +79,14 @@ func (s *session) polish(ctx context.Context, srv *server, p proposal, given giv
 	if p.offer, err = s.tidy(ctx, p.offer); err != nil {
 		return p, err
 	}
-	if p.untidied != "" { // the one case in which the text is composed again
+	if p.tipBeforeTidy != "" { // the one case in which the text is composed again
 		tidied, err := s.describe(ctx, p.offer, given)
 		if err != nil {
 			return p, err
 		}
 		p.description = tidied
 	}
-	s.warnAll(p.cautions)
+	s.warnAll(p.baseWarnings)
 	s.warnAll(p.advice)
 	if s.opts.Edit {
 		p.description, err = s.edit(ctx, p, d)

@@ -12,11 +12,14 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
+// Outcome is the action's output of that name: a pull request's outcome, or one of those below.
+type Outcome string
+
 // The outcomes that are not those of a pull request.
 const (
-	Skipped = "skipped"
-	Clean   = "clean"
-	Untidy  = "untidy"
+	Skipped Outcome = "skipped"
+	Clean   Outcome = "clean"
+	Untidy  Outcome = "untidy"
 )
 
 // maxListed keeps a summary far below the 1 MiB at which GitHub drops it.
@@ -24,7 +27,7 @@ const maxListed = 100
 
 // Report is what a run of the action tells the workflow. Its text is raw.
 type Report struct {
-	Outcome    string
+	Outcome    Outcome
 	Number     int
 	URL, Title string
 	// Steps are the changes to the history: those needed if Outcome is Untidy
@@ -79,7 +82,7 @@ func (r Report) outputs() string {
 		number = strconv.Itoa(r.Number)
 	}
 	var b strings.Builder
-	for _, output := range [][2]string{{"number", number}, {"url", r.URL}, {"outcome", r.Outcome}} {
+	for _, output := range [][2]string{{"number", number}, {"url", r.URL}, {"outcome", string(r.Outcome)}} {
 		fmt.Fprintf(&b, "%s<<%[3]s\n%[2]s\n%[3]s\n", output[0], output[1], rand.Text())
 	}
 	return b.String()
@@ -110,7 +113,7 @@ func (r Report) summary() string {
 func (r Report) headline() string {
 	switch {
 	case r.Outcome == Skipped:
-		return Skipped
+		return string(Skipped)
 	case r.Outcome == Clean:
 		return "the branch is tidy"
 	case r.Outcome == Untidy:

@@ -3,7 +3,7 @@
 // the pull request both ask it, so they agree. It is pure.
 //
 // A new signal of a follow-up goes into followup.go, and a new noise word into
-// git/message.
+// git/message/vocabulary.go.
 package classify
 
 import (

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Kind is what a file is for, as far as its path tells.
@@ -54,9 +56,9 @@ func KindOf(file string) Kind {
 	name := path.Base(lower)
 	stem := strings.TrimSuffix(name, path.Ext(name))
 	switch {
-	case slices.Contains(lockNames, name), endsInAny(name, lockEndings...):
+	case slices.Contains(lockNames, name), phrase.EndsInAny(name, lockEndings...):
 		return Lock
-	case endsInAny(name, generatedEndings...), strings.HasPrefix(name, "zz_generated"), strings.Contains(name, ".generated."),
+	case phrase.EndsInAny(name, generatedEndings...), strings.HasPrefix(name, "zz_generated"), strings.Contains(name, ".generated."),
 		isUnder(lower, generatedDirs):
 		return Generated
 	case isUnder(lower, vendorDirs):
@@ -64,11 +66,11 @@ func KindOf(file string) Kind {
 	case strings.HasPrefix(lower, ".github/workflows/"), isUnder(lower, ciDirs), slices.Contains(ciNames, name):
 		return CI
 	case isUnder(lower, testDirs), strings.HasPrefix(name, "test_"), stem == "conftest", stem == "tests",
-		endsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec"), endsInAny(strings.TrimSuffix(file, path.Ext(file)), "Test", "Tests"):
+		phrase.EndsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec"), phrase.EndsInAny(strings.TrimSuffix(file, path.Ext(file)), "Test", "Tests"):
 		return Test
 	case slices.Contains(buildNames, name):
 		return Build
-	case isUnder(lower, docDirs), endsInAny(name, ".md", ".rst", ".adoc"), slices.Contains(docStems, stem):
+	case isUnder(lower, docDirs), phrase.EndsInAny(name, ".md", ".rst", ".adoc"), slices.Contains(docStems, stem):
 		return Docs
 	}
 	return Code
@@ -84,10 +86,6 @@ func isUnder(file string, names []string) bool {
 		}
 	}
 	return false
-}
-
-func endsInAny(s string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(s, ending) })
 }
 
 // Area is a part of a project.

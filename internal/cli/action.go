@@ -114,10 +114,10 @@ func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) erro
 	// Creating a branch starts a run too, and so does a schedule that finds nothing to commit.
 	if errors.Is(err, compose.ErrNoCommits) && len(r.report.Steps) == 0 {
 		opts.Warn(err.Error())
-		r.report.Outcome = string(prengine.Unchanged)
+		r.report.Outcome = action.Outcome(prengine.Unchanged)
 		return nil
 	}
-	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = string(res.Outcome), res.Number, res.URL, res.Title
+	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = action.Outcome(res.Outcome), res.Number, res.URL, res.Title
 	if err != nil && !res.Pushed {
 		r.report.Steps, r.report.Synced = nil, nil // a rewrite that was not pushed ends with the runner
 	}

@@ -50,6 +50,11 @@ type Dialect struct {
 	FilePage string
 }
 
+// UsualClosingVerbs returns the [Dialect.ClosingVerbs] that all forges share.
+func UsualClosingVerbs() []string {
+	return []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"}
+}
+
 // CodeOwnersSyntax is how the lines of a CODEOWNERS file are read.
 type CodeOwnersSyntax int
 

@@ -23,7 +23,7 @@ func (Provider) Dialect() forge.Dialect {
 		Name: "GitHub", Noun: "pull request", PullMark: "#",
 		// GitHub counts a body's characters in some places and its bytes in others.
 		MaxTitle: 256, MaxBody: 65536,
-		ClosingVerbs:    []string{"close", "closes", "closed", "fix", "fixes", "fixed", "resolve", "resolves", "resolved"},
+		ClosingVerbs:    forge.UsualClosingVerbs(),
 		TemplatePlaces:  []string{".github/", "", "docs/"},
 		CodeOwnersPaths: []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"},
 		PushFromCI:      "in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only",

@@ -1,10 +1,10 @@
 package message
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // TicketKey is the pattern of a tracker's key, such as ABC-123.
@@ -12,14 +12,10 @@ const TicketKey = `[A-Z][A-Z0-9]+-[0-9]+`
 
 var (
 	// A key that is not set off by brackets or a colon may be a name, as in "SHA-256 support".
-	ticket = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\[(` + TicketKey + `)\]:?|(` + TicketKey + `):) +`)
-	})
+	ticket = phrase.Pattern(`^(?:\[(` + TicketKey + `)\]:?|(` + TicketKey + `):) +`)
 	// stock matches whole subjects whose words, taken one by one, would say something.
-	stock = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^((run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
-			`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|[a-z][a-z0-9]+-[0-9]+ wip)$`)
-	})
+	stock = phrase.Pattern(`^((run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
+		`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|[a-z][a-z0-9]+-[0-9]+ wip)$`)
 )
 
 // CutTicket splits a leading ticket key, as in "ABC-12: fix it", from the rest of a subject.

@@ -1,10 +1,10 @@
 package message
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Marker is the prefix by which a commit asks to be folded into another.
@@ -100,9 +100,7 @@ func (c Conventional) String() string {
 	return prefix + ": " + c.Description
 }
 
-var revertedID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{7,64})\b`)
-})
+var revertedID = phrase.Pattern(`(?m)^This reverts commit ([0-9a-f]{7,64})\b`)
 
 // Reverted is how a revert names the commit that it undoes. Either may be empty.
 type Reverted struct {

@@ -1,8 +1,6 @@
 package odb
 
 import (
-	"strings"
-
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -28,24 +26,3 @@ func (s *Store) MergeCommits(ours, theirs object.ID) (merged git.Merged, err err
 	})
 	return merged, err
 }
-
-// Throwaway adds a commit that only holds a tree in place for git, and is no part of any branch.
-func (s *Store) Throwaway(tree object.ID, subject string, parents ...object.ID) *object.Commit {
-	return s.PutCommit(object.Commit{Tree: tree, Parents: parents, Author: object.Nobody, Committer: object.Nobody, Message: subject + "\n"})
-}
-
-// Find returns the file at a path in a tree, or the absent entry.
-func (s *Store) Find(root object.ID, path string) (object.Entry, error) {
-	entry := object.Entry{ID: root}
-	for name := range strings.SplitAfterSeq(path, "/") {
-		tree, err := s.Tree(entry.ID)
-		if err != nil {
-			return object.Entry{}, err
-		}
-		entry = tree.Find(name)
-	}
-	return entry, nil
-}
-
-// TempDir makes a private directory that goes when the operation ends.
-func (s *Store) TempDir(kind string) (string, error) { return s.space.Dir(kind) }

@@ -14,11 +14,12 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/scratch"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 const (
-	// generation is how many bytes of objects one half of the cache holds.
-	generation = 20 << 20
+	// One half of a cache holds this many bytes of objects, or lines of text.
+	cachedBytes, cachedLines = 20 << 20, 150_000
 	// batch is the most objects asked of a reader at once.
 	batch = 256
 )
@@ -29,26 +30,26 @@ type Store struct {
 	repo  *git.Repo
 	space *scratch.Space
 
-	readers []*git.Reader
-	// The cache has two halves, and forgets the older whenever the newer is full.
-	newer, older map[object.ID]object.Raw
-	size         int
-	stored       map[object.ID]bool // known to be in the repository
-	fresh        map[object.ID]*freshObject
-	packer       chan *freshObject
-	commits      map[object.ID]*object.Commit
-	changes      map[object.ID][]object.Change // by commit
-	checked      map[object.ID]bool            // the trees that are known to be well formed
-	texts        textCache
-	quarantine   *quarantine
+	readers    []*git.Reader
+	objects    cache[object.Raw]
+	texts      cache[linediff.Text] // files that were split into lines
+	stored     map[object.ID]bool   // known to be in the repository
+	fresh      map[object.ID]*freshObject
+	packer     chan *freshObject
+	commits    map[object.ID]*object.Commit
+	changes    map[object.ID][]object.Change // by commit
+	checked    map[object.ID]bool            // the trees that are known to be well formed
+	quarantine *quarantine
 }
 
 // New returns a store, which the caller closes.
 func New(ctx context.Context, repo *git.Repo, space *scratch.Space) *Store {
 	s := &Store{
 		ctx: ctx, repo: repo, space: space,
-		newer: map[object.ID]object.Raw{}, stored: map[object.ID]bool{},
-		fresh: map[object.ID]*freshObject{}, commits: map[object.ID]*object.Commit{},
+		objects: cache[object.Raw]{limit: cachedBytes, sizeOf: func(o object.Raw) int { return len(o.Data) }},
+		texts:   cache[linediff.Text]{limit: cachedLines, sizeOf: func(t linediff.Text) int { return len(t) }},
+		stored:  map[object.ID]bool{},
+		fresh:   map[object.ID]*freshObject{}, commits: map[object.ID]*object.Commit{},
 		changes: map[object.ID][]object.Change{}, checked: map[object.ID]bool{},
 	}
 	s.Put(object.Raw{Type: plumbing.TreeObject})
@@ -67,7 +68,7 @@ func (s *Store) Start() error {
 func (s *Store) Know(objects map[object.ID]object.Raw) {
 	for id, o := range objects {
 		s.stored[id] = true
-		s.remember(id, o)
+		s.objects.put(id, o)
 	}
 }
 
@@ -94,7 +95,7 @@ func (s *Store) Close() {
 func (s *Store) Prefetch(ids []object.ID) error {
 	seen := map[object.ID]bool{"": true}
 	ids = slices.DeleteFunc(slices.Clone(ids), func(id object.ID) bool {
-		_, cached := s.cached(id)
+		_, cached := s.objects.get(id)
 		skip := cached || seen[id] || s.fresh[id] != nil
 		seen[id] = true
 		return skip
@@ -107,10 +108,10 @@ func (s *Store) Prefetch(ids []object.ID) error {
 		}
 		for i, o := range objects {
 			s.stored[chunk[i]] = true
-			s.remember(chunk[i], o)
+			s.objects.put(chunk[i], o)
 			total += len(o.Data)
 		}
-		if total > generation {
+		if total > cachedBytes {
 			break
 		}
 	}
@@ -137,36 +138,19 @@ func (s *Store) read(ids []object.ID) ([]object.Raw, error) {
 	return append(first, second...), cmp.Or(err, restErr)
 }
 
-func (s *Store) cached(id object.ID) (object.Raw, bool) {
-	o, ok := s.newer[id]
-	if !ok {
-		if o, ok = s.older[id]; ok {
-			s.remember(id, o)
-		}
-	}
-	return o, ok
-}
-
-func (s *Store) remember(id object.ID, o object.Raw) {
-	if s.size += len(o.Data); s.size > generation {
-		s.older, s.newer, s.size = s.newer, map[object.ID]object.Raw{}, len(o.Data)
-	}
-	s.newer[id] = o
-}
-
 // Get returns an object. A blob above git.MaxBlob may have nil Data.
 func (s *Store) Get(id object.ID) (object.Raw, error) {
-	if o, ok := s.cached(id); ok {
+	if o, ok := s.objects.get(id); ok {
 		return o, nil
 	}
 	fresh := s.fresh[id]
 	if fresh == nil {
 		err := s.Prefetch([]object.ID{id})
-		return s.newer[id], err
+		return s.objects.newer[id], err
 	}
 	o, err := fresh.packed().Unpack()
 	if err == nil {
-		s.remember(id, o)
+		s.objects.put(id, o)
 	}
 	return o, err
 }
@@ -179,7 +163,7 @@ func (s *Store) Put(o object.Raw) object.ID {
 		if len(o.Data) >= object.SmallObject {
 			s.packSoon(s.fresh[id])
 		}
-		s.remember(id, o)
+		s.objects.put(id, o)
 	}
 	return id
 }
@@ -231,3 +215,11 @@ func (s *Store) data(id object.ID, want plumbing.ObjectType) ([]byte, error) {
 	}
 	return o.Data, err
 }
+
+// Throwaway adds a commit that only holds a tree in place for git, and is no part of any branch.
+func (s *Store) Throwaway(tree object.ID, subject string, parents ...object.ID) *object.Commit {
+	return s.PutCommit(object.Commit{Tree: tree, Parents: parents, Author: object.Nobody, Committer: object.Nobody, Message: subject + "\n"})
+}
+
+// TempDir makes a private directory that goes when the operation ends.
+func (s *Store) TempDir(kind string) (string, error) { return s.space.Dir(kind) }

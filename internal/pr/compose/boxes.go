@@ -2,10 +2,12 @@ package compose
 
 import (
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // box matches a task list item in three parts: up to its mark, the mark, its label.
-var box = pattern(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[)([ xX])(\][ \t][^\r\n]*)`)
+var box = phrase.Pattern(`(?m)^([ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[)([ xX])(\][ \t][^\r\n]*)`)
 
 func untick(text string) string {
 	return box().ReplaceAllString(text, "${1} ${3}")

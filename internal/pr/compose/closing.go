@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // closingWords is how a forge closes issues. A forge acts on a verb before a
@@ -86,7 +87,7 @@ func (w closingWords) mentions(text string) (found []mention) {
 			m := mention{ref: w.refIn(current.text)}
 			switch {
 			case m.ref == "":
-				if !isOneOf(current.text, "and ,") {
+				if !phrase.IsOneOf(current.text, "and ,") {
 					list = mention{}
 				}
 				continue
@@ -125,7 +126,7 @@ func paragraphs(text string) [][]word {
 				*last = append(*last, word{strings.TrimLeft(field, ">"), at + len(field) - len(strings.TrimLeft(field, ">")), inQuotes || inBlockQuote})
 			}
 			end := strings.TrimRight(field, ".,;:!?)")
-			inQuotes = inQuotes && !endsInAny(end, `"`, "”", "'", "’")
+			inQuotes = inQuotes && !phrase.EndsInAny(end, `"`, "”", "'", "’")
 			inSpan = inSpan != (strings.Contains(field, "`") && len(strings.FieldsFunc(" "+field+" ", func(r rune) bool { return r == '`' }))%2 == 0)
 			at += len(field)
 		}
@@ -156,8 +157,8 @@ func isClearStatement(before []word, verb word, after []word) bool {
 		return true
 	}
 	previous := plain(clause[len(clause)-1].text)
-	isNoun := isOneOf(previous, "a the its earlier previous")
-	isHistory := strings.HasSuffix(bare(verb.text), "ed") && !isOneOf(previous, "this i we also now")
+	isNoun := phrase.IsOneOf(previous, "a the its earlier previous")
+	isHistory := strings.HasSuffix(bare(verb.text), "ed") && !phrase.IsOneOf(previous, "this i we also now")
 	return !isNoun && !isHistory && !slices.ContainsFunc(clause, func(w word) bool { return isHedge(w.text) })
 }
 
@@ -167,7 +168,7 @@ func isQualified(words []word) bool {
 		if i > 0 && startsUpper(w.text) {
 			break
 		}
-		if strings.HasSuffix(w.text, "?") || isOneOf(plain(w.text), "partly partially part maybe") {
+		if strings.HasSuffix(w.text, "?") || phrase.IsOneOf(plain(w.text), "partly partially part maybe") {
 			return true
 		}
 		if endsSentence(w.text) {
@@ -182,9 +183,9 @@ func clauseAtEnd(words []word) []word {
 	for i, w := range slices.Backward(words) {
 		text := plain(w.text)
 		// Neither comma of "does not, sadly, fix" ends the clause.
-		interrupts := slices.ContainsFunc(words[max(i-3, 0):i+1], func(w word) bool { return isHedge(w.text) && endsInAny(w.text, ",", ":") })
-		ends := endsSentence(w.text) || endsInAny(w.text, ",", ";", ":") && !interrupts
-		if ends || isOneOf(text, "and but which so") || isOneOf(w.text, "- * + – — --") {
+		interrupts := slices.ContainsFunc(words[max(i-3, 0):i+1], func(w word) bool { return isHedge(w.text) && phrase.EndsInAny(w.text, ",", ":") })
+		ends := endsSentence(w.text) || phrase.EndsInAny(w.text, ",", ";", ":") && !interrupts
+		if ends || phrase.IsOneOf(text, "and but which so") || phrase.IsOneOf(w.text, "- * + – — --") {
 			return words[i+1:]
 		}
 	}
@@ -193,7 +194,7 @@ func clauseAtEnd(words []word) []word {
 
 func isHedge(word string) bool {
 	word = plain(word)
-	return endsInAny(word, "n't", "n’t") || isOneOf(word, hedges)
+	return phrase.EndsInAny(word, "n't", "n’t") || phrase.IsOneOf(word, hedges)
 }
 
 // plain returns a word in lower case, without punctuation around it.
@@ -201,10 +202,6 @@ func plain(word string) string {
 	return strings.ToLower(strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
 }
 
-func endsSentence(word string) bool { return endsInAny(word, ".", "!", "?") }
+func endsSentence(word string) bool { return phrase.EndsInAny(word, ".", "!", "?") }
 
 func startsUpper(word string) bool { return word != "" && 'A' <= word[0] && word[0] <= 'Z' }
-
-func endsInAny(s string, endings ...string) bool {
-	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(s, ending) })
-}

@@ -1,10 +1,10 @@
 package compose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // An issue is a reference to an issue or a pull request.
@@ -15,16 +15,12 @@ type issue struct {
 
 func (i issue) String() string { return strings.TrimSpace(i.keyword + " " + i.ref) }
 
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
-
 const (
 	repoPath    = `[a-zA-Z0-9][\w.-]*(?:/[\w.-]+)+`
 	issueNumber = `[1-9]\d{0,6}`
 )
 
-var issueRef = pattern(`^(?:(?:` + repoPath + `)?[#!]|(?i:gh-)|https?://[a-zA-Z0-9.:-]+/` + repoPath + `/(?:issues|pulls?|merge_requests)/)` + issueNumber + `\b`)
+var issueRef = phrase.Pattern(`^(?:(?:` + repoPath + `)?[#!]|(?i:gh-)|https?://[a-zA-Z0-9.:-]+/` + repoPath + `/(?:issues|pulls?|merge_requests)/)` + issueNumber + `\b`)
 
 // refIn returns the reference that word is, apart from punctuation around it.
 func (w closingWords) refIn(word string) string {
@@ -61,10 +57,10 @@ func (w closingWords) onlyNamesIssues(line string) bool {
 }
 
 var (
-	namedIssue   = pattern(`(?i)(?:(?:^|[/_-])(?:issues?|gh|bug)[/_-]?|#)(` + issueNumber + `)(?:$|[/_-])`)
-	leadingIssue = pattern(`(?i)(?:^|/)(?:fix[_-])?(` + issueNumber + `)(?:$|[/_-](\pL+))`)
-	httpStatus   = pattern(`^(?:20[0-6]|30[1-8]|4[01]\d|42[2-9]|50[0-4])$`)
-	year         = pattern(`^20[1-3]\d$`)
+	namedIssue   = phrase.Pattern(`(?i)(?:(?:^|[/_-])(?:issues?|gh|bug)[/_-]?|#)(` + issueNumber + `)(?:$|[/_-])`)
+	leadingIssue = phrase.Pattern(`(?i)(?:^|/)(?:fix[_-])?(` + issueNumber + `)(?:$|[/_-](\pL+))`)
+	httpStatus   = phrase.Pattern(`^(?:20[0-6]|30[1-8]|4[01]\d|42[2-9]|50[0-4])$`)
+	year         = phrase.Pattern(`^20[1-3]\d$`)
 )
 
 // issueOfBranch finds the number in 12-login, fix/12-login or issue-12, and not in
@@ -82,18 +78,8 @@ func issueOfBranch(branch string) (issue, bool) {
 	}
 	number, next := match[1], strings.ToLower(match[2])
 	const units = "bit bits byte bytes px ms second seconds minute minutes hour hours day days column columns factor step way character char colour color colors degree percent d"
-	isQuantity := isOneOf(next, units) || next != "" && year().MatchString(number) || httpStatus().MatchString(number)
+	isQuantity := phrase.IsOneOf(next, units) || next != "" && year().MatchString(number) || httpStatus().MatchString(number)
 	return issue{ref: "#" + number}, !isQuantity
-}
-
-// isOneOf reports whether word is in a list with spaces between its words.
-func isOneOf(word, list string) bool {
-	for other := range strings.FieldsSeq(list) {
-		if word == other {
-			return true
-		}
-	}
-	return false
 }
 
 // sortIssues returns each issue once: as closing if any reference closes it.

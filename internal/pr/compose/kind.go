@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/form"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 var kindOfType = map[message.Type]form.Kind{
@@ -28,7 +29,7 @@ func (s story) kind(files []File) form.Kind {
 		lead = *s.lead
 	}
 	verb, words := verbOf(lead.Description), markdown.Words(strings.ToLower(lead.Description))
-	upgrades := isOneOf(verb, "bump upgrade update") && (hasKind(files, classify.Build) || hasKind(files, classify.Lock))
+	upgrades := phrase.IsOneOf(verb, "bump upgrade update") && (hasKind(files, classify.Build) || hasKind(files, classify.Lock))
 	switch only, alike := onlyKind(files); {
 	case lead.Type != message.Feat && lead.Type != message.Fix && (lead.Scope == "deps" || upgrades && !hasKind(files, classify.Code)):
 		return form.Dependencies
@@ -38,13 +39,13 @@ func (s story) kind(files []File) form.Kind {
 		return kindOfType[lead.Type]
 	case alike && only != classify.Code:
 		return kindOfFiles[only]
-	case !hasKind(files, classify.Code), slices.ContainsFunc(words, func(word string) bool { return isOneOf(word, upkeep) }):
+	case !hasKind(files, classify.Code), slices.ContainsFunc(words, func(word string) bool { return phrase.IsOneOf(word, upkeep) }):
 		return ""
-	case isOneOf(verb, "fix fixes fixed bugfix correct prevent"):
+	case phrase.IsOneOf(verb, "fix fixes fixed bugfix correct prevent"):
 		return form.BugFix
-	case isOneOf(verb, "add adds added support implement implements implemented introduce allow") && !slices.Contains(words, "missing"):
+	case phrase.IsOneOf(verb, "add adds added support implement implements implemented introduce allow") && !slices.Contains(words, "missing"):
 		return form.Feature
-	case isOneOf(verb, "refactor refactored simplify extract restructure"):
+	case phrase.IsOneOf(verb, "refactor refactored simplify extract restructure"):
 		return form.Refactoring
 	}
 	return ""

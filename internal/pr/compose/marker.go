@@ -32,7 +32,7 @@ type stamp struct {
 	title, text, around string
 	// What the user gave is not replaced by what a later run composes.
 	titleGiven, textGiven bool
-	fork                  string // see fork.go
+	fork                  string // see stack.go
 	formStamp
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -20,8 +21,8 @@ func unwrapSubject(text string) string {
 		next, after, _ := strings.Cut(rest, "\n")
 		subject, next = strings.TrimSpace(subject), strings.TrimSpace(next)
 		first, _ := utf8.DecodeRuneInString(next)
-		goesOn := endsInAny(subject, ",", ":") && unicode.IsLetter(first) ||
-			len(subject) >= wrapsFrom && !endsInAny(subject, ".", "!", "?") && unicode.IsLower(first)
+		goesOn := phrase.EndsInAny(subject, ",", ":") && unicode.IsLetter(first) ||
+			len(subject) >= wrapsFrom && !phrase.EndsInAny(subject, ".", "!", "?") && unicode.IsLower(first)
 		if !goesOn || len(subject)+len(next) >= sanitize.MaxTitle || namesIssue().MatchString(next) {
 			break
 		}
@@ -30,10 +31,10 @@ func unwrapSubject(text string) string {
 	return subject + "\n" + rest
 }
 
-var namesIssue = pattern(`#\d|(?i:gh-)\d|/issues/\d`)
+var namesIssue = phrase.Pattern(`#\d|(?i:gh-)\d|/issues/\d`)
 
 // colours matches a terminal's control sequences, and those that make a link or set a title.
-var colours = pattern(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]`)
+var colours = phrase.Pattern(`(?:\x1b\[|\x{9b})[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]`)
 
 // withoutColours removes whole sequences. Escaping alone would drop only their first byte.
 func withoutColours(text string) string {
@@ -110,7 +111,7 @@ func withoutBoilerplate(m message.Message) string {
 
 const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`
 
-var agentsFooter = pattern(`(?i)^[^\pL\pN-]*(?:` +
+var agentsFooter = phrase.Pattern(`(?i)^[^\pL\pN-]*(?:` +
 	`(?:(?:this (?:commit|change|pr) was )?(?:co-)?(?:generated|made|created|written|authored|assisted|built) (?:with|by|using)|via) \[?(?:github |openai |google )?` + agents + `[^,;]{0,80}` +
 	`|(?:[\w -]{0,30}: *)?https://(?:claude\.ai/code|chatgpt\.com/codex|ampcode\.com/threads|app\.devin\.ai/sessions|cursor\.com/agents|github\.com/\S+/sessions)/\S+` +
 	`|for more details, open the \[copilot workspace session.*` +
@@ -126,14 +127,14 @@ func isAgentsFooter(line string) bool {
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.
 func creditsSomeone(line string) bool {
 	key, _, _ := strings.Cut(strings.ToLower(line), " ")
-	return strings.HasSuffix(key, "-by:") && strings.HasSuffix(line, ">") || isOneOf(key, "assisted-by: generated-by: made-with:")
+	return strings.HasSuffix(key, "-by:") && strings.HasSuffix(line, ">") || phrase.IsOneOf(key, "assisted-by: generated-by: made-with:")
 }
 
 // isCredit tells the trailers that record people and ids, such as Signed-off-by
 // and Change-Id, from a last paragraph that happens to start with "Note:" or "Follow-up:".
 func isCredit(t message.Trailer) bool {
 	key := strings.ToLower(t.Key())
-	if strings.HasPrefix(key, "(") || key == "cc" || endsInAny(key, "-by", "-with", "-to") {
+	if strings.HasPrefix(key, "(") || key == "cc" || phrase.EndsInAny(key, "-by", "-with", "-to") {
 		return true
 	}
 	inWords := strings.Contains(t.Value(), " ") && !strings.HasSuffix(t.Value(), ">")

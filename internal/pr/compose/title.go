@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // title returns the lead's subject. If every commit is noise it falls back on what
@@ -43,9 +44,9 @@ func (s story) title(branch string, files []File) string {
 }
 
 var (
-	wipMark = pattern(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`)
+	wipMark = phrase.Pattern(`(?i)^(?:\[wip\]:?|wip:|wip -) *| *[(\[]wip[)\]]$`)
 	// ticketKey matches a leading key, which means nothing without its number.
-	ticketKey = pattern(`^` + message.TicketKey)
+	ticketKey = phrase.Pattern(`^` + message.TicketKey)
 )
 
 func isTitle(subject string) bool {
@@ -80,7 +81,7 @@ func (c candidate) beats(lead candidate) bool {
 	case c.rank == lead.rank && c.sharedWords > lead.sharedWords:
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
-		return c.weight > 12*lead.weight && isOneOf(verbOf(lead.Description), preparing)
+		return c.weight > 12*lead.weight && phrase.IsOneOf(verbOf(lead.Description), preparing)
 	case c.Breaking, c.Type == message.Feat, lead.imported:
 		return true
 	case !hasKind(c.files, classify.Code):
@@ -98,7 +99,7 @@ const preparing = "export expose extract move rename prepare bump"
 func (c *change) onlyPrepares() bool {
 	only, alike := onlyKind(c.files)
 	saysSo := slices.ContainsFunc(markdown.Words(strings.ToLower(c.message.Subject)), func(word string) bool {
-		return isOneOf(word, "test tests spec specs cover reproduce failing")
+		return phrase.IsOneOf(word, "test tests spec specs cover reproduce failing")
 	})
 	addsTests := alike && only == classify.Test && saysSo
 	return c.Type == message.Test || c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")

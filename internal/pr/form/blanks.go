@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Answers are the facts that blanks and boxes ask for.
@@ -54,8 +55,8 @@ const (
 )
 
 var (
-	closingBlank = pattern(`(?i)\b(fix(?:e[sd])?|close[sd]?|resolve[sd]?)\b[*_:]*(\s*` + number + `?)` + lineEnd)
-	labelBlank   = pattern(`(?i)^[\s|*_+-]*((?:[\w()/]+ ){0,6}[\w()/]+)(?:[*_]*:[*_]*|\??\s*\||\b)(\s*` + number + `?)` + lineEnd)
+	closingBlank = phrase.Pattern(`(?i)\b(fix(?:e[sd])?|close[sd]?|resolve[sd]?)\b[*_:]*(\s*` + number + `?)` + lineEnd)
+	labelBlank   = phrase.Pattern(`(?i)^[\s|*_+-]*((?:[\w()/]+ ){0,6}[\w()/]+)(?:[*_]*:[*_]*|\??\s*\||\b)(\s*` + number + `?)` + lineEnd)
 )
 
 func hasBlank(l Line) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // vouching has the words of a box that makes a claim, such as "I have added tests".
@@ -12,8 +13,8 @@ const vouching = `i my we our me has have been is are was were pass passes passe
 	written ran run tested verified reviewed checked confirmed follows followed requires required needs needed no not`
 
 var (
-	box   = pattern(`^\s*(?:(?:[-*+]|\d+[.)])\s+)?\[([ xX])\]\s+(.*)`)
-	aside = pattern(`\([^)]*\)|:\w+:|(?:: | [-–—] ).*`)
+	box   = phrase.Pattern(`^\s*(?:(?:[-*+]|\d+[.)])\s+)?\[([ xX])\]\s+(.*)`)
+	aside = phrase.Pattern(`\([^)]*\)|:\w+:|(?:: | [-–—] ).*`)
 )
 
 // IsBox reports whether the line is a box to tick.

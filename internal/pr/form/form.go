@@ -9,11 +9,11 @@
 package form
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Form is a template, or a body that was made from one.
@@ -120,18 +120,14 @@ func readLines(text string) (lines []Line) {
 	return lines
 }
 
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
-
 var (
-	comment     = pattern(`(?s)<!--.*?-->`)
-	hashHeading = pattern(`^(#{1,6})\s+(.*)`)
-	htmlHeading = pattern(`(?i)^<h([1-6])[^>]*>(.*)`)
+	comment     = phrase.Pattern(`(?s)<!--.*?-->`)
+	hashHeading = phrase.Pattern(`^(#{1,6})\s+(.*)`)
+	htmlHeading = phrase.Pattern(`(?i)^<h([1-6])[^>]*>(.*)`)
 	// A bold heading may be followed by a note: **Why** *(optional)*:
-	boldHeading = pattern(`(?i)^(?:\d\. |[^\w\s*>|<-]+ )?(?:\*\*|__|<b>|<strong>)(.+?)(?:\*\*|__|</b>|</strong>)(.*)`)
+	boldHeading = phrase.Pattern(`(?i)^(?:\d\. |[^\w\s*>|<-]+ )?(?:\*\*|__|<b>|<strong>)(.+?)(?:\*\*|__|</b>|</strong>)(.*)`)
 	// decoration is what a heading holds besides its name: tags, emoji codes, notes and link targets.
-	decoration = pattern(`</?\w[^>]*>|:\w+:|\([^)]*\)`)
+	decoration = phrase.Pattern(`</?\w[^>]*>|:\w+:|\([^)]*\)`)
 )
 
 // headingAt returns the section that a line starts, or one of level 0.
@@ -182,12 +178,5 @@ func isLabelHeading(name string) bool {
 
 // says reports whether words has one of those in a list with spaces between them.
 func says(words []string, list string) bool {
-	for wanted := range strings.FieldsSeq(list) {
-		for _, word := range words {
-			if word == wanted {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return phrase.IsOneOf(word, list) })
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Kind is a type of change, by the name that it usually has in templates.
@@ -42,7 +43,7 @@ var kindWords = map[Kind][]string{
 	Chore:         {"chore chores maintenance", "cleanup"},
 }
 
-var yesNoBlank = pattern(`(?i)^[\s|*_-]*([\w :]+)(?:[?:*_\s|]+(yes ?/ ?no)|\?\s*\| ?())[\s|]*$`)
+var yesNoBlank = phrase.Pattern(`(?i)^[\s|*_-]*([\w :]+)(?:[?:*_\s|]+(yes ?/ ?no)|\?\s*\| ?())[\s|]*$`)
 
 // answerYesOrNo fills a line such as "| Bug fix? | yes/no", or one whose cell is empty.
 func answerYesOrNo(l Line, a Answers) (string, bool) {
@@ -67,7 +68,7 @@ func answerYesOrNo(l Line, a Answers) (string, bool) {
 	return "", false
 }
 
-var kindCommand = pattern(`(?m)^[\s>]*(/kind [\w-]+)\s*$`)
+var kindCommand = phrase.Pattern(`(?m)^[\s>]*(/kind [\w-]+)\s*$`)
 
 // NameOf returns how to answer a heading that asks for the type of change and has
 // no boxes: with one of the commands that it offers, such as "/kind bug", or in words.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Place is where an answer goes: in place of the bytes from Start to End, which
@@ -79,7 +80,7 @@ func isInstruction(lines []Line) bool {
 	return !strings.HasSuffix(text, ":") || next < 0 || isPlaceholder(lines[1+next]) || !isOption(lines[1+next])
 }
 
-var placeholder = pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|%\{\w*commit\w*\}|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
+var placeholder = phrase.Pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|%\{\w*commit\w*\}|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
 	`\[(?:add|describe|explain|list|provide|insert|brief|your) [^\]]*\]|.{0,60}\[replace me\])$`)
 
 // isPlaceholder recognises a line that only holds the place of an answer, such as

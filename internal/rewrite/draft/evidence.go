@@ -113,6 +113,14 @@ func (j Judge) ByNeighbours(p *timeline.Part, dirs ...timeline.Direction) (Verdi
 	return goesTo(slots[0], "adds to this commit's lines"), nil
 }
 
+// ByEarlierLines finds the commit that wrote a part's lines or, failing that, whose lines it joins.
+func (j Judge) ByEarlierLines(p *timeline.Part) (Verdict, error) {
+	if v, err := j.ByOwner(p); err != nil || v.Final() {
+		return v, err
+	}
+	return j.ByNeighbours(p, timeline.Back)
+}
+
 // ByFile finds the only commit that touches a part's file or, of several, the
 // only one whose message speaks of the lines that the part adds.
 func (j Judge) ByFile(p *timeline.Part) Verdict {

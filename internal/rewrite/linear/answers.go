@@ -53,7 +53,7 @@ func (a *answers) file(pick int, u git.Unresolved) (object.Entry, error) {
 		}
 	}
 	target := a.versions[u.Path][pick]
-	texts, ok, err := a.texts(u.Ours, u.Theirs, target)
+	texts, ok, err := a.store.Texts(u.Ours, u.Theirs, target)
 	if !ok {
 		return target, err
 	}
@@ -89,7 +89,7 @@ func (a *answers) replacedByBase(path string, touches func(object.Change) bool) 
 	if err != nil || first < 0 {
 		return nil, err
 	}
-	texts, ok, err := a.texts(all[first].Old, now)
+	texts, ok, err := a.store.Texts(all[first].Old, now)
 	if !ok {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (a *answers) replacedByBase(path string, touches func(object.Change) bool) 
 }
 
 func (a *answers) takeOut(entry object.Entry, c object.Change, replaced linediff.Text) (object.Entry, error) {
-	texts, ok, err := a.texts(c.Old, c.New, entry)
+	texts, ok, err := a.store.Texts(c.Old, c.New, entry)
 	switch {
 	case ok:
 		entry.ID = a.store.PutText(takeBack(texts[0], texts[1], texts[2], replaced))
@@ -105,16 +105,4 @@ func (a *answers) takeOut(entry object.Entry, c object.Change, replaced linediff
 		entry = c.Old
 	}
 	return entry, err
-}
-
-// texts reads versions of a file, and reports false unless all are text.
-func (a *answers) texts(entries ...object.Entry) (texts []linediff.Text, ok bool, err error) {
-	for _, entry := range entries {
-		text, ok, err := a.store.Text(entry)
-		if !ok {
-			return nil, false, err
-		}
-		texts = append(texts, text)
-	}
-	return texts, true, nil
 }

@@ -125,10 +125,7 @@ func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *obj
 // home returns the slot whose lines a part changes or joins, or else the last that changes its file.
 func home(d *draft.Draft, part *timeline.Part) (int, error) {
 	j := draft.Judge{Draft: d, Takes: func(slot int) bool { return slot < part.Slot }}
-	v, err := j.ByOwner(part)
-	if err == nil && !v.Final() {
-		v, err = j.ByNeighbours(part, timeline.Back)
-	}
+	v, err := j.ByEarlierLines(part)
 	if earlier := slices.DeleteFunc(d.Touchers(part.Path()), func(slot int) bool { return slot >= part.Slot }); v.To == timeline.None && len(earlier) > 0 {
 		v.To = earlier[len(earlier)-1]
 	}

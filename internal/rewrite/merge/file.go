@@ -45,17 +45,38 @@ func (m *Merger) contents(ctx context.Context, ours object.Entry, c object.Chang
 	if id, done := m.merged[key]; done {
 		return id, nil
 	}
-	var texts [3]linediff.Text
-	for i, entry := range []object.Entry{c.Old, ours, c.New} {
-		text, ok, err := m.store.Text(entry)
-		if !ok {
-			return "", err
-		}
-		texts[i] = text
+	texts, ok, err := m.store.Texts(c.Old, ours, c.New)
+	if !ok {
+		return "", err
 	}
 	m.merged[key] = ""
 	if text, ok := linediff.Merge(texts[0], texts[1], texts[2]); ok {
 		m.merged[key] = m.store.PutText(text)
 	}
 	return m.merged[key], nil
+}
+
+// fileOrAskGit has git merge a file that is not clear to us. A file that all
+// three sides have takes no part in a rename, so git gets trees of that file
+// alone, and need not be lent all else that is new.
+func (m *Merger) fileOrAskGit(ctx context.Context, ours object.Entry, c object.Change) (object.Entry, bool, error) {
+	entry, ok, err := m.file(ctx, ours, c)
+	if ok || err != nil || !c.Old.IsFile() || !ours.IsFile() || !c.New.IsFile() || m.custom[c.Path] {
+		return entry, ok, err
+	}
+	var trees [3]object.ID
+	for i, side := range []object.Entry{c.Old, ours, c.New} {
+		if trees[i], err = m.store.Edit("", []object.Change{{Path: c.Path, New: side}}); err != nil {
+			return entry, false, err
+		}
+	}
+	merged, err := m.store.MergeTrees(trees[0], trees[1], trees[2])
+	if err != nil || !merged.Clean {
+		return entry, false, err
+	}
+	files, err := m.store.Diff("", merged.Tree)
+	if err != nil || len(files) != 1 {
+		return entry, false, err
+	}
+	return files[0].New, true, nil
 }

@@ -34,7 +34,7 @@ func (h Helper) Put(store *odb.Store) *object.Commit {
 	for _, source := range h.Sources {
 		value += " " + string(source.ID)
 	}
-	parent := store.PutCommit(object.Commit{Tree: h.From, Author: object.Nobody, Committer: object.Nobody, Message: "base\n"})
+	parent := store.Throwaway(h.From, "base")
 	c := object.Commit{
 		Tree: h.To, Parents: []object.ID{parent.ID}, Author: h.Author.Author, Committer: object.Nobody,
 		Extra:   append(slices.Clone(h.Author.Extra), object.Header{Key: helperHeader, Value: value}),

@@ -104,10 +104,7 @@ func (p *Planner) newAbsorber(ctx context.Context, staged []object.Change) (a ab
 
 func (a absorber) place(part *timeline.Part) (draft.Verdict, error) {
 	j := draft.Judge{Draft: a.Draft, Takes: func(slot int) bool { return !a.IsMerge(slot) }}
-	v, err := j.ByOwner(part)
-	if err == nil && !v.Final() {
-		v, err = j.ByNeighbours(part, timeline.Back)
-	}
+	v, err := j.ByEarlierLines(part)
 	if err != nil || !v.Final() || v.To == timeline.None && len(v.Candidates) == 1 {
 		return draft.Stays("no commit of the branch owns these lines"), err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // describe returns a subject in conventional form: as it is if it has that form,
@@ -60,8 +61,6 @@ func lowerFirst(text string) string {
 	return string(unicode.ToLower(first)) + text[size:]
 }
 
-func oneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
 // typeOfWords goes by the first verb that tells, except that any word of speed
 // or of a fault outweighs a verb as weak as "improve" or "update".
 func typeOfWords(description string) message.Type {
@@ -71,9 +70,9 @@ func typeOfWords(description string) message.Type {
 	}
 	for _, word := range words {
 		switch {
-		case oneOf(word, "faster performance perf latency allocations speed"):
+		case phrase.IsOneOf(word, "faster performance perf latency allocations speed"):
 			return message.Perf
-		case oneOf(word, "fix fixes bug crash crashes panic leak race regression deadlock overflow broken wrong incorrect"):
+		case phrase.IsOneOf(word, "fix fixes bug crash crashes panic leak race regression deadlock overflow broken wrong incorrect"):
 			return message.Fix
 		}
 	}
@@ -99,7 +98,7 @@ func typeOfVerb(verb string) message.Type {
 			continue
 		}
 		for _, kind := range message.Types() {
-			if oneOf(stem, verbs[kind]) || ending == "ing" && oneOf(stem+"e", verbs[kind]) {
+			if phrase.IsOneOf(stem, verbs[kind]) || ending == "ing" && phrase.IsOneOf(stem+"e", verbs[kind]) {
 				return kind
 			}
 		}

@@ -78,15 +78,11 @@ func (p *Planner) alike(a, b object.Entry) (bool, error) {
 	if a.ID == b.ID {
 		return a.ID != p.Store.EmptyBlob(), nil
 	}
-	before, ok, err := p.Store.Text(a)
+	texts, ok, err := p.Store.Texts(a, b)
 	if !ok {
 		return false, err
 	}
-	after, ok, err := p.Store.Text(b)
-	if !ok {
-		return false, err
-	}
-	changed := 0
+	before, after, changed := texts[0], texts[1], 0
 	for _, h := range linediff.Diff(before, after) {
 		changed += h.Old.Len() + h.New.Len()
 	}

@@ -61,12 +61,15 @@ func (p *Planner) commonStretch(commits []*object.Commit) (*plan.Stretch, error)
 	return stretch, nil
 }
 
-// Layers numbers the commits of a stretch by the stacked branch that they belong to.
-func (p *Planner) Layers(s *plan.Stretch) []int {
-	layers := make([]int, len(s.Commits))
-	for i := 1; i < len(layers); i++ {
-		if layers[i] = layers[i-1]; p.Stacked[s.Commits[i-1].ID] {
-			layers[i]++
+// Layers numbers the commits of some stretches by the stacked branch that they belong to.
+func (p *Planner) Layers(stretches ...*plan.Stretch) (layers []int) {
+	layer := 0
+	for _, s := range stretches {
+		for _, c := range s.Commits {
+			layers = append(layers, layer)
+			if p.Stacked[c.ID] {
+				layer++
+			}
 		}
 	}
 	return layers

@@ -12,7 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
-// Reorder gives the named commits their own slots, in the given order.
+// Reorder puts the named commits in this order. The others stay where they are.
 func (p *Planner) Reorder(commits []*object.Commit) error {
 	if len(commits) == 1 {
 		return failure.Usage.Errorf("one commit has no order; the named commits change places among themselves").

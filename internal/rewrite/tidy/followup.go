@@ -58,10 +58,7 @@ func (t *tidier) homeOf(part *timeline.Part, of classify.Verdict) (int, error) {
 	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool {
 		return !t.Gone[slot] && !t.IsMerge(slot) && t.layer[slot] == t.layer[part.Slot]
 	}}
-	v, err := j.ByOwner(part)
-	if err == nil && !v.Final() {
-		v, err = j.ByNeighbours(part, timeline.Back)
-	}
+	v, err := j.ByEarlierLines(part)
 	switch {
 	case v.To != timeline.None:
 		return v.To, err

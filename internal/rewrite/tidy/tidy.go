@@ -38,7 +38,7 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 	if t.Draft, err = p.NewDraft(line); err != nil {
 		return err
 	}
-	t.layer = t.layers(groups)
+	t.layer = p.Layers(line...)
 	if err := t.run(ctx); err != nil {
 		return err
 	}
@@ -75,16 +75,6 @@ func (t *tidier) messageAsksForWork(c *object.Commit) bool {
 	m := message.Parse(c.Text())
 	_, reverts := m.Reverts()
 	return !c.IsMerge() && (marked || reverts || t.Noise.Match(m))
-}
-
-func (t *tidier) layers(groups []*plan.Group) []int {
-	layers := make([]int, len(groups))
-	for i := 1; i < len(layers); i++ {
-		if layers[i] = layers[i-1]; t.Stacked[groups[i-1].Lead.ID] {
-			layers[i]++
-		}
-	}
-	return layers
 }
 
 // run first does what messages ask for between merges, which is what fails

@@ -1,5 +1,5 @@
-// Package phrase owns the bits of text that many messages share: counts, lists
-// and quoted words. It is pure.
+// Package phrase writes and recognises bits of text that many packages share:
+// counts, lists, quoted words and words from a list. It is pure.
 package phrase
 
 import (
@@ -25,4 +25,16 @@ func Some(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 	}
 	return strings.Join(names, ", ")
+}
+
+// Quote returns s as one word for sh, in commands that we run and in those that
+// the user is to paste.
+func Quote(s string) string {
+	plain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+%", r)
+	}
+	if s != "" && s[0] != '%' && strings.TrimFunc(s, plain) == "" { // a leading % may name a job
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
