@@ -12,8 +12,9 @@ VERSION := $(shell if test -e .git; then git describe --tags --match 'v[0-9]*' -
 export CGO_ENABLED ?= 0
 
 RELEASE = GOOS= GOARCH= $(GO) run ./internal/tools/release
+DEMO    = PATH="$(abspath $(BIN)):$$PATH" $(GO) run ./internal/tools/demo
 
-.PHONY: demo bench accuracy build install uninstall dist docs test fuzz mutate test-release lint clean
+.PHONY: demo playground bench accuracy build install uninstall dist docs test fuzz mutate test-release lint clean
 
 build:
 	$(GO) build -trimpath -ldflags '-s -w -X github.com/git-zerg/git-zerg/internal/cli.stampedVersion=$(VERSION)' -o "$(BIN)/" ./cmd/git-zerg
@@ -35,8 +36,9 @@ uninstall:
 dist:
 	$(RELEASE) dist "$(DIST)" "$(VERSION)" $(TARGETS)
 
-docs:
+docs: build
 	$(RELEASE) reference docs/reference.md
+	$(DEMO) -picture docs/demo.svg
 
 # Go's test cache cannot see into the binary that the tests build and run.
 test:
@@ -60,7 +62,11 @@ test-release:
 	$(GO) test -count=1 -tags release ./internal/tools/release
 
 demo: build
-	@PATH="$(abspath $(BIN)):$$PATH" $(GO) run ./internal/tools/demo
+	@$(DEMO)
+
+# A shell in the demo's repository, for docs/tutorial.md.
+playground: build
+	@$(DEMO) -shell
 
 # docs/performance.md gives the method of these two.
 bench: build

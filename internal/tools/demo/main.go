@@ -1,73 +1,96 @@
-// Command demo tidies a messy branch in a temporary repository and opens its
-// pull request on a stand-in for GitHub. It runs from the top of the checkout,
-// with git-zerg on PATH.
+// Command demo takes a messy branch through a day's work, in a temporary
+// repository with a stand-in for GitHub. It also opens a shell there for the
+// tutorial, and draws the README's picture. It runs from the top of the
+// checkout, with git-zerg on PATH.
 package main
 
 import (
+	"flag"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
+	"os/signal"
+)
 
-	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
-	"github.com/git-zerg/git-zerg/internal/git/gittest"
+// What the demo runs, after a colleague has moved the base. The picture shows the day.
+const baseMoves = `colleague push main README.md 'Times are in UTC.' 'docs: say that times are in UTC'`
+
+var (
+	day   = []string{"git zerg sync", "git zerg rewrite", "git zerg pr"}
+	stack = []string{
+		"git zerg stack split HEAD~2 HEAD~1", "git zerg pr --stack",
+		"colleague merge 2", "git zerg sync --prune", "git zerg pr --stack", "git zerg stack",
+	}
 )
 
 func main() {
-	if err := run(); err != nil {
+	mergeIfAsked()
+	shell := flag.Bool("shell", false, "open a shell in the playground")
+	svg := flag.String("picture", "", "draw the day's commands into this SVG `file`")
+	flag.Parse()
+	use := show
+	switch {
+	case *shell:
+		use = openShell
+	case *svg != "":
+		use = func(p *playground) error {
+			drawn, err := picture(p)
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(*svg, []byte(drawn), 0o644)
+		}
+	}
+	if err := inPlayground(use); err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
 }
 
-func run() error {
+func inPlayground(use func(*playground) error) error {
 	dir, err := os.MkdirTemp("", "zerg-demo")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	server := forgetest.Start()
-	defer server.Close()
-	shell, err := setUp(".", dir, server)
+	p, err := openPlayground(".", dir)
 	if err != nil {
 		return err
 	}
-	for _, line := range []string{"git zerg rewrite", "git log -1 --format=%B HEAD~3", "git zerg pr", "git zerg pr"} {
+	defer p.close()
+	return use(p)
+}
+
+func show(p *playground) error {
+	if err := showEach(p, append([]string{baseMoves}, day...)); err != nil {
+		return err
+	}
+	for _, pull := range p.server.Pulls(repoName) {
+		fmt.Printf("\nPull request #%d, as the server has it:\n\n%s\n\n%s\n", pull.Number, pull.Title, pull.Body)
+	}
+	return showEach(p, stack)
+}
+
+func showEach(p *playground, lines []string) error {
+	for _, line := range lines {
 		fmt.Printf("\n$ %s\n", line)
-		cmd := shell(line)
+		cmd := p.command(line)
 		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 		if err := cmd.Run(); err != nil {
 			return fmt.Errorf("%s: %w", line, err)
 		}
 	}
-	for _, pull := range server.Pulls(repoName) {
-		fmt.Printf("\nPull request #%d, as the server has it, with labels %v:\n\n%s\n\n%s\n", pull.Number, pull.Labels, pull.Title, pull.Body)
-	}
 	return nil
 }
 
-const repoName = "harbour/tides"
-
-// setUp makes the messy branch and its remote, and returns a way to run shell
-// commands there that knows nothing of the user's config or tokens.
-func setUp(checkout, dir string, server *forgetest.Server) (func(line string) *exec.Cmd, error) {
-	clone, bare := filepath.Join(dir, "tides"), filepath.Join(dir, "tides.git")
-	server.AddRepo(forgetest.Repo{Name: repoName, GitDir: bare, Labels: []string{"bug", "documentation", "enhancement"}})
-	env, err := gittest.Env(dir)
-	if err != nil {
-		return nil, err
+func openShell(p *playground) error {
+	fmt.Println("This is a playground for docs/tutorial.md. Type exit to leave it; it is then deleted.")
+	// Ctrl-C is for the commands in the shell, which need the server to stay.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	cmd := p.command(`PS1='playground$ '; export PS1; command -v bash >/dev/null && exec bash --norc -i; exec sh -i`)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	if err := cmd.Start(); err != nil {
+		return err
 	}
-	env = append(env, "GITHUB_API_URL="+server.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
-		"GIT_COMMITTER_DATE=1767268800 +0000", "GIT_PAGER=cat", "TERM="+os.Getenv("TERM"), "NO_COLOR="+os.Getenv("NO_COLOR"))
-	build := exec.Command("sh", "-ec", `sh testdata/demo-branch.sh "$1"; git init -q --bare -b main "$2"
-		git -C "$1" remote add origin "$2"; git -C "$1" push -q origin main`, "sh", clone, bare)
-	build.Dir, build.Env = checkout, env
-	if out, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("make the messy branch: %w: %s", err, out)
-	}
-	return func(line string) *exec.Cmd {
-		cmd := exec.Command("sh", "-c", line)
-		cmd.Dir, cmd.Env = clone, env
-		return cmd
-	}, nil
+	_ = cmd.Wait() // its status is that of the user's last command
+	return nil
 }

@@ -1,9 +1,9 @@
 #!/bin/sh
-# Makes the repository of messy-branch.sh in the new folder $1, and adds what
+# Makes the repository of ../messy-branch.sh in the new folder $1, and adds what
 # real branches have: a merge of the base, follow-ups that do not call themselves
 # so, an edit in the forge's web editor and an empty commit.
 # shellcheck source=testdata/messy-branch.sh
-. "$(dirname "$0")/messy-branch.sh"
+. "$(dirname "$0")/../messy-branch.sh"
 
 git checkout -q main
 printf 'Heights come from the gauges of the harbour office.\n' >>README.md
