@@ -84,20 +84,22 @@ func ClearLog(ctx context.Context, dir string) (int, error) {
 	return len(entries), repo.DeleteRefs(ctx, append(keepers, entries...))
 }
 
+
 // followRename makes the entries of a branch that is gone the current branch's,
 // if that has no entries and stands where they end.
 func followRename(entries []oplog.Entry, refs git.Refs, current string) {
-	if slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
+	tip := refs[current].ID
+	if tip == "" || slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
 		return
 	}
-	gone := ""
-	for i := range entries {
-		e := &entries[i]
-		if first := e.Refs[0]; gone == "" && first.Name == e.Branch && first.New == refs[current].ID && refs[e.Branch].ID == "" {
-			gone = e.Branch
-		}
-		if e.Branch == gone && e.Refs[0].Name == gone {
-			e.Branch, e.Refs[0].Name = current, current
-		}
+	newest := slices.IndexFunc(entries, func(e oplog.Entry) bool {
+		return refs[e.Branch].ID == "" && slices.ContainsFunc(e.Refs, func(u git.RefUpdate) bool { return u.Name == e.Branch && u.New == tip })
+	})
+	if newest < 0 {
+		return
+	}
+	gone := entries[newest].Branch
+	for i := newest; i < len(entries); i++ {
+		entries[i].Rename(shortName(gone), shortName(current))
 	}
 }

@@ -71,6 +71,28 @@ func (e Entry) Concerns(branch string) bool {
 		slices.ContainsFunc(e.Files, func(m FileMove) bool { return git.BranchPrefix+string(m.SwitchTo) == branch })
 }
 
+// Rename makes the entry speak of a branch by its new name, as `git branch -m` does for the ref and the config.
+func (e *Entry) Rename(from, to string) {
+	if e.Branch == git.BranchPrefix+from {
+		e.Branch = git.BranchPrefix + to
+	}
+	for i, u := range e.Refs {
+		if u.Name == git.BranchPrefix+from {
+			e.Refs[i].Name = git.BranchPrefix + to
+		}
+	}
+	for i, m := range e.Files {
+		if m.Branch == git.Name(from) {
+			e.Files[i].Branch = git.Name(to)
+		}
+	}
+	for i, c := range e.Config {
+		if name, ok := strings.CutPrefix(c.Key, "branch."+from+"."); ok && !strings.Contains(name, ".") {
+			e.Config[i].Key = "branch." + to + "." + name
+		}
+	}
+}
+
 // Add puts an entry in the store, and returns the update that adds it to the log.
 func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 	e.Format = format
