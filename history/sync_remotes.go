@@ -30,15 +30,15 @@ func (s *session) fetch(ctx context.Context) (err error) {
 		_, upstream := s.repo.Config.Upstream(shortName(ref))
 		branches = append(branches, shortName(ref), cmp.Or(upstream, branches[0]))
 	}
-	slices.Sort(branches)
+	branches = slices.Compact(slices.Sorted(slices.Values(branches)))
 	remotes := s.remotesToFetch(base)
 	for _, remote := range remotes {
 		s.progress("", 0, 0) // git may ask for a password
 		var seen git.Refs
 		if s.opts.DryRun {
-			seen, err = s.repo.Peek(ctx, remote, slices.Compact(branches))
+			seen, err = s.repo.Peek(ctx, remote, branches)
 		} else {
-			err = s.repo.Fetch(ctx, remote, slices.Compact(branches))
+			err = s.repo.Fetch(ctx, remote, branches)
 		}
 		if err != nil {
 			return fetchFailure(remote, err)
