@@ -85,14 +85,14 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 		return r.byHand(failure.Conflict.Errorf(problem, paths, "the commits apply in their new order, but not to the same effect"),
 			"make that change all the same, with no undo but the reflog")
 	}
-	var dropped []string
-	drop := "git zerg rewrite drop" + r.baseFlag()
+	var labels []string
+	var dropped []*object.Commit
 	for _, d := range s.Drops {
-		dropped, drop = append(dropped, d.Commit.Label()), drop+" "+d.Commit.KnownAs().Short()
+		labels, dropped = append(labels, d.Commit.Label()), append(dropped, d.Commit)
 	}
-	return failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(dropped)).
+	return failure.Conflict.Errorf(problem, paths, "it leaves out "+phrase.Some(labels)).
 		Hint("to keep that work, give each of those commits a pick line, or make the script again").
-		Hint("to discard that work, run: %s", drop)
+		Hint("to discard that work, run: %s", r.dropCommand("", dropped))
 }
 
 // byHand keeps the script, and adds the plain git command that runs it, and what that does.

@@ -37,6 +37,10 @@ func runDrop(ctx context.Context, op *operation, opts Options) (*Result, error) 
 				return failure.Usage.Errorf("%s is a merge, and has no change of its own to drop", c.Label()).
 					Hint("to be rid of the merges, run: git zerg rewrite --linear%s", r.baseFlag())
 			}
+			if len(c.Parents) == 0 {
+				return failure.Usage.Errorf("%s is a root commit, and the merge that brought it needs it", c.Label()).
+					Hint("to dissolve the merges too, run: %s", r.dropCommand(" --linear", named))
+			}
 			op.Commits, r.reasons.named[c.KnownAs()] = append(op.Commits, string(c.KnownAs())), "named to be dropped"
 		}
 		line, err := r.without(ctx, named)
@@ -91,12 +95,8 @@ func (r *rewrite) withoutKeepingMerges(ctx context.Context, maker linear.Maker, 
 		return r.takeBack(ctx, c.Tree, own, r.repo.Branch, nil)
 	})
 	if conflict, ok := errors.AsType[*merge.Unsettled](err); ok {
-		again := "git zerg rewrite drop --linear" + r.baseFlag()
-		for _, c := range dropped {
-			again += " " + c.ID.Short()
-		}
 		return nil, failure.Conflict.Errorf("conflict in %s, which would have to be resolved again on each side of a merge", phrase.Some(conflict.Paths())).
-			Hint("to meet it only once, dissolve the merges too: %s", again)
+			Hint("to meet it only once, dissolve the merges too: %s", r.dropCommand(" --linear", dropped))
 	}
 	return line, err
 }
@@ -114,6 +114,15 @@ func (s *session) takeBack(ctx context.Context, tree object.ID, commits []*objec
 		}
 	}
 	return tree, nil
+}
+
+// dropCommand returns the command that drops commits, for a hint.
+func (r *rewrite) dropCommand(flags string, commits []*object.Commit) string {
+	command := "git zerg rewrite drop" + flags + r.baseFlag()
+	for _, c := range commits {
+		command += " " + c.KnownAs().Short()
+	}
+	return command
 }
 
 func checkDropOptions(opts Options) error {
