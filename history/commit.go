@@ -12,6 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -78,7 +79,7 @@ func (s *session) reason() string {
 	if s.result.Command == CommandSplitStack {
 		return "zerg " + string(CommandSplitStack)
 	}
-	return "zerg rewrite " + string(s.result.Command)
+	return stack.RewriteReason(string(s.result.Command))
 }
 
 // commit writes the new objects, moves the refs and logs that in one transaction,

@@ -39,7 +39,7 @@ func (r *rewrite) explainPick(run []*plan.Stretch, pick *object.Commit, conflict
 	}
 	paths := conflict.Paths()
 	if len(paths) == 0 {
-		paths = pathsOf(changes[len(commits)])
+		paths = object.Paths(changes[len(commits)])
 	}
 	applied, inRange := order[:slices.Index(order, pick)], r.planner.Commit(pick.ID) != nil
 	var passed, touching []*object.Commit
@@ -80,7 +80,7 @@ func (r *rewrite) explainOtherTree(s *plan.Stretch, end object.ID) error {
 		return err
 	}
 	const problem = "the rewrite would change your code, in %s: %s"
-	paths := phrase.Some(pathsOf(changes))
+	paths := phrase.Some(object.Paths(changes))
 	if len(s.Drops) == 0 {
 		return r.byHand(failure.Conflict.Errorf(problem, paths, "the commits apply in their new order, but not to the same effect"),
 			"make that change all the same, with no undo but the reflog")
@@ -123,12 +123,4 @@ func (r *rewrite) keepScript() (string, error) {
 	}
 	_, err = script.Write(f, whole)
 	return f.Name(), err
-}
-
-func pathsOf(changes []object.Change) []string {
-	paths := make([]string, len(changes))
-	for i, c := range changes {
-		paths[i] = c.Path
-	}
-	return paths
 }

@@ -124,18 +124,3 @@ func (r *rewrite) dropCommand(flags string, commits []*object.Commit) string {
 	}
 	return command
 }
-
-func checkDropOptions(opts Options) error {
-	if opts.Interactive {
-		return failure.Usage.Errorf("a drop has no plan to edit").Hint("run it without -i, and then: git zerg rewrite -i")
-	}
-	return refuseScript(CommandDrop, opts)
-}
-
-// refuseScript is for an operation that changes the final tree, as no script may.
-func refuseScript(command Command, opts Options) error {
-	if opts.SaveScript == "" {
-		return nil
-	}
-	return failure.Usage.Errorf("%s cannot save its script, because no script may change the final tree", command).Hint("look at the plan with --dry-run")
-}

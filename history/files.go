@@ -60,8 +60,10 @@ func (s *session) workTreeTops(ctx context.Context) (map[string]string, error) {
 	return git.WorkTreesByBranch(ctx, s.repo.CommonDir)
 }
 
+func (s *session) ownWorkTree() worktree.Tree { return worktree.Tree{Repo: s.repo, Store: s.store} }
+
 func (s *session) workTree(ctx context.Context, branch, top string) (tree worktree.Tree, err error) {
-	tree = worktree.Tree{Repo: s.repo, Store: s.store}
+	tree = s.ownWorkTree()
 	if branch != s.repo.Branch {
 		if tree.Repo, err = s.repo.OtherWorkTree(ctx, top); err != nil {
 			return tree, failure.Failed.Errorf("%s is checked out in %s, which cannot be opened", branch, top).Hint("if that is gone, run: git worktree prune")
@@ -181,7 +183,7 @@ func (s *session) finishInterrupted(ctx context.Context) error {
 	if update == nil || err != nil {
 		return err
 	}
-	tree := worktree.Tree{Repo: s.repo, Store: s.store}
+	tree := s.ownWorkTree()
 	onBranch := git.Name(s.repo.Branch) == update.Branch || git.Name(s.repo.Branch) == update.Leaves
 	if !onBranch || s.refs[update.Entry].ID == "" || s.refs[git.BranchPrefix+string(update.Branch)].ID != update.Tip {
 		tree.Forget() // the refs never moved, or the user has gone on from there

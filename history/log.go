@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 )
 
@@ -42,8 +41,8 @@ func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	store := odb.New(ctx, repo, scratch.New(repo))
-	defer store.Close()
+	store, done := odb.NewForReading(ctx, repo)
+	defer done()
 	entries, err := oplog.Read(store, refs)
 	if err != nil {
 		return nil, err
@@ -83,7 +82,6 @@ func ClearLog(ctx context.Context, dir string) (int, error) {
 	}
 	return len(entries), repo.DeleteRefs(ctx, append(keepers, entries...))
 }
-
 
 // followRename makes the entries of a branch that is gone the current branch's,
 // if that has no entries and stands where they end.

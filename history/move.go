@@ -21,10 +21,9 @@ func Move(ctx context.Context, opts Options, commits []string, to string) (*Resu
 	if len(commits) == 0 || to == "" {
 		return nil, failure.Usage.Errorf("a move needs commits, and the branch to move them to").Hint("see: git zerg help rewrite move")
 	}
-	opts.Interactive, opts.Exec, opts.SaveScript, opts.ToBranch = false, nil, "", ""
 	op := newOperation(CommandMove)
 	op.Commits, op.To = slices.Clone(commits), git.Name(to)
-	return runMove(ctx, op, opts)
+	return runMove(ctx, op, opts.withoutPlanOptions())
 }
 
 // mover is a move of commits from one branch of a stack to another.
@@ -95,7 +94,7 @@ func (k *restacker) currentBranch() (*stack.Branch, error) {
 	if b := k.forest.Branch(k.repo.Branch); b != nil && k.forest.ReachesTrunk(b) {
 		return b, nil
 	} else if b != nil {
-		return nil, git.NoCommonHistory(b.Name, git.Base{Name: b.Trunk.Name})
+		return nil, git.NoCommonHistory(b.Name, b.Trunk.Name)
 	}
 	return nil, failure.Failed.Errorf("you are on %s, which is a trunk and no part of a stack", k.repo.Branch).Hint("see the stacks with: git zerg stack")
 }
@@ -139,7 +138,7 @@ func (m *mover) move(ctx context.Context, b *stack.Branch) error {
 	if err != nil {
 		return err
 	}
-	told := BranchResult{Name: b.Name, Parent: b.ParentName(), State: BranchUnchanged, OldTip: string(b.Tip), NewTip: string(b.Tip)}
+	told := newBranchResult(b.Name, b.ParentName(), b.Tip)
 	if err := m.rebuild(ctx, r, b, line, false, &told); err != nil {
 		return err
 	}

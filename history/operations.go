@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path"
-	"path/filepath"
 	"strconv"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/tidy"
-	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // Tidy folds marked commits into their targets, cancels commits against their
@@ -25,12 +20,10 @@ func Tidy(ctx context.Context, opts Options) (*Result, error) {
 	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return r.planTidy(ctx) })
 }
 
-func (r *rewrite) planTidy(ctx context.Context) (err error) {
-	followUps := r.opts.FollowUps == On
-	if r.opts.FollowUps == FromConfig {
-		if followUps, err = r.repo.Config.BoolSetting("followUps", true); err != nil {
-			return err
-		}
+func (r *rewrite) planTidy(ctx context.Context) error {
+	followUps, err := r.isOnBySetting(r.opts.FollowUps, "followUps", true)
+	if err != nil {
+		return err
 	}
 	return tidy.Plan(ctx, r.planner, tidy.Options{NoFollowUps: !followUps})
 }
@@ -77,7 +70,7 @@ func SquashMarked(ctx context.Context, opts Options) (*Result, error) {
 // within zerg.relatedWindow, by default an hour, of each other.
 func SquashRelated(ctx context.Context, opts Options) (*Result, error) {
 	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
-		window, err := setting(r, "relatedWindow", time.Hour, time.ParseDuration, "90m")
+		window, err := positiveSetting(r, "relatedWindow", time.Hour, time.ParseDuration, "90m")
 		if err != nil {
 			return err
 		}
@@ -89,7 +82,7 @@ func SquashRelated(ctx context.Context, opts Options) (*Result, error) {
 // lines, by default ten.
 func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
 	return run(ctx, CommandSquash, opts, func(r *rewrite) error {
-		limit, err := setting(r, "smallLines", 10, strconv.Atoi, "20")
+		limit, err := positiveSetting(r, "smallLines", 10, strconv.Atoi, "20")
 		if err != nil {
 			return err
 		}
@@ -157,18 +150,6 @@ func Split(ctx context.Context, opts Options, commit string, paths []string, mes
 		}
 		return r.planner.SplitPaths(c, r.fromTop(paths), message)
 	})
-}
-
-// fromTop makes paths that the user gave start at the top of the work tree.
-func (s *session) fromTop(paths []string) []string {
-	fromTop := make([]string, len(paths))
-	for i, name := range paths {
-		fromTop[i] = path.Join(s.repo.Prefix, filepath.ToSlash(name))
-		if relative, err := filepath.Rel(s.repo.WorkTree, name); err == nil {
-			fromTop[i] = filepath.ToSlash(relative)
-		}
-	}
-	return fromTop
 }
 
 // Prompt is where git asks its questions, and reads the answers.
@@ -244,34 +225,4 @@ func absorb(ctx context.Context, opts Options, place func(*rewrite, []object.Cha
 // Apply runs the text of a saved rebase script, or of a plain git todo list for the whole range.
 func Apply(ctx context.Context, opts Options, text string) (*Result, error) {
 	return run(ctx, CommandApply, opts, func(r *rewrite) error { return r.load(ctx, text) })
-}
-
-// checkGiven checks a message from the caller. Others may have any bytes that a commit had.
-func checkGiven(message string) error {
-	if !utf8.ValidString(message) {
-		return failure.Usage.Errorf("the message is not UTF-8").Hint("give it in UTF-8; a commit that has another encoding keeps it")
-	}
-	return checkMessage(message)
-}
-
-func checkMessage(message string) error {
-	switch {
-	case len(message) > textfile.MaxSize:
-		return failure.Usage.Errorf("the message is above the limit of 1 MiB").Hint("shorten it")
-	case message != "" && strings.TrimSpace(message) == "", strings.Contains(message, "\x00"):
-		return failure.Usage.Errorf("the message is blank, or holds a NUL").Hint("give it some text")
-	}
-	return nil
-}
-
-func setting[T int | time.Duration](r *rewrite, name string, fallback T, parse func(string) (T, error), example string) (T, error) {
-	text := r.repo.Config.Setting(name)
-	if text == "" {
-		return fallback, nil
-	}
-	value, err := parse(text)
-	if err != nil || value <= 0 {
-		return 0, failure.Usage.Errorf("zerg.%s cannot be %q", name, text).Hint("set it like this: git config zerg.%s %s", name, example)
-	}
-	return value, nil
 }

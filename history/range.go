@@ -25,7 +25,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 	reading := git.Go(func() (*git.Range, error) { return r.lister.Range(r.repo.Branch, r.tip, r.base) })
 	r.askForCommitter(ctx)
 	if r.opts.ToBranch == "" && !r.opts.WillPush && len(r.refs.Under(git.RemotePrefix)) > 0 {
-		r.unpushed = git.Go(func() (map[object.ID]bool, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
+		r.unpushed = git.Go(func() (git.CommitSet, error) { return r.repo.Unpushed(ctx, r.tip, r.base) })
 	}
 	if r.result.Command != CommandReword { // which seldom reads more than the range brings along
 		err = r.store.Start()

@@ -7,7 +7,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
-	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -34,7 +33,7 @@ func Resolve(ctx context.Context, opts Options) (*Result, error) {
 func Continue(ctx context.Context, opts Options) (*Result, error) {
 	return withStored(ctx, opts, []string{git.PausedFile}, func(s *session) (*Result, error) {
 		if s.isShowing() {
-			tree, err := s.files().Resolution(ctx, s.op.Scene)
+			tree, err := s.ownWorkTree().Resolution(ctx, s.op.Scene)
 			if errors.Is(err, ErrConflict) {
 				s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
 				return nil, &ConflictError{s.result, err}
@@ -86,7 +85,7 @@ func withStored(ctx context.Context, opts Options, files []string, f func(*sessi
 	if err := s.openStore(ctx); err != nil {
 		return nil, err
 	}
-	if s.op.inScene, err = s.files().IsIn(ctx, s.op.Scene); err != nil {
+	if s.op.inScene, err = s.ownWorkTree().IsIn(ctx, s.op.Scene); err != nil {
 		return nil, err
 	}
 	s.result.Branch, s.result.OldTip, s.result.NewTip = op.branch(), string(op.Tip), string(op.Tip)
@@ -108,8 +107,6 @@ func findStored(repo *git.Repo, files []string) (*operation, error) {
 	return nil, failure.Failed.Errorf("no operation has stopped at a conflict here").Hint("for a rebase or a merge of git's own, see: git status")
 }
 
-func (s *session) files() worktree.Tree { return worktree.Tree{Repo: s.repo, Store: s.store} }
-
 // isShowing reports whether the conflict is in the work tree. The user may have left it with plain git.
 func (s *session) isShowing() bool { return s.op.Shown && s.op.inScene }
 
@@ -121,10 +118,10 @@ func (s *session) leaveScene(ctx context.Context) error {
 	}
 	if s.op.inScene {
 		tip := s.refs[git.BranchPrefix+s.op.branch()].ID
-		if err := s.files().Clear(context.WithoutCancel(ctx), scene); err != nil {
+		if err := s.ownWorkTree().Clear(context.WithoutCancel(ctx), scene); err != nil {
 			return failure.WithHint(s.explainInTheWay(s.repo, err), "no branch has moved, and the operation is still paused")
 		}
-		if err := s.files().Return(context.WithoutCancel(ctx), s.op.branch(), s.op.Tip, tip); err != nil {
+		if err := s.ownWorkTree().Return(context.WithoutCancel(ctx), s.op.branch(), s.op.Tip, tip); err != nil {
 			return s.explainInTheWay(s.repo, err)
 		}
 	} else if tip, err := s.store.Commit(s.op.Tip); err == nil && tip.Tree != scene.Index && s.op.Shown {

@@ -71,7 +71,7 @@ func (k *restacker) parentOf(b *stack.Branch) (name, label string, tip object.ID
 // catchUp puts a branch on its parent's tip, unless it has landed or has to stay.
 func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) error {
 	parent, label, onto := k.parentOf(b)
-	told := BranchResult{Name: b.Name, Parent: parent, State: BranchUnchanged, OldTip: string(b.Tip), NewTip: string(b.Tip)}
+	told := newBranchResult(b.Name, parent, b.Tip)
 	defer func() { k.told = append(k.told, told.withLists()) }()
 	landed, err := k.planner.HasLanded(ctx, b)
 	if err != nil {
@@ -197,7 +197,7 @@ func (k *restacker) whyItStays(ctx context.Context, branch string) (string, erro
 	switch {
 	case branch == k.repo.Branch:
 		return "", nil
-	case k.repo.RefusePaused("", branch) != nil:
+	case k.repo.IsPaused(branch):
 		return "an operation on it is paused at a conflict", nil
 	case !k.busy[git.BranchPrefix+branch]:
 		return "", nil

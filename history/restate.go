@@ -15,15 +15,9 @@ import (
 // --linear, drop and sync first restate the range in memory, and then plan on the
 // restated commits as on any others. This file maps between the two.
 
-func (r *rewrite) straightenIfAsked(ctx context.Context) (err error) {
-	asked := r.opts.Linear == On
-	if r.opts.Linear == FromConfig {
-		if asked, err = r.repo.Config.BoolSetting("linear", false); err != nil {
-			return err
-		}
-	}
-	if !asked {
-		return nil
+func (r *rewrite) straightenIfAsked(ctx context.Context) error {
+	if asked, err := r.isOnBySetting(r.opts.Linear, "linear", false); !asked || err != nil {
+		return err
 	}
 	return r.straighten(ctx)
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Result is what an operation did or, in a dry run, would do. Ids are full. The
@@ -63,6 +64,10 @@ type BranchResult struct {
 	After  []Commit `json:"after"`
 	Steps  []Step   `json:"steps"`
 	Left   []Left   `json:"left"`
+}
+
+func newBranchResult(name, parent string, tip object.ID) BranchResult {
+	return BranchResult{Name: name, Parent: parent, State: BranchUnchanged, OldTip: string(tip), NewTip: string(tip)}
 }
 
 // withLists makes the lists empty rather than nil, for JSON.

@@ -36,7 +36,7 @@ type rewrite struct {
 	files   filesFollow
 	stacked []stacked
 	// These are asked of git early, and waited for late.
-	unpushed func() (map[object.ID]bool, error)
+	unpushed func() (git.CommitSet, error)
 	forks    func() ([]fork, error)
 }
 

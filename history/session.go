@@ -217,10 +217,3 @@ func (s *session) progress(doing string, done, total int) {
 		s.opts.Progress(doing, done, total)
 	}
 }
-
-func (s *session) isOn(choice Switch, key string) (bool, error) {
-	if choice == FromConfig {
-		return s.repo.Config.Bool(key, false)
-	}
-	return choice == On, nil
-}

@@ -83,7 +83,8 @@ func (k *restacker) cut(b *stack.Branch, cuts []object.ID) error {
 		if err != nil {
 			return err
 		}
-		told := BranchResult{Name: b.Name, Parent: parent, State: BranchUnchanged, OldTip: string(tip), NewTip: string(tip), After: exportAll(part)}
+		told := newBranchResult(b.Name, parent, tip)
+		told.After = exportAll(part)
 		record := b.Record
 		if tip != b.Tip {
 			lead := part[max(0, slices.IndexFunc(part, k.hasRealSubject))]

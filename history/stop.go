@@ -11,7 +11,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
-	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -69,7 +68,7 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 
 // pause puts a conflict in the work tree.
 func (s *session) pause(ctx context.Context, conflict *merge.Unsettled) error {
-	tree := worktree.Tree{Repo: s.repo, Store: s.store}
+	tree := s.ownWorkTree()
 	tip, err := s.store.Commit(s.tip)
 	if err != nil {
 		return err

@@ -37,10 +37,9 @@ func Sync(ctx context.Context, opts Options, sync SyncOptions) (*Result, error) 
 	if sync.Only && sync.All {
 		return nil, failure.Usage.Errorf("a sync takes only this branch or all of them, but not both").Hint("drop --only or --all")
 	}
-	opts.Interactive, opts.Exec, opts.SaveScript, opts.ToBranch = false, nil, "", ""
 	op := newOperation(CommandSync)
 	op.Sync = &sync
-	return runSync(ctx, op, opts)
+	return runSync(ctx, op, opts.withoutPlanOptions())
 }
 
 // runSync starts again, for as long as it may wait, if another operation gets to
@@ -83,7 +82,9 @@ func (s *session) planSync(ctx context.Context) (*restacker, error) {
 			return nil, err
 		}
 		if k.landed[b] && !b.RemoteOnly {
-			k.told = append(k.told, BranchResult{Name: b.Name, Parent: b.Trunk.Name, State: BranchLanded, OldTip: string(b.Tip), NewTip: string(b.Tip)}.withLists())
+			told := newBranchResult(b.Name, b.Trunk.Name, b.Tip)
+			told.State = BranchLanded
+			k.told = append(k.told, told.withLists())
 		}
 	}
 	for i, b := range moving {
@@ -141,11 +142,10 @@ func (k *restacker) wasBelow(b, above *stack.Branch) bool {
 func (k *restacker) survey(ctx context.Context, all, moving []*stack.Branch) error {
 	for _, b := range moving {
 		if len(b.Commits) > git.MaxRange {
-			return failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", b.Name, git.MaxRange, b.ParentName()).
-				Hint("name a nearer base with --base REF")
+			return git.RangeTooLong(b.Name, b.ParentName())
 		}
 		if !k.forest.ReachesTrunk(b) {
-			return git.NoCommonHistory(b.Name, git.Base{Name: b.Trunk.Name})
+			return git.NoCommonHistory(b.Name, b.Trunk.Name)
 		}
 		k.planner.Incoming(ctx, b) // git reads them meanwhile
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -59,10 +58,8 @@ func (s *session) readStack(ctx context.Context, refs git.Refs) ([]*layer, error
 	if err != nil {
 		return nil, err
 	}
-	space := scratch.New(s.repo)
-	defer space.Close()
-	store := odb.New(ctx, s.repo, space)
-	defer store.Close()
+	store, done := odb.NewForReading(ctx, s.repo)
+	defer done()
 	inspector := stack.NewInspector(s.repo, store, forest.Graph)
 
 	var layers []*layer

@@ -8,7 +8,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -57,10 +56,8 @@ func (s *session) wouldLose(ctx context.Context, o offer, theirs object.ID) (boo
 	if tracking := git.RemotePrefix + s.route.Push.Name + "/" + o.remote.Name; o.refs[tracking].ID != "" {
 		d.Tracking = tracking
 	}
-	space := scratch.New(s.repo)
-	defer space.Close()
-	store := odb.New(ctx, s.repo, space)
-	defer store.Close()
+	store, done := odb.NewForReading(ctx, s.repo)
+	defer done()
 	missing, err := stack.Missing(ctx, s.repo, store, d)
 	return len(missing.Commits) > 0, err
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
 )
 
 const stopSigning = "or stop signing with: git config commit.gpgSign false"
@@ -27,10 +29,10 @@ func (e *exam) checkSigning(ctx context.Context) Check {
 		return fromError(Failed, err)
 	}
 	if _, err := exec.LookPath(program); err != nil {
-		return found(Failed, "the signing program %s was not found", program).fix("install it or set gpg."+format+".program", stopSigning)
+		return found(Failed, "the signing program %s was not found", program).fix("install it or set gpg."+string(format)+".program", stopSigning)
 	}
 	key := e.repo.Config.Get("user.signingKey")
-	if format == "ssh" {
+	if format == git.SSH {
 		return e.checkSSHKey(key)
 	}
 	committer, _ := e.repo.Committer(ctx) // the identity check has reported any error

@@ -43,9 +43,9 @@ func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID)
 }
 
 // Unpushed returns the commits of the range that no remote-tracking branch has.
-func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (map[object.ID]bool, error) {
+func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (CommitSet, error) {
 	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", string(tip)}, words("^", base.Tips), []string{"--not", "--remotes", "--"})...)
-	ids := map[object.ID]bool{}
+	ids := CommitSet{}
 	for _, id := range idsIn(out) {
 		ids[id] = true
 	}

@@ -18,22 +18,23 @@ func (r *Repo) WithObjectsOf(lent *Repo) *Repo {
 }
 
 // Checkout says how much [Repo.SwitchTrees] does.
-type Checkout []string
+type Checkout int
 
 // What it may update.
-var (
-	IndexAndFiles = Checkout{"-u"}
-	IndexOnly     = Checkout{"-i"}
+const (
+	IndexAndFiles Checkout = iota
+	IndexOnly
 	// Trial does nothing, but fails where IndexAndFiles would.
-	Trial = Checkout{"-u", "-n"}
+	Trial
 	// IndexTrial does the same for IndexOnly.
-	IndexTrial = Checkout{"-i", "-n"}
+	IndexTrial
 )
 
 // SwitchTrees goes from one tree to another as `git switch` does: it writes only
 // the files that differ, keeps uncommitted changes, and fails before it would overwrite one.
 func (r *Repo) SwitchTrees(ctx context.Context, from, to object.ID, how Checkout) error {
-	return r.onIndex(ctx, "", slices.Concat([]string{"read-tree", "-m"}, how, []string{string(from), string(to)})...)
+	flags := [...][]string{IndexAndFiles: {"-u"}, IndexOnly: {"-i"}, Trial: {"-u", "-n"}, IndexTrial: {"-i", "-n"}}
+	return r.onIndex(ctx, "", slices.Concat([]string{"read-tree", "-m"}, flags[how], []string{string(from), string(to)})...)
 }
 
 // IsIndexLocked reports whether a git is at work on the index, or died while it was.

@@ -34,6 +34,9 @@ func (g *Graph) Has(id object.ID) bool { return g.place[id] > 0 }
 // Parents returns a commit's parents, which may be outside the graph.
 func (g *Graph) Parents(id object.ID) []object.ID { return g.parents[id] }
 
+// IsMerge reports whether a commit of the graph has several parents.
+func (g *Graph) IsMerge(id object.ID) bool { return len(g.parents[id]) > 1 }
+
 // Compare orders commits so that each comes after its parents. Those outside the graph come first.
 func (g *Graph) Compare(a, b object.ID) int { return g.place[a] - g.place[b] }
 

@@ -55,6 +55,9 @@ func (r *Repo) RefusePaused(feature string, branches ...string) error {
 	return nil
 }
 
+// IsPaused reports whether an operation that may move the branch is paused.
+func (r *Repo) IsPaused(branch string) bool { return r.RefusePaused("", branch) != nil }
+
 func (r *Repo) pausedError(dir string, p Pause) error {
 	git, where := "git", ""
 	if filepath.Clean(dir) != filepath.Clean(r.GitDir) {

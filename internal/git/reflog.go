@@ -15,6 +15,11 @@ type Move struct {
 	Message  string
 }
 
+// CreatedFrom returns the revision, as the user gave it, if the move made the branch.
+func (m Move) CreatedFrom() (revision string, ok bool) {
+	return strings.CutPrefix(m.Message, "branch: Created from ")
+}
+
 // Moves reads the reflogs of refs that exist, each newest first, by full name.
 func (r *Repo) Moves(ctx context.Context, refs []string) (map[string][]Move, error) {
 	moves := map[string][]Move{}

@@ -58,8 +58,8 @@ func (c Config) PushRemote(branch string) string {
 	return cmp.Or(c.Get("branch."+branch+".pushRemote"), c.Get("remote.pushDefault"))
 }
 
-// PushName returns the name that git's config gives a branch on a remote.
-func (c Config) PushName(remote, branch string) string {
+// pushName returns the name that git's config gives a branch on a remote.
+func (c Config) pushName(remote, branch string) string {
 	for _, refspec := range c.All("remote." + remote + ".push") {
 		if name, ok := strings.CutPrefix(mapRef(refspec, branch), BranchPrefix); ok {
 			return name

@@ -3,7 +3,6 @@ package git
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // RemoteBranch is where a local branch lives on a remote.
@@ -19,7 +18,7 @@ type RemoteBranch struct {
 // An upstream alone proves nothing, since a branch that was started from
 // origin/release tracks it too. The caller still has to rule out the branch's base.
 func (r *Repo) RemoteBranch(ctx context.Context, refs Refs, remote, branch string) RemoteBranch {
-	own := RemoteBranch{Name: r.Config.PushName(remote, branch)}
+	own := RemoteBranch{Name: r.Config.pushName(remote, branch)}
 	upstreamRemote, upstream := r.Config.Upstream(branch)
 	if upstreamRemote != remote {
 		upstream = ""
@@ -61,7 +60,7 @@ func (r *Repo) pushedFrom(ctx context.Context, refs Refs, tracking string, moves
 	pushes := slices.DeleteFunc(r.reflog(ctx, tracking), func(e Move) bool { return e.Message != "update by push" })
 	if len(moves) > 0 {
 		first := moves[len(moves)-1]
-		if from, created := strings.CutPrefix(first.Message, "branch: Created from "); created && from != "HEAD" {
+		if from, created := first.CreatedFrom(); created && from != "HEAD" {
 			pushes = slices.DeleteFunc(pushes, func(e Move) bool { return e.ID == first.ID })
 		}
 	}

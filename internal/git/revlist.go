@@ -101,14 +101,13 @@ func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) 
 		}
 	}
 	if len(rng.IDs) > MaxRange {
-		return nil, failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", branch, MaxRange, base.Name).
-			Hint("name a nearer base with --base REF")
+		return nil, RangeTooLong(branch, base.Name)
 	}
 	for parent, ok := firstParent[tip]; ok; parent, ok = firstParent[parent] {
 		rng.Fork = parent
 	}
 	if rng.Fork == "" {
-		return nil, NoCommonHistory(branch, base)
+		return nil, NoCommonHistory(branch, base.Name)
 	}
 	return rng, nil
 }
@@ -127,7 +126,13 @@ func (r *Repo) RangeCommits(ctx context.Context, rng *Range) (commits []*object.
 }
 
 // NoCommonHistory is the error for a range that does not reach its base.
-func NoCommonHistory(branch string, base Base) error {
-	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base.Name, failure.ErrUnchanged).
+func NoCommonHistory(branch, base string) error {
+	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base, failure.ErrUnchanged).
 		Hint("in a shallow clone, fetch more with `git fetch --deepen=100`; otherwise name the right base with --base REF")
+}
+
+// RangeTooLong is the error for a range of more than [MaxRange] commits.
+func RangeTooLong(branch, base string) error {
+	return failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", branch, MaxRange, base).
+		Hint("name a nearer base with --base REF")
 }

@@ -15,6 +15,16 @@ import (
 // Signer signs a commit's contents and returns the value of its signature header.
 type Signer func(payload []byte) (string, error)
 
+// SignatureFormat is a value of gpg.format.
+type SignatureFormat string
+
+// The formats.
+const (
+	OpenPGP SignatureFormat = "openpgp"
+	X509    SignatureFormat = "x509"
+	SSH     SignatureFormat = "ssh"
+)
+
 // NewSigner runs the program and key that git would sign with. It does not go
 // through `git commit-tree -S`, which cannot carry extra headers over. key may be
 // empty, and dir is a private directory.
@@ -24,22 +34,22 @@ func (r *Repo) NewSigner(ctx context.Context, key string, committer object.Ident
 	if err != nil {
 		return nil, err
 	}
-	if format == "ssh" {
+	if format == SSH {
 		return r.sshSigner(ctx, program, key, dir)
 	}
 	return r.gpgSigner(ctx, program, cmp.Or(key, committer.Person())), nil
 }
 
 // SigningProgram returns gpg.format and the program that signs in that format.
-func (r *Repo) SigningProgram() (format, program string, err error) {
-	format = cmp.Or(r.Config.Get("gpg.format"), "openpgp")
-	program = expandHome(r.Config.Get("gpg." + format + ".program"))
+func (r *Repo) SigningProgram() (format SignatureFormat, program string, err error) {
+	format = cmp.Or(SignatureFormat(r.Config.Get("gpg.format")), OpenPGP)
+	program = expandHome(r.Config.Get("gpg." + string(format) + ".program"))
 	switch format {
-	case "openpgp":
+	case OpenPGP:
 		return format, cmp.Or(program, expandHome(r.Config.Get("gpg.program")), "gpg"), nil
-	case "x509":
+	case X509:
 		return format, cmp.Or(program, "gpgsm"), nil
-	case "ssh":
+	case SSH:
 		return format, cmp.Or(program, "ssh-keygen"), nil
 	}
 	return "", "", failure.Usage.Errorf("gpg.format is %q", format).Hint("set it to openpgp, x509 or ssh")

@@ -9,7 +9,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/git/scratch"
 )
 
 // Base is what one branch is compared with. Its Tips include Fork.
@@ -115,10 +114,8 @@ func (q baseQuery) afterParent(ctx context.Context, fork object.ID) (Base, error
 	if err != nil || !graph.Has(fork) {
 		return base, err
 	}
-	space := scratch.New(q.repo)
-	defer space.Close()
-	store := odb.New(ctx, q.repo, space)
-	defer store.Close()
+	store, done := odb.NewForReading(ctx, q.repo)
+	defer done()
 	theirs := graph.Between(fork)
 	landed, err := NewInspector(q.repo, store, graph).Landed(ctx, theirs, trunkOf(q.repo, q.refs, q.trunk).Tip)
 	if err == nil && landed.By[fork] != "" {

@@ -137,8 +137,8 @@ func (b *Branch) ParentName() string {
 	return b.Trunk.Name
 }
 
-// ParentTip is where the branch should stand.
-func (b *Branch) ParentTip() object.ID {
+// parentTip is where the branch should stand.
+func (b *Branch) parentTip() object.ID {
 	if b.Parent != nil {
 		return b.Parent.Tip
 	}
@@ -160,13 +160,12 @@ func (f *Forest) Below(b *Branch) []object.ID {
 
 // StandsOn reports whether the branch is a straight line on a commit.
 func (f *Forest) StandsOn(b *Branch, commit object.ID) bool {
-	isMerge := func(id object.ID) bool { return len(f.Graph.Parents(id)) > 1 }
-	return slices.Equal(f.Below(b), []object.ID{commit}) && !slices.ContainsFunc(b.Commits, isMerge)
+	return slices.Equal(f.Below(b), []object.ID{commit}) && !slices.ContainsFunc(b.Commits, f.Graph.IsMerge)
 }
 
 // NeedsSync reports whether the branch, or one below it, is anything but a straight line on its parent's tip.
 func (f *Forest) NeedsSync(b *Branch) bool {
-	return !b.RemoteOnly && (!f.StandsOn(b, b.ParentTip()) || b.Parent != nil && f.NeedsSync(b.Parent))
+	return !b.RemoteOnly && (!f.StandsOn(b, b.parentTip()) || b.Parent != nil && f.NeedsSync(b.Parent))
 }
 
 // ReachesTrunk reports whether the branch has any history in common with its trunk.

@@ -17,12 +17,12 @@ type Inspector struct {
 	store *odb.Store
 	graph *git.Graph
 
-	landings map[string]func() ([]git.Landing, error)
+	landings map[landingsKey]func() ([]git.Landing, error)
 }
 
 // NewInspector returns an inspector for the commits of a graph.
 func NewInspector(repo *git.Repo, store *odb.Store, graph *git.Graph) *Inspector {
-	return &Inspector{repo, store, graph, map[string]func() ([]git.Landing, error){}}
+	return &Inspector{repo, store, graph, map[landingsKey]func() ([]git.Landing, error){}}
 }
 
 // Ground returns the tree that a branch would have without its own commits,
@@ -56,7 +56,7 @@ func (in *Inspector) patchOf(changes []object.Change) (patch, error) {
 	h := sha256.New()
 	for _, c := range changes {
 		fmt.Fprintf(h, "%q %t\n", c.Path, c.Old.Mode != c.New.Mode)
-		before, after, ok, err := in.texts(c.Old, c.New)
+		texts, ok, err := in.store.Texts(c.Old, c.New)
 		if err != nil {
 			return patch{}, err
 		}
@@ -64,17 +64,10 @@ func (in *Inspector) patchOf(changes []object.Change) (patch, error) {
 			fmt.Fprintln(h, c.New.ID)
 			continue
 		}
+		before, after := texts[0], texts[1]
 		for _, hunk := range linediff.Diff(before, after) {
 			fmt.Fprintf(h, "-%q +%q\n", before.Slice(hunk.Old).Bytes(), after.Slice(hunk.New).Bytes())
 		}
 	}
 	return patch(h.Sum(nil)), nil
-}
-
-// texts reads two versions of a file, and reports false unless both are text.
-func (in *Inspector) texts(a, b object.Entry) (first, second linediff.Text, ok bool, err error) {
-	if first, ok, err = in.store.Text(a); ok {
-		second, ok, err = in.store.Text(b)
-	}
-	return first, second, ok, err
 }

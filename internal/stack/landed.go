@@ -2,7 +2,6 @@ package stack
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -24,13 +23,19 @@ type Landed struct {
 	Through object.ID
 }
 
-// Landings lists the steps by which a base came to its tip since some commits. It
-// returns at once, so that git can read them while the caller goes on.
-func (in *Inspector) Landings(ctx context.Context, tip object.ID, since []object.ID) func() ([]git.Landing, error) {
-	key := fmt.Sprint(tip, since)
+type landingsKey struct{ tip, since object.ID }
+
+// Landings lists the steps by which a base came to its tip since the first-parent line of a
+// commit left it. It returns at once, so that git can read them while the caller goes on.
+func (in *Inspector) Landings(ctx context.Context, tip, commit object.ID) func() ([]git.Landing, error) {
+	since := commit
+	for len(in.graph.Parents(since)) > 0 {
+		since = in.graph.Parents(since)[0]
+	}
+	key := landingsKey{tip, since}
 	if in.landings[key] == nil {
 		in.landings[key] = git.Go(func() ([]git.Landing, error) {
-			if slices.Contains(since, tip) {
+			if since == tip {
 				return nil, nil
 			}
 			return in.repo.Landings(ctx, tip, since)
@@ -54,7 +59,7 @@ func (in *Inspector) Landed(ctx context.Context, commits []object.ID, base objec
 	if err != nil {
 		return landed, err
 	}
-	steps, err := in.Landings(ctx, base, in.Roots(commits))()
+	steps, err := in.Landings(ctx, base, commits[0])()
 	if err != nil || len(steps) == 0 {
 		return landed, err
 	}
@@ -82,13 +87,4 @@ func (in *Inspector) Landed(ctx context.Context, commits []object.ID, base objec
 		}
 	}
 	return landed, nil
-}
-
-// Roots returns the commit of the trunk from which some commits, given parents first, set out.
-func (in *Inspector) Roots(commits []object.ID) []object.ID {
-	id := commits[0]
-	for in.graph.Has(id) && len(in.graph.Parents(id)) > 0 {
-		id = in.graph.Parents(id)[0]
-	}
-	return []object.ID{id}
 }

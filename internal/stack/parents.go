@@ -171,7 +171,7 @@ func (n *node) wasCutAt(id object.ID, other *node) bool {
 		return false
 	}
 	first := n.moves[len(n.moves)-1]
-	from, created := strings.CutPrefix(first.Message, createdFrom)
+	from, created := first.CreatedFrom()
 	return created && first.ID == id && from != "HEAD" && from != "@" && from != other.Name && !strings.HasSuffix(from, "/"+other.Name)
 }
 

@@ -8,12 +8,14 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// Git words the reasons in a reflog in English, whatever the user's language.
-const (
-	createdFrom = "branch: Created from "
-	// syncReason starts the reason of a sync. The remote tips that it took in follow.
-	syncReason = "zerg sync"
-)
+// This file reads a branch's past from its reflog. Git words the reasons there in
+// English, whatever the user's language. Ours are written and read here.
+
+// syncReason starts the reason of a sync. The remote tips that it took in follow.
+const syncReason = "zerg sync"
+
+// RewriteReason returns what the reflogs say of a subcommand of `git zerg rewrite`.
+func RewriteReason(command string) string { return "zerg rewrite " + command }
 
 // SyncReason returns what the reflogs say of a sync that took in these remote tips.
 func SyncReason(tookIn []object.ID) string {
@@ -75,7 +77,7 @@ func gaveUp(branch string, m git.Move, later []git.Move) bool {
 		return false
 	}
 	next := later[len(later)-1]
-	handsOver := isJump(next) && !cameFromRemote(next, branch) || next.Message == "zerg rewrite move" || next.Message == "zerg rewrite undo"
+	handsOver := isJump(next) && !cameFromRemote(next, branch) || next.Message == RewriteReason("move") || next.Message == RewriteReason("undo")
 	return handsOver && !slices.ContainsFunc(later, func(l git.Move) bool { return l.Tree == m.Tree })
 }
 

@@ -41,13 +41,9 @@ func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit) *search
 
 // findPrefix finds the newest commit whose whole state has landed, and counts the commits up to it.
 func (s *search) findPrefix(ctx context.Context, own []*object.Commit, changes [][]object.Change, landed *Landed) (int, error) {
-	ids := make([]object.ID, len(own))
-	for i, c := range own {
-		ids[i] = c.ID
-	}
 	for i, c := range slices.Backward(own[:s.worthTrying(own, changes)]) {
 		has := s.graph.Reach(c.ID)
-		prefix := slices.DeleteFunc(slices.Clone(ids[:i+1]), func(id object.ID) bool { return !has[id] })
+		prefix := slices.DeleteFunc(object.IDs(own[:i+1]), func(id object.ID) bool { return !has[id] })
 		below := s.graph.Below(prefix)
 		if len(below) == 0 {
 			continue
@@ -209,14 +205,11 @@ func (s *search) compare(changes []object.Change, step int) (likeness, error) {
 // hasLines reports whether a version of a file has the lines that a change
 // brings or, if it brings none, lacks one that it removes.
 func (s *search) hasLines(c object.Change, theirs object.Entry) (bool, error) {
-	before, after, ok, err := s.texts(c.Old, c.New)
+	texts, ok, err := s.store.Texts(c.Old, c.New, theirs)
 	if !ok {
 		return false, err
 	}
-	text, ok, err := s.store.Text(theirs)
-	if !ok {
-		return false, err
-	}
+	before, after, text := texts[0], texts[1], texts[2]
 	if brought := linediff.Missing(after, before); len(brought) > 0 {
 		return len(linediff.Missing(brought, text)) == 0, nil
 	}

@@ -188,3 +188,12 @@ func (t Tree) split(buf []byte) (mode filemode.FileMode, name []byte, size int) 
 	}
 	return mode, name, size
 }
+
+// Paths returns the paths of changes.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.Path
+	}
+	return paths
+}

@@ -56,6 +56,16 @@ func New(ctx context.Context, repo *git.Repo, space *scratch.Space) *Store {
 	return s
 }
 
+// NewForReading returns a store that is never written to the repository, and a function
+// that closes it and removes its temporary files.
+func NewForReading(ctx context.Context, repo *git.Repo) (s *Store, done func()) {
+	s = New(ctx, repo, scratch.New(repo))
+	return s, func() {
+		s.Close()
+		_ = s.space.Close() // what stays is only in the temp directory
+	}
+}
+
 // Start has git ready for the first read, which otherwise starts it.
 func (s *Store) Start() error {
 	if len(s.readers) > 0 {

@@ -13,7 +13,7 @@ import (
 
 // Incoming lists what a branch's trunk has gained since the branch last caught up, oldest first.
 func (p *Planner) Incoming(ctx context.Context, b *stack.Branch) func() ([]git.Landing, error) {
-	return p.inspector.Landings(ctx, b.Trunk.Tip, p.inspector.Roots([]object.ID{b.Tip}))
+	return p.inspector.Landings(ctx, b.Trunk.Tip, b.Tip)
 }
 
 // FindLanded looks for the work of branches, given parents first, in their trunks.
@@ -81,9 +81,8 @@ func (p *Planner) HasLanded(ctx context.Context, b *stack.Branch) (bool, error) 
 		all = append(all, object.IDs(remote.Commits)...)
 	}
 	if len(all) > 0 {
-		isMerge := func(id object.ID) bool { return len(p.graph.Parents(id)) > 1 }
 		// A merge may have edits of its own, which only moving the branch shows.
-		return !slices.ContainsFunc(all, func(id object.ID) bool { return !p.whole[id] && (p.landed[id] == "" || isMerge(id)) }), nil
+		return !slices.ContainsFunc(all, func(id object.ID) bool { return !p.whole[id] && (p.landed[id] == "" || p.graph.IsMerge(id)) }), nil
 	}
 	if b.Parent != nil || b.Worked {
 		return b.Parent == nil, nil

@@ -65,7 +65,7 @@ func (m *Merger) Settle(ctx context.Context, s Sides) (object.ID, error) {
 	for _, answer := range []func(context.Context, git.Merged) ([]object.Change, error){m.answeredBefore, m.answeredInRerere} {
 		answers, err := answer(ctx, merged)
 		if err == nil {
-			merged, err = m.Answer(merged, answers)
+			merged, err = m.putResolved(merged, answers)
 		}
 		if err != nil || merged.Clean {
 			m.Answered++
@@ -84,8 +84,8 @@ func (m *Merger) SettleBetween(ctx context.Context, s Sides, branch string, ours
 	return tree, err
 }
 
-// Answer puts resolved files in a merge that conflicted. It is clean once none is left.
-func (m *Merger) Answer(merged git.Merged, files []object.Change) (_ git.Merged, err error) {
+// putResolved puts files that were resolved in a merge that conflicted. It is clean once none is left.
+func (m *Merger) putResolved(merged git.Merged, files []object.Change) (_ git.Merged, err error) {
 	if len(files) == 0 {
 		return merged, nil
 	}

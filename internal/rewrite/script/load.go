@@ -30,7 +30,7 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 	}
 	for _, line := range s.Lines {
 		if err := l.load(line); err != nil {
-			return nil, AtLine(line.Number, err)
+			return nil, atLine(line.Number, err)
 		}
 	}
 	for _, stretch := range l.Stretches {

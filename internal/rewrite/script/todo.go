@@ -112,14 +112,14 @@ func Parse(text, comment string) (Script, error) {
 			continue
 		}
 		if err := p.parse(line, number); err != nil {
-			return Script{}, AtLine(number, err)
+			return Script{}, atLine(number, err)
 		}
 	}
 	return p.Script, nil
 }
 
-// AtLine makes err a complaint about one line of a script.
-func AtLine(number int, err error) error {
+// atLine makes err a complaint about one line of a script.
+func atLine(number int, err error) error {
 	return failure.Usage.Errorf("line %d of the script: %w", number, err)
 }
 

@@ -52,10 +52,7 @@ func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unset
 		return nil, err
 	}
 	// Staged changes to the files that the conflict needs wait in Index. Any other change to them is in the way.
-	needed := conflict.Paths()
-	for _, c := range differs {
-		needed = append(needed, c.Path)
-	}
+	needed := append(conflict.Paths(), object.Paths(differs)...)
 	unstaged, err := t.Repo.Unstaged(ctx)
 	if blocking := slices.DeleteFunc(unstaged, func(path string) bool { return !slices.Contains(needed, path) }); err != nil || len(blocking) > 0 {
 		return nil, cmp.Or(err, error(&InTheWay{blocking}))

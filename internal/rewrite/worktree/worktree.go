@@ -67,11 +67,7 @@ func (t Tree) switchTrees(ctx context.Context, from, to object.ID, how git.Check
 		err = t.Repo.SwitchTrees(ctx, from, to, how)
 	}
 	if err != nil && len(blocking) > 0 {
-		paths := make([]string, len(blocking))
-		for i, c := range blocking {
-			paths[i] = c.Path
-		}
-		return &InTheWay{paths}
+		return &InTheWay{object.Paths(blocking)}
 	}
 	if err != nil {
 		return failure.Failed.Errorf("cannot update the files in %s: %w", t.Repo.WorkTree, err).
@@ -105,10 +101,7 @@ func (t Tree) uncommitted(ctx context.Context, tree object.ID) ([]string, error)
 		return nil, err
 	}
 	staged, err := t.Repo.Staged(ctx, tree)
-	for _, c := range staged {
-		paths = append(paths, c.Path)
-	}
-	return append(paths, unstaged...), err
+	return slices.Concat(paths, object.Paths(staged), unstaged), err
 }
 
 // Note records an update that is to follow the refs.
