@@ -13,7 +13,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // change is all that an operation does to the repository, gathered before any of it is done.
@@ -141,58 +140,15 @@ func (s *session) moveRefs(ctx context.Context, updates []git.RefUpdate, followe
 	return err
 }
 
-// writer returns what makes the new commits, and signs them if that is asked for.
-func (s *session) writer(ctx context.Context) (w commits.Writer, err error) {
-	w = commits.Writer{Store: s.store, Format: s.repo.Format, Sign: s.signer}
-	if w.Committer, err = s.committer(); err != nil {
-		return w, err
-	}
-	signs, err := s.isOn(s.opts.Sign, "commit.gpgSign")
-	if !signs || w.Committer == object.Nobody || w.Sign != nil {
-		return w, err
-	}
-	s.progress("", 0, 0) // the signer may ask for a passphrase
-	dir, err := s.space.Dir("sign")
-	if err == nil {
-		s.signer, err = s.repo.NewSigner(ctx, s.opts.SigningKey, w.Committer, dir)
-	}
-	w.Sign = s.signer
-	return w, err
+func (s *session) newChange() *change {
+	return &change{Entry: oplog.Entry{Branch: git.BranchPrefix + s.repo.Branch}}
 }
 
-func (s *session) warnIfSigned(rewritten []commits.Rewritten) error {
-	signs, err := s.isOn(s.opts.Sign, "commit.gpgSign")
-	signed := git.CommitSet{}
-	for _, pair := range rewritten {
-		if old, err := s.store.Commit(pair.Old); err == nil && old.Signed {
-			signed[pair.Old] = true
+func (s *session) otherBranchesIn(updates []git.RefUpdate) (names []string) {
+	for _, u := range updates {
+		if name := shortName(u.Name); name != u.Name && name != s.repo.Branch {
+			names = append(names, name)
 		}
 	}
-	if !signs && len(signed) > 0 {
-		s.warnf("this makes %s unsigned that had a signature; to sign the new ones, pass -S or set commit.gpgSign", phrase.Count(len(signed), "commit"))
-	}
-	return err
-}
-
-// askForTags starts the git whose answer warnOfTags needs.
-func (s *session) askForTags(ctx context.Context) {
-	if s.tags == nil && s.opts.ToBranch == "" {
-		s.tags = git.Go(func() (map[object.ID][]string, error) { return s.repo.Tags(ctx) })
-	}
-}
-
-// warnOfTags names the tags on commits that are replaced. As in git, a tag never moves.
-func (s *session) warnOfTags(replaced git.CommitSet) {
-	if s.tags == nil {
-		return
-	}
-	tags, _ := s.tags() // a broken tag is no reason to refuse
-	var names []string
-	for id := range replaced {
-		names = append(names, tags[id]...)
-	}
-	if len(names) > 0 {
-		slices.Sort(names)
-		s.warnf("these tags stay on the old commits: %s", phrase.Some(names))
-	}
+	return names
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // rewrite takes the commits of one branch through a plan.
@@ -157,21 +156,4 @@ func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) er
 		return err
 	}
 	return r.publish(ctx, c)
-}
-
-func (r *rewrite) warnIfPushed() error {
-	if r.unpushed == nil {
-		return nil
-	}
-	unpushed, err := r.unpushed()
-	pushed := 0
-	for id := range r.replaced() {
-		if !unpushed[id] {
-			pushed++
-		}
-	}
-	if err == nil && pushed > 0 {
-		r.warnf("this rewrites %s already pushed; the next push must be forced, which `git zerg pr` does with a lease", phrase.Count(pushed, "commit"))
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -159,16 +160,6 @@ func (s *session) openStore(ctx context.Context) (err error) {
 	return cmp.Or(err, refsErr)
 }
 
-// askForCommitter starts the git that names the committer. A dry run needs none.
-func (s *session) askForCommitter(ctx context.Context) {
-	if !s.opts.DryRun {
-		s.committer = git.Go(func() (object.Ident, error) { return s.repo.Committer(ctx) })
-	}
-}
-
-// nobody is the committer where no commit is written, so that git need not have a name.
-func nobody() (object.Ident, error) { return object.Nobody, nil }
-
 func (s *session) lineMaker() (linear.Maker, error) {
 	noise, err := message.NewNoise(s.repo.Config.Settings("noisePattern"))
 	return linear.Maker{Repo: s.repo, Store: s.store, Merger: s.merger, Noise: noise}, err
@@ -217,3 +208,5 @@ func (s *session) progress(doing string, done, total int) {
 		s.opts.Progress(doing, done, total)
 	}
 }
+
+func shortName(ref string) string { return strings.TrimPrefix(ref, git.BranchPrefix) }

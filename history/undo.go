@@ -178,5 +178,3 @@ func (s *session) checkOwnFiles(u git.RefUpdate, undone []oplog.Entry) error {
 	return failure.Failed.Errorf("the undo would change the files of %s, which is checked out: a later rewrite of %s moved it", s.repo.Branch, other).
 		Hint("undo that rewrite first, on %s; git zerg rewrite log --all lists it", other)
 }
-
-func shortName(ref string) string { return strings.TrimPrefix(ref, git.BranchPrefix) }

@@ -106,3 +106,13 @@ func FromTool(command, hidden []string) TokenSource {
 		return string(out), "`" + strings.Join(command[:3], " ") + "`"
 	}
 }
+
+// Getenv returns the value of the first of the variables that is set.
+func Getenv(names ...string) string {
+	for _, name := range names {
+		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
+			return value
+		}
+	}
+	return ""
+}

@@ -86,16 +86,6 @@ func (r *Repo) IndexTree(ctx context.Context) (object.ID, error) {
 	return object.ID(out), err
 }
 
-// DetachHead points HEAD at a commit, and leaves the index and the files alone.
-func (r *Repo) DetachHead(ctx context.Context, commit object.ID, reason string) error {
-	return r.updateRefCommand(ctx, reason).Input("option no-deref\x00update HEAD\x00" + string(commit) + "\x00\x00").Run()
-}
-
-// AttachHead points HEAD at a branch, and leaves the index and the files alone.
-func (r *Repo) AttachHead(ctx context.Context, branch, reason string) error {
-	return r.onIndex(ctx, "", "symbolic-ref", "-m", reason, "HEAD", BranchPrefix+branch)
-}
-
 func (r *Repo) onIndex(ctx context.Context, input string, args ...string) error {
 	return r.indexCommand(ctx, args...).Input(input).Run()
 }

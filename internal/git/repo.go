@@ -55,22 +55,6 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 // atGitDir is enough of a repository to run git in it.
 func atGitDir(gitDir string) *Repo { return &Repo{env: append(os.Environ(), "GIT_DIR="+gitDir)} }
 
-// Go starts f and returns a function that waits for its result. Starting git
-// costs more than most of what we ask of it, so independent calls overlap.
-func Go[T any](f func() (T, error)) func() (T, error) {
-	var value T
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		value, err = f()
-	}()
-	return func() (T, error) {
-		<-done
-		return value, err
-	}
-}
-
 func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 	const fields = 7
 	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
@@ -122,45 +106,4 @@ func (r *Repo) WithEnv(env ...string) *Repo {
 	with := *r
 	with.env = slices.Concat(r.env, env)
 	return &with
-}
-
-// CurrentBranch returns the branch to work on. It fails if HEAD is detached or
-// git is in the middle of an operation.
-func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
-	if op := r.inProgress(ctx); op != "" {
-		return "", failure.Failed.Errorf("a git %s is in progress; %w", op, failure.ErrUnchanged).
-			Hint("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", op)
-	}
-	if r.Branch == "" {
-		if pause, paused := r.Pauses()[filepath.Clean(r.GitDir)]; paused {
-			return "", r.pausedError(r.GitDir, pause)
-		}
-		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; %w", failure.ErrUnchanged).
-			Hint("switch to your branch with `git switch NAME`, or start one here with `git switch -c NAME`")
-	}
-	return r.Branch, nil
-}
-
-func (r *Repo) inProgress(ctx context.Context) string {
-	reftable := r.Config.Get("extensions.refStorage") == "reftable"
-	for _, state := range []struct {
-		name, command string
-		isRef         bool
-	}{
-		{"rebase-merge", "rebase", false},
-		{"rebase-apply/applying", "am", false},
-		{"rebase-apply", "rebase", false},
-		{"MERGE_HEAD", "merge", false},
-		{"CHERRY_PICK_HEAD", "cherry-pick", true},
-		{"REVERT_HEAD", "revert", true},
-	} {
-		_, err := os.Lstat(filepath.Join(r.GitDir, state.name))
-		if err != nil && state.isRef && reftable {
-			_, err = r.Output(ctx, "rev-parse", "-q", "--verify", state.name)
-		}
-		if err == nil {
-			return state.command
-		}
-	}
-	return ""
 }

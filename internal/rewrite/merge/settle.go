@@ -147,17 +147,3 @@ func (m *Merger) answeredInRerere(ctx context.Context, merged git.Merged) (files
 	}
 	return files, err
 }
-
-// Expect reads at once some versions of files that are to be merged, and how git
-// merges those files, which would otherwise cost a process each.
-func (m *Merger) Expect(ctx context.Context, changes []object.Change) error {
-	var blobs []object.ID
-	var paths []string
-	for _, c := range changes {
-		if c.Old.IsFile() && c.New.IsFile() {
-			blobs, paths = append(blobs, c.Old.ID, c.New.ID), append(paths, c.Path)
-		}
-	}
-	slices.Sort(paths)
-	return m.prefetch(ctx, blobs, slices.Compact(paths))
-}

@@ -13,7 +13,7 @@ var syncGuards = []mutation{
 		test: stress("TestFaultsWithFiles/sync/between-refs-and-files"), symptom: "the work tree after",
 	},
 	{
-		name: "refusal of leftover markers", file: "internal/rewrite/worktree/conflict.go",
+		name: "refusal of leftover markers", file: "internal/rewrite/worktree/resolution.go",
 		old: "if len(marked) > 0 {", new: "if false {",
 		test: txtar("sync/conflict"), symptom: "unexpected success",
 	},
@@ -38,7 +38,7 @@ var syncGuards = []mutation{
 		test: txtar("stack/worktrees"), symptom: "exit status 0, want 5",
 	},
 	{
-		name: "a dirty work tree's branch stays", file: "history/restack.go",
+		name: "a dirty work tree's branch stays", file: "history/restack_worktrees.go",
 		old: "!clean || err != nil", new: "!clean && err != nil",
 		test: txtar("stack/worktrees"), symptom: "which has uncommitted changes",
 	},
