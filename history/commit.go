@@ -61,7 +61,7 @@ func (s *session) publish(ctx context.Context, c *change) error {
 	if err := s.commit(ctx, c.Entry); err != nil {
 		return err
 	}
-	s.announce(ctx, c.rewritten)
+	s.runPostRewrite(ctx, c.rewritten)
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 // describe tells what the plan, and any restating before it, does to the branch.
 func (r *rewrite) describe(written *commits.History) BranchResult {
-	p, told := r.planner.Plan, BranchResult{Before: exportAll(r.original)}
+	p, report := r.planner.Plan, BranchResult{Before: exportAll(r.original)}
 	now := map[*object.Commit]*object.Commit{}
 	r.holders = map[object.ID]object.ID{}
 	var planned []Step
@@ -27,7 +27,7 @@ func (r *rewrite) describe(written *commits.History) BranchResult {
 			for _, source := range g.Sources() {
 				r.holders[source.KnownAs()] = written.Commits[g].ID
 			}
-			told.After = append(told.After, exportCommit(written.Commits[g]))
+			report.After = append(report.After, exportCommit(written.Commits[g]))
 			for _, step := range steps(g, moved[g], leads[g.Lead] > 1) {
 				step.Result = string(written.Commits[g].ID)
 				// A tidy only rewords a mark whose target another step has changed.
@@ -41,14 +41,14 @@ func (r *rewrite) describe(written *commits.History) BranchResult {
 			planned = append(planned, step)
 		}
 	}
-	told.Steps, told.Left = append(r.restateSteps(), planned...), r.describeLeft(now)
-	return told.withLists()
+	report.Steps, report.Left = append(r.restateSteps(), planned...), r.describeLeft(now)
+	return report.withLists()
 }
 
 // describeLeft lists what the plan leaves as it is, given what each commit now is.
 func (r *rewrite) describeLeft(now map[*object.Commit]*object.Commit) (all []Left) {
 	for _, left := range r.planner.Left {
-		exported := Left{Paths: left.Paths, Reason: left.Reason, Hint: r.spell(left.Next, now)}
+		exported := Left{Paths: left.Paths, Reason: left.Reason, Hint: r.commandLine(left.Next, now)}
 		if left.Commit != nil {
 			exported.Commit, exported.Subject = string(left.Commit.KnownAs()), left.Commit.Subject()
 		}
@@ -57,8 +57,8 @@ func (r *rewrite) describeLeft(now map[*object.Commit]*object.Commit) (all []Lef
 	return all
 }
 
-// spell writes a command so that it works after this run, given what each commit now is.
-func (r *rewrite) spell(command plan.Command, now map[*object.Commit]*object.Commit) string {
+// commandLine writes a command so that it works after this run, given what each commit now is.
+func (r *rewrite) commandLine(command plan.Command, now map[*object.Commit]*object.Commit) string {
 	text := command.Text
 	if r.opts.ToBranch != "" && !r.opts.DryRun {
 		text = "git switch " + phrase.Quote(r.opts.ToBranch) + " && " + text

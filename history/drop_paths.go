@@ -23,11 +23,11 @@ func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, erro
 		return nil, failure.Usage.Errorf("no path is named").Hint("see: git zerg help rewrite drop")
 	}
 	return run(ctx, CommandDrop, opts, func(r *rewrite) error {
-		grounds, err := r.grounds(ctx)
+		bases, err := r.bases(ctx)
 		if err != nil {
 			return err
 		}
-		files, err := r.changedFiles(r.fromTop(paths), grounds)
+		files, err := r.changedFiles(r.fromTop(paths), bases)
 		if err != nil {
 			return err
 		}
@@ -35,7 +35,7 @@ func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, erro
 		if err != nil {
 			return err
 		}
-		line, err := maker.Retree(r.planner.Commits, nil, func(c *object.Commit) (object.ID, error) { return r.withFilesOf(c.Tree, grounds[c.ID].Tree, files) })
+		line, err := maker.Retree(r.planner.Commits, nil, func(c *object.Commit) (object.ID, error) { return r.withFilesOf(c.Tree, bases[c.ID].Tree, files) })
 		if err != nil {
 			return err
 		}
@@ -47,35 +47,35 @@ func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, erro
 	})
 }
 
-// grounds gives, for each commit of the range, the newest commit of the base that it has.
-func (r *rewrite) grounds(ctx context.Context) (map[object.ID]*object.Commit, error) {
-	grounds := map[object.ID]*object.Commit{}
+// bases gives, for each commit of the range, the newest commit of the base that it has.
+func (r *rewrite) bases(ctx context.Context) (map[object.ID]*object.Commit, error) {
+	bases := map[object.ID]*object.Commit{}
 	for _, c := range r.planner.Commits {
 		var below []object.ID
 		for _, parent := range c.Parents {
-			if ground, inRange := grounds[parent]; !inRange {
+			if base, inRange := bases[parent]; !inRange {
 				below = append(below, parent)
-			} else if ground.ID != "" && !slices.Contains(below, ground.ID) {
-				below = append(below, ground.ID)
+			} else if base.ID != "" && !slices.Contains(below, base.ID) {
+				below = append(below, base.ID)
 			}
 		}
 		newest, err := r.repo.Newest(ctx, below)
-		if grounds[c.ID] = (&object.Commit{}); err == nil && len(newest) > 0 { // a root commit has none
-			grounds[c.ID], err = r.store.Commit(newest[0])
+		if bases[c.ID] = (&object.Commit{}); err == nil && len(newest) > 0 { // a root commit has none
+			bases[c.ID], err = r.store.Commit(newest[0])
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return grounds, nil
+	return bases, nil
 }
 
 // changedFiles lists the files at or below some paths that the branch changes.
-func (r *rewrite) changedFiles(paths []string, grounds map[object.ID]*object.Commit) (files []string, err error) {
+func (r *rewrite) changedFiles(paths []string, bases map[object.ID]*object.Commit) (files []string, err error) {
 	changes, err := r.store.Changes(r.planner.Commits)
 	for i, c := range r.planner.Commits {
 		if c.IsMerge() && err == nil {
-			changes[i], err = r.store.Diff(grounds[c.ID].Tree, c.Tree)
+			changes[i], err = r.store.Diff(bases[c.ID].Tree, c.Tree)
 		}
 	}
 	if err != nil {

@@ -118,6 +118,6 @@ func (k *restacker) carry(ctx context.Context, branches []*stack.Branch) error {
 			return err
 		}
 	}
-	k.result.Branches = k.told
+	k.result.Branches = k.reports
 	return k.lockMoved(ctx)
 }

@@ -62,8 +62,8 @@ func (r *rewrite) verifyMessage(ctx context.Context, g *plan.Group) error {
 	return checkMessage(g.Text())
 }
 
-// announce runs post-rewrite. The refs have moved by now, so nothing here is an error.
-func (s *session) announce(ctx context.Context, rewritten []commits.Rewritten) {
+// runPostRewrite runs post-rewrite. The refs have moved by now, so nothing here is an error.
+func (s *session) runPostRewrite(ctx context.Context, rewritten []commits.Rewritten) {
 	if s.opts.DryRun || s.opts.ToBranch != "" || len(rewritten) == 0 || !s.repo.HasHook(git.PostRewrite) {
 		return
 	}

@@ -71,16 +71,16 @@ func ClearLog(ctx context.Context, dir string) (int, error) {
 		return 0, err
 	}
 	entries := oplog.All(refs)
-	// A work tree that was removed in the middle of a conflict leaves its keeper behind.
-	keepers := refs.Under(keeperPrefix)
+	// A work tree that was removed in the middle of a conflict leaves behind the ref that kept its objects.
+	keepRefs := refs.Under(keepRefPrefix)
 	for gitDir := range repo.Pauses() {
-		keepers = slices.DeleteFunc(keepers, func(name string) bool { return name == keeperOf(repo, gitDir) })
+		keepRefs = slices.DeleteFunc(keepRefs, func(name string) bool { return name == keepRefOf(repo, gitDir) })
 	}
 	_ = os.Remove(filepath.Join(repo.GitDir, stoppedFile)) // there is seldom one
-	if len(entries)+len(keepers) == 0 {
+	if len(entries)+len(keepRefs) == 0 {
 		return 0, nil
 	}
-	return len(entries), repo.DeleteRefs(ctx, append(keepers, entries...))
+	return len(entries), repo.DeleteRefs(ctx, append(keepRefs, entries...))
 }
 
 // followRename makes the entries of a branch that is gone the current branch's,

@@ -138,20 +138,20 @@ func (m *mover) move(ctx context.Context, b *stack.Branch) error {
 	if err != nil {
 		return err
 	}
-	told := newBranchResult(b.Name, b.ParentName(), b.Tip)
-	if err := m.rebuild(ctx, r, b, line, false, &told); err != nil {
+	report := newBranchResult(b.Name, b.ParentName(), b.Tip)
+	if err := m.rebuild(ctx, r, b, line, false, &report); err != nil {
 		return err
 	}
 	for _, c := range m.commits {
 		if step := newStep(ActionMove, c, "from "+m.from.Name); b == m.to {
 			step.Result = string(r.holders[c.ID])
-			told.Steps = append(told.Steps, step)
+			report.Steps = append(report.Steps, step)
 		}
 	}
 	if b.Parent != nil {
 		m.record(b.Name, b.Record.On(b.Parent.Name, onto.ID, m.usual))
 	}
-	m.told = append(m.told, told.withLists())
+	m.reports = append(m.reports, report.withLists())
 	return nil
 }
 

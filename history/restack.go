@@ -20,10 +20,10 @@ type restacker struct {
 	// usual is the base that needs no record.
 	usual string
 	// tips holds the new tip of each branch that has moved.
-	tips   map[*stack.Branch]object.ID
-	landed map[*stack.Branch]bool
-	told   []BranchResult
-	tookIn []object.ID
+	tips    map[*stack.Branch]object.ID
+	landed  map[*stack.Branch]bool
+	reports []BranchResult
+	tookIn  []object.ID
 	// busy holds the branches that work trees have, by full name, and tops says where.
 	busy map[string]bool
 	tops map[string]string
@@ -62,15 +62,15 @@ func (k *restacker) parentOf(b *stack.Branch) (name, label string, tip object.ID
 // catchUp puts a branch on its parent's tip, unless it has landed or has to stay.
 func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) error {
 	parent, label, onto := k.parentOf(b)
-	told := newBranchResult(b.Name, parent, b.Tip)
-	defer func() { k.told = append(k.told, told.withLists()) }()
+	report := newBranchResult(b.Name, parent, b.Tip)
+	defer func() { k.reports = append(k.reports, report.withLists()) }()
 	landed, err := k.planner.HasLanded(ctx, b)
 	if err != nil {
 		return err
 	}
 	if !landed && (tidy || !k.forest.StandsOn(b, onto) || k.planner.HasTheirs(b)) {
-		if told.Reason, err = k.whyItStays(ctx, b.Name); told.Reason != "" || err != nil {
-			k.skip(&told)
+		if report.Reason, err = k.whyItStays(ctx, b.Name); report.Reason != "" || err != nil {
+			k.skip(&report)
 			return err
 		}
 	}
@@ -80,24 +80,24 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 	}
 	reasons := restateReasons{named: landingReasons(move, b.Trunk, label)}
 	if move.Line == nil {
-		k.landed[b], told.State = true, BranchLanded
-		told.Before, told.Steps = exportAll(move.Before), takenSteps(move, nil, reasons)
+		k.landed[b], report.State = true, BranchLanded
+		report.Before, report.Steps = exportAll(move.Before), takenSteps(move, nil, reasons)
 		for _, c := range move.Before {
-			told.Steps = append(told.Steps, newStep(ActionDrop, c, reasons.named[c.ID]))
+			report.Steps = append(report.Steps, newStep(ActionDrop, c, reasons.named[c.ID]))
 		}
 		return nil
 	}
-	if told.Reason, err = k.whatIsInTheWay(ctx, b.Name, b.Tip, move.Line.Tip); told.Reason != "" || err != nil {
-		k.skip(&told)
+	if report.Reason, err = k.whatIsInTheWay(ctx, b.Name, b.Tip, move.Line.Tip); report.Reason != "" || err != nil {
+		k.skip(&report)
 		return err
 	}
 	r := &rewrite{session: k.session, original: move.Before, reasons: reasons, published: move.Published}
-	if err := k.rebuild(ctx, r, b, move.Line, tidy, &told); err != nil {
+	if err := k.rebuild(ctx, r, b, move.Line, tidy, &report); err != nil {
 		return err
 	}
-	told.Steps = append(takenSteps(move, r.holders, reasons), told.Steps...)
-	for _, c := range move.Shed {
-		told.Steps = append(told.Steps, newStep(ActionDrop, c, "an old commit of "+b.Parent.Name+", which no longer has it"))
+	report.Steps = append(takenSteps(move, r.holders, reasons), report.Steps...)
+	for _, c := range move.DroppedByParent {
+		report.Steps = append(report.Steps, newStep(ActionDrop, c, "an old commit of "+b.Parent.Name+", which no longer has it"))
 	}
 	if move.TookIn != "" {
 		k.tookIn = append(k.tookIn, move.TookIn)
@@ -116,14 +116,14 @@ func (k *restacker) record(branch string, record stack.Record) {
 	k.change.Config = append(k.change.Config, record.Changes(k.repo.Config, branch)...)
 }
 
-func (k *restacker) skip(told *BranchResult) {
-	if told.State = BranchSkipped; told.Reason != "" {
-		k.warnf("%s stays as it is, because %s; a later sync will catch it up", told.Name, told.Reason)
+func (k *restacker) skip(report *BranchResult) {
+	if report.State = BranchSkipped; report.Reason != "" {
+		k.warnf("%s stays as it is, because %s; a later sync will catch it up", report.Name, report.Reason)
 	}
 }
 
 // rebuild writes the commits of a branch that has been restated, and adds its move to the change.
-func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, line *linear.Line, tidy bool, told *BranchResult) error {
+func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, line *linear.Line, tidy bool, report *BranchResult) error {
 	if err := r.restate(line); err != nil {
 		return err
 	}
@@ -134,8 +134,8 @@ func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, li
 		r.planner.FollowTargets()
 	}
 	if r.untouched() && line.Tip == b.Tip {
-		told.Before, told.After = exportAll(r.original), exportAll(r.original)
-		told.Left = k.leftOn(b, r.describeLeft(nil))
+		report.Before, report.After = exportAll(r.original), exportAll(r.original)
+		report.Left = k.leftOn(b, r.describeLeft(nil))
 		return nil
 	}
 	k.askForTags(ctx)
@@ -151,8 +151,8 @@ func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, li
 	if err := r.checkRestated(k.tips[b]); err != nil {
 		return err
 	}
-	told.Before, told.After, told.Steps, told.Left = described.Before, described.After, described.Steps, k.leftOn(b, described.Left)
-	told.State, told.NewTip = BranchMoved, string(k.tips[b])
+	report.Before, report.After, report.Steps, report.Left = described.Before, described.After, described.Steps, k.leftOn(b, described.Left)
+	report.State, report.NewTip = BranchMoved, string(k.tips[b])
 	k.change.moveBranch(b.Name, b.Tip, k.tips[b])
 	k.change.rewritten = append(k.change.rewritten, r.pairs(written)...)
 	k.change.replace(r.replaced())
@@ -175,9 +175,9 @@ func (k *restacker) lockMoved(ctx context.Context) error {
 
 // finish reports the branches, and makes the change.
 func (k *restacker) finish(ctx context.Context) error {
-	k.result.Branches = k.told
-	if i := slices.IndexFunc(k.told, func(b BranchResult) bool { return b.Name == k.repo.Branch }); i >= 0 {
-		b := k.told[i]
+	k.result.Branches = k.reports
+	if i := slices.IndexFunc(k.reports, func(b BranchResult) bool { return b.Name == k.repo.Branch }); i >= 0 {
+		b := k.reports[i]
 		k.result.Base, k.result.NewTip = b.Parent, b.NewTip
 		k.result.Before, k.result.After, k.result.Steps, k.result.Left = b.Before, b.After, b.Steps, b.Left
 	}

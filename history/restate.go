@@ -12,8 +12,15 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
 )
 
-// --linear, drop and sync first restate the range in memory, and then plan on the
-// restated commits as on any others. This file maps between the two.
+// To restate a commit is to make its change again, in memory, on another parent.
+// --linear, drop, move and sync first restate the range, and then plan on the
+// restated commits as on any others. So there are three versions of it:
+//
+//	original    A ── m ── B ── typo    what the user has, and messages name
+//	restated    A' ────── B' ─ typo'   in memory only; [object.Commit.KnownAs] leads back
+//	written     A" ────── B"           what the plan made of those
+//
+// This file maps between them.
 
 func (r *rewrite) straightenIfAsked(ctx context.Context) error {
 	if asked, err := r.isOnBySetting(r.opts.Linear, "linear", false); !asked || err != nil {

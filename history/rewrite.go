@@ -95,10 +95,10 @@ func (r *rewrite) carryOut(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	told := r.describe(written)
-	r.result.Before, r.result.After, r.result.Steps, r.result.Left = told.Before, told.After, told.Steps, told.Left
+	report := r.describe(written)
+	r.result.Before, r.result.After, r.result.Steps, r.result.Left = report.Before, report.After, report.Steps, report.Left
 	if r.result.Command == CommandTidy && r.hasMerges() {
-		r.result.MergesHint = r.spell(plan.Rewrite("--linear"), nil)
+		r.result.MergesHint = r.commandLine(plan.Rewrite("--linear"), nil)
 	}
 	return r.moveBranches(ctx, written)
 }

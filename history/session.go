@@ -20,7 +20,14 @@ import (
 	"github.com/git-zerg/git-zerg/lock"
 )
 
-// session is what every operation holds from start to end.
+// session is what every operation holds from start to end. The other types build on it:
+//
+//	session        the lock, the refs and the new objects
+//	├ rewrite      one branch and its plan
+//	└ restacker    a stack, with a rewrite for each branch that moves
+//	  └ mover      commits that go to another branch
+//
+// Each gathers a [change], and the session makes it in one transaction.
 type session struct {
 	op     *operation
 	opts   Options

@@ -83,19 +83,19 @@ func (k *restacker) cut(b *stack.Branch, cuts []object.ID) error {
 		if err != nil {
 			return err
 		}
-		told := newBranchResult(b.Name, parent, tip)
-		told.After = exportAll(part)
+		report := newBranchResult(b.Name, parent, tip)
+		report.After = exportAll(part)
 		record := b.Record
 		if tip != b.Tip {
 			lead := part[max(0, slices.IndexFunc(part, k.hasRealSubject))]
-			told.Name, told.State, told.OldTip, record = stack.NameFor(lead.Subject(), b.Name, k.isTaken), BranchCreated, "", stack.Record{}
-			k.change.Refs = append(k.change.Refs, git.RefUpdate{Name: git.BranchPrefix + told.Name, New: tip})
+			report.Name, report.State, report.OldTip, record = stack.NameFor(lead.Subject(), b.Name, k.isTaken), BranchCreated, "", stack.Record{}
+			k.change.Refs = append(k.change.Refs, git.RefUpdate{Name: git.BranchPrefix + report.Name, New: tip})
 		}
-		k.record(told.Name, record.On(parent, fork, k.usual))
-		k.told = append(k.told, told.withLists())
-		parent, fork, start = told.Name, tip, tip
+		k.record(report.Name, record.On(parent, fork, k.usual))
+		k.reports = append(k.reports, report.withLists())
+		parent, fork, start = report.Name, tip, tip
 	}
-	k.change.Summary = "into " + phrase.Count(len(k.told), "branch")
+	k.change.Summary = "into " + phrase.Count(len(k.reports), "branch")
 	return nil
 }
 
@@ -113,5 +113,5 @@ func (k *restacker) isTaken(name string) bool {
 		}
 	}
 	return stack.IsLongLived(k.repo.Config, name) && !strings.Contains(name, "-") ||
-		slices.ContainsFunc(k.told, func(b BranchResult) bool { return b.Name == name })
+		slices.ContainsFunc(k.reports, func(b BranchResult) bool { return b.Name == name })
 }

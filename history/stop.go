@@ -42,7 +42,7 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 	if s.opts.DryRun {
 		return &ConflictError{result, notChanged(report.Hint("without --dry-run, you can resolve it and go on"), s.repo.Branch)}
 	}
-	s.complete()
+	s.fillOperation()
 	if s.opts.Resolve {
 		err := s.pause(ctx, conflict)
 		if err == nil {

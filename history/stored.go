@@ -27,8 +27,8 @@ const (
 	operationFormat = 1
 	// stoppedFile holds the last operation that met a conflict, for `resolve`. Unlike
 	// a paused one, it stands in nobody's way.
-	stoppedFile  = "zerg-stopped.json"
-	keeperPrefix = git.OwnPrefix + "paused/"
+	stoppedFile   = "zerg-stopped.json"
+	keepRefPrefix = git.OwnPrefix + "paused/"
 )
 
 // operation is what was asked for, in a form that can be stored. No half-done work
@@ -83,8 +83,8 @@ func newOperation(command Command) *operation {
 
 func (op *operation) branch() string { return string(op.Branches[0]) }
 
-// complete adds to the operation what the session knows of it.
-func (s *session) complete() {
+// fillOperation adds to the operation what the session knows of it.
+func (s *session) fillOperation() {
 	op, o := s.op, s.opts
 	op.Tip, op.WorkTree = s.tip, git.Name(s.repo.WorkTree)
 	op.Branches = append([]git.Name{git.Name(s.repo.Branch)}, slices.DeleteFunc(op.Branches, func(b git.Name) bool { return string(b) == s.repo.Branch })...)
@@ -161,16 +161,16 @@ func (s *session) savePaused(ctx context.Context) error {
 	if err := s.store.Write([]object.ID{keeper.ID}); err != nil {
 		return err
 	}
-	if err := s.repo.SetRef(ctx, keeperOf(s.repo, s.repo.GitDir), keeper.ID); err != nil {
+	if err := s.repo.SetRef(ctx, keepRefOf(s.repo, s.repo.GitDir), keeper.ID); err != nil {
 		return err
 	}
 	return s.writeOperation(git.PausedFile)
 }
 
-// keeperOf names the ref that keeps the objects of a work tree's paused operation.
-func keeperOf(repo *git.Repo, gitDir string) string {
+// keepRefOf names the ref that keeps the objects of a work tree's paused operation.
+func keepRefOf(repo *git.Repo, gitDir string) string {
 	inside, _ := filepath.Rel(repo.CommonDir, gitDir) // both are absolute
-	return fmt.Sprintf("%s%.6x", keeperPrefix, sha256.Sum256([]byte(filepath.ToSlash(inside))))
+	return fmt.Sprintf("%s%.6x", keepRefPrefix, sha256.Sum256([]byte(filepath.ToSlash(inside))))
 }
 
 // forget removes what is stored of an earlier conflict, which this run has made stale.
@@ -185,5 +185,5 @@ func (s *session) forget(ctx context.Context) error {
 	if err := os.Remove(filepath.Join(s.repo.GitDir, git.PausedFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return s.repo.DeleteRefs(ctx, []string{keeperOf(s.repo, s.repo.GitDir)})
+	return s.repo.DeleteRefs(ctx, []string{keepRefOf(s.repo, s.repo.GitDir)})
 }

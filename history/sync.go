@@ -74,7 +74,7 @@ func (s *session) planSync(ctx context.Context) (*restacker, error) {
 	}
 	s.result.Base = k.forest.Trunk.Name
 	moving, others := k.choose(*s.op.Sync)
-	if err := k.survey(ctx, slices.Concat(moving, others), moving); err != nil {
+	if err := k.findTheirsAndLanded(ctx, slices.Concat(moving, others), moving); err != nil {
 		return nil, err
 	}
 	for _, b := range others {
@@ -82,9 +82,9 @@ func (s *session) planSync(ctx context.Context) (*restacker, error) {
 			return nil, err
 		}
 		if k.landed[b] && !b.RemoteOnly {
-			told := newBranchResult(b.Name, b.Trunk.Name, b.Tip)
-			told.State = BranchLanded
-			k.told = append(k.told, told.withLists())
+			report := newBranchResult(b.Name, b.Trunk.Name, b.Tip)
+			report.State = BranchLanded
+			k.reports = append(k.reports, report.withLists())
 		}
 	}
 	for i, b := range moving {
@@ -135,11 +135,11 @@ func (k *restacker) choose(sync SyncOptions) (moving, others []*stack.Branch) {
 
 // wasBelow reports whether a branch that the trunk has merged was the parent of another.
 func (k *restacker) wasBelow(b, above *stack.Branch) bool {
-	return len(b.Commits) == 0 && b.Parent == nil && (above.Record.Base() == b.Name || b.Worked && slices.Contains(k.forest.Below(above), b.Tip))
+	return len(b.Commits) == 0 && b.Parent == nil && (above.Record.Base() == b.Name || b.HadCommits && slices.Contains(k.forest.Below(above), b.Tip))
 }
 
-// survey finds other people's commits on the branches that are to move, and what has landed of all.
-func (k *restacker) survey(ctx context.Context, all, moving []*stack.Branch) error {
+// findTheirsAndLanded finds other people's commits on the branches that are to move, and what has landed of all.
+func (k *restacker) findTheirsAndLanded(ctx context.Context, all, moving []*stack.Branch) error {
 	for _, b := range moving {
 		if len(b.Commits) > git.MaxRange {
 			return git.RangeTooLong(b.Name, b.ParentName())
@@ -150,11 +150,11 @@ func (k *restacker) survey(ctx context.Context, all, moving []*stack.Branch) err
 		k.planner.Incoming(ctx, b) // git reads them meanwhile
 	}
 	copies := k.remoteCopies(ctx, all)
-	strangers, err := k.planner.FindTheirs(ctx, k.forest, all, copies)
+	namesakes, err := k.planner.FindTheirs(ctx, k.forest, all, copies)
 	if err != nil {
 		return err
 	}
-	for _, b := range strangers {
+	for _, b := range namesakes {
 		if name := strings.TrimPrefix(copies[b].Ref, git.RemotePrefix); slices.Contains(moving, b) {
 			k.warnf("%s shares no commit with %s, and is left out; if it is the same work, run: git branch --set-upstream-to=%s %s && git zerg sync",
 				name, b.Name, phrase.Quote(name), phrase.Quote(b.Name))
@@ -166,7 +166,7 @@ func (k *restacker) survey(ctx context.Context, all, moving []*stack.Branch) err
 
 func (k *restacker) summary() string {
 	count := map[BranchState]int{}
-	for _, b := range k.told {
+	for _, b := range k.reports {
 		count[b.State]++
 	}
 	var parts []string

@@ -80,20 +80,20 @@ func (k *restacker) forward(ctx context.Context, trunk stack.Trunk) error {
 
 // prune deletes the branches that have landed. If the current one is among them, its work tree goes to the trunk.
 func (k *restacker) prune(ctx context.Context) error {
-	for i := range k.told {
-		told := &k.told[i]
-		if told.State != BranchLanded {
+	for i := range k.reports {
+		report := &k.reports[i]
+		if report.State != BranchLanded {
 			continue
 		}
-		b := k.forest.Branch(told.Name)
-		if told.Reason = k.whyItIsKept(b); told.Reason != "" {
-			k.warnf("%s has landed, and is not deleted, because %s", b.Name, told.Reason)
+		b := k.forest.Branch(report.Name)
+		if report.Reason = k.whyItIsKept(b); report.Reason != "" {
+			k.warnf("%s has landed, and is not deleted, because %s", b.Name, report.Reason)
 			continue
 		}
 		if b.Name == k.repo.Branch {
 			k.leaveFor(b.Trunk)
 		}
-		told.State, told.NewTip = BranchDeleted, ""
+		report.State, report.NewTip = BranchDeleted, ""
 		k.change.Refs = append(k.change.Refs, git.RefUpdate{Name: git.BranchPrefix + b.Name, Old: b.Tip})
 		k.change.Config = append(k.change.Config, k.repo.Config.Removal(b.Name)...)
 	}

@@ -65,14 +65,14 @@ func isPlain(source string) bool {
 	return !strings.ContainsAny(source, "<[]`@&_*~")
 }
 
-// A scan is one pass over a text: the edits that it needs, and the stretches
+// A scan is one pass over a text: the edits that it needs, and the extents
 // that are inert only while they are whole.
 type scan struct {
 	source string
 	bytes  []byte // source again, for goldmark
 	from   origin
 	edits  []edit
-	whole  []stretch
+	whole  []extent
 	tags   map[string]bool // verdicts of the policy so far
 	err    error
 
@@ -80,11 +80,11 @@ type scan struct {
 	htmlUntil      int // up to here, GitHub may be reading a block of HTML
 }
 
-type stretch struct{ start, end int }
+type extent struct{ start, end int }
 
-// An edit replaces a stretch of the source. Edits are in order and never overlap.
+// An edit replaces an extent of the source. Edits are in order and never overlap.
 type edit struct {
-	stretch
+	extent
 	with string
 }
 
@@ -149,12 +149,12 @@ func unclosed(markdown string) string {
 }
 
 func (s *scan) replace(at, length int, with string) {
-	s.edits = append(s.edits, edit{stretch{at, at + length}, with})
+	s.edits = append(s.edits, edit{extent{at, at + length}, with})
 }
 
 // keep notes that source[start:end] stays as it is, and returns end.
 func (s *scan) keep(start, end int) int {
-	s.whole = append(s.whole, stretch{start, end})
+	s.whole = append(s.whole, extent{start, end})
 	return end
 }
 
@@ -170,7 +170,7 @@ func (s *scan) edited() string {
 	return out.String()
 }
 
-// wholeBefore moves a cut back out of a stretch that must stay whole.
+// wholeBefore moves a cut back out of an extent that must stay whole.
 func (s *scan) wholeBefore(cut int) int {
 	for _, w := range s.whole {
 		if w.start < cut && cut < w.end {

@@ -45,7 +45,7 @@ type Checkout struct {
 // into this process's environment. It does nothing outside a workflow.
 func Prepare(ctx context.Context, plan Plan) (*Checkout, error) {
 	c := &Checkout{}
-	if !Running() {
+	if !running() {
 		return c, nil
 	}
 	repo, err := openWorkspace(ctx)

@@ -11,8 +11,8 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// Running reports whether this process is a step of a workflow.
-func Running() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
+// running reports whether this process is a step of a workflow.
+func running() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
 // event is the part that we use of the payload that started the workflow.
 type event struct {

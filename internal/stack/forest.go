@@ -37,8 +37,8 @@ type Branch struct {
 	Commits []object.ID
 	// RemoteOnly marks a recorded parent that has no local branch, and so never moves.
 	RemoteOnly bool
-	// Worked is set if the branch is known to have had commits of its own, which tells a merged branch from a new one.
-	Worked bool
+	// HadCommits is set if the branch is known to have had commits of its own, which tells a merged branch from a new one.
+	HadCommits bool
 
 	below []object.ID // the tips whose history is not its own
 	moves []git.Move

@@ -25,28 +25,28 @@ func NewInspector(repo *git.Repo, store *odb.Store, graph *git.Graph) *Inspector
 	return &Inspector{repo, store, graph, map[landingsKey]func() ([]git.Landing, error){}}
 }
 
-// Ground returns the tree that a branch would have without its own commits,
+// BaseTree returns the tree that a branch would have without its own commits,
 // given the commits below those. If none of these has all the others, it is
 // their merge, as git's own merge bases are.
-func (in *Inspector) Ground(ctx context.Context, below []object.ID) (object.ID, error) {
+func (in *Inspector) BaseTree(ctx context.Context, below []object.ID) (object.ID, error) {
 	below, err := in.repo.Newest(ctx, below)
 	if err != nil {
 		return "", err
 	}
-	ground, err := in.store.Commit(below[0])
+	base, err := in.store.Commit(below[0])
 	for _, next := range below[1:] {
 		var merged git.Merged
 		if err == nil {
-			merged, err = in.store.MergeCommits(ground.ID, next)
+			merged, err = in.store.MergeCommits(base.ID, next)
 		}
 		if err == nil {
-			ground = in.store.Throwaway(merged.Tree, "ground", ground.ID, next)
+			base = in.store.Throwaway(merged.Tree, "base", base.ID, next)
 		}
 	}
 	if err != nil {
 		return "", err
 	}
-	return ground.Tree, nil
+	return base.Tree, nil
 }
 
 // patch stands for a change: the same lines come and go in the same files, wherever they stand.

@@ -27,6 +27,9 @@ type node struct {
 }
 
 // claim is a reason to think that a branch stands on a parent: it has a commit of the parent's.
+//
+//	main ── A ────── B ─────── C      top has a claim on lower, at A,
+//	        lower    middle    top    and a better one on middle, at B
 type claim struct {
 	parent *node
 	fork   object.ID
@@ -42,7 +45,7 @@ func (r *reader) link(logs map[string][]git.Move) {
 		for _, id := range ownTips(n.Name, n.moves, r.Graph) {
 			n.owned[id] = true
 		}
-		n.Worked = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0
+		n.HadCommits = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0
 	}
 	for _, n := range r.order {
 		n.isBackup = r.isBackup(n)
@@ -161,7 +164,7 @@ func (r *reader) claimOn(n, p *node) (c claim, ok bool) {
 		}
 	}
 	// A recorded parent that has no commits of its own yet has none to share.
-	return c, c.fork != "" || recorded && !r.Graph.Has(p.Tip) && !p.Worked
+	return c, c.fork != "" || recorded && !r.Graph.Has(p.Tip) && !p.HadCommits
 }
 
 // wasCutAt reports whether the branch started in the middle of another. Once both

@@ -2,11 +2,11 @@
 // its parent, the commit at which it forked, what of it has landed, and what its
 // remote copy has that it lacks.
 //
-// A parent is a name and a commit, because the name alone is not enough once the
-// parent has been rewritten:
+// A parent is a name and a fork point: the newest of its commits that the branch
+// has. The name alone is not enough once the parent has been rewritten:
 //
 //	main ── A' ── B'      lower, amended
-//	  └──── A ─── B       ← the fork: A and B are lower's, though lower has them no more
+//	  └──── A ─── B       ← the fork point: A and B are lower's, though lower has them no more
 //	              └── C   topic
 //
 // Commands on one branch go by what is recorded: see [BaseOf]. Commands on a

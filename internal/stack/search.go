@@ -48,11 +48,11 @@ func (s *search) findPrefix(ctx context.Context, own []*object.Commit, changes [
 		if len(below) == 0 {
 			continue
 		}
-		ground, err := s.Ground(ctx, below)
+		base, err := s.BaseTree(ctx, below)
 		if err != nil {
 			return 0, err
 		}
-		step, err := s.findState(ground, c)
+		step, err := s.findState(base, c)
 		if err != nil {
 			return 0, err
 		}

@@ -33,20 +33,20 @@ func (Provider) Dialect() forge.Dialect {
 func (p Provider) Open(server forge.Server, token forge.Token, client *http.Client) (forge.Forge, error) {
 	// With an empty version, the SDK does not ask the server for it.
 	api, err := sdk.NewClient(strings.TrimSuffix(server.API.String(), apiPath), sdk.SetHTTPClient(client), sdk.SetToken(token.Secret()), sdk.SetGiteaVersion(""))
-	return &tea{client: api, dialect: p.Dialect(), repos: map[forge.Name]*sdk.Repository{}}, err
+	return &adapter{client: api, dialect: p.Dialect(), repos: map[forge.Name]*sdk.Repository{}}, err
 }
 
-// tea is one server.
-type tea struct {
+// adapter is the [forge.Forge] of one server.
+type adapter struct {
 	client  *sdk.Client
 	dialect forge.Dialect
 	repos   map[forge.Name]*sdk.Repository // those seen so far
 }
 
 // api returns the SDK's client, which takes its context ahead of a call.
-func (t *tea) api(ctx context.Context) *sdk.Client {
-	t.client.SetContext(ctx)
-	return t.client
+func (a *adapter) api(ctx context.Context) *sdk.Client {
+	a.client.SetContext(ctx)
+	return a.client
 }
 
 // page asks for as many items as a server gives by default.
@@ -66,25 +66,25 @@ func nameOf(repo *sdk.Repository) forge.Name {
 	return forge.NameOrZero(repo.FullName)
 }
 
-func (t *tea) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
-	r, _, err := t.api(ctx).GetRepo(name.Owner(), name.Repo())
+func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+	r, _, err := a.api(ctx).GetRepo(name.Owner(), name.Repo())
 	if err != nil {
 		return forge.Repo{}, err
 	}
-	t.repos[nameOf(r)] = r
+	a.repos[nameOf(r)] = r
 	return forge.Repo{
 		Name: nameOf(r), DefaultBranch: r.DefaultBranch, Parent: nameOf(r.Parent),
 		CanTriage: r.Permissions != nil && r.Permissions.Push,
 	}, nil
 }
 
-func (t *tea) Login(ctx context.Context) (string, error) {
-	user, _, err := t.api(ctx).GetMyUserInfo()
+func (a *adapter) Login(ctx context.Context) (string, error) {
+	user, _, err := a.api(ctx).GetMyUserInfo()
 	return login(user), err
 }
 
 // SharedTemplate returns nothing: Gitea keeps templates only in the repository.
-func (*tea) SharedTemplate(context.Context, forge.Repo) (string, error) { return "", nil }
+func (*adapter) SharedTemplate(context.Context, forge.Repo) (string, error) { return "", nil }
 
 func login(user *sdk.User) string {
 	if user == nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
-func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
+func (a *adapter) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
 	r = cmp.Or(r, &sdk.PullRequest{})
 	base, head := cmp.Or(r.Base, &sdk.PRBranchInfo{}), cmp.Or(r.Head, &sdk.PRBranchInfo{})
 	p := &forge.Pull{
@@ -24,7 +24,7 @@ func (t *tea) pull(repo forge.Name, r *sdk.PullRequest) *forge.Pull {
 		Labels: labelNames(r.Labels), Assignees: logins(r.Assignees), Reviewers: logins(r.RequestedReviewers),
 	}
 	if p.Draft {
-		p.Title, _ = t.dialect.CutDraft(p.Title)
+		p.Title, _ = a.dialect.CutDraft(p.Title)
 	}
 	if r.HasMerged {
 		p.State = forge.Merged
@@ -44,32 +44,32 @@ func branchOf(head *sdk.PRBranchInfo) string {
 
 // RecentPulls cannot filter by head, as the server ignores that. So where a busy
 // repository has more than a page, it also asks for head's own into the default branch.
-func (t *tea) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
-	pulls, next, err := t.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(1), State: sdk.StateAll, Sort: "recentupdate"}, head)
-	if err != nil || next <= 1 || t.repos[repo] == nil || slices.ContainsFunc(pulls, forge.Filter{Head: head}.Matches) {
+func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
+	pulls, next, err := a.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(1), State: sdk.StateAll, Sort: "recentupdate"}, head)
+	if err != nil || next <= 1 || a.repos[repo] == nil || slices.ContainsFunc(pulls, forge.Filter{Head: head}.Matches) {
 		return pulls, next <= 1, err
 	}
-	older, _, err := t.api(ctx).GetPullRequestByBaseHead(repo.Owner(), repo.Repo(), t.repos[repo].DefaultBranch, qualified(head, repo))
+	older, _, err := a.api(ctx).GetPullRequestByBaseHead(repo.Owner(), repo.Repo(), a.repos[repo].DefaultBranch, qualified(head, repo))
 	if forge.ReasonOf(err) == forge.NotFound {
 		return pulls, false, nil
 	}
-	return append(pulls, t.pull(repo, older)), false, err
+	return append(pulls, a.pull(repo, older)), false, err
 }
 
-func (t *tea) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
+func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
 	return forge.AllPages(func(number int) ([]*forge.Pull, int, error) {
-		return t.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(number), State: sdk.StateOpen}, filter.Head)
+		return a.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(number), State: sdk.StateOpen}, filter.Head)
 	})
 }
 
 // listPulls reads one page, and the awaited reviews of the open pull requests from head.
-func (t *tea) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
-	replies, resp, err := t.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
+func (a *adapter) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
+	replies, resp, err := a.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
 	err = ifNotFound(err, "check that the repository has a first branch, and has pull requests turned on in its settings")
 	for _, r := range replies {
-		p := t.pull(repo, r)
+		p := a.pull(repo, r)
 		if err == nil && p.State == forge.Open && head.Branch != "" && (forge.Filter{Head: head}).Matches(p) {
-			p.Reviewers, err = t.awaited(ctx, p)
+			p.Reviewers, err = a.awaited(ctx, p)
 		}
 		pulls = append(pulls, p)
 	}
@@ -88,8 +88,8 @@ const settled = 15 * time.Second
 
 // Mergeability works round Gitea's one flag, which is also off for a draft and while
 // the server is still checking. A branch that has the base's tip cannot conflict.
-func (t *tea) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
-	r, resp, err := t.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+	r, resp, err := a.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
 	switch {
 	case err != nil || r.Base == nil || r.MergeBase == "":
 		return forge.Unknown, err
@@ -108,12 +108,12 @@ func serverTime(resp *sdk.Response) time.Time {
 }
 
 // CreatePull names no reviewers: a bad one gives an error after the pull request was made.
-func (t *tea) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
-	r, _, err := t.api(ctx).CreatePullRequest(n.Repo.Owner(), n.Repo.Repo(), sdk.CreatePullRequestOption{
+func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
+	r, _, err := a.api(ctx).CreatePullRequest(n.Repo.Owner(), n.Repo.Repo(), sdk.CreatePullRequestOption{
 		Base: n.Base, Head: qualified(n.Head, n.Repo),
-		Title: t.dialect.StoredTitle(n.Title.String(), n.Draft), Body: n.Body.String(),
+		Title: a.dialect.StoredTitle(n.Title.String(), n.Draft), Body: n.Body.String(),
 	})
-	return t.pull(n.Repo, r), ifNotFound(err, "the server lacks the branch or its base; push it (leave out --no-push), or name another base with --base")
+	return a.pull(n.Repo, r), ifNotFound(err, "the server lacks the branch or its base; push it (leave out --no-push), or name another base with --base")
 }
 
 // ifNotFound gives a 404, which says no more than "not found", the fix that fits the request.
@@ -124,27 +124,27 @@ func ifNotFound(err error, fix string) error {
 	return err
 }
 
-func (t *tea) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
+func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
 	in := sdk.EditPullRequestOption{Base: e.Base}
 	if e.Title != nil {
-		in.Title = t.dialect.StoredTitle(e.Title.String(), p.Draft)
+		in.Title = a.dialect.StoredTitle(e.Title.String(), p.Draft)
 	}
 	if e.Body != nil {
 		in.Body = new(e.Body.String())
 	}
-	_, err := t.edit(ctx, p, in)
+	_, err := a.edit(ctx, p, in)
 	return err
 }
 
-func (t *tea) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
-	now, err := t.edit(ctx, p, sdk.EditPullRequestOption{Title: t.dialect.StoredTitle(p.Title, draft)})
+func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
+	now, err := a.edit(ctx, p, sdk.EditPullRequestOption{Title: a.dialect.StoredTitle(p.Title, draft)})
 	if err == nil && now.Draft != draft {
 		return &forge.RequestError{Message: "the server marks drafts by prefixes of its own", Fixes: []string{"change the title's prefix at " + p.URL}}
 	}
 	return err
 }
 
-func (t *tea) edit(ctx context.Context, p *forge.Pull, in sdk.EditPullRequestOption) (*forge.Pull, error) {
-	r, _, err := t.api(ctx).EditPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
-	return t.pull(p.Repo, r), err
+func (a *adapter) edit(ctx context.Context, p *forge.Pull, in sdk.EditPullRequestOption) (*forge.Pull, error) {
+	r, _, err := a.api(ctx).EditPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
+	return a.pull(p.Repo, r), err
 }

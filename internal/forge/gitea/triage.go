@@ -12,15 +12,15 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-func (t *tea) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
-	labels, err := t.labels(ctx, repo)
+func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
+	labels, err := a.labels(ctx, repo)
 	return labelNames(labels), err
 }
 
 // labels returns the repository's labels and its organisation's.
-func (t *tea) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, error) {
+func (a *adapter) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, error) {
 	own, err := forge.AllPages(func(number int) ([]*sdk.Label, int, error) {
-		labels, resp, err := t.api(ctx).ListRepoLabels(repo.Owner(), repo.Repo(), sdk.ListLabelsOptions{ListOptions: page(number)})
+		labels, resp, err := a.api(ctx).ListRepoLabels(repo.Owner(), repo.Repo(), sdk.ListLabelsOptions{ListOptions: page(number)})
 		return labels, nextByCount(resp, number, len(labels)), err
 	})
 	if err != nil {
@@ -28,7 +28,7 @@ func (t *tea) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, error)
 	}
 	// The owner may be a user, or closed to the token.
 	shared, _ := forge.AllPages(func(number int) ([]*sdk.Label, int, error) {
-		labels, resp, err := t.api(ctx).ListOrgLabels(repo.Owner(), sdk.ListOrgLabelsOptions{ListOptions: page(number)})
+		labels, resp, err := a.api(ctx).ListOrgLabels(repo.Owner(), sdk.ListOrgLabelsOptions{ListOptions: page(number)})
 		return labels, nextByCount(resp, number, len(labels)), err
 	})
 	return slices.DeleteFunc(append(own, shared...), func(l *sdk.Label) bool { return l == nil }), nil
@@ -46,8 +46,8 @@ func nextByCount(resp *sdk.Response, number, items int) int {
 	return number + 1
 }
 
-func (t *tea) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]string, error) {
-	labels, err := t.labels(ctx, p.Repo)
+func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]string, error) {
+	labels, err := a.labels(ctx, p.Repo)
 	var ids []int64
 	for _, name := range names {
 		if i := slices.IndexFunc(labels, func(l *sdk.Label) bool { return strings.EqualFold(l.Name, name) }); i >= 0 {
@@ -57,17 +57,17 @@ func (t *tea) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]s
 	if len(ids) == 0 {
 		return nil, err
 	}
-	labels, _, err = t.api(ctx).AddIssueLabels(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.IssueLabelsOption{Labels: ids})
+	labels, _, err = a.api(ctx).AddIssueLabels(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.IssueLabelsOption{Labels: ids})
 	return labelNames(labels), err
 }
 
 // AddAssignees sends the whole list, which is all that the server takes.
-func (t *tea) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
-	now, err := t.edit(ctx, p, sdk.EditPullRequestOption{Assignees: slices.Concat(p.Assignees, people)})
+func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
+	now, err := a.edit(ctx, p, sdk.EditPullRequestOption{Assignees: slices.Concat(p.Assignees, people)})
 	return now.Assignees, err
 }
 
-func (t *tea) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []string) ([]string, error) {
+func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []string) ([]string, error) {
 	var in sdk.PullReviewRequestOptions
 	for _, name := range reviewers {
 		if _, team, isTeam := strings.Cut(name, "/"); isTeam {
@@ -76,12 +76,12 @@ func (t *tea) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []str
 			in.Reviewers = append(in.Reviewers, name)
 		}
 	}
-	_, err := t.api(ctx).CreateReviewRequests(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
+	_, err := a.api(ctx).CreateReviewRequests(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
 	return reviewers, err
 }
 
-func (t *tea) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
-	reviews, err := t.reviews(ctx, p)
+func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
+	reviews, err := a.reviews(ctx, p)
 	for _, review := range reviews {
 		if review.State != sdk.ReviewStateRequestReview {
 			names = append(names, login(review.Reviewer))
@@ -92,8 +92,8 @@ func (t *tea) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err 
 
 // awaited returns those whose review of p is asked for and not yet given. The lists in a
 // pull request will not do: they keep those who have answered, and may lack the teams.
-func (t *tea) awaited(ctx context.Context, p *forge.Pull) (names []string, err error) {
-	reviews, err := t.reviews(ctx, p)
+func (a *adapter) awaited(ctx context.Context, p *forge.Pull) (names []string, err error) {
+	reviews, err := a.reviews(ctx, p)
 	for _, review := range reviews {
 		name := login(review.Reviewer)
 		if review.ReviewerTeam != nil {
@@ -107,22 +107,22 @@ func (t *tea) awaited(ctx context.Context, p *forge.Pull) (names []string, err e
 }
 
 // reviews returns the reviews that were asked for or given, oldest first.
-func (t *tea) reviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullReview, error) {
+func (a *adapter) reviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullReview, error) {
 	reviews, err := forge.AllPages(func(number int) ([]*sdk.PullReview, int, error) {
-		reviews, resp, err := t.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListPullReviewsOptions{ListOptions: page(number)})
+		reviews, resp, err := a.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListPullReviewsOptions{ListOptions: page(number)})
 		return reviews, nextByCount(resp, number, len(reviews)), err
 	})
 	return slices.DeleteFunc(reviews, func(r *sdk.PullReview) bool { return r == nil || r.State == sdk.ReviewStatePending }), err
 }
 
-func (t *tea) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
-	_, _, err := t.api(ctx).CreateIssueComment(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.CreateIssueCommentOption{Body: text.String()})
+func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
+	_, _, err := a.api(ctx).CreateIssueComment(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.CreateIssueCommentOption{Body: text.String()})
 	return err
 }
 
 // Comments come in one reply, however many they are.
-func (t *tea) Comments(ctx context.Context, p *forge.Pull) (texts []string, err error) {
-	comments, _, err := t.api(ctx).ListIssueComments(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListIssueCommentOptions{})
+func (a *adapter) Comments(ctx context.Context, p *forge.Pull) (texts []string, err error) {
+	comments, _, err := a.api(ctx).ListIssueComments(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListIssueCommentOptions{})
 	for _, comment := range comments {
 		if comment != nil {
 			texts = append(texts, comment.Body)

@@ -35,14 +35,14 @@ func (Provider) Dialect() forge.Dialect {
 func (Provider) Open(server forge.Server, token forge.Token, client *http.Client) (forge.Forge, error) {
 	base := server.API
 	base.Path += "/"
-	h := &hub{api: gh.NewClient(client).WithAuthToken(token.Secret()), token: token, nodeIDs: map[string]string{}}
-	h.api.BaseURL = &base
-	return h, nil
+	a := &adapter{api: gh.NewClient(client).WithAuthToken(token.Secret()), token: token, nodeIDs: map[string]string{}}
+	a.api.BaseURL = &base
+	return a, nil
 }
 
-// hub is one server. It uses go-github's services, except where a reply can hold a
-// repository: go-github's type for that fails on a multi-select custom property.
-type hub struct {
+// adapter is the [forge.Forge] of one server. It uses go-github's services, except where a
+// reply can hold a repository: go-github's type for that fails on a multi-select custom property.
+type adapter struct {
 	api     *gh.Client
 	token   forge.Token
 	nodeIDs map[string]string // GraphQL's names for the pull requests seen so far, by their path
@@ -50,12 +50,12 @@ type hub struct {
 
 // call sends in as JSON and decodes the reply into out, either of which may be nil.
 // It returns the number of the next page, if there is one.
-func (h *hub) call(ctx context.Context, method, path string, in, out any) (next int, err error) {
-	req, err := h.api.NewRequest(method, path, in)
+func (a *adapter) call(ctx context.Context, method, path string, in, out any) (next int, err error) {
+	req, err := a.api.NewRequest(method, path, in)
 	if err != nil {
 		return 0, err
 	}
-	resp, err := h.api.Do(ctx, req, out)
+	resp, err := a.api.Do(ctx, req, out)
 	return nextPage(resp), err
 }
 
@@ -84,24 +84,24 @@ func (r *repoReply) name() forge.Name {
 	return forge.NameOrZero(r.FullName)
 }
 
-func (h *hub) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
 	var r repoReply
-	_, err := h.call(ctx, http.MethodGet, repoPath(name, ""), nil, &r)
+	_, err := a.call(ctx, http.MethodGet, repoPath(name, ""), nil, &r)
 	return forge.Repo{
 		Name: r.name(), DefaultBranch: r.DefaultBranch, Parent: r.Parent.name(),
 		CanTriage: r.Permissions.Push || r.Permissions.Triage,
 	}, err
 }
 
-func (h *hub) Login(ctx context.Context) (string, error) {
-	user, _, err := h.api.Users.Get(ctx, "")
+func (a *adapter) Login(ctx context.Context) (string, error) {
+	user, _, err := a.api.Users.Get(ctx, "")
 	return user.GetLogin(), err
 }
 
 // SharedTemplate looks in the owner's .github repository.
-func (h *hub) SharedTemplate(ctx context.Context, repo forge.Repo) (string, error) {
+func (a *adapter) SharedTemplate(ctx context.Context, repo forge.Repo) (string, error) {
 	contents := func(path string) (*gh.RepositoryContent, []*gh.RepositoryContent, error) {
-		file, folder, _, err := h.api.Repositories.GetContents(ctx, repo.Name.Owner(), ".github", path, nil)
+		file, folder, _, err := a.api.Repositories.GetContents(ctx, repo.Name.Owner(), ".github", path, nil)
 		return file, folder, err
 	}
 	_, root, err := contents("")

@@ -34,7 +34,7 @@ type pullReply struct {
 	Teams     []*gh.Team `json:"requested_teams"`
 }
 
-func (h *hub) pull(repo forge.Name, r pullReply) *forge.Pull {
+func (a *adapter) pull(repo forge.Name, r pullReply) *forge.Pull {
 	p := &forge.Pull{
 		Repo: repo, Number: r.Number, URL: r.URL, Title: r.Title, Body: forge.ReceivedBody(r.Body),
 		Base: r.Base.Ref, Head: forge.Head{Repo: r.Head.Repo.name(), Branch: r.Head.Ref}, Tip: r.Head.SHA,
@@ -49,7 +49,7 @@ func (h *hub) pull(repo forge.Name, r pullReply) *forge.Pull {
 	} else if r.State == "closed" {
 		p.State = forge.Closed
 	}
-	h.nodeIDs[pullPath(p, "pulls", "")] = r.NodeID
+	a.nodeIDs[pullPath(p, "pulls", "")] = r.NodeID
 	return p
 }
 
@@ -58,16 +58,16 @@ func pullPath(p *forge.Pull, kind, rest string) string {
 	return repoPath(p.Repo, fmt.Sprintf("/%s/%d%s", kind, p.Number, rest))
 }
 
-func (h *hub) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
-	pulls, next, err := h.listPulls(ctx, repo, "all", forge.Filter{Head: head}, 1)
+func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
+	pulls, next, err := a.listPulls(ctx, repo, "all", forge.Filter{Head: head}, 1)
 	return pulls, next <= 1, err
 }
 
-func (h *hub) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
-	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return h.listPulls(ctx, repo, "open", filter, page) })
+func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
+	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return a.listPulls(ctx, repo, "open", filter, page) })
 }
 
-func (h *hub) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, page int) (pulls []*forge.Pull, next int, err error) {
+func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, page int) (pulls []*forge.Pull, next int, err error) {
 	query := "?state=" + state + "&per_page=100"
 	// The server's filter misses a fork that has the same owner as its parent.
 	if filter.Head.Branch != "" && !isSibling(filter.Head.Repo, repo) {
@@ -77,9 +77,9 @@ func (h *hub) listPulls(ctx context.Context, repo forge.Name, state string, filt
 		query += "&base=" + url.QueryEscape(filter.Base)
 	}
 	var replies []pullReply
-	next, err = h.call(ctx, http.MethodGet, repoPath(repo, "/pulls"+query+"&page="+strconv.Itoa(page)), nil, &replies)
+	next, err = a.call(ctx, http.MethodGet, repoPath(repo, "/pulls"+query+"&page="+strconv.Itoa(page)), nil, &replies)
 	for _, r := range replies {
-		pulls = append(pulls, h.pull(repo, r))
+		pulls = append(pulls, a.pull(repo, r))
 	}
 	return pulls, next, err
 }
@@ -91,9 +91,9 @@ func isSibling(fork, parent forge.Name) bool {
 }
 
 // Mergeability says Behind only where a rule wants branches up to date: GitHub does not tell otherwise.
-func (h *hub) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
 	var r pullReply
-	_, err := h.call(ctx, http.MethodGet, pullPath(p, "pulls", ""), nil, &r)
+	_, err := a.call(ctx, http.MethodGet, pullPath(p, "pulls", ""), nil, &r)
 	switch r.MergeableState {
 	case "", "unknown":
 		return forge.Unknown, err
@@ -105,7 +105,7 @@ func (h *hub) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeabili
 	return forge.Clean, err
 }
 
-func (h *hub) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
+func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
 	in := &gh.NewPullRequest{
 		Title: new(n.Title.String()), Body: new(n.Body.String()),
 		Base: &n.Base, Head: &n.Head.Branch, Draft: &n.Draft,
@@ -117,19 +117,19 @@ func (h *hub) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, err
 		in.HeadRepo = new(n.Head.Repo.String())
 	}
 	var r pullReply
-	_, err := h.call(ctx, http.MethodPost, repoPath(n.Repo, "/pulls"), in, &r)
+	_, err := a.call(ctx, http.MethodPost, repoPath(n.Repo, "/pulls"), in, &r)
 	if forge.ReasonOf(err) == forge.NoForkEdits {
 		in.MaintainerCanModify = new(false)
-		_, err = h.call(ctx, http.MethodPost, repoPath(n.Repo, "/pulls"), in, &r)
+		_, err = a.call(ctx, http.MethodPost, repoPath(n.Repo, "/pulls"), in, &r)
 	}
 	if !strings.EqualFold(n.Head.Repo.Owner(), n.Repo.Owner()) {
 		err = ifFineGrained(err, "a fine-grained token writes only to one owner's repositories, so no permission lets a fork's token open this",
 			`replace {token} with a classic token that has the "public_repo" or "repo" scope, or unset it and run `+"`gh auth login --hostname {host}`")
 	}
-	return h.pull(n.Repo, r), err
+	return a.pull(n.Repo, r), err
 }
 
-func (h *hub) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
+func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
 	fields := map[string]string{}
 	if e.Title != nil {
 		fields["title"] = e.Title.String()
@@ -140,12 +140,12 @@ func (h *hub) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
 	if e.Base != "" {
 		fields["base"] = e.Base
 	}
-	_, err := h.call(ctx, http.MethodPatch, pullPath(p, "pulls", ""), fields, nil)
+	_, err := a.call(ctx, http.MethodPatch, pullPath(p, "pulls", ""), fields, nil)
 	return err
 }
 
 // SetDraft uses GraphQL, as REST cannot do it.
-func (h *hub) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
+func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
 	mutation := "markPullRequestReadyForReview"
 	if draft {
 		mutation = "convertPullRequestToDraft"
@@ -157,12 +157,12 @@ func (h *hub) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
 		} `json:"variables"`
 	}
 	in.Query = "mutation($id: ID!) { " + mutation + "(input: {pullRequestId: $id}) { pullRequest { isDraft } } }"
-	in.Variables.ID = h.nodeIDs[pullPath(p, "pulls", "")]
+	in.Variables.ID = a.nodeIDs[pullPath(p, "pulls", "")]
 
 	var reply struct {
 		Errors []struct{ Type, Message string }
 	}
-	if _, err := h.call(ctx, http.MethodPost, graphQL(*h.api.BaseURL), in, &reply); err != nil || len(reply.Errors) == 0 {
+	if _, err := a.call(ctx, http.MethodPost, graphQL(*a.api.BaseURL), in, &reply); err != nil || len(reply.Errors) == 0 {
 		return err
 	}
 	// GraphQL's errors come with status 200.
@@ -170,7 +170,7 @@ func (h *hub) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
 	if first.Type == "FORBIDDEN" || first.Type == "INSUFFICIENT_SCOPES" {
 		status = http.StatusForbidden
 	}
-	refused := forge.NewRefusal(Provider{}.Refusals(), status, h.token.Quote(first.Message))
+	refused := forge.NewRefusal(Provider{}.Refusals(), status, a.token.Quote(first.Message))
 	refused.Status = 0
 	return ifFineGrained(refused, `give {token} the permission "Contents: write" as well as "Pull requests: write", or make the change at `+p.URL)
 }

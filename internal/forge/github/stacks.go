@@ -8,9 +8,9 @@ import (
 	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
-var _ forge.Linker = (*hub)(nil)
+var _ forge.Linker = (*adapter)(nil)
 
-func (h *hub) Unlink(ctx context.Context, p *forge.Pull) (open []int, err error) {
+func (a *adapter) Unlink(ctx context.Context, p *forge.Pull) (open []int, err error) {
 	var stacks []struct {
 		Number int
 		Pulls  []struct {
@@ -18,7 +18,7 @@ func (h *hub) Unlink(ctx context.Context, p *forge.Pull) (open []int, err error)
 			State  string
 		} `json:"pull_requests"`
 	}
-	if _, err := h.call(ctx, http.MethodGet, repoPath(p.Repo, fmt.Sprint("/stacks?pull_request=", p.Number)), nil, &stacks); err != nil || len(stacks) == 0 {
+	if _, err := a.call(ctx, http.MethodGet, repoPath(p.Repo, fmt.Sprint("/stacks?pull_request=", p.Number)), nil, &stacks); err != nil || len(stacks) == 0 {
 		return nil, err
 	}
 	for _, member := range stacks[0].Pulls {
@@ -26,14 +26,14 @@ func (h *hub) Unlink(ctx context.Context, p *forge.Pull) (open []int, err error)
 			open = append(open, member.Number)
 		}
 	}
-	_, err = h.call(ctx, http.MethodPost, repoPath(p.Repo, fmt.Sprintf("/stacks/%d/unstack", stacks[0].Number)), nil, nil)
+	_, err = a.call(ctx, http.MethodPost, repoPath(p.Repo, fmt.Sprintf("/stacks/%d/unstack", stacks[0].Number)), nil, nil)
 	if forge.ReasonOf(err) == forge.NotFound { // an attempt whose reply was lost has done it
 		err = nil
 	}
 	return open, err
 }
 
-func (h *hub) Link(ctx context.Context, repo forge.Name, bottomFirst []int) error {
-	_, err := h.call(ctx, http.MethodPost, repoPath(repo, "/stacks"), map[string][]int{"pull_requests": bottomFirst}, nil)
+func (a *adapter) Link(ctx context.Context, repo forge.Name, bottomFirst []int) error {
+	_, err := a.call(ctx, http.MethodPost, repoPath(repo, "/stacks"), map[string][]int{"pull_requests": bottomFirst}, nil)
 	return err
 }

@@ -11,27 +11,27 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-func (h *hub) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
+func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
 	return forge.AllPages(func(number int) ([]string, int, error) {
-		labels, resp, err := h.api.Issues.ListLabels(ctx, repo.Owner(), repo.Repo(), page(number))
+		labels, resp, err := a.api.Issues.ListLabels(ctx, repo.Owner(), repo.Repo(), page(number))
 		return labelNames(labels), nextPage(resp), err
 	})
 }
 
 // AddLabels sends an object: the bare array of go-github's own call does not fit GitHub's schema.
-func (h *hub) AddLabels(ctx context.Context, p *forge.Pull, labels []string) ([]string, error) {
+func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, labels []string) ([]string, error) {
 	var reply []*gh.Label
-	_, err := h.call(ctx, http.MethodPost, pullPath(p, "issues", "/labels"), map[string][]string{"labels": labels}, &reply)
+	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/labels"), map[string][]string{"labels": labels}, &reply)
 	return labelNames(reply), err
 }
 
-func (h *hub) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
+func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
 	var reply struct{ Assignees []*gh.User }
-	_, err := h.call(ctx, http.MethodPost, pullPath(p, "issues", "/assignees"), map[string][]string{"assignees": people}, &reply)
+	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/assignees"), map[string][]string{"assignees": people}, &reply)
 	return logins(reply.Assignees), err
 }
 
-func (h *hub) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []string) ([]string, error) {
+func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []string) ([]string, error) {
 	var in gh.ReviewersRequest
 	for _, name := range reviewers {
 		if _, slug, isTeam := strings.Cut(name, "/"); isTeam {
@@ -40,14 +40,14 @@ func (h *hub) RequestReviews(ctx context.Context, p *forge.Pull, reviewers []str
 			in.Reviewers = append(in.Reviewers, name)
 		}
 	}
-	_, err := h.call(ctx, http.MethodPost, pullPath(p, "pulls", "/requested_reviewers"), in, nil)
+	_, err := a.call(ctx, http.MethodPost, pullPath(p, "pulls", "/requested_reviewers"), in, nil)
 	return reviewers, err
 }
 
 // Reviewed leaves out apps, which cannot be asked for a review.
-func (h *hub) Reviewed(ctx context.Context, p *forge.Pull) ([]string, error) {
+func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) ([]string, error) {
 	return forge.AllPages(func(number int) (names []string, _ int, _ error) {
-		reviews, resp, err := h.api.PullRequests.ListReviews(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, page(number))
+		reviews, resp, err := a.api.PullRequests.ListReviews(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, page(number))
 		for _, review := range reviews {
 			if review.GetUser().GetType() != "Bot" {
 				names = append(names, review.GetUser().GetLogin())
@@ -57,14 +57,14 @@ func (h *hub) Reviewed(ctx context.Context, p *forge.Pull) ([]string, error) {
 	})
 }
 
-func (h *hub) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
-	_, _, err := h.api.Issues.CreateComment(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueComment{Body: new(text.String())})
+func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
+	_, _, err := a.api.Issues.CreateComment(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueComment{Body: new(text.String())})
 	return err
 }
 
-func (h *hub) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
+func (a *adapter) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
 	return forge.AllPages(func(number int) (texts []string, _ int, _ error) {
-		comments, resp, err := h.api.Issues.ListComments(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueListCommentsOptions{ListOptions: *page(number)})
+		comments, resp, err := a.api.Issues.ListComments(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueListCommentsOptions{ListOptions: *page(number)})
 		for _, comment := range comments {
 			texts = append(texts, comment.GetBody())
 		}

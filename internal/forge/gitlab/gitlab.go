@@ -42,11 +42,12 @@ func (p Provider) Open(server forge.Server, token forge.Token, client *http.Clie
 		source = gl.OAuthTokenSource{TokenSource: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token.Secret()})}
 	}
 	api, err := gl.NewAuthSourceClient(source, gl.WithBaseURL(server.API.String()), gl.WithHTTPClient(client), gl.WithoutRetries())
-	return &lab{api: api, dialect: p.Dialect(), projects: map[forge.Name]*gl.Project{}, seen: map[pullKey]*gl.BasicMergeRequest{}}, err
+	return &adapter{api: api, dialect: p.Dialect(), projects: map[forge.Name]*gl.Project{}, seen: map[pullKey]*gl.BasicMergeRequest{}}, err
 }
 
-// lab is one server. It names projects by number, since a write to a former path is not redirected.
-type lab struct {
+// adapter is the [forge.Forge] of one server. It names projects by number,
+// since a write to a former path is not redirected.
+type adapter struct {
 	api      *gl.Client
 	dialect  forge.Dialect
 	projects map[forge.Name]*gl.Project
@@ -58,7 +59,7 @@ type pullKey struct {
 	number int
 }
 
-func (l *lab) last(p *forge.Pull) *gl.BasicMergeRequest { return l.seen[pullKey{p.Repo, p.Number}] }
+func (a *adapter) last(p *forge.Pull) *gl.BasicMergeRequest { return a.seen[pullKey{p.Repo, p.Number}] }
 
 func page(number int) gl.ListOptions { return gl.ListOptions{Page: int64(number), PerPage: 100} }
 
@@ -73,21 +74,21 @@ func nextPage(resp *gl.Response, number int) int {
 	return int(resp.NextPage)
 }
 
-func (l *lab) project(ctx context.Context, name forge.Name) (*gl.Project, error) {
-	if known := l.projects[name]; known != nil {
+func (a *adapter) project(ctx context.Context, name forge.Name) (*gl.Project, error) {
+	if known := a.projects[name]; known != nil {
 		return known, nil
 	}
-	p, _, err := l.api.Projects.GetProject(name.String(), nil, gl.WithContext(ctx))
+	p, _, err := a.api.Projects.GetProject(name.String(), nil, gl.WithContext(ctx))
 	if err != nil {
 		return nil, err
 	}
 	p = cmp.Or(p, &gl.Project{})
-	l.projects[name], l.projects[forge.NameOrZero(p.PathWithNamespace)] = p, p
+	a.projects[name], a.projects[forge.NameOrZero(p.PathWithNamespace)] = p, p
 	return p, nil
 }
 
-func (l *lab) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
-	p, err := l.project(ctx, name)
+func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+	p, err := a.project(ctx, name)
 	if err != nil {
 		return forge.Repo{}, err
 	}
@@ -102,13 +103,13 @@ func (l *lab) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
 	return repo, nil
 }
 
-func (l *lab) Login(ctx context.Context) (string, error) {
-	user, _, err := l.api.Users.CurrentUser(gl.WithContext(ctx))
+func (a *adapter) Login(ctx context.Context) (string, error) {
+	user, _, err := a.api.Users.CurrentUser(gl.WithContext(ctx))
 	return cmp.Or(user, &gl.User{}).Username, err
 }
 
 // SharedTemplate returns the template in the project's settings.
-func (l *lab) SharedTemplate(ctx context.Context, repo forge.Repo) (string, error) {
-	p, err := l.project(ctx, repo.Name)
+func (a *adapter) SharedTemplate(ctx context.Context, repo forge.Repo) (string, error) {
+	p, err := a.project(ctx, repo.Name)
 	return cmp.Or(p, &gl.Project{}).MergeRequestsTemplate, err
 }

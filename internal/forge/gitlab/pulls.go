@@ -12,7 +12,7 @@ import (
 
 // pull reads a merge request, and keeps the reply for later changes to it. Its head's
 // repository is unknown if that is a fork which nobody has asked about.
-func (l *lab) pull(repo forge.Name, r *gl.BasicMergeRequest) *forge.Pull {
+func (a *adapter) pull(repo forge.Name, r *gl.BasicMergeRequest) *forge.Pull {
 	p := &forge.Pull{
 		Repo: repo, Number: int(r.IID), URL: r.WebURL, Body: forge.ReceivedBody(restoreCommands(r.Description)),
 		Base: r.TargetBranch, Head: forge.Head{Branch: r.SourceBranch}, Tip: r.SHA,
@@ -20,47 +20,47 @@ func (l *lab) pull(repo forge.Name, r *gl.BasicMergeRequest) *forge.Pull {
 		Labels: r.Labels, Assignees: usernames(r.Assignees), Reviewers: usernames(r.Reviewers),
 		State: map[string]forge.State{"merged": forge.Merged, "closed": forge.Closed}[r.State],
 	}
-	p.Title, _ = l.dialect.CutDraft(r.Title)
-	for _, project := range l.projects {
+	p.Title, _ = a.dialect.CutDraft(r.Title)
+	for _, project := range a.projects {
 		if project.ID == r.SourceProjectID {
 			p.Head.Repo = forge.NameOrZero(project.PathWithNamespace)
 		}
 	}
-	l.seen[pullKey{repo, p.Number}] = r
+	a.seen[pullKey{repo, p.Number}] = r
 	return p
 }
 
-func (l *lab) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
-	pulls, next, err := l.listPulls(ctx, repo, "all", forge.Filter{Head: head}, 1)
+func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
+	pulls, next, err := a.listPulls(ctx, repo, "all", forge.Filter{Head: head}, 1)
 	return pulls, next <= 1, err
 }
 
-func (l *lab) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
-	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return l.listPulls(ctx, repo, "opened", filter, page) })
+func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
+	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return a.listPulls(ctx, repo, "opened", filter, page) })
 }
 
 // listPulls reads one page, and the reviews of the open merge requests from the filter's head.
-func (l *lab) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, number int) (pulls []*forge.Pull, next int, err error) {
+func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, number int) (pulls []*forge.Pull, next int, err error) {
 	opts := &gl.ListProjectMergeRequestsOptions{ListOptions: page(number), State: &state}
 	if filter.Base != "" {
 		opts.TargetBranch = &filter.Base
 	}
 	if filter.Head.Branch != "" {
 		opts.SourceBranch = &filter.Head.Branch
-		if _, err := l.project(ctx, filter.Head.Repo); err != nil {
+		if _, err := a.project(ctx, filter.Head.Repo); err != nil {
 			return nil, 0, err
 		}
 	}
-	target, err := l.project(ctx, repo)
+	target, err := a.project(ctx, repo)
 	if err != nil {
 		return nil, 0, err
 	}
-	replies, resp, err := l.api.MergeRequests.ListProjectMergeRequests(target.ID, opts, gl.WithContext(ctx))
+	replies, resp, err := a.api.MergeRequests.ListProjectMergeRequests(target.ID, opts, gl.WithContext(ctx))
 	for _, r := range replies {
-		p := l.pull(repo, r)
+		p := a.pull(repo, r)
 		if err == nil && p.State == forge.Open && opts.SourceBranch != nil && filter.Matches(p) {
 			var reviewed []string
-			reviewed, err = l.Reviewed(ctx, p)
+			reviewed, err = a.Reviewed(ctx, p)
 			p.Reviewers = slices.DeleteFunc(p.Reviewers, func(name string) bool { return slices.Contains(reviewed, name) })
 		}
 		pulls = append(pulls, p)
@@ -69,9 +69,9 @@ func (l *lab) listPulls(ctx context.Context, repo forge.Name, state string, filt
 }
 
 // Mergeability does not go by has_conflicts alone, which is also set while GitLab is checking.
-func (l *lab) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
 	opts := &gl.GetMergeRequestsOptions{IncludeDivergedCommitsCount: new(true)}
-	r, _, err := l.api.MergeRequests.GetMergeRequest(l.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
+	r, _, err := a.api.MergeRequests.GetMergeRequest(a.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
 	switch {
 	case r == nil || slices.Contains([]string{"", "unchecked", "checking", "preparing"}, r.DetailedMergeStatus):
 		return forge.Unknown, err
@@ -84,51 +84,51 @@ func (l *lab) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeabili
 }
 
 // CreatePull posts to the project that has the branch, even if that is a fork.
-func (l *lab) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
-	target, err := l.project(ctx, n.Repo)
+func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {
+	target, err := a.project(ctx, n.Repo)
 	if err != nil {
 		return nil, err
 	}
-	source, err := l.project(ctx, n.Head.Repo)
+	source, err := a.project(ctx, n.Head.Repo)
 	if err != nil {
 		return nil, err
 	}
 	in := &gl.CreateMergeRequestOptions{
-		Title: new(l.dialect.StoredTitle(n.Title.String(), n.Draft)), Description: new(recordCommands(n.Body.String(), "")),
+		Title: new(a.dialect.StoredTitle(n.Title.String(), n.Draft)), Description: new(recordCommands(n.Body.String(), "")),
 		SourceBranch: &n.Head.Branch, TargetBranch: &n.Base,
 	}
 	if source.ID != target.ID {
 		in.TargetProjectID, in.AllowCollaboration = &target.ID, new(true)
 	}
-	r, _, err := l.api.MergeRequests.CreateMergeRequest(source.ID, in, gl.WithContext(ctx))
-	return l.pull(n.Repo, &cmp.Or(r, &gl.MergeRequest{}).BasicMergeRequest), err
+	r, _, err := a.api.MergeRequests.CreateMergeRequest(source.ID, in, gl.WithContext(ctx))
+	return a.pull(n.Repo, &cmp.Or(r, &gl.MergeRequest{}).BasicMergeRequest), err
 }
 
-func (l *lab) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
+func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) error {
 	var in gl.UpdateMergeRequestOptions
 	if e.Title != nil {
-		in.Title = new(l.dialect.StoredTitle(e.Title.String(), p.Draft))
+		in.Title = new(a.dialect.StoredTitle(e.Title.String(), p.Draft))
 	}
 	if e.Body != nil {
-		in.Description = new(recordCommands(e.Body.String(), l.last(p).Description))
+		in.Description = new(recordCommands(e.Body.String(), a.last(p).Description))
 	}
 	if e.Base != "" {
 		in.TargetBranch = &e.Base
 	}
-	_, err := l.update(ctx, p, in)
+	_, err := a.update(ctx, p, in)
 	return err
 }
 
-func (l *lab) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
-	_, err := l.update(ctx, p, gl.UpdateMergeRequestOptions{Title: new(l.dialect.StoredTitle(p.Title, draft))})
+func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
+	_, err := a.update(ctx, p, gl.UpdateMergeRequestOptions{Title: new(a.dialect.StoredTitle(p.Title, draft))})
 	return err
 }
 
 // update returns the merge request as it is afterwards.
-func (l *lab) update(ctx context.Context, p *forge.Pull, in gl.UpdateMergeRequestOptions) (*forge.Pull, error) {
-	r, _, err := l.api.MergeRequests.UpdateMergeRequest(l.last(p).ProjectID, int64(p.Number), &in, gl.WithContext(ctx))
+func (a *adapter) update(ctx context.Context, p *forge.Pull, in gl.UpdateMergeRequestOptions) (*forge.Pull, error) {
+	r, _, err := a.api.MergeRequests.UpdateMergeRequest(a.last(p).ProjectID, int64(p.Number), &in, gl.WithContext(ctx))
 	if r == nil {
 		return p, err
 	}
-	return l.pull(p.Repo, &r.BasicMergeRequest), err
+	return a.pull(p.Repo, &r.BasicMergeRequest), err
 }

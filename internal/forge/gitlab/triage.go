@@ -11,13 +11,13 @@ import (
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
-func (l *lab) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
-	project, err := l.project(ctx, repo)
+func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
+	project, err := a.project(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
 	return forge.AllPages(func(number int) (names []string, _ int, _ error) {
-		labels, resp, err := l.api.Labels.ListLabels(project.ID, &gl.ListLabelsOptions{ListOptions: page(number)}, gl.WithContext(ctx))
+		labels, resp, err := a.api.Labels.ListLabels(project.ID, &gl.ListLabelsOptions{ListOptions: page(number)}, gl.WithContext(ctx))
 		for _, label := range labels {
 			names = append(names, label.Name)
 		}
@@ -26,8 +26,8 @@ func (l *lab) Labels(ctx context.Context, repo forge.Name) ([]string, error) {
 }
 
 // AddLabels spells each label as the project does: GitLab would create one that differs in case.
-func (l *lab) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]string, error) {
-	existing, err := l.Labels(ctx, p.Repo)
+func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]string, error) {
+	existing, err := a.Labels(ctx, p.Repo)
 	if err != nil {
 		return nil, err
 	}
@@ -37,39 +37,39 @@ func (l *lab) AddLabels(ctx context.Context, p *forge.Pull, names []string) ([]s
 			add[i] = existing[j]
 		}
 	}
-	now, err := l.update(ctx, p, gl.UpdateMergeRequestOptions{AddLabels: &add})
+	now, err := a.update(ctx, p, gl.UpdateMergeRequestOptions{AddLabels: &add})
 	return now.Labels, err
 }
 
-func (l *lab) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
-	ids, err := l.userIDs(ctx, l.last(p).Assignees, people)
+func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
+	ids, err := a.userIDs(ctx, a.last(p).Assignees, people)
 	if ids == nil {
 		return nil, err
 	}
-	now, err := l.update(ctx, p, gl.UpdateMergeRequestOptions{AssigneeIDs: &ids})
+	now, err := a.update(ctx, p, gl.UpdateMergeRequestOptions{AssigneeIDs: &ids})
 	return now.Assignees, err
 }
 
 // RequestReviews asks those who are reviewers already by a quick action, as REST has no call for it.
-func (l *lab) RequestReviews(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
-	current := l.last(p).Reviewers
+func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
+	current := a.last(p).Reviewers
 	again := slices.DeleteFunc(usernames(current), func(name string) bool { return !containsFold(people, name) })
 	if len(again) > 0 {
-		if err := l.addNote(ctx, p, "/request_review @"+strings.Join(again, " @")); err != nil {
+		if err := a.addNote(ctx, p, "/request_review @"+strings.Join(again, " @")); err != nil {
 			return nil, err
 		}
 	}
-	ids, err := l.userIDs(ctx, current, people)
+	ids, err := a.userIDs(ctx, current, people)
 	if ids == nil {
 		return again, err
 	}
-	now, err := l.update(ctx, p, gl.UpdateMergeRequestOptions{ReviewerIDs: &ids})
+	now, err := a.update(ctx, p, gl.UpdateMergeRequestOptions{ReviewerIDs: &ids})
 	return now.Reviewers, err
 }
 
 // userIDs returns the ids of the current users and then of the named ones, or nil if that adds
 // nobody. An update replaces the list, and a server that allows only one user keeps the first.
-func (l *lab) userIDs(ctx context.Context, current []*gl.BasicUser, names []string) ([]int64, error) {
+func (a *adapter) userIDs(ctx context.Context, current []*gl.BasicUser, names []string) ([]int64, error) {
 	var ids []int64
 	for _, user := range current {
 		ids = append(ids, user.ID)
@@ -78,7 +78,7 @@ func (l *lab) userIDs(ctx context.Context, current []*gl.BasicUser, names []stri
 		if containsFold(usernames(current), name) {
 			continue
 		}
-		users, _, err := l.api.Users.ListUsers(&gl.ListUsersOptions{Username: &name}, gl.WithContext(ctx))
+		users, _, err := a.api.Users.ListUsers(&gl.ListUsersOptions{Username: &name}, gl.WithContext(ctx))
 		if err != nil {
 			return nil, err
 		}
@@ -93,11 +93,11 @@ func (l *lab) userIDs(ctx context.Context, current []*gl.BasicUser, names []stri
 }
 
 // Reviewed knows only the merge request's reviewers, and not others who approved it.
-func (l *lab) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
-	if len(l.last(p).Reviewers) == 0 {
+func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
+	if len(a.last(p).Reviewers) == 0 {
 		return nil, nil
 	}
-	reviewers, _, err := l.api.MergeRequests.GetMergeRequestReviewers(l.last(p).ProjectID, int64(p.Number), gl.WithContext(ctx))
+	reviewers, _, err := a.api.MergeRequests.GetMergeRequestReviewers(a.last(p).ProjectID, int64(p.Number), gl.WithContext(ctx))
 	for _, r := range reviewers {
 		if r.User != nil && slices.Contains([]string{"reviewed", "requested_changes", "approved"}, r.State) {
 			names = append(names, r.User.Username)
@@ -106,20 +106,20 @@ func (l *lab) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err 
 	return names, err
 }
 
-func (l *lab) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
-	return l.addNote(ctx, p, text.String())
+func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
+	return a.addNote(ctx, p, text.String())
 }
 
-func (l *lab) addNote(ctx context.Context, p *forge.Pull, text string) error {
+func (a *adapter) addNote(ctx context.Context, p *forge.Pull, text string) error {
 	in := &gl.CreateMergeRequestNoteOptions{Body: &text}
-	_, _, err := l.api.Notes.CreateMergeRequestNote(l.last(p).ProjectID, int64(p.Number), in, gl.WithContext(ctx))
+	_, _, err := a.api.Notes.CreateMergeRequestNote(a.last(p).ProjectID, int64(p.Number), in, gl.WithContext(ctx))
 	return err
 }
 
-func (l *lab) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
+func (a *adapter) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
 	return forge.AllPages(func(number int) (texts []string, _ int, _ error) {
 		opts := &gl.ListMergeRequestNotesOptions{ListOptions: page(number)}
-		notes, resp, err := l.api.Notes.ListMergeRequestNotes(l.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
+		notes, resp, err := a.api.Notes.ListMergeRequestNotes(a.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
 		for _, note := range notes {
 			texts = append(texts, note.Body)
 		}

@@ -46,8 +46,8 @@ type Move struct {
 	// Before are its own commits, and Landed those of them, or of Taken, that the trunk has.
 	Before []*object.Commit
 	Landed []Landing
-	// Shed are old commits of its parent that it stood on, and that the parent has in no form.
-	Shed []*object.Commit
+	// DroppedByParent are old commits of its parent that it stood on, and that the parent has in no form.
+	DroppedByParent []*object.Commit
 	// Taken are other people's commits from the remote copy From, whose tip is TookIn.
 	// Amended holds those of them that are the user's own, with a change of theirs.
 	Taken   []*object.Commit
@@ -85,32 +85,33 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 	if err := p.takeIn(ctx, b, m, &s); err != nil {
 		return nil, err
 	}
-	ground, err := p.leaveOutLanded(ctx, m, &s)
+	base, err := p.leaveOutLanded(ctx, m, &s)
 	if err != nil {
 		return nil, err
 	}
 	if landed, err := p.HasLanded(ctx, b); landed || err != nil {
 		return m, err
 	}
-	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: ground, Ours: s.tree, Theirs: onto.Tree}, b.Name,
+	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: base, Ours: s.tree, Theirs: onto.Tree}, b.Name,
 		merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}, merge.Party{Name: ontoName, Commits: p.newBelow(ctx, b)})
 	if err != nil {
 		return nil, err
 	}
-	if final == onto.Tree && (ground != s.tree || len(m.Landed) > 0) && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
+	if final == onto.Tree && (base != s.tree || len(m.Landed) > 0) && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
 		for _, c := range s.commits {
 			m.Landed = append(m.Landed, Landing{Commit: c})
 		}
 		return m, nil
 	}
-	if m.Shed, err = p.shed(b); err != nil {
+	if m.DroppedByParent, err = p.droppedByParent(b); err != nil {
 		return nil, err
 	}
 	m.Line, err = p.Straighten(ctx, s.commits, onto, final)
 	return m, err
 }
 
-func (p *Planner) shed(b *stack.Branch) ([]*object.Commit, error) {
+// droppedByParent finds the commits for [Move.DroppedByParent].
+func (p *Planner) droppedByParent(b *stack.Branch) ([]*object.Commit, error) {
 	if b.Parent == nil || b.Fork == b.Parent.Tip {
 		return nil, nil
 	}

@@ -84,7 +84,7 @@ func (p *Planner) HasLanded(ctx context.Context, b *stack.Branch) (bool, error) 
 		// A merge may have edits of its own, which only moving the branch shows.
 		return !slices.ContainsFunc(all, func(id object.ID) bool { return !p.whole[id] && (p.landed[id] == "" || p.graph.IsMerge(id)) }), nil
 	}
-	if b.Parent != nil || b.Worked {
+	if b.Parent != nil || b.HadCommits {
 		return b.Parent == nil, nil
 	}
 	// A new branch stands on the trunk's own line, and a merged one beside it.
@@ -117,7 +117,7 @@ func (p *Planner) leaveOutLanded(ctx context.Context, m *Move, s *state) (object
 	if err != nil {
 		return "", err
 	}
-	ground, err := p.inspector.Ground(ctx, below)
+	base, err := p.inspector.BaseTree(ctx, below)
 	for _, c := range copied {
 		var before object.ID
 		var merged git.Merged
@@ -125,13 +125,13 @@ func (p *Planner) leaveOutLanded(ctx context.Context, m *Move, s *state) (object
 			before, err = p.Store.ParentTree(c)
 		}
 		if err == nil {
-			merged, err = p.Merger.Trees(ctx, merge.Sides{Base: before, Ours: ground, Theirs: c.Tree})
+			merged, err = p.Merger.Trees(ctx, merge.Sides{Base: before, Ours: base, Theirs: c.Tree})
 		}
 		if merged.Clean {
-			ground = merged.Tree
+			base = merged.Tree
 		}
 	}
-	return ground, err
+	return base, err
 }
 
 // withoutMerged leaves out a landed commit if the branch has since merged the trunk that it landed in.

@@ -28,7 +28,7 @@ type remoteWork struct {
 
 // FindTheirs looks for other people's commits on the remote copies of branches, which come parents
 // first. It returns the branches whose copy only has their name, and is left alone.
-func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches []*stack.Branch, copies map[*stack.Branch]Remote) (strangers []*stack.Branch, err error) {
+func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches []*stack.Branch, copies map[*stack.Branch]Remote) (namesakes []*stack.Branch, err error) {
 	var tips []object.ID
 	for _, b := range branches {
 		remote, exists := copies[b]
@@ -47,21 +47,21 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 			return nil, err
 		case len(theirs.Commits) == 0:
 		case theirs.Since == "" && !remote.Tracked:
-			strangers = append(strangers, b)
+			namesakes = append(namesakes, b)
 		default:
 			p.remotes[b] = &remoteWork{theirs, strings.TrimPrefix(remote.Ref, git.RemotePrefix), remote.Tip}
 			tips = append(tips, remote.Tip)
 		}
 	}
 	if len(p.remotes) == 0 {
-		return strangers, nil
+		return namesakes, nil
 	}
 	for _, b := range forest.Branches {
 		tips = append(tips, b.Tip, b.Trunk.Tip)
 	}
 	p.graph, err = p.Repo.ReadGraph(ctx, tips, []object.ID{forest.Trunk.Tip})
 	p.inspector = stack.NewInspector(p.Repo, p.Store, p.graph)
-	return strangers, err
+	return namesakes, err
 }
 
 // HasTheirs reports whether a branch's remote copy has other people's commits.
@@ -97,24 +97,24 @@ func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (ob
 	if len(theirBelow) == 0 {
 		return p.Repo.Format.EmptyTree(), nil
 	}
-	theirGround, err := p.inspector.Ground(ctx, theirBelow)
+	theirBase, err := p.inspector.BaseTree(ctx, theirBelow)
 	if err != nil || remote.Since == "" {
-		return theirGround, err
+		return theirBase, err
 	}
 	since, err := p.Store.Commit(remote.Since)
 	if err != nil {
 		return "", err
 	}
-	oldGround, err := p.inspector.Ground(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
-	if err != nil || oldGround == theirGround {
+	oldBase, err := p.inspector.BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
+	if err != nil || oldBase == theirBase {
 		return since.Tree, err
 	}
-	ourGround, err := p.inspector.Ground(ctx, s.below)
-	if err != nil || ourGround == oldGround {
+	ourBase, err := p.inspector.BaseTree(ctx, s.below)
+	if err != nil || ourBase == oldBase {
 		s.below = append(s.below, theirBelow...)
 		return since.Tree, err
 	}
-	moved, err := p.Merger.Trees(ctx, merge.Sides{Base: oldGround, Ours: since.Tree, Theirs: theirGround})
+	moved, err := p.Merger.Trees(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: theirBase})
 	if err != nil {
 		return "", err
 	}

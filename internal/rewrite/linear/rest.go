@@ -16,9 +16,9 @@ import (
 // commits, such as an edit that was made in a merge. It is placed like a
 // follow-up. What has no home becomes a commit in the name of its merge.
 func (m Maker) placeRest(ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, merges []*object.Commit) ([]slot, error) {
-	authors, err := m.lastMerges(merges)
+	editedIn, err := m.lastMerges(merges)
 	if err == nil && len(slots) > 0 {
-		err = m.moveRest(ctx, line, slots, onto, final, authors)
+		err = m.moveRest(ctx, line, slots, onto, final, editedIn)
 	}
 	if err != nil || endTree(slots, onto) == final {
 		return slots, err
@@ -28,8 +28,8 @@ func (m Maker) placeRest(ctx context.Context, line *Line, slots []slot, onto *ob
 		return nil, err
 	}
 	var merge *object.Commit
-	if i := slices.IndexFunc(rest, func(c object.Change) bool { return authors[c.Path] != nil }); i >= 0 {
-		merge = authors[rest[i].Path]
+	if i := slices.IndexFunc(rest, func(c object.Change) bool { return editedIn[c.Path] != nil }); i >= 0 {
+		merge = editedIn[rest[i].Path]
 	}
 	switch {
 	case merge != nil && strings.HasPrefix(merge.Subject(), "Merge "):
@@ -78,7 +78,7 @@ func (m Maker) lastMerges(merges []*object.Commit) (map[string]*object.Commit, e
 }
 
 // moveRest moves each hunk that the slots lack into the one that its lines belong to.
-func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, authors map[string]*object.Commit) error {
+func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, editedIn map[string]*object.Commit) error {
 	rest, err := m.Store.Diff(endTree(slots, onto), final)
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *obj
 			continue
 		}
 		moves = append(moves, timeline.Move{Part: part, To: to})
-		if merge := authors[part.Path()]; merge != nil && !slices.Contains(slots[to].resolved, part.Path()) {
+		if merge := editedIn[part.Path()]; merge != nil && !slices.Contains(slots[to].resolved, part.Path()) {
 			slots[to].credit(line, merge, part.Path())
 		} else {
 			slots[to].addResolved(part.Path())

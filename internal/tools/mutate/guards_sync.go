@@ -24,7 +24,7 @@ var syncGuards = []mutation{
 	},
 	{
 		name: "keeper of a paused operation", file: "history/stored.go",
-		old: "s.repo.SetRef(ctx, keeperOf(s.repo, s.repo.GitDir), keeper.ID)", new: "error(nil)",
+		old: "s.repo.SetRef(ctx, keepRefOf(s.repo, s.repo.GitDir), keeper.ID)", new: "error(nil)",
 		test: txtar("sync/conflict"), symptom: "FAIL",
 	},
 	{
