@@ -30,8 +30,8 @@ func NewInspector(repo *git.Repo, store *odb.Store, graph *git.Graph) *Inspector
 // their merge, as git's own merge bases are.
 func (in *Inspector) BaseTree(ctx context.Context, below []object.ID) (object.ID, error) {
 	below, err := in.repo.Newest(ctx, below)
-	if err != nil {
-		return "", err
+	if err != nil || len(below) == 0 { // a history that starts at a root commit has none
+		return in.repo.Format.EmptyTree(), err
 	}
 	base, err := in.store.Commit(below[0])
 	for _, next := range below[1:] {

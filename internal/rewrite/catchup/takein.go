@@ -94,9 +94,6 @@ func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state
 // If both moved, it is left out, and the merge with the parent brings it.
 func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (object.ID, error) {
 	theirBelow := remote.Graph.Below(remote.Graph.Between(remote.tip))
-	if len(theirBelow) == 0 {
-		return p.Repo.Format.EmptyTree(), nil
-	}
 	theirBase, err := p.inspector.BaseTree(ctx, theirBelow)
 	if err != nil || remote.Since == "" {
 		return theirBase, err
