@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
 // Operation is an entry of the operation log.
@@ -47,7 +48,7 @@ func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	followRename(entries, refs, git.BranchPrefix+repo.Branch)
+	followRename(entries, repo, refs)
 	operations := []Operation{}
 	for _, e := range entries {
 		if opts.All || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
@@ -84,10 +85,11 @@ func ClearLog(ctx context.Context, dir string) (int, error) {
 }
 
 // followRename makes the entries of a branch that is gone the current branch's,
-// if that has no entries and stands where they end.
-func followRename(entries []oplog.Entry, refs git.Refs, current string) {
-	tip := refs[current].ID
-	if tip == "" || slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
+// if that has no entries and stands where they end. A trunk that stands there has merged it.
+func followRename(entries []oplog.Entry, repo *git.Repo, refs git.Refs) {
+	current := git.BranchPrefix + repo.Branch
+	tip, isTrunk := refs[current].ID, repo.Branch == repo.DefaultBase(refs) || stack.IsLongLived(repo.Config, repo.Branch)
+	if tip == "" || isTrunk || slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
 		return
 	}
 	newest := slices.IndexFunc(entries, func(e oplog.Entry) bool {
@@ -98,6 +100,6 @@ func followRename(entries []oplog.Entry, refs git.Refs, current string) {
 	}
 	gone := entries[newest].Branch
 	for i := newest; i < len(entries); i++ {
-		entries[i].Rename(shortName(gone), shortName(current))
+		entries[i].Rename(shortName(gone), repo.Branch)
 	}
 }

@@ -30,7 +30,7 @@ func (s *session) undo(ctx context.Context, id string) error {
 		return err
 	}
 	current := git.BranchPrefix + s.repo.Branch
-	followRename(entries, s.refs, current)
+	followRename(entries, s.repo, s.refs)
 	entries = slices.DeleteFunc(entries, func(e oplog.Entry) bool { return !e.Concerns(current) })
 	last := slices.IndexFunc(entries, func(e oplog.Entry) bool { return strings.HasPrefix(string(e.ID), id) })
 	if id != "" && (last < 0 || len(id) < 4) {
