@@ -91,8 +91,6 @@ func TestBranch(t *testing.T) {
 		{"minor minor", []string{"Note x for the next release | .changeset/x.md=x", "Pin the versions | go.sum=x"}},
 		{"minor minor real", []string{"Update docs | a.md=x", "Fix an import in a test | a_test.go=x", "Cover x and y | b_test.go=x"}},
 		{"real follows1 follows1", []string{"Add g | g=a b", "Use c | g=a c", "Use d | g=a d"}},
-		{"real real real real follows0", []string{"Add d | d=1", "Add a | a=1", "Add b | b=1", "Add c | c=1", "Use z | f=1 x z 2 3 4 5 6"}},
-		{"real real real real real", []string{"Add d | d=1", "Add a | a=1", "Add b | b=1", "Add c | c=1", "Use z in place of y | f=1 x z 2 3 4 5 6"}},
 		{"merge follows0", []string{"Merge | f=0 0 1 x y 2 3 4 5 6", "Use z | f=0 0 1 x z 2 3 4 5 6"}},
 		{"minor real follows0", []string{"Move f | f=- | g=1 x y 2 3 4 5 6", "Use z | g=1 x y 2 3 4 z 6", "Use w | g=1 x w 2 3 4 z 6"}},
 
@@ -117,6 +115,41 @@ func TestBranch(t *testing.T) {
 		}
 		if got := strings.Join(got, " "); got != test.want {
 			t.Errorf("%q:\n got %s\nwant %s", test.specs, got, test.want)
+		}
+	}
+}
+
+func TestSeries(t *testing.T) {
+	const (
+		step     = "Write the part called %[1]d | %[1]d=1"
+		terse    = "Add %[1]d | %[1]d=1"
+		noise    = "wip | %d=1"
+		sentence = "Use %[1]d in its place | f=1 x %[1]d"
+		short    = "Use %[1]d | f=1 x %[1]d"
+		review   = "Address the review of f | f=1 x %d"
+		web      = "Fix the name, now %[1]d by GitHub <noreply@github.com> | f=1 x %[1]d"
+	)
+	for name, test := range map[string]struct {
+		commits   []string // after the first
+		followUps int
+	}{
+		"a sentence among steps":       {[]string{step, step, step, step, sentence}, 0},
+		"two of six":                   {[]string{step, step, step, sentence, sentence}, 0},
+		"from the web editor":          {[]string{step, step, step, step, web}, 0},
+		"beside noise":                 {[]string{step, step, step, sentence, sentence, noise}, 0},
+		"a short subject among steps":  {[]string{step, step, step, step, short}, 1},
+		"an answer to a review":        {[]string{step, step, step, step, review}, 1},
+		"a short branch":               {[]string{step, step, step, sentence}, 1},
+		"half of the branch":           {[]string{step, step, sentence, sentence, sentence}, 3},
+		"steps that are not described": {[]string{step, terse, terse, step, sentence}, 1},
+	} {
+		specs := []string{"base | f=1", "Add x and y | f=1 x y"}
+		for _, format := range test.commits {
+			specs = append(specs, fmt.Sprintf(format, len(specs)))
+		}
+		verdicts := Branch(history(specs...), Options{})
+		if got := len(slices.DeleteFunc(verdicts, func(v Verdict) bool { return v.Role != FollowUp })); got != test.followUps {
+			t.Errorf("%s: %d follow-ups, want %d", name, got, test.followUps)
 		}
 	}
 }

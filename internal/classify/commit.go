@@ -99,20 +99,31 @@ func Branch(commits []Commit, opts Options) []Verdict {
 		}
 		return b.verdicts
 	}
-	if first := judge(false); !isSeriesWithFollowUps(first) {
+	if first := judge(false); !isSeriesWithFollowUps(first, messages) {
 		return first
 	}
 	return judge(true)
 }
 
-// isSeriesWithFollowUps recognises a branch of many real steps and few seeming
-// follow-ups. Its author commits step by step, so those may well be steps too.
-func isSeriesWithFollowUps(verdicts []Verdict) bool {
-	count := map[Role]int{}
-	for _, v := range verdicts {
-		count[v.Role]++
+// isSeriesWithFollowUps recognises a long branch of which two thirds are real steps,
+// each described in a sentence. Its author commits step by step, so the seeming
+// follow-ups may well be steps too. Noise and marks do not count: a tidy has folded
+// them by now and a pull request has not, and the two must agree.
+func isSeriesWithFollowUps(verdicts []Verdict, messages []message.Message) bool {
+	const long = 6
+	var steps, terse, followUps int
+	for i, v := range verdicts {
+		switch {
+		case v.Role == FollowUp:
+			followUps++
+		case v.Role == Real && isSentence(messages[i].Subject):
+			steps++
+		case v.Role == Real:
+			terse++
+		}
 	}
-	return count[FollowUp] > 0 && count[Real] >= max(5, 4*count[FollowUp])
+	all := steps + terse + followUps
+	return followUps > 0 && all >= long && 3*steps >= 2*all
 }
 
 // branch is what the commits so far have said and done.

@@ -30,7 +30,8 @@ type signal struct {
 const followUpPoints = 4
 
 // signals are weighted on five of the repositories that `make accuracy` scores,
-// and on older topic branches of git/git. Run it before and after any change.
+// on older topic branches of git/git, and on the main lines of cobra, flask, ripgrep
+// and express. Run it before and after any change.
 var signals = []signal{
 	{3, func(f facts) bool { return f.removed > 0 && 3*f.own >= 2*f.places }, "reworks the branch's own lines"},
 	{1, func(f facts) bool { return f.removed == 0 && f.added <= 2 && f.own == f.places }, "touches up the branch's own lines"},
@@ -48,9 +49,9 @@ var signals = []signal{
 	{-4, func(f facts) bool { return f.intent == releases }, ""},
 	// A body makes it a step of its own, unless the subject says that it is a lesser one.
 	{-3, func(f facts) bool { return f.explained() && (f.intent == unstated || f.intent == adds) }, ""},
-	// Among many real steps, a full sentence is likely one more.
-	{-3, func(f facts) bool {
-		return f.series && !f.noise && f.intent != answersReview && len(strings.Fields(f.message.Subject)) >= 4
+	// Among many real steps, a full sentence is likely one more, even from the web editor.
+	{-5, func(f facts) bool {
+		return f.series && !f.noise && f.intent != answersReview && isSentence(f.message.Subject)
 	}, ""},
 	// Explained and signed off is how the commits of a finished patch series look.
 	{-4, func(f facts) bool { return f.explained() && f.signedOff() && f.intent != answersReview }, ""},
@@ -72,6 +73,9 @@ func weigh(f facts) (points int, evidence string) {
 	}
 	return points, cmp.Or(strings.Join(reasons, "; "), "repairs the branch's own work")
 }
+
+// isSentence reports whether a subject is long enough to describe a change.
+func isSentence(subject string) bool { return len(strings.Fields(subject)) >= 4 }
 
 // explained reports whether the body argues for the change. One sentence on a line
 // or two is only a remark.
