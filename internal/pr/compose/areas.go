@@ -3,9 +3,12 @@ package compose
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -113,10 +116,24 @@ const maxTests = 10
 // that only lost lines is none that a reviewer could run.
 func testsOf(files []File) (named []string, more int) {
 	tests := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.kind() != classify.Test || f.Added == 0 })
+	if slices.ContainsFunc(tests, func(f File) bool { return !supportsTests(f) }) {
+		tests = slices.DeleteFunc(tests, supportsTests)
+	}
 	slices.SortStableFunc(tests, func(a, b File) int { return bySize(b, a) })
 	for _, f := range tests[:min(len(tests), maxTests)] {
 		named = append(named, sanitize.Code(f.Path))
 	}
 	slices.Sort(named)
 	return named, len(tests) - len(named)
+}
+
+// supportsTests recognises the fixtures and shared code that tests use.
+func supportsTests(f File) bool {
+	dir, name := path.Split(strings.ToLower(f.Path))
+	if strings.Contains(name, "test") && name != "conftest.py" || strings.Contains(name, "spec") {
+		return false
+	}
+	return name == "conftest.py" || name == "__init__.py" || slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool {
+		return phrase.IsOneOf(folder, "fixtures __fixtures__ examples assets resources helpers support snapshots")
+	})
 }

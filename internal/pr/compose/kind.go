@@ -43,7 +43,7 @@ func (s story) kind(files []File) form.Kind {
 		return ""
 	case phrase.IsOneOf(verb, "fix fixes fixed bugfix correct prevent"):
 		return form.BugFix
-	case phrase.IsOneOf(verb, "add adds added support implement implements implemented introduce allow") && !slices.Contains(words, "missing"):
+	case phrase.IsOneOf(verb, adding) && !slices.Contains(words, "missing"):
 		return form.Feature
 	case phrase.IsOneOf(verb, "refactor refactored simplify extract restructure"):
 		return form.Refactoring

@@ -109,6 +109,42 @@ func withoutBoilerplate(m message.Message) string {
 	return strings.TrimRight(prose, "\n")
 }
 
+// withoutSquashedNoise drops the paragraphs, such as "* fix typo", that are only the
+// subjects of noise which was squashed into the commit.
+func withoutSquashedNoise(prose string) string {
+	var kept strings.Builder
+	lines := strings.Split(prose, "\n")
+	i, dropped := 0, false
+	for line, code := range markdown.Lines(prose) {
+		alone := (i == 0 || lines[i-1] == "") && (i+1 == len(lines) || lines[i+1] == "")
+		switch i++; {
+		case dropped && line == "\n":
+		case alone && !code && isSquashedNoise(line) && !announcesMore(strings.TrimSpace(kept.String())):
+			dropped = true
+		default:
+			dropped = false
+			kept.WriteString(line)
+		}
+	}
+	return markdown.TrimBlankLines(kept.String())
+}
+
+func isSquashedNoise(line string) bool {
+	subject := strings.TrimPrefix(strings.TrimSpace(line), "* ")
+	words := strings.Fields(subject)
+	if len(words) == 0 || len(words) > 6 || len(markdown.Words(subject)) == 0 || subject[0] == '#' || phrase.EndsInAny(subject, ".", ":") {
+		return false
+	}
+	return len(words) == 2 && words[0] == "Update" || !strings.ContainsAny(subject, "0123456789") && (message.Noise{}).Match(message.Message{Subject: subject})
+}
+
+// standsAlone reports whether prose can be read without its subject's commit in
+// mind, as "Also drop the flag" and "to speed it up" cannot.
+func standsAlone(prose string) bool {
+	first, _, _ := strings.Cut(prose, " ")
+	return !phrase.IsOneOf(strings.ToLower(strings.TrimSuffix(first, ",")), "also and but plus additionally") && !phrase.IsOneOf(first, "to so since because as for in")
+}
+
 const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`
 
 var agentsFooter = phrase.Pattern(`(?i)^[^\pL\pN-]*(?:` +

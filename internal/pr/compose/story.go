@@ -1,11 +1,13 @@
 package compose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // A story is the history that a tidy would leave, whether or not the branch was
@@ -13,7 +15,7 @@ import (
 type story struct {
 	changes []*change // in the order of the commits
 	lead    *change   // the one that matters most, or nil if all is noise
-	minor   []*change // probably follow-ups, which a tidy leaves; they are only shown folded away
+	minor   []*change // probably follow-ups, which a tidy leaves, but with something to say; they are folded away
 	all     []*change // with the noise, which may still name issues
 }
 
@@ -22,6 +24,7 @@ type change struct {
 	message   message.Message
 	files     []File
 	followUps []*change // not listed, but their issues and breaking notes count
+	footprint           // of the commit itself
 
 	noise    bool
 	minor    bool
@@ -36,21 +39,34 @@ type change struct {
 
 func newStory(in Input, closing closingWords) story {
 	var s story
-	for _, c := range foldCommits(in) {
+	kept, ships := foldCommits(in), shipping(in.Files, in.Commits)
+	anyShips := slices.ContainsFunc(kept, func(c *change) bool { return !c.noise && len(c.files) > 0 && ships(c) })
+	said := map[string]bool{}
+	for _, c := range kept {
 		c.read(closing)
 		s.all = append(s.all, c)
-		switch c.noise = c.noise || c.message.Subject == ""; {
+		switch c.noise = c.noise || c.message.Subject == "" || mergeSubject().MatchString(c.message.Subject); {
 		case c.noise:
-		case c.minor && !c.Breaking && len(s.changes) > 0:
-			c.issues, s.minor = c.issuesOnPurpose(closing), append(s.minor, c)
+		case c.Breaking:
+			s.changes = append(s.changes, c)
+		case anyShips && !ships(c):
+			c.issues = onlyRelated(c.issuesOnPurpose(closing))
+		case len(s.changes) > 0 && (c.minor || c.isLesser(s.changes[0])):
+			if c.issues = c.issuesOnPurpose(closing); c.isWorthFolding(s.changes[0]) && !said[c.message.Subject+c.prose] {
+				s.minor = append(s.minor, c)
+			}
 		default:
 			s.changes = append(s.changes, c)
 		}
+		said[c.message.Subject+c.prose] = true
 	}
 	s.lead = leadOf(s.changes, in.Branch)
 	s.dropRepeatedEndings()
 	return s
 }
+
+// mergeSubject matches what git calls a merge. A squash or a rebase may leave it on a plain commit.
+var mergeSubject = phrase.Pattern(`^Merge (?:remote-tracking |remote )?branch(?:es)? '`)
 
 // foldCommits applies the verdicts of package classify.
 func foldCommits(in Input) (kept []*change) {
@@ -60,9 +76,13 @@ func foldCommits(in Input) (kept []*change) {
 	for _, f := range in.Files {
 		generated[f.Path] = f.Generated
 	}
+	written := newTrail()
 	for i, v := range verdicts {
 		text := withoutColours(in.Commits[i].Message)
 		c := &change{message: message.Parse(unwrapSubject(text)), files: filesOf(in.Commits[i], generated)}
+		if v.Role != classify.Merge && v.Role != classify.Cancelled {
+			c.footprint = written.add(in.Commits[i], c.files)
+		}
 		switch {
 		case v.Role == classify.Merge, v.Role == classify.Cancelled, v.Role == classify.Empty:
 		case v.Target == classify.None:
@@ -116,7 +136,7 @@ func (c *change) read(closing closingWords) {
 	c.issues = append(c.issues, closing.findIssues(withoutBoilerplate(c.message)+"\n\n"+joinTrailers(c.message.Trailers))...)
 
 	prose, note, breaking := readProse(c.message, closing)
-	if c.prose, c.Breaking = markdown.Unwrap(prose), c.Breaking || breaking; c.Breaking {
+	if c.prose, c.Breaking = markdown.Unwrap(withoutSquashedNoise(prose)), c.Breaking || breaking; c.Breaking {
 		if note == "" {
 			note = c.Description
 		}

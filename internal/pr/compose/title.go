@@ -82,7 +82,12 @@ func (c candidate) beats(lead candidate) bool {
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
 		return c.weight > 12*lead.weight && phrase.IsOneOf(verbOf(lead.Description), preparing)
-	case c.Breaking, c.Type == message.Feat, lead.imported:
+	case c.Breaking, lead.imported, lead.onlyIgnores():
+		return true
+	case c.Type == message.Feat && lead.rank == rankOfFix && lead.size > fewLines:
+		// A feature that grew out of a larger fix is seldom what the branch is for.
+		return !c.reworks && (c.weight >= lead.weight || lead.Type != "" && 2*c.weight >= lead.weight)
+	case c.Type == message.Feat:
 		return true
 	case !hasKind(c.files, classify.Code):
 		return false
@@ -93,7 +98,7 @@ func (c candidate) beats(lead candidate) bool {
 }
 
 // preparing has the verbs of a small first step that makes way for the real work.
-const preparing = "export expose extract move rename prepare bump"
+const preparing = "export expose extract move rename prepare"
 
 // onlyPrepares reports whether a change is tests or upkeep, with which people lead up to the real work.
 func (c *change) onlyPrepares() bool {
@@ -102,20 +107,28 @@ func (c *change) onlyPrepares() bool {
 		return phrase.IsOneOf(word, "test tests spec specs cover reproduce failing")
 	})
 	addsTests := alike && only == classify.Test && saysSo
-	return c.Type == message.Test || c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")
+	return c.Type == message.Test && hasKind(c.files, classify.Test) || c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")
 }
+
+// onlyIgnores recognises the edit of .gitignore with which people settle in.
+func (c *change) onlyIgnores() bool {
+	return len(c.files) == 1 && path.Base(c.files[0].Path) == ".gitignore"
+}
+
+// rankOfFix is also that of a change to code whose subject has no type.
+const rankOfFix = 3
 
 // rank orders kinds of change by what they mean to the project's users.
 func (c *change) rank() int {
 	switch {
-	case c.imported:
+	case c.imported, c.onlyIgnores():
 		return 0
 	case c.Breaking:
 		return 5
 	case c.Type == message.Feat:
 		return 4
 	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && !isUpkeep(c.Description) && hasKind(c.files, classify.Code):
-		return 3
+		return rankOfFix
 	case c.Type == message.Refactor, c.Type == message.Revert:
 		return 2
 	case c.Type == message.Style, c.Type == message.Chore:

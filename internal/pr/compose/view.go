@@ -21,6 +21,7 @@ type view struct {
 	Summarised  bool     // the author gave the reason, which stands apart; Why is then empty
 	Reasons     []reason // the prose of the next few commits
 	MoreReasons []reason // and of the rest, then the minor commits, with or without prose
+	ListFirst   bool     // the prose is only that of later steps, which must not read as the reason for the whole
 	LeftOut     int      // commits whose prose there was no room for
 
 	Changes  []item
@@ -131,12 +132,20 @@ func (w *writer) addProse(v *view) {
 		}
 		r := reason{w.forSubjectOf(c).line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
 		room -= len(r.Subject) + len(r.Prose)
-		if !v.Summarised && !isMinor && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxLines {
+		if !v.Summarised && !isMinor && s.explainsBranch(c) && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxLines {
+			later := slices.Index(s.changes, c) > slices.Index(s.changes, s.lead)
+			v.ListFirst = v.Why == "" && later && (v.ListFirst || v.Reasons == nil)
 			v.Reasons = append(v.Reasons, r)
 		} else {
 			v.MoreReasons = append(v.MoreReasons, r)
 		}
 	}
+}
+
+// explainsBranch reports whether a change's prose belongs with the reason for the
+// whole. That of a small step within the lead's files is a detail.
+func (s story) explainsBranch(c *change) bool {
+	return s.lead == nil || standsAlone(c.prose) && (!c.overlaps || 2*c.size >= s.lead.size)
 }
 
 func linesOnScreen(text string) (n int) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/pr/form"
 	"github.com/git-zerg/git-zerg/internal/pr/markdown"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -59,6 +60,7 @@ func (w *writer) answers() form.Answers {
 	a := form.Answers{Kind: w.story.kind(w.Files)}
 	closing, related := w.story.issues(w.Branch)
 	a.Closes, a.Related = names(onlyRelated(closing[:min(len(closing), maxListed)])), names(related)
+	a.AlsoFixes = slices.ContainsFunc(w.story.changes, func(c *change) bool { return c.Type == message.Fix })
 	a.Breaking = slices.ContainsFunc(w.story.all, func(c *change) bool { return c.Breaking })
 	// Only Conventional Commits say that a change breaks nothing, by leaving out the "!".
 	a.Compatible = !a.Breaking && w.story.lead != nil &&
@@ -118,7 +120,7 @@ func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanit
 	if _, asked := l.parts[form.Reason]; asked {
 		v.Summarised = false // The summary is under that heading, and this one needs words too.
 	}
-	if l.level > 0 && v.Why == "" && v.Reasons == nil && len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
+	if l.level > 0 && v.Why == "" && (v.Reasons == nil || v.ListFirst) && len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
 		v.Groups = unnamed(v.Groups)
 	}
 	if l.asksWhat && v.Groups == nil && v.Why != "" {

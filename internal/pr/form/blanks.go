@@ -14,6 +14,8 @@ type Answers struct {
 	Closes, Related []string
 	// Kind is empty if the commits do not tell.
 	Kind Kind
+	// AlsoFixes means that one of the changes is a bug fix, whatever the Kind of the whole.
+	AlsoFixes bool
 	// Breaking and Compatible are both false if the commits do not tell.
 	Breaking, Compatible bool
 }

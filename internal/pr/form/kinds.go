@@ -62,7 +62,7 @@ func answerYesOrNo(l Line, a Answers) (string, bool) {
 	}
 	for _, kind := range []Kind{BugFix, Feature} {
 		if o.names(kindWords[kind][0]) {
-			return answer(a.Kind == kind), a.Kind != ""
+			return answer(a.Kind == kind || kind == BugFix && a.AlsoFixes), a.Kind != ""
 		}
 	}
 	return "", false

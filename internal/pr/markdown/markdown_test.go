@@ -18,6 +18,8 @@ func TestUnwrapJoinsWhatWasWrapped(t *testing.T) {
 		"- " + long + "\n  input was empty\n- and more":                                            "- " + long + " input was empty\n- and more",
 		long + "\n#12 case came up.":                                                               long + " #12 case came up.",
 		"  " + long + "\n  input was { a }, or when it was some other short text { b }\n  and on.": "  " + long + " input was { a }, or when it was some other short text { b } and on.",
+		long + "\n`a | b` form, or on a call to\nAdd with it.":                                     long + " `a | b` form, or on a call to\nAdd with it.",
+		long + " call to\nAdd ran.":                                                                long + " call to Add ran.",
 		japanese + "\n" + japanese:                                                                 japanese + japanese,
 	} {
 		if got := markdown.Unwrap(text); got != want {
@@ -36,6 +38,7 @@ func TestUnwrapKeepsLayout(t *testing.T) {
 		"> " + long + "\n> and on",
 		long + "\nBefore: 3 s\nAfter: 1 s",
 		long + "  \nand on",
+		long + " file ended\nAdd a test for it",
 		"Add a flag\nRemove the old one\nand its test",
 		"It stops now, which it did not do before this.\nSee the manual.\n" + "\n" + long,
 		long + "\nname     old   new",

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // People and editors wrap prose at a column in this range.
@@ -40,7 +42,17 @@ func isProse(line string) bool {
 	aligned := strings.Contains(strings.TrimLeft(line, "-*+0123456789.) "), "   ") || strings.Contains(line, "\t")
 	heading := strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 	return line != "" && !aligned && !heading && !IsRule(line) &&
-		!strings.ContainsAny(line[:1], ">|$") && !strings.Contains(line, " | ") && !strings.Contains(line, "-|-")
+		!strings.ContainsAny(line[:1], ">|$") && !hasCells(line) && !strings.Contains(line, "-|-")
+}
+
+// hasCells reports whether a line has a bar outside its spans of code.
+func hasCells(line string) bool {
+	for i, piece := range strings.Split(line, "`") {
+		if i%2 == 0 && strings.Contains(piece, " | ") {
+			return true
+		}
+	}
+	return false
 }
 
 func writeUnwrapped(out *strings.Builder, run []string) {
@@ -77,6 +89,8 @@ func continues(line, next string, column int, inItem bool) bool {
 		return false
 	case strings.HasSuffix(word, ":") && (unicode.IsUpper(first) || first == '['), first == '•':
 		return false // a label, as in "Before: 3 s", or a footnote
+	case phrase.IsOneOf(word, openers) && (unicode.IsLetter(last) || last == '`') && !endsMidSentence(line):
+		return false // a list without bullets or full stops
 	case width(line)+1+width(word) < narrowestWrap-10:
 		return false
 	case unicode.IsLower(first) && !strings.ContainsRune(".:!?", last):
@@ -88,6 +102,15 @@ func continues(line, next string, column int, inItem bool) bool {
 		slack, column = 2, max(column, usualWrap)
 	}
 	return width(line) <= widestWrap && width(line)+1+width(word) > column-slack
+}
+
+// openers have a capital only at the start of a sentence.
+const openers = "Add Added Adds Fix Fixed Fixes Remove Removed Update Updated Use Make Move Also For The This When If It We"
+
+// endsMidSentence reports whether the last word waits for another, which may be a name such as Add.
+func endsMidSentence(line string) bool {
+	words := strings.Fields(line)
+	return phrase.IsOneOf(words[len(words)-1], "a an the of to in on by and or with from for call calls calling")
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
