@@ -1,12 +1,14 @@
 package prengine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -19,6 +21,8 @@ type delivery struct {
 	push   git.BranchPush // zero unless the branch was pushed
 	// pushInDoubt means that the push was interrupted, and may have gone through.
 	pushInDoubt bool
+	// pushedOnto is the base's tip, as far as this run knows it, if the branch was pushed.
+	pushedOnto object.ID
 	// textHeldBack means that the server's text was kept in place of some of ours.
 	textHeldBack bool
 }
@@ -98,6 +102,9 @@ func (s *session) pushSafely(ctx context.Context, mover *baseMover, proposals []
 		at := slices.IndexFunc(plan.pushes, func(push git.BranchPush) bool { return push.Local == p.branch })
 		if d := &sent[i]; at >= 0 && err == nil {
 			d.push, d.Pushed, d.Forced = plan.pushes[at], true, plan.pushes[at].Force
+			if d.pushedOnto = cmp.Or(plan.newTip(p.base.Branch), plan.seen[p.base.Branch]); mover.srv.isFork() {
+				d.pushedOnto = s.serverCopy(p.refs, p.base.Branch) // the plan knows only the fork's branches
+			}
 			s.track(ctx, p)
 		} else if at >= 0 {
 			d.pushInDoubt = inDoubt

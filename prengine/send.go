@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // create opens a proposal's pull request, with its labels and people. If someone
@@ -59,7 +60,7 @@ func (s *session) update(ctx context.Context, mover *baseMover, p proposal, d de
 		d.Changes = append(d.Changes, ChangedState)
 	}
 	d.Changes = append(d.Changes, s.triage(ctx, mover.srv, p, d)...)
-	d.Mergeable = s.mergeability(ctx, mover.srv, p, d.pull)
+	d.Mergeable = s.mergeability(ctx, mover.srv, p, d)
 	s.show(&d.Result, d.pull)
 	if len(d.Changes) > 0 {
 		d.Outcome = Updated
@@ -121,8 +122,15 @@ func (s *session) about(p proposal, message string) string {
 
 // mergeability asks the server how a pull request stands to its base, and warns
 // if it needs a sync. Nobody asked for this, so a server that cannot say is no problem.
-func (s *session) mergeability(ctx context.Context, srv *server, p proposal, pull *forge.Pull) Mergeability {
+func (s *session) mergeability(ctx context.Context, srv *server, p proposal, d delivery) Mergeability {
+	pull := d.pull
 	state, _ := srv.Mergeability(ctx, pull)
+	if state != forge.Clean && d.pushedOnto != "" {
+		// A branch that has its base's tip needs no sync, so the server still speaks of the old commits.
+		if caughtUp, _ := s.repo.Contains(ctx, []object.ID{p.tip}, d.pushedOnto); caughtUp {
+			return ""
+		}
+	}
 	switch state {
 	case forge.Conflicts:
 		s.warn(fmt.Sprintf("%s conflicts with %s; to resolve that, run: %s", s.ref(pull), pull.Base, s.syncCommand(p.branch)))
