@@ -45,6 +45,17 @@ func newPage(before, text, after string) (p page, err error) {
 	return p, nil
 }
 
+// mainText readies rendered text for the main block. Escaping is slow, so it is
+// repeated only if it has itself left a marker or a blank line.
+func mainText(rendered sanitize.Body) (sanitize.Body, error) {
+	text := rendered.String()
+	if markdown.TrimBlankLines(defuseMarkers(text)) == text {
+		return rendered, nil
+	}
+	p, err := newPage("", text, "")
+	return p.text, err
+}
+
 // body returns the whole body within the forge's limit less reserve bytes, and
 // whether it had to be cut. What stands around our text gives way only if it takes
 // more than half.

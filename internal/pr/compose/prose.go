@@ -156,7 +156,12 @@ var agentsFooter = phrase.Pattern(`(?i)^[^\pL\pN-]*(?:` +
 // isAgentsFooter recognises the line with which a coding agent signs a commit, or links to its log.
 func isAgentsFooter(line string) bool {
 	lower := strings.ToLower(line)
-	maybe := strings.Contains(lower, "https://") || strings.Contains(lower, " with ") || strings.Contains(lower, " by ") || strings.Contains(lower, " using ")
+	start := strings.TrimLeftFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
+	first, _, _ := strings.Cut(strings.TrimPrefix(start, "co-"), " ")
+	// Most branches then never compile the pattern.
+	maybe := phrase.IsOneOf(first, "generated made created written authored assisted built via") ||
+		first == "this" && strings.Contains(lower, " was ") || strings.Contains(lower, "https://") &&
+		slices.ContainsFunc([]string{"/code/", "/codex/", "/threads/", "session", "/agents/"}, func(part string) bool { return strings.Contains(lower, part) })
 	return maybe && agentsFooter().MatchString(line)
 }
 

@@ -89,10 +89,16 @@ func (w *writer) newPage() (page, error) {
 	}
 	body := f.body.String()
 	main, _ := findBlock(body)
-	p, err := newPage(body[:main.start], text.String(), body[main.end:])
+	p, err := newPage(body[:main.start], "", body[main.end:])
+	if err != nil {
+		return page{}, err
+	}
+	if p.text, err = mainText(text); err != nil {
+		return page{}, err
+	}
 	p.stamp = f.stamp
 	p.stamp.around = p.aroundDigest()
-	return p, err
+	return p, nil
 }
 
 // write returns the text of the main block and of each part.
