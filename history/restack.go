@@ -78,7 +78,7 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 	if err != nil {
 		return err
 	}
-	reasons := restateReasons{named: landingReasons(move, b.Trunk, label)}
+	reasons := restateReasons{named: dropReasons(move, b.Trunk, label)}
 	if move.Line == nil {
 		k.landed[b], report.State = true, BranchLanded
 		report.Before, report.Steps = exportAll(move.Before), takenSteps(move, nil, reasons)

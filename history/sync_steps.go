@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -8,9 +9,14 @@ import (
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// landingReasons says of each landed commit where it is now.
-func landingReasons(move *catchup.Move, trunk stack.Trunk, parent string) map[object.ID]string {
+// dropReasons says why the branch no longer has a commit: it has landed, or the remote copy was rewritten.
+func dropReasons(move *catchup.Move, trunk stack.Trunk, parent string) map[object.ID]string {
 	reasons := map[object.ID]string{}
+	for _, c := range move.Replaced {
+		if !slices.ContainsFunc(move.Taken, c.IsVersionOf) {
+			reasons[c.ID] = "rewritten away on " + move.From
+		}
+	}
 	for _, l := range move.Landed {
 		reasons[l.Commit.ID] = "landed in " + trunk.Label() + " as " + l.By.Short()
 		if l.By == "" {

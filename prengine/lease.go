@@ -28,12 +28,17 @@ func (s *session) mustForce(ctx context.Context, p proposal, theirs object.ID) (
 	if theirs == "" {
 		return false, nil
 	}
-	if fastForward, err := s.repo.Contains(ctx, []object.ID{p.tip}, theirs); fastForward || err != nil {
+	fastForward, err := s.repo.Contains(ctx, []object.ID{p.tip}, theirs)
+	if err != nil {
 		return false, err
 	}
-	loses, err := s.wouldLose(ctx, p.offer, theirs)
-	if err != nil || !loses {
-		return true, err
+	missing, known, err := s.missing(ctx, p.offer, theirs)
+	if err != nil || known && !missing.Any() {
+		return !fastForward, err
+	}
+	if missing.Rewritten {
+		return false, failure.Moved.Errorf("someone has rewritten %s; a push would bring the old commits back", s.destination(p.remote.Name)).
+			Hint("to take that in, run: %s", s.syncCommand(p.branch))
 	}
 	refusal := failure.Moved.Errorf("%s is at %s, which your branch never had; a push would drop someone's commits", s.destination(p.remote.Name), theirs.Short()).
 		Hint("to take them in, run: %s", s.syncCommand(p.branch))
@@ -43,11 +48,10 @@ func (s *session) mustForce(ctx context.Context, p proposal, theirs object.ID) (
 	return false, refusal
 }
 
-// wouldLose reports whether the remote's tip holds work that the branch neither has
-// nor once had. A commit that this clone lacks may hold anything.
-func (s *session) wouldLose(ctx context.Context, o offer, theirs object.ID) (bool, error) {
-	if known, err := s.repo.ResolveCommit(ctx, string(theirs)); known == "" {
-		return true, err
+// missing finds what others have done to the remote branch. That is not known if this clone lacks its tip.
+func (s *session) missing(ctx context.Context, o offer, theirs object.ID) (_ stack.Theirs, known bool, _ error) {
+	if found, err := s.repo.ResolveCommit(ctx, string(theirs)); found == "" {
+		return stack.Theirs{}, false, err
 	}
 	d := stack.Divergence{Branch: o.branch, Tips: []object.ID{o.tip}, Remote: theirs, Base: o.rng.Base.Tips}
 	if o.tipBeforeTidy != "" { // there may be no reflog
@@ -59,7 +63,7 @@ func (s *session) wouldLose(ctx context.Context, o offer, theirs object.ID) (boo
 	store, done := odb.NewForReading(ctx, s.repo)
 	defer done()
 	missing, err := stack.Missing(ctx, s.repo, store, d)
-	return len(missing.Commits) > 0, err
+	return missing, true, err
 }
 
 // freeName returns a name like the branch's that is not known to be taken.

@@ -20,6 +20,9 @@ func (m Move) CreatedFrom() (revision string, ok bool) {
 	return strings.CutPrefix(m.Message, "branch: Created from ")
 }
 
+// IsPush reports whether a remote-tracking branch moved because this clone pushed.
+func (m Move) IsPush() bool { return m.Message == "update by push" }
+
 // Moves reads the reflogs of refs that exist, each newest first, by full name.
 func (r *Repo) Moves(ctx context.Context, refs []string) (map[string][]Move, error) {
 	moves := map[string][]Move{}
@@ -37,9 +40,12 @@ func (r *Repo) Moves(ctx context.Context, refs []string) (map[string][]Move, err
 	return moves, err
 }
 
-// OldestTip returns the commit from which the oldest of a branch's moves set out, or "".
-func (r *Repo) OldestTip(ctx context.Context, branch string, moves int) (object.ID, error) {
-	return r.ResolveCommit(ctx, fmt.Sprintf("%s%s@{%d}", BranchPrefix, branch, moves))
+// OldestTip returns the commit from which the oldest of a ref's moves set out, or "".
+func (r *Repo) OldestTip(ctx context.Context, ref string, moves int) (object.ID, error) {
+	if moves == 0 {
+		return r.ResolveCommit(ctx, ref)
+	}
+	return r.ResolveCommit(ctx, fmt.Sprintf("%s@{%d}", ref, moves))
 }
 
 // TipBeforeOwnMove returns where a branch was before git-zerg last moved it, as

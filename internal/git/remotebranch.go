@@ -57,7 +57,7 @@ func (r *Repo) pushedFrom(ctx context.Context, refs Refs, tracking string, moves
 	if refs[tracking].ID == "" {
 		return false
 	}
-	pushes := slices.DeleteFunc(r.reflog(ctx, tracking), func(e Move) bool { return e.Message != "update by push" })
+	pushes := slices.DeleteFunc(r.reflog(ctx, tracking), func(e Move) bool { return !e.IsPush() })
 	if len(moves) > 0 {
 		first := moves[len(moves)-1]
 		if from, created := first.CreatedFrom(); created && from != "HEAD" {

@@ -39,6 +39,8 @@ type Branch struct {
 	RemoteOnly bool
 	// HadCommits is set if the branch is known to have had commits of its own, which tells a merged branch from a new one.
 	HadCommits bool
+	// FormerTips are the commits at which it has stood with work of its own.
+	FormerTips []object.ID
 
 	below []object.ID // the tips whose history is not its own
 	moves []git.Move

@@ -42,7 +42,8 @@ type claim struct {
 func (r *reader) link(logs map[string][]git.Move) {
 	for _, n := range r.order {
 		n.moves, n.has, n.owned = logs[git.BranchPrefix+n.Name], r.Graph.Reach(n.Tip), git.CommitSet{}
-		for _, id := range ownTips(n.Name, n.moves, r.Graph) {
+		n.FormerTips = ownTips(n.Name, n.moves, r.Graph)
+		for _, id := range n.FormerTips {
 			n.owned[id] = true
 		}
 		n.HadCommits = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0

@@ -93,6 +93,9 @@ func formerTips(moves []git.Move) (tips []object.ID) {
 				tips = append(tips, object.ID(id))
 			}
 		}
+		if m.Message == RewriteReason("drop") {
+			continue // the user has decided against those commits
+		}
 		// If the branch had been at this commit before, all since then was taken back.
 		undone := moves[i+1:]
 		undone = undone[:max(0, slices.IndexFunc(undone, func(before git.Move) bool { return before.ID == m.ID }))]

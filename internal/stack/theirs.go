@@ -27,9 +27,16 @@ type Theirs struct {
 	Amended map[object.ID]bool
 	// Since is the commit of yours that they built on, or empty if they share none.
 	Since object.ID
+	// Rewritten is set if they have rewritten the history up to Since, beyond a rebase.
+	// Replaced are then the branch's commits that give way to All, unless it was rewritten too.
+	Rewritten bool
+	Replaced  []*object.Commit
 	// Graph holds the remote's commits and all that were ever yours, without the base's.
 	Graph *git.Graph
 }
+
+// Any reports whether a push would undo something of theirs.
+func (t Theirs) Any() bool { return len(t.Commits) > 0 || t.Rewritten }
 
 // Divergence names a branch and its remote copy.
 type Divergence struct {
@@ -43,40 +50,53 @@ type Divergence struct {
 	Base []object.ID
 }
 
-// Missing finds the commits of a remote copy that the branch neither has nor once had, by id or by change.
+// Missing finds what others have done to a remote copy: the commits that the branch
+// neither has nor once had, by id or by change, and a rewrite of those that it has.
 func Missing(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
 	if slices.Contains(d.Tips, d.Remote) {
 		return Theirs{}, nil
 	}
-	logged := slices.DeleteFunc([]string{git.BranchPrefix + d.Branch, d.Tracking}, func(ref string) bool { return ref == "" })
-	logs, err := repo.Moves(ctx, logged)
-	had := slices.Concat(d.Tips, formerTips(logs[git.BranchPrefix+d.Branch]))
-	if err != nil || slices.Contains(had, d.Remote) {
+	own := git.BranchPrefix + d.Branch
+	logs, err := repo.Moves(ctx, slices.DeleteFunc([]string{own, d.Tracking}, func(ref string) bool { return ref == "" }))
+	had := slices.Concat(d.Tips, formerTips(logs[own]))
+	seen, pushes := remoteTips(logs[d.Tracking])
+	if err != nil || slices.Contains(had, d.Remote) && slices.Equal(seen, []object.ID{d.Remote}) && len(pushes) > 0 {
 		return Theirs{}, err
 	}
-	// The reflog gives what each entry moved to. Once older entries have expired, a former tip is only what the oldest moved from.
-	if oldest, err := repo.OldestTip(ctx, d.Branch, len(logs[git.BranchPrefix+d.Branch])); err != nil {
+	if had, err = withOldestTip(ctx, repo, had, own, logs); err == nil && d.Tracking != "" && len(pushes) == 0 {
+		seen, err = withOldestTip(ctx, repo, seen, d.Tracking, logs)
+	}
+	if err != nil {
 		return Theirs{}, err
-	} else if oldest != "" {
-		had = append(had, oldest)
 	}
 	graph, err := repo.ReadGraph(ctx, append(slices.Clone(had), d.Remote), d.Base)
 	if err != nil {
 		return Theirs{}, err
 	}
-	m := matcher{Inspector: NewInspector(repo, store, graph), mine: graph.Reach(had...), patches: map[object.ID]patch{}}
+	m := matcher{Inspector: NewInspector(repo, store, graph), mine: graph.Reach(had...), pushes: pushes, patches: map[object.ID]patch{}}
 	for _, move := range logs[d.Tracking] {
-		m.pushed = append(m.pushed, move.ID)
+		m.published = append(m.published, move.ID)
 	}
-	return m.theirs(d)
+	return m.theirs(d, m.lastAgreed(had, append(seen, d.Remote)))
+}
+
+// withOldestTip adds the tip that a ref's reflog starts from. Each entry gives only what
+// it moved to, and there is none for a clone's remote branches, nor for what has expired.
+func withOldestTip(ctx context.Context, repo *git.Repo, tips []object.ID, ref string, logs map[string][]git.Move) ([]object.ID, error) {
+	oldest, err := repo.OldestTip(ctx, ref, len(logs[ref]))
+	if oldest != "" {
+		tips = append(tips, oldest)
+	}
+	return tips, err
 }
 
 // matcher tells copies of the user's commits from other people's work.
 type matcher struct {
 	*Inspector
-	mine    git.CommitSet
-	pushed  []object.ID
-	patches map[object.ID]patch
+	mine git.CommitSet
+	// published are the tips that the remote copy has had, and pushes those that this clone gave it.
+	published, pushes []object.ID
+	patches           map[object.ID]patch
 	// versions holds the user's commits by what a rebase leaves alone.
 	versions map[identity][]*object.Commit
 }
@@ -88,10 +108,14 @@ type identity struct {
 
 func identityOf(c *object.Commit) identity { return identity{c.Author, c.Subject()} }
 
-func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
+func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 	t = Theirs{Graph: m.graph, Amended: map[object.ID]bool{}}
 	remote, err := m.store.Commits(m.graph.Between(d.Remote))
-	if err != nil || !slices.ContainsFunc(remote, func(c *object.Commit) bool { return !m.mine[c.ID] }) {
+	if err != nil || len(remote) == 0 {
+		return t, err
+	}
+	old, err := m.rewrittenFrom(agreed, remote)
+	if err != nil || len(old) == 0 && m.mine[d.Remote] {
 		return t, err
 	}
 	t.All = remote
@@ -114,14 +138,21 @@ func (m *matcher) theirs(d Divergence) (t Theirs, err error) {
 			t.Commits, t.Amended[c.ID] = append(t.Commits, c), !c.IsMerge() && len(m.versions[identityOf(c)]) > 0
 		}
 	}
+	if len(old) > 0 {
+		return m.afterRewrite(d, t, old)
+	}
 	if len(t.Commits) == 0 {
 		return t, nil
 	}
 	if t.Since, err = m.closest(remote); err != nil {
 		return t, err
 	}
+	return m.unlessAlreadyHad(d, t)
+}
+
+func (m *matcher) unlessAlreadyHad(d Divergence, t Theirs) (Theirs, error) {
 	if has, err := m.alreadyHas(d, t.Since); has || err != nil {
-		return Theirs{All: remote, Graph: m.graph}, err
+		return Theirs{All: t.All, Graph: m.graph}, err
 	}
 	return t, nil
 }
@@ -201,7 +232,7 @@ func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
 		theirs[identityOf(c)] = c
 		candidates = append(candidates, m.versions[identityOf(c)]...)
 	}
-	wasPushed, least := m.graph.Reach(append(slices.Clone(m.pushed), remote[len(remote)-1].ID)...), 0
+	wasPushed, least := m.graph.Reach(append(slices.Clone(m.published), remote[len(remote)-1].ID)...), 0
 	for _, candidate := range candidates {
 		history, err := m.store.Commits(m.graph.Between(candidate.ID))
 		if err != nil {

@@ -165,3 +165,9 @@ func IDs(commits []*Commit) []ID {
 	}
 	return ids
 }
+
+// IsVersionOf reports whether two commits agree in what a rebase or an amend leaves
+// alone: the author, the author's date and the subject.
+func (c *Commit) IsVersionOf(other *Commit) bool {
+	return c.Author == other.Author && c.Subject() == other.Subject()
+}

@@ -54,6 +54,8 @@ type Move struct {
 	Amended map[object.ID]bool
 	From    string
 	TookIn  object.ID
+	// Replaced are its commits that the remote copy has in another form, or no more.
+	Replaced []*object.Commit
 	// Published are the commits that the remote copy has, whoever made them, if it has any that the branch never had.
 	Published []*object.Commit
 }
@@ -129,7 +131,7 @@ func (p *Planner) droppedByParent(b *stack.Branch) ([]*object.Commit, error) {
 	}
 	return slices.DeleteFunc(old, func(c *object.Commit) bool {
 		return c.IsMerge() || p.landed[c.ID] != "" ||
-			slices.ContainsFunc(now, func(other *object.Commit) bool { return other.Author == c.Author && other.Subject() == c.Subject() })
+			slices.ContainsFunc(now, c.IsVersionOf)
 	}), nil
 }
 

@@ -32,7 +32,7 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 	var tips []object.ID
 	for _, b := range branches {
 		remote, exists := copies[b]
-		if tips = append(tips, b.Tip); !exists || p.graph.Reach(b.Tip)[remote.Tip] {
+		if tips = append(tips, b.Tip); !exists {
 			continue
 		}
 		base := b.Base().Tips
@@ -40,12 +40,13 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 			if other, exists := copies[below]; exists {
 				base = append(base, other.Tip)
 			}
+			base = append(base, below.FormerTips...)
 		}
 		theirs, err := stack.Missing(ctx, p.Repo, p.Store, stack.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote.Tip, Tracking: remote.Ref, Base: base})
 		switch p.published[b] = theirs.All; {
 		case err != nil:
 			return nil, err
-		case len(theirs.Commits) == 0:
+		case !theirs.Any():
 		case theirs.Since == "" && !remote.Tracked:
 			namesakes = append(namesakes, b)
 		default:
@@ -84,9 +85,19 @@ func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state
 	}
 	s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: since, Ours: s.tree, Theirs: theirs.Tree}, b.Name,
 		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: remote.name, Commits: object.IDs(remote.Commits)})
+	if len(remote.Replaced) > 0 {
+		m.Replaced, m.Taken = without(remote.Replaced, remote.All), without(remote.All, s.commits)
+		s.commits = slices.Concat(remote.All, without(s.commits, remote.Replaced, remote.All))
+		return err
+	}
 	// What they changed in a commit of ours is in the tree now, and finds its own way there.
 	s.commits = slices.Concat(s.commits, slices.DeleteFunc(slices.Clone(remote.Commits), func(c *object.Commit) bool { return remote.Amended[c.ID] }))
 	return err
+}
+
+func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Commit {
+	gone := object.IDs(slices.Concat(lists...))
+	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool { return slices.Contains(gone, c.ID) })
 }
 
 // builtOn returns the tree from which the remote's work is measured. If they
@@ -108,7 +119,7 @@ func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (ob
 	}
 	ourBase, err := p.inspector.BaseTree(ctx, s.below)
 	if err != nil || ourBase == oldBase {
-		s.below = append(s.below, theirBelow...)
+		s.below = theirBelow
 		return since.Tree, err
 	}
 	moved, err := p.Merger.Trees(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: theirBase})

@@ -1,0 +1,162 @@
+package stack
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
+)
+
+// This file recognises a remote copy that someone else has rewritten. The reflog of
+// the remote-tracking branch tells where the two last agreed:
+//
+//	base ── A ── B ── C    yours: they agreed on B, and C is new
+//	  └──── AB'            remote: A and B are Replaced, and a sync gives AB' ── C'
+//
+// Without this, each side would push its own history back for ever.
+
+// remoteTips lists where the remote copy has been since this clone last pushed it, and those pushes.
+func remoteTips(moves []git.Move) (sincePush, pushes []object.ID) {
+	for _, m := range moves {
+		if len(pushes) == 0 {
+			sincePush = append(sincePush, m.ID)
+		}
+		if m.IsPush() {
+			pushes = append(pushes, m.ID)
+		}
+	}
+	return sincePush, pushes
+}
+
+// lastAgreed returns the tip of the remote copy that the branch has had most lately, or "".
+func (m *matcher) lastAgreed(had, remoteTips []object.ID) object.ID {
+	for _, tip := range had {
+		has := m.graph.Reach(tip)
+		if shared := slices.DeleteFunc(slices.Clone(remoteTips), func(id object.ID) bool { return !has[id] }); len(shared) > 0 {
+			return slices.MaxFunc(shared, m.graph.Compare)
+		}
+	}
+	return ""
+}
+
+// rewrittenFrom returns the commits that the remote's were made of, or nothing if
+// it has only gained commits or been rebased.
+func (m *matcher) rewrittenFrom(agreed object.ID, remote []*object.Commit) ([]*object.Commit, error) {
+	if agreed == "" || m.graph.Reach(remote[len(remote)-1].ID)[agreed] {
+		return nil, nil
+	}
+	old, err := m.store.Commits(m.graph.Between(agreed))
+	if err == nil {
+		old, err = m.withoutOverwritten(old, remote)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if copies, err := m.copiesOf(old, remote); copies != nil || err != nil {
+		return nil, err
+	}
+	return old, nil
+}
+
+// withoutOverwritten takes off the last commits that this clone pushed, if the remote
+// is no less like the branch without them. Whoever forced the push may never have
+// seen those, so they count as not pushed yet, and stay.
+func (m *matcher) withoutOverwritten(old, remote []*object.Commit) ([]*object.Commit, error) {
+	changes, err := m.store.Changes(old)
+	if err != nil {
+		return nil, err
+	}
+	touched := map[string]bool{}
+	for _, c := range slices.Concat(changes...) {
+		touched[c.Path] = true
+	}
+	theirs, pushed := remote[len(remote)-1].Tree, m.graph.Reach(m.pushes...)
+	least, err := m.distance(old[len(old)-1].Tree, theirs, touched)
+	keep, anyPushed := len(old), false
+	for i := len(old) - 1; i >= 0 && least > 0 && err == nil && !slices.ContainsFunc(remote, old[i].IsVersionOf); i-- {
+		if anyPushed = anyPushed || pushed[old[i].ID]; !anyPushed {
+			continue
+		}
+		before, beforeErr := m.store.ParentTree(old[i])
+		lines, linesErr := m.distance(before, theirs, touched)
+		if err = cmp.Or(beforeErr, linesErr); lines <= least {
+			keep, least = i, lines
+		}
+	}
+	return old[:keep], err
+}
+
+// distance counts the lines in which some files differ between two trees.
+func (m *matcher) distance(a, b object.ID, files map[string]bool) (lines int, err error) {
+	changes, err := m.store.Diff(a, b)
+	for _, c := range slices.DeleteFunc(changes, func(c object.Change) bool { return !files[c.Path] }) {
+		texts, isText, err := m.store.Texts(c.Old, c.New)
+		if err != nil {
+			return 0, err
+		}
+		if lines++; isText {
+			for _, hunk := range linediff.Diff(texts[0], texts[1]) {
+				lines += hunk.Old.Len() + hunk.New.Len()
+			}
+		}
+	}
+	return lines, err
+}
+
+// copiesOf returns the start of a history, up to the last of some commits, if it is no
+// more than a rebase of them: the same messages and changes, in the same order. Otherwise it returns nil.
+func (m *matcher) copiesOf(commits, history []*object.Commit) ([]*object.Commit, error) {
+	next := 0
+	for _, c := range commits {
+		for next < len(history) && history[next].IsMerge() && history[next].ID != c.ID {
+			next++
+		}
+		if next < len(history) && history[next].ID == c.ID {
+			next++
+			continue
+		}
+		if c.IsMerge() {
+			continue
+		}
+		if next == len(history) {
+			return nil, nil
+		}
+		if same, err := m.isRebased(history[next], c); !same || err != nil {
+			return nil, err
+		}
+		next++
+	}
+	return history[:next], nil
+}
+
+func (m *matcher) isRebased(c, original *object.Commit) (bool, error) {
+	if !c.IsVersionOf(original) || c.Text() != original.Text() {
+		return false, nil
+	}
+	return m.isCopy(c, []*object.Commit{original})
+}
+
+// afterRewrite describes a remote that was made of the commits old. If the branch
+// has since only gained commits or been rebased, the remote's history replaces them.
+// If it was rewritten too, it keeps its own history, and takes in what they changed.
+func (m *matcher) afterRewrite(d Divergence, t Theirs, old []*object.Commit) (Theirs, error) {
+	t.Since, t.Rewritten = old[len(old)-1].ID, true
+	current, err := m.store.Commits(m.graph.Between(d.Tips[0]))
+	if err != nil {
+		return t, err
+	}
+	if has := m.graph.Reach(d.Tips[0]); has[t.Since] {
+		t.Replaced = old
+	} else if t.Replaced, err = m.copiesOf(old, current); err != nil {
+		return t, err
+	}
+	if len(t.Replaced) > 0 {
+		return t, nil
+	}
+	if len(t.Commits) == 0 && old[len(old)-1].Tree == t.All[len(t.All)-1].Tree {
+		return Theirs{All: t.All, Graph: m.graph}, nil
+	}
+	return m.unlessAlreadyHad(d, t)
+}
