@@ -93,6 +93,9 @@ func (s *session) planSync(ctx context.Context) (*restacker, error) {
 			return nil, err
 		}
 	}
+	for _, b := range moving {
+		k.warnOfRemoteParents(b)
+	}
 	if err := k.forwardTrunks(ctx, moving); err != nil {
 		return nil, err
 	}
@@ -155,7 +158,7 @@ func (k *restacker) findTheirsAndLanded(ctx context.Context, all, moving []*stac
 		return err
 	}
 	for _, b := range namesakes {
-		if name := strings.TrimPrefix(copies[b].Ref, git.RemotePrefix); slices.Contains(moving, b) {
+		if name := remoteName(copies[b].Ref); slices.Contains(moving, b) {
 			k.warnf("%s shares no commit with %s, and is left out; if it is the same work, run: git branch --set-upstream-to=%s %s && git zerg sync",
 				name, b.Name, phrase.Quote(name), phrase.Quote(b.Name))
 		}

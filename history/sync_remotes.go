@@ -6,12 +6,14 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // fetch brings the refs up to date with the trunk's remote and the branch's. A
@@ -121,4 +123,39 @@ func (k *restacker) remoteCopy(ctx context.Context, b *stack.Branch) (catchup.Re
 		}
 	}
 	return catchup.Remote{}, false
+}
+
+// warnOfRemoteParents names the branches below one that only a remote has, since a sync never moves those.
+func (k *restacker) warnOfRemoteParents(b *stack.Branch) {
+	if p := b.Parent; p != nil && p.RemoteOnly && !k.landed[p] && p.Parent != nil && k.tipOf(p.Parent) != p.Fork {
+		ref := k.repo.Authority(k.refs, git.Base{Branch: p.Name})
+		k.warnf("%s stays on %s, which is not a local branch; to move both, run: %s && git zerg sync", b.Name, remoteName(ref), branchCommand(p.Name, ref))
+	}
+	if k.tipOf(b) == b.Tip {
+		return
+	}
+	var inside, commands []string
+	for _, ref := range k.refs.Under(git.RemotePrefix) {
+		id := k.refs[ref].ID
+		if id == b.Tip || !slices.Contains(b.Commits, id) || slices.Contains(b.FormerTips, id) || k.refs[ref].Target != "" {
+			continue
+		}
+		name := strings.TrimPrefix(remoteName(ref), k.repo.Config.RemoteOf(ref)+"/")
+		if k.refs[git.BranchPrefix+name].ID == "" && k.op.Seen[git.Name(ref)] == "" && k.repo.Authority(k.refs, git.Base{Branch: name}) == ref {
+			inside, commands = append(inside, remoteName(ref)), append(commands, branchCommand(name, ref))
+		}
+	}
+	if len(inside) == 0 {
+		return
+	}
+	if !k.opts.DryRun {
+		commands = slices.Insert(commands, 0, "git zerg undo")
+	}
+	k.warnf("the commits of %s count as %s's own; if it is stacked on them, run: %s && git zerg sync", phrase.Some(inside), b.Name, strings.Join(commands, " && "))
+}
+
+func remoteName(ref string) string { return strings.TrimPrefix(ref, git.RemotePrefix) }
+
+func branchCommand(name, ref string) string {
+	return "git branch " + phrase.Quote(name) + " " + phrase.Quote(remoteName(ref))
 }

@@ -2,12 +2,14 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // forwardTrunks reports what came in, and fast-forwards the local trunks where that is safe.
@@ -51,7 +53,12 @@ func (k *restacker) forward(ctx context.Context, trunk stack.Trunk) error {
 		return err
 	}
 	if !behind {
-		k.warnf("%s has commits that %s lacks, so it stays as it is, and branches go onto %[2]s", trunk.Name, trunk.Label())
+		advice := "branches go onto " + trunk.Label()
+		if trunk.Name == k.repo.Branch {
+			advice = fmt.Sprintf("to give them a branch of their own, run: git switch -c from-%.7s && git branch -f %s %s && git zerg sync",
+				local, phrase.Quote(trunk.Name), phrase.Quote(trunk.Label()))
+		}
+		k.warnf("%s has commits that %s lacks, so it stays as it is; %s", trunk.Name, trunk.Label(), advice)
 		return nil
 	}
 	reason, err := k.whyItStays(ctx, trunk.Name)

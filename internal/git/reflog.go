@@ -68,6 +68,18 @@ func (r *Repo) reflog(ctx context.Context, ref string) []Move {
 	return logs[ref]
 }
 
+// RenamedFrom returns the local branch that once had a name, or "".
+func (r *Repo) RenamedFrom(ctx context.Context, refs Refs, name string) string {
+	branches := refs.Under(BranchPrefix)
+	logs, _ := r.Moves(ctx, branches) // logs that cannot be read prove nothing
+	for _, ref := range branches {
+		if slices.Contains(formerNames(logs[ref]), name) {
+			return strings.TrimPrefix(ref, BranchPrefix)
+		}
+	}
+	return ""
+}
+
 // formerNames lists the names that a branch has had, newest first. Git writes
 // these messages in English in every locale.
 func formerNames(moves []Move) (names []string) {

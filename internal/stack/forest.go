@@ -35,7 +35,7 @@ type Branch struct {
 	Fork object.ID
 	// Commits are its own, parents before children.
 	Commits []object.ID
-	// RemoteOnly marks a recorded parent that has no local branch, and so never moves.
+	// RemoteOnly marks a parent that has no local branch, and so never moves.
 	RemoteOnly bool
 	// HadCommits is set if the branch is known to have had commits of its own, which tells a merged branch from a new one.
 	HadCommits bool
@@ -74,7 +74,7 @@ func Read(ctx context.Context, repo *git.Repo, refs git.Refs, current, trunk str
 	return f, nil
 }
 
-// collect makes a node of each local branch, and of each recorded parent that only a remote has.
+// collect makes a node of each local branch, and of each known parent that only a remote has.
 func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
 	usual, named := repo.DefaultBase(refs), map[string]bool{}
 	for _, branch := range repo.Config.Subsections("branch") {
@@ -99,11 +99,32 @@ func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
 		}
 	}
 	for _, n := range slices.Clone(r.order) {
+		if n.Record.Base() == "" && !n.isTrunk {
+			if n.Record.startedOn = r.startedOn(ctx, repo, refs, n); r.named {
+				continue
+			}
+		}
 		name := n.Record.Base()
-		if ref := repo.Authority(refs, git.Base{Branch: name}); ref != "" && r.nodes[name] == nil && name != r.Trunk.Name {
+		if name == "" || name == r.Trunk.Name || r.nodes[name] != nil && !r.nodes[name].RemoteOnly {
+			continue
+		}
+		if renamed := repo.RenamedFrom(ctx, refs, name); r.nodes[renamed] != nil && renamed != n.Name {
+			n.Record.Parent = renamed
+		} else if ref := repo.Authority(refs, git.Base{Branch: name}); ref != "" && r.nodes[name] == nil {
 			add(name, refs[ref].ID).RemoteOnly = true
 		}
 	}
+}
+
+// startedOn names the branch that only a remote has, if n was cut from it, as by
+// `git switch -c fix origin/release`, and is not just a local name for it.
+func (r *reader) startedOn(ctx context.Context, repo *git.Repo, refs git.Refs, n *node) string {
+	remote, name := repo.Config.Upstream(n.Name)
+	if name == n.Name || name == r.Trunk.Name || n.Record.PullRequest > 0 || refs[git.BranchPrefix+name].ID != "" ||
+		refs[git.RemotePrefix+remote+"/"+name].ID == "" || repo.RemoteBranch(ctx, refs, remote, n.Name).Name == name {
+		return ""
+	}
+	return name
 }
 
 // Branch returns a branch by name, or nil if it is a trunk or a backup.

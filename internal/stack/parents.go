@@ -46,7 +46,7 @@ func (r *reader) link(logs map[string][]git.Move) {
 		for _, id := range n.FormerTips {
 			n.owned[id] = true
 		}
-		n.HadCommits = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0
+		n.HadCommits = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0 || n.RemoteOnly
 	}
 	for _, n := range r.order {
 		n.isBackup = r.isBackup(n)

@@ -46,6 +46,8 @@ type Record struct {
 	PullRequest int
 
 	ghBase string
+	// startedOn is the remote branch that it was cut from and tracks. Only [Read] looks for that.
+	startedOn string
 }
 
 // Recorded returns the record of a branch.
@@ -59,7 +61,7 @@ func Recorded(config git.Config, branch string) Record {
 }
 
 // Base names the recorded parent, or is empty.
-func (r Record) Base() string { return cmp.Or(r.Parent, r.PullBase, r.ghBase) }
+func (r Record) Base() string { return cmp.Or(r.Parent, r.PullBase, r.ghBase, r.startedOn) }
 
 // Changes returns what must change in the config for r to be a branch's record.
 func (r Record) Changes(config git.Config, branch string) (changes []git.ConfigChange) {
@@ -88,7 +90,7 @@ func (r Record) On(parent string, fork object.ID, usual string) Record {
 	r.Parent, r.Fork, r.OnTrunk = parent, fork, r.OnTrunk && r.Parent == parent
 	if parent == usual {
 		r.Fork = ""
-		if cmp.Or(r.PullBase, r.ghBase, usual) == usual {
+		if cmp.Or(r.PullBase, r.ghBase, r.startedOn, usual) == usual {
 			r.Parent = ""
 		}
 	}

@@ -9,8 +9,13 @@ var pushGuards = []mutation{
 	},
 	{
 		name: "lease only on a tip that the branch had", file: "prengine/lease.go",
-		old: "if err != nil || !loses {", new: "if err != nil || loses || !loses {",
+		old: "if err != nil || known && !missing.Any() {", new: "if err != nil || known || !known {",
 		test: txtar("pr/push"), symptom: "exit status 0, want 5",
+	},
+	{
+		name: "a push never takes back someone's rewrite", file: "internal/stack/theirs.go",
+		old: "return len(t.Commits) > 0 || t.Rewritten }", new: "return len(t.Commits) > 0 }",
+		test: txtar("pr/push_rewritten"), symptom: "exit status 0, want 5",
 	},
 	{
 		name: "push only the commit that was described", file: "internal/git/push.go",
