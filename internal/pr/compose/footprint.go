@@ -17,6 +17,7 @@ type footprint struct {
 	revisits   bool // and no other, apart from tests that come with its code
 	inNewFiles bool // and earlier commits have created those files
 	reworks    bool // most of the lines that it removes are the branch's own
+	onlyOwn    bool // all of them are
 	editsBase  bool // it removes lines, and none is the branch's own
 	afterCode  bool // an earlier commit has changed code
 }
@@ -60,6 +61,7 @@ func (t *trail) add(c classify.Commit, files []File) footprint {
 	}
 	p.revisits, p.inNewFiles = p.overlaps && known, p.overlaps && created
 	p.reworks, p.editsBase = own > 0 && 2*own >= removed, own == 0 && removed > 0
+	p.onlyOwn = own > 0 && own == removed
 	t.size, t.codeSize = t.size+size, t.codeSize+codeSize
 	return p
 }

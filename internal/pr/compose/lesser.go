@@ -27,23 +27,28 @@ func (c *change) isLesser(first *change) bool {
 	case c.Type == message.Feat, c.isPatchOfSeries():
 		return false
 	case c.saysNothing():
-		return c.revisits || c.Type == "" && (c.overlaps || !hasKind(c.files, classify.Code))
-	case c.parallels(first) && !c.reworks:
+		return c.revisits || c.Type == "" && (c.overlaps || c.size < c.before || !hasKind(c.files, classify.Code))
+	case !c.overlaps, c.parallels(first) && !c.reworks:
 		return false
+	case c.touchesUp(first):
+		cleansBase := c.editsBase && c.changesBehaviour() && 2*c.size > fewLines
+		return c.revisits && c.reworks || 2*c.size < c.before && !cleansBase
 	case !c.revisits:
 		return c.reworks && !adds && 2*c.size <= c.before
-	case c.touchesUp(first):
-		return c.reworks || 2*c.size < c.before
 	case c.afterCode && !c.changesBehaviour():
 		return true
-	case adds:
-		return c.reworks && 5*c.size < c.before
+	case c.editsBase:
+		return false
+	case c.reworks && adds:
+		return 5*c.size < c.before
 	case c.reworks:
 		return c.size <= c.before
-	case c.inNewFiles, c.Type == message.Docs, c.Type == message.Test, c.prose == "" && len(c.words()) <= 2:
+	case !adds && (c.inNewFiles || c.Type == message.Docs || c.Type == message.Test):
 		return 4*c.size < c.before
+	case c.prose != "" || c.Type != "" && len(c.words()) > 2:
+		return false
 	}
-	return !c.editsBase && c.prose == "" && c.Type == "" && c.size <= fewLines && 8*c.size < c.before
+	return 2*c.size <= fewLines && 4*c.size < c.before || !adds && c.size <= fewLines && 8*c.size < c.before
 }
 
 // fewLines is the size up to which a change is a detail.
@@ -73,7 +78,7 @@ func (c *change) changesBehaviour() bool {
 }
 
 var reviewTalk = phrase.Pattern(`\b(?:(?:code|pr|per|from|after|in|the|copilot|address\w*) review(?:ers?|s)?|review(?:ers?'?s?)? (?:comment|point|note|finding|suggestion|feedback|fix|follow)\w*|` +
-	`(?:pr|per|on|address\w*|maintainer'?s?|copilot) feedback|(?:as|per) (?:suggested|requested|discussed)|suggested by|(?:pr|cr) comments?|comments? (?:from|by) @\w+|pull request finding)\b|\(review\)`)
+	`(?:pr|per|on|address\w*|maintainer'?s?|copilot) feedback|(?:as|per) (?:suggested|requested|discussed)|suggested by|requested (?:changes|updates)|(?:pr|cr) comments?|comments? (?:from|by) @\w+|pull request finding)\b|\(review\)`)
 
 // talksOfReview recognises a message that is written to the reviewers of an open pull request.
 func (c *change) talksOfReview() bool { return talksOfReview(c.message.Subject + "\n" + c.prose) }
@@ -90,14 +95,15 @@ const (
 	// bland words name an activity or a kind of file, and no part of any product.
 	bland = `add adds added adding update updates updated updating fix fixes fixed fixing improve improves improved improvement improvements
 		change changes changed adjust adjusted tweak tweaks refactor refactored refactoring cleanup clean simplify complete finish write writing
-		remove removed use better handle address modify modified revise rework optimize polish correct extend documented
+		remove removed use better handle address modify modified revise rework optimize polish correct extend documented try
 		test tests testcase testcases testing unit case cases coverage doc docs documentation readme changelog changeset comment comments
 		screenshot screenshots todo todos code logic implementation file files`
 	empty = "a an the and for to of in on up with some more few new missing minor slightly small min little bit also too again other it this"
 	// touchUps name what is put right once the work is done.
 	touchUps = `comment comments typo typos spelling grammar wording word rephrase reword unused unnecessary redundant leftover useless
-		rename renamed naming indent indentation whitespace blank format formatting reformat style lint linter warning warnings import imports
-		tweak tweaks minor cleanup nit todo todos missing forgot forgotten back undo restore coverage accidental`
+		rename renamed naming indent indentation whitespace blank format formatting reformat style lint linter warnings import imports
+		tweak tweaks minor cleanup nit todo todos missing forgot forgotten back undo restore coverage accidental
+		docblock docstring docstrings jsdoc javadoc prose pragma pragmas timestamp timestamps`
 )
 
 // saysNothing recognises "Add more tests" and "Update parser.go".
@@ -117,15 +123,20 @@ func (c *change) saysNothing() bool {
 // touchesUp recognises a subject about a touch-up, unless the branch is about that too.
 func (c *change) touchesUp(first *change) bool {
 	theme := first.words()
-	return c.Type == message.Style ||
+	return c.Type == message.Style && first.Type != message.Style ||
 		slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, touchUps) && !slices.Contains(theme, word) })
 }
 
-// isWorthFolding reports whether a lesser change tells a reviewer something about
-// the code, and so is folded away rather than left out.
+// onlyAnnounces recognises a changelog entry, which repeats the other commits.
+func (c *change) onlyAnnounces() bool {
+	return slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "changelog changeset") })
+}
+
+// isWorthFolding reports whether a lesser change explains code, or may be a small
+// change of its own after all. It is then folded away rather than left out.
 func (c *change) isWorthFolding(first *change) bool {
-	if c.afterCode && !c.changesBehaviour() || c.talksOfReview() || c.touchesUp(first) {
+	if c.afterCode && !c.changesBehaviour() || c.saysNothing() && c.prose == "" || c.talksOfReview() || c.touchesUp(first) {
 		return false
 	}
-	return c.prose != "" || c.changesBehaviour() && !c.reworks && !c.saysNothing() && c.size > 2*fewLines
+	return c.prose != "" || len(c.words()) > 2 && !c.onlyOwn && !c.inNewFiles && !c.onlyAnnounces()
 }

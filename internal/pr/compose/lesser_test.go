@@ -43,11 +43,15 @@ func TestOnlyAChangeThatStandsAloneIsListed(t *testing.T) {
 		{false, first, commit("Split the parser\n\nAs suggested, it is now two functions.", file(code, 60))},
 		{false, first, replacing(commit("Take the zone from the gauge", file(code, 30), file("app/zone.go", 5)), first, 5)},
 		{false, first, commit("Merge branch 'main' into dates", file("app/other.go", 50))},
+		{false, first, commit("Add the zone to the table", file(code, 2))},
+		{false, first, commit("Add missing file", file("app/zone.go", 20))},
 		{false, fresh, commit("fix: accept leap years", file(code, 12))},
 
 		{true, first, commit("fix: accept leap years", file(code, 12))},
 		{true, first, commit("Stop trimming the gauge's name", compose.File{Path: code, Added: 1, Deleted: 1})},
-		{true, first, commit("Add a cache of zones", file(code, 4))},
+		{true, first, commit("Remove the unused clock", compose.File{Path: code, Deleted: 12})},
+		{true, first, commit("Add a cache of zones", file(code, 8))},
+		{true, commit("style: quote the paths", file(code, 40)), commit("style: drop a subshell", compose.File{Path: code, Added: 1, Deleted: 1})},
 		{true, first, commit("feat: print dates\n\nAs suggested in the forum.", file(code, 4))},
 		{true, first, commit("Parse times in the feed", file(code, 4))},
 		{true, first, commit("Cover the old printer", file("app/print_test.go", 30))},
@@ -66,7 +70,7 @@ func TestOnlyAChangeThatStandsAloneIsListed(t *testing.T) {
 	}
 }
 
-func TestALesserChangeIsFoldedOnlyIfItExplainsCode(t *testing.T) {
+func TestALesserChangeIsFoldedIfItExplainsCode(t *testing.T) {
 	first := creating(commit("Parse dates", file("app/dates.go", 100), file("app/dates_test.go", 50)))
 	leap := commit("Accept leap years\n\nFebruary varies.", file("app/dates.go", 5))
 	body := shown(t, compose.Input{Commits: []classify.Commit{
@@ -76,6 +80,11 @@ func TestALesserChangeIsFoldedOnlyIfItExplainsCode(t *testing.T) {
 		commit("Return early for nil\n\nPer review.", file("app/dates.go", 5)),
 	}})
 	equal(t, "body", body, "Parse dates\n\n<details>\n<summary>More from the commit messages</summary>\n\n**Accept leap years**\n\nFebruary varies.\n\n</details>")
+}
+
+func TestADoubtfulChangeIsNotLost(t *testing.T) {
+	in := compose.Input{Commits: []classify.Commit{commit("Parse dates", file("app/a.go", 100)), commit("- Lock around the cache", file("app/a.go", 4))}}
+	equal(t, "body", shown(t, in), "Parse dates\n\n<details>\n<summary>More from the commit messages</summary>\n\n**Lock around the cache**\n\n</details>")
 }
 
 func TestAChangeToFilesThatEndUnchangedIsLeftOut(t *testing.T) {

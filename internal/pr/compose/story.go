@@ -123,6 +123,8 @@ func (c *change) read(closing closingWords) {
 	if c.imported = isSubtreeSquash(c.message); c.imported {
 		c.message = message.Message{Subject: c.message.Subject}
 	}
+	// A message that is only a list has its first item for a subject.
+	c.message.Subject = strings.TrimPrefix(strings.TrimPrefix(c.message.Subject, "- "), "* ")
 	var conventional bool
 	if c.Conventional, conventional = message.ParseConventional(c.message.Subject); !conventional {
 		c.Description = c.message.Subject
@@ -136,7 +138,7 @@ func (c *change) read(closing closingWords) {
 	c.issues = append(c.issues, closing.findIssues(withoutBoilerplate(c.message)+"\n\n"+joinTrailers(c.message.Trailers))...)
 
 	prose, note, breaking := readProse(c.message, closing)
-	if c.prose, c.Breaking = markdown.Unwrap(withoutSquashedNoise(prose)), c.Breaking || breaking; c.Breaking {
+	if c.prose, c.Breaking = markdown.Unwrap(markdown.IndentCode(withoutSquashedNoise(prose))), c.Breaking || breaking; c.Breaking {
 		if note == "" {
 			note = c.Description
 		}

@@ -38,6 +38,7 @@ func TestUnwrapKeepsLayout(t *testing.T) {
 		"> " + long + "\n> and on",
 		long + "\nBefore: 3 s\nAfter: 1 s",
 		long + "  \nand on",
+		long + " file ended\nread_all(): now stops",
 		long + " file ended\nAdd a test for it",
 		"Add a flag\nRemove the old one\nand its test",
 		"It stops now, which it did not do before this.\nSee the manual.\n" + "\n" + long,
@@ -58,4 +59,15 @@ func FuzzUnwrap(f *testing.F) {
 			t.Errorf("%q became %q", text, got)
 		}
 	})
+}
+
+func TestIndentCode(t *testing.T) {
+	if got, want := markdown.IndentCode("Run:\n\n  # set up\n  make\n\nDone."), "Run:\n\n    # set up\n    make\n\nDone."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	for _, text := range []string{"It said:\n\n  not today", "- one\n\n  where a = b", "Run:\n\n    $ make", "```\na\n\n  b = c\n```"} {
+		if got := markdown.IndentCode(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
 }

@@ -87,7 +87,7 @@ func continues(line, next string, column int, inItem bool) bool {
 	switch {
 	case strings.HasSuffix(line, "  "), strings.ContainsRune(`\{`, last), indented && !inItem:
 		return false
-	case strings.HasSuffix(word, ":") && (unicode.IsUpper(first) || first == '['), first == '•':
+	case strings.HasSuffix(word, ":") && (unicode.IsUpper(first) || first == '[' || strings.HasSuffix(word, "():") && !endsMidSentence(line)), first == '•':
 		return false // a label, as in "Before: 3 s", or a footnote
 	case phrase.IsOneOf(word, openers) && (unicode.IsLetter(last) || last == '`') && !endsMidSentence(line):
 		return false // a list without bullets or full stops
