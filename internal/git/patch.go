@@ -3,7 +3,11 @@ package git
 import (
 	"context"
 	"io"
+	"os"
 	"path/filepath"
+	"regexp"
+
+	"golang.org/x/term"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -15,10 +19,41 @@ func (r *Repo) PickHunks(ctx context.Context, dir string, before, commit object.
 	if _, err := aside.Output(ctx, "-c", "core.splitIndex=false", "read-tree", string(before)); err != nil {
 		return "", err
 	}
+	errOut := io.Writer(forwardHeaders{out})
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		// Git now writes to a pipe. It is to colour all the same, and its editor is to have the terminal.
+		aside, errOut = aside.WithEnv("GIT_PAGER_IN_USE=true"), file
+		if editor, err := r.Output(ctx, "var", "GIT_EDITOR"); err == nil {
+			aside = aside.WithEnv("GIT_EDITOR=exec >&2; " + editor)
+		}
+	}
 	cmd := aside.Command(ctx, append([]string{"-c", "core.splitIndex=false", "reset", "--quiet", "--patch", string(commit), "--"}, paths...)...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, out
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, forwardHeaders{out}, errOut
 	if err := cmd.Run(); err != nil {
 		return "", err
 	}
 	return aside.IndexTree(ctx)
+}
+
+// forwardHeaders passes on what `git reset --patch` prints. That makes its diff
+// in reverse, and so calls the old file b/ and the new one a/; no option mends it.
+type forwardHeaders struct{ out io.Writer }
+
+const colour = `(?:\x1b\[[0-9;]*m)*`
+
+// The first line of a header may follow a prompt, with no line end between them.
+var headerFixes = []struct {
+	reversed *regexp.Regexp
+	forward  string
+}{
+	{regexp.MustCompile(`(?m)((?:^|\? )` + colour + `diff --git "?)b/(.* "?)a/`), "${1}a/${2}b/"},
+	{regexp.MustCompile(`(?m)^(` + colour + `--- "?)b/(.*\n` + colour + `\+\+\+ )`), "${1}a/${2}"},
+	{regexp.MustCompile(`(?m)^(` + colour + `--- .*\n` + colour + `\+\+\+ "?)a/`), "${1}b/"},
+}
+
+func (w forwardHeaders) Write(text []byte) (int, error) {
+	for _, fix := range headerFixes {
+		text = fix.reversed.ReplaceAll(text, []byte(fix.forward))
+	}
+	return w.out.Write(text) // its length is the same
 }

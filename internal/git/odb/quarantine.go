@@ -50,6 +50,9 @@ func (s *Store) openQuarantine() error {
 		return err
 	}
 	s.quarantine = &quarantine{filepath.Join(dir, "in"), filepath.Join(dir, "out")}
+	if err := os.Mkdir(s.quarantine.in, 0o700); err != nil { // git complains of an alternate that does not exist
+		return err
+	}
 	return writeNested(filepath.Join(s.quarantine.out, "info", "alternates"), []byte(s.quarantine.in+"\n"+s.repo.ObjectDir+"\n"))
 }
 
