@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -105,6 +106,7 @@ func (r *rewrite) byHand(conflict *failure.Error, effect string) *failure.Error 
 	if err != nil {
 		return conflict.Hint("the script for resolving this by hand could not be kept: %v", err)
 	}
+	r.op.KeptScript = git.Name(path)
 	command := fmt.Sprintf("GIT_SEQUENCE_EDITOR=%s git rebase -i --autostash --empty=keep %s", phrase.Quote("sh "+phrase.Quote(path)), r.fork)
 	if r.opts.ToBranch != "" {
 		command = "git switch -c " + phrase.Quote(r.opts.ToBranch) + " && " + command

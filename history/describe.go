@@ -86,11 +86,25 @@ func (r *Result) summary() string {
 	if len(r.Before) != len(r.After) || len(r.Steps) == 0 {
 		return fmt.Sprintf("%s to %d", phrase.Count(len(r.Before), "commit"), len(r.After))
 	}
-	first := fmt.Sprintf("%.7s (%.22s)", r.Steps[0].Commit, r.Steps[0].Subject)
+	first := fmt.Sprintf("%.7s (%s)", r.Steps[0].Commit, shorten(r.Steps[0].Subject))
 	if len(r.Steps) > 1 {
 		return fmt.Sprintf("%s and %d more", first, len(r.Steps)-1)
 	}
 	return first
+}
+
+// shorten cuts a long subject after a word, or within one that would leave too little, and marks the cut.
+func shorten(subject string) string {
+	const room = 32
+	letters := []rune(subject)
+	if len(letters) <= room {
+		return subject
+	}
+	kept := string(letters[:room])
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)/2 {
+		return strings.TrimRight(kept[:space], " ") + "…"
+	}
+	return string(letters[:room-1]) + "…"
 }
 
 // steps lists what is done to make one commit.

@@ -3,10 +3,8 @@ package history
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -27,7 +25,10 @@ func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, erro
 		if err != nil {
 			return err
 		}
-		files, err := r.changedFiles(r.fromTop(paths), bases)
+		files, err := r.changedFiles(ctx, paths, bases)
+		if err == nil {
+			err = r.warnIfChangedBelow(ctx, paths)
+		}
 		if err != nil {
 			return err
 		}
@@ -39,12 +40,40 @@ func DropPaths(ctx context.Context, opts Options, paths []string) (*Result, erro
 		if err != nil {
 			return err
 		}
-		r.files, r.reasons.emptied = indexFollows, "it changed nothing but "+phrase.Some(paths)
-		if err := r.restate(line); err != nil {
-			return err
-		}
-		return r.findRemains(ctx)
+		r.files, r.listsRemains, r.reasons.emptied = indexFollows, true, "it changed nothing but "+phrase.Some(paths)
+		return r.restate(line)
 	})
+}
+
+// refusePath is the error for one of paths that the branch does not change. It names --update-refs if a branch below does.
+func (r *rewrite) refusePath(ctx context.Context, path string, paths []string) error {
+	c, err := r.changedBelow(ctx, []string{path})
+	switch {
+	case err != nil:
+		return err
+	case c != nil:
+		return failure.Usage.Errorf("no commit of %s changes %s; %s, on a branch below, does", r.repo.Branch, path, c.Label()).
+			Hint("to drop it from the whole stack, run: %s", dropFromStack(paths))
+	}
+	return failure.Usage.Errorf("no commit of %s changes %s", r.repo.Branch, path).
+		Hint("see what they change with: git log --stat %s", phrase.Quote(r.baseRevision()+".."))
+}
+
+// warnIfChangedBelow tells of a branch below that keeps its changes to the paths.
+func (r *rewrite) warnIfChangedBelow(ctx context.Context, paths []string) error {
+	c, err := r.changedBelow(ctx, r.fromTop(paths))
+	if c != nil {
+		r.warnf("%s, on a branch below, changes those paths too, and stays as it is; to drop them from the whole stack, run: %s", c.Label(), dropFromStack(paths))
+	}
+	return err
+}
+
+func dropFromStack(paths []string) string {
+	command := "git zerg rewrite drop --update-refs --path --"
+	for _, path := range paths {
+		command += " " + phrase.Quote(path)
+	}
+	return command
 }
 
 // bases gives, for each commit of the range, the newest commit of the base that it has.
@@ -71,7 +100,7 @@ func (r *rewrite) bases(ctx context.Context) (map[object.ID]*object.Commit, erro
 }
 
 // changedFiles lists the files at or below some paths that the branch changes.
-func (r *rewrite) changedFiles(paths []string, bases map[object.ID]*object.Commit) (files []string, err error) {
+func (r *rewrite) changedFiles(ctx context.Context, paths []string, bases map[object.ID]*object.Commit) (files []string, err error) {
 	changes, err := r.store.Changes(r.planner.Commits)
 	for i, c := range r.planner.Commits {
 		if c.IsMerge() && err == nil {
@@ -81,11 +110,10 @@ func (r *rewrite) changedFiles(paths []string, bases map[object.ID]*object.Commi
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range paths {
+	for _, path := range r.fromTop(paths) {
 		selected := planner.Select(slices.Concat(changes...), path)
 		if len(selected) == 0 {
-			return nil, failure.Usage.Errorf("no commit of %s changes %s", r.repo.Branch, path).
-				Hint("see what they change with: git log --stat %s", phrase.Quote(r.baseRevision()+".."))
+			return nil, r.refusePath(ctx, path, paths)
 		}
 		files = append(files, selected...)
 	}
@@ -103,30 +131,4 @@ func (r *rewrite) withFilesOf(tree, source object.ID, files []string) (_ object.
 		}
 	}
 	return r.store.Edit(tree, changes)
-}
-
-// findRemains lists what still holds the old commits, in the order in which to clear it:
-// the reflog goes last, since it is how a push knows that they are yours to overwrite.
-func (r *rewrite) findRemains(ctx context.Context) error {
-	replaced := r.replaced()
-	first := slices.IndexFunc(r.original, func(c *object.Commit) bool { return replaced[c.ID] })
-	if first < 0 {
-		return nil
-	}
-	holders, err := r.repo.RefsWith(ctx, r.original[first].ID)
-	own := git.BranchPrefix + r.repo.Branch
-	reflogs := "HEAD " + phrase.Quote(own)
-	for _, ref := range holders {
-		switch name, remote := strings.CutPrefix(ref, git.RemotePrefix); {
-		case remote && (ref == r.refs[own].Upstream || strings.HasSuffix(ref, "/"+r.repo.Branch)):
-			r.result.Remains = append(r.result.Remains, Remainder{"the remote branch " + name + ", so treat a secret as known, and change it", "git zerg pr"})
-			reflogs += " " + phrase.Quote(ref)
-		case ref != own || r.opts.ToBranch != "":
-			r.result.Remains = append(r.result.Remains, Remainder{Where: ref + ", unless it moves too"})
-		}
-	}
-	r.result.Remains = append(r.result.Remains,
-		Remainder{"the log, for undo", "git zerg rewrite log --clear"},
-		Remainder{"the reflog; clear it last, after any push", "git reflog expire --expire-unreachable=now " + reflogs + " && git gc --quiet --prune=now"})
-	return err
 }

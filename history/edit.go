@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -69,7 +70,7 @@ func (r *rewrite) editPlan(ctx context.Context) error {
 
 // cancel leaves the rest of the pipeline nothing to do.
 func (r *rewrite) cancel() {
-	r.planner.Plan, r.line, r.reasons, r.result.Remains = plan.New(r.original), nil, restateReasons{}, nil
+	r.planner.Plan, r.line, r.reasons = plan.New(r.original), nil, restateReasons{}
 	r.opts.Exec, r.opts.ToBranch, r.opts.SaveScript = nil, "", ""
 }
 
@@ -122,6 +123,9 @@ func isForStraightLine(s script.Script) bool {
 
 const scissors = "# ------------------------ >8 ------------------------"
 
+// trailingSpace is what git strips from each line of an edited message.
+var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+
 // editMessages opens each message that the plan wants edited. Only what is below
 // the scissors is dropped, so a line of the message may start with #.
 func (r *rewrite) editMessages(ctx context.Context) error {
@@ -149,6 +153,9 @@ func (r *rewrite) editMessage(ctx context.Context, g *plan.Group) (err error) {
 	help := fmt.Sprintf("\n\n%s\n# Edit the message of %s above. Lines there that start with # are kept.\n"+
 		"# An empty message cancels the rewrite.\n", scissors, g.Lead.ID.Short())
 	edited, err := r.edit(ctx, filepath.Join(dir, "COMMIT_EDITMSG"), original+help, r.repo.Edit)
+	if err != nil && r.result.Command == CommandReword && !r.opts.Interactive {
+		return failure.WithHint(err, "to do without an editor, as where there is no terminal, give the message with -m")
+	}
 	if err != nil {
 		return err
 	}
@@ -158,7 +165,7 @@ func (r *rewrite) editMessage(ctx context.Context, g *plan.Group) (err error) {
 	case "":
 		return failure.Failed.Errorf("the message is empty, which cancels the rewrite")
 	default:
-		g.SetText(edited + "\n")
+		g.SetText(trailingSpace.ReplaceAllString(edited, "") + "\n")
 	}
 	return checkMessage(edited)
 }

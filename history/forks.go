@@ -77,11 +77,12 @@ func (r *rewrite) carryForks(ctx context.Context, c *change) error {
 	if len(aside) > 0 {
 		r.warnf("these branches fork from the old commits, and stay there: %s", phrase.Some(aside))
 	}
-	if moving, err := r.movesStacked(); moving || err != nil {
-		return cmp.Or(err, k.carry(ctx, above))
-	}
 	for _, b := range above {
 		names = append(names, b.Name)
+	}
+	r.above = names
+	if moving, err := r.movesStacked(); moving || err != nil {
+		return cmp.Or(err, k.carry(ctx, above))
 	}
 	if len(names) > 0 {
 		r.warnf("these branches have commits of their own on top of the old ones: %s; to move them afterwards: git zerg sync", phrase.Some(names))

@@ -118,7 +118,7 @@ func (m *mover) move(ctx context.Context, b *stack.Branch) error {
 		return err
 	}
 	own, onto := read[:len(read)-1], read[len(read)-1]
-	r := &rewrite{session: m.session, original: own, reasons: restateReasons{named: map[object.ID]string{}}}
+	r := &rewrite{session: m.session, original: own, reasons: restateReasons{named: map[object.ID]string{}, moved: true}}
 	commits := slices.DeleteFunc(slices.Clone(own), func(c *object.Commit) bool { return slices.Contains(m.commits, c) })
 	switch {
 	case b == m.from:

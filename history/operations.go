@@ -195,7 +195,12 @@ func SplitByDir(ctx context.Context, opts Options, commit string) (*Result, erro
 // Absorb folds staged hunks into the commits that own their lines, and leaves
 // the rest staged. The final tree gains those hunks.
 func Absorb(ctx context.Context, opts Options) (*Result, error) {
-	return absorb(ctx, opts, func(r *rewrite, staged []object.Change) error { return r.planner.Absorb(ctx, staged) })
+	return absorb(ctx, opts, func(r *rewrite, staged []object.Change) error {
+		if err := r.planner.Absorb(ctx, staged); err != nil {
+			return err
+		}
+		return r.pointBelow(ctx, staged)
+	})
 }
 
 // AbsorbInto folds all that is staged into one commit.

@@ -6,7 +6,9 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -16,11 +18,15 @@ import (
 // Of opts, it and [Continue] and [Abort] heed Dir, Wait, Output, Warn and Progress.
 func Resolve(ctx context.Context, opts Options) (*Result, error) {
 	result, err := withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
-		if s.isShowing() {
-			s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
-			return s.result, nil
+		if !s.isShowing() {
+			return s.resume(ctx)
 		}
-		return s.resume(ctx)
+		if _, err := s.readScene(ctx); errors.Is(err, worktree.ErrReset) {
+			return s.startOver(ctx)
+		} else if err != nil {
+			return nil, err
+		}
+		return s.result, nil
 	})
 	if stopped, ok := errors.AsType[*ConflictError](err); ok && stopped.Result.Outcome == Paused {
 		return stopped.Result, nil
@@ -33,12 +39,13 @@ func Resolve(ctx context.Context, opts Options) (*Result, error) {
 func Continue(ctx context.Context, opts Options) (*Result, error) {
 	return withStored(ctx, opts, []string{git.PausedFile}, func(s *session) (*Result, error) {
 		if s.isShowing() {
-			tree, err := s.ownWorkTree().Resolution(ctx, s.op.Scene)
-			if errors.Is(err, ErrConflict) {
-				s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
+			tree, err := s.resolution(ctx)
+			switch {
+			case errors.Is(err, worktree.ErrReset):
+				return s.startOver(ctx)
+			case errors.Is(err, ErrConflict):
 				return nil, &ConflictError{s.result, err}
-			}
-			if err != nil {
+			case err != nil:
 				return nil, err
 			}
 			// The answer is stored before it leaves the work tree, so that no crash asks for it again.
@@ -51,9 +58,56 @@ func Continue(ctx context.Context, opts Options) (*Result, error) {
 	})
 }
 
+// readScene makes the result that of the conflict in the work tree, and returns the files that are left of it.
+func (s *session) readScene(ctx context.Context) ([]worktree.File, error) {
+	left, err := s.ownWorkTree().Unresolved(ctx, s.op.Scene, s.op.Conflict.names())
+	s.result.Outcome, s.result.Conflict = Paused, s.op.Conflict
+	if s.result.Conflict.Files = exportFiles(left, true); err != nil || len(left) > 0 {
+		return left, err
+	}
+	return nil, s.ownWorkTree().CheckNotReset(ctx, s.op.Scene)
+}
+
+// resolution returns the tree that the user has made of the conflict.
+func (s *session) resolution(ctx context.Context) (object.ID, error) {
+	work := s.ownWorkTree()
+	left, err := s.readScene(ctx)
+	if err != nil {
+		return "", err
+	}
+	if len(left) > 0 {
+		return "", work.NotResolved(left)
+	}
+	tree, err := work.Resolution(ctx, s.op.Scene)
+	if err != nil {
+		return "", err
+	}
+	undone, err := work.Undone(s.op.Scene, tree)
+	if len(undone) > 0 {
+		s.warnf("your resolution leaves out what %s did to %s, where there was no conflict", s.op.Conflict.TheirsName, phrase.Some(undone))
+	}
+	return tree, err
+}
+
+// startOver puts back a conflict that the user has reset.
+func (s *session) startOver(ctx context.Context) (*Result, error) {
+	s.warn("a reset has taken the merge out of the work tree, so the conflict is put back")
+	return s.resume(ctx)
+}
+
 // Abort gives up the paused operation, and puts the work tree back as it was.
+// Files that were made during the pause stay, untracked.
 func Abort(ctx context.Context, opts Options) (*Result, error) {
 	return withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
+		if s.op.inScene {
+			made, err := s.ownWorkTree().UnstageNew(context.WithoutCancel(ctx), s.op.Scene)
+			if err != nil {
+				return nil, err
+			}
+			if len(made) > 0 {
+				s.warnf("these files were made during the pause, and stay as untracked: %s", phrase.Some(made))
+			}
+		}
 		if err := s.leaveScene(ctx); err != nil {
 			return nil, err
 		}
@@ -153,7 +207,12 @@ func (s *session) resume(ctx context.Context) (*Result, error) {
 		return nil, failure.Moved.Errorf("%s has moved since the %s stopped", op.branch(), op.Command).Hint("give it up with `git zerg abort`, and then start it again")
 	}
 	result, err := op.run(ctx, s.opts)
-	if _, stopped := errors.AsType[*ConflictError](err); err != nil && !stopped && len(op.Resolutions) > 0 {
+	switch stopped, ok := errors.AsType[*ConflictError](err); {
+	case ok:
+		stopped.Result.Warnings = append(s.result.Warnings, stopped.Result.Warnings...)
+	case err == nil:
+		result.Warnings = append(s.result.Warnings, result.Warnings...)
+	case len(op.Resolutions) > 0:
 		err = failure.WithHint(err, "your resolution is kept: go on with `git zerg continue`, or give it up with `git zerg abort`")
 	}
 	return result, err

@@ -12,15 +12,21 @@ import (
 type restateReasons struct {
 	// named are the commits that the user asked to be rid of.
 	named map[object.ID]string
+	// moved is set if they go to another branch.
+	moved bool
 	// emptied is for a commit that has nothing left to change.
 	emptied string
 }
 
 // restateSteps tells what restating did.
 func (r *rewrite) restateSteps() (steps []Step) {
+	action := ActionDrop
+	if r.reasons.moved {
+		action = ActionMove
+	}
 	for _, c := range r.original {
 		if reason := r.reasons.named[c.ID]; reason != "" {
-			steps = append(steps, newStep(ActionDrop, c, reason))
+			steps = append(steps, newStep(action, c, reason))
 		}
 	}
 	if r.line == nil {

@@ -37,6 +37,8 @@ type Result struct {
 	Branches []BranchResult `json:"branches,omitempty"`
 	// SwitchedTo is the branch that is checked out now, if the current one was deleted.
 	SwitchedTo string `json:"switchedTo,omitempty"`
+	// SameTree is set by a drop that leaves the final tree as it was.
+	SameTree bool `json:"sameTree,omitempty"`
 	// Remains lists what still holds the contents of dropped paths.
 	Remains []Remainder `json:"remains,omitempty"`
 	// Conflict is set if the operation has stopped at one.
@@ -93,7 +95,7 @@ const (
 // Remainder is a place that still holds old commits.
 type Remainder struct {
 	Where string `json:"where"`
-	// Hint, if set, is a command that clears it.
+	// Hint, if set, is a command that clears it. They are to be run in order.
 	Hint string `json:"hint,omitempty"`
 }
 
@@ -108,7 +110,34 @@ type Conflict struct {
 	Ours       []Commit `json:"ours"`
 	TheirsName string   `json:"theirsName"`
 	Theirs     []Commit `json:"theirs"`
+	// Files says how each path conflicts. During a pause it has those that are still to be resolved.
+	Files []ConflictFile `json:"files"`
 }
+
+// ConflictFile is a path that did not merge.
+type ConflictFile struct {
+	Path   string       `json:"path"`
+	Kind   ConflictKind `json:"kind"`
+	Reason string       `json:"reason"`
+	// Markers is set if editing the file's markers resolves it. Any other needs a side to be chosen.
+	Markers bool `json:"markers"`
+	// TakeOurs and TakeTheirs are commands that take the whole file from one side. They are set during a pause.
+	TakeOurs   string `json:"takeOurs,omitempty"`
+	TakeTheirs string `json:"takeTheirs,omitempty"`
+}
+
+// ConflictKind is the way in which a file conflicts.
+type ConflictKind string
+
+// The kinds.
+const (
+	ConflictContent ConflictKind = "content" // both sides changed its text
+	ConflictBinary  ConflictKind = "binary"  // both changed or added it, and it is no text
+	ConflictAdded   ConflictKind = "added"   // both added it
+	ConflictDeleted ConflictKind = "deleted" // one deleted it, and the other changed or renamed it
+	ConflictRenamed ConflictKind = "renamed" // they disagree on its name
+	ConflictType    ConflictKind = "type"    // a link, a submodule, a mode, or a file against a folder
+)
 
 // Command names an operation as the command line does.
 type Command string
@@ -175,7 +204,7 @@ type Step struct {
 	Subject string `json:"subject"`
 	// Target is the old commit that a fold goes into.
 	Target string `json:"target,omitempty"`
-	// Result is the new commit that the step helps to make. A drop has none.
+	// Result is the new commit that the step helps to make. A drop has none, nor has a move on the branch that it leaves.
 	Result string `json:"result,omitempty"`
 	// Partial is set if only some of a folded commit's change goes to this target.
 	Partial bool `json:"partial,omitempty"`

@@ -34,6 +34,11 @@ type rewrite struct {
 	// files says what follows if the final tree changes.
 	files   filesFollow
 	stacked []stacked
+	// movesAlong is set if the stacked branches move too. above names those that have commits on top of replaced ones.
+	movesAlong bool
+	above      []string
+	// listsRemains is set if the user is to be told what still holds the old commits.
+	listsRemains bool
 	// These are asked of git early, and waited for late.
 	unpushed func() (git.CommitSet, error)
 	forks    func() ([]fork, error)
@@ -136,6 +141,13 @@ func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) er
 		return err
 	}
 	r.result.NewTip = string(tip)
+	if r.result.Command == CommandDrop {
+		ends, err := r.store.Commits([]object.ID{r.tip, tip})
+		if err != nil {
+			return err
+		}
+		r.result.SameTree = ends[0].Tree == ends[1].Tree
+	}
 	branch := git.RefUpdate{Name: git.BranchPrefix + r.repo.Branch, Old: r.tip, New: tip}
 	c := &change{Entry: oplog.Entry{Branch: branch.Name, Summary: r.result.summary()}, rewritten: r.pairs(written)}
 	c.replace(r.replaced())
@@ -152,8 +164,14 @@ func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) er
 		return err
 	}
 	c.Refs = append([]git.RefUpdate{branch}, stacked...)
+	r.warnIfEmptied(written, c.Refs)
 	if err := r.carryForks(ctx, c); err != nil {
 		return err
+	}
+	if r.listsRemains {
+		if err := r.findRemains(ctx, c, written); err != nil {
+			return err
+		}
 	}
 	return r.publish(ctx, c)
 }

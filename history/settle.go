@@ -1,8 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -130,11 +132,45 @@ func (s settler) explain(run []*plan.Stretch, pick int, err error) error {
 		return err
 	}
 	s.op.Tree = s.planner.Stretches[len(s.planner.Stretches)-1].Tree
+	s.op.Reasons = map[string]string{}
+	for key, reason := range reasonsOf(s.planner.Plan) {
+		s.op.Reasons[key] = *reason
+	}
 	return explained
 }
 
 // loadStored takes the plan from the stored operation.
 func (r *rewrite) loadStored(ctx context.Context) error {
 	r.planner.Stretches[len(r.planner.Stretches)-1].Tree = r.op.Tree
-	return r.load(ctx, r.op.Script)
+	if err := r.load(ctx, r.op.Script); err != nil {
+		return err
+	}
+	for key, reason := range reasonsOf(r.planner.Plan) {
+		*reason = cmp.Or(r.op.Reasons[key], *reason)
+	}
+	return nil
+}
+
+// reasonsOf yields each reason in a plan, under a key that is the same once the plan has been through a script.
+func reasonsOf(p *plan.Plan) iter.Seq2[string, *string] {
+	return func(yield func(string, *string) bool) {
+		for _, g := range plan.Groups(p.Stretches) {
+			lead := string(g.Lead.KnownAs())
+			if !yield(lead, &g.Reason) {
+				return
+			}
+			for i, f := range g.Folds {
+				if !yield(lead+" "+string(f.Commit.KnownAs()), &g.Folds[i].Reason) {
+					return
+				}
+			}
+		}
+		for _, s := range p.Stretches {
+			for i, d := range s.Drops {
+				if !yield(string(d.Commit.KnownAs()), &s.Drops[i].Reason) {
+					return
+				}
+			}
+		}
+	}
 }

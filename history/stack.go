@@ -25,6 +25,8 @@ type Stacks struct {
 	Trunk string `json:"trunk"`
 	// Branches come bottom first, each before those that stand on it.
 	Branches []StackBranch `json:"branches"`
+	// Paused is set if an operation waits at a conflict, in this work tree or on one of the branches.
+	Paused *Pause `json:"paused,omitempty"`
 }
 
 // StackBranch is one branch of a stack.
@@ -62,7 +64,7 @@ func Stack(ctx context.Context, opts StackOptions) (_ *Stacks, err error) {
 	if err != nil {
 		return nil, err
 	}
-	stacks, branches := &Stacks{k.forest.Trunk.Name, []StackBranch{}}, k.forest.Branches
+	stacks, branches := &Stacks{Trunk: k.forest.Trunk.Name, Branches: []StackBranch{}}, k.forest.Branches
 	if current := k.forest.Branch(s.repo.Branch); current != nil && !opts.All {
 		stacks.Trunk, branches = current.Trunk.Name, current.Stack()
 	}
@@ -81,6 +83,7 @@ func Stack(ctx context.Context, opts StackOptions) (_ *Stacks, err error) {
 		}
 		stacks.Branches = append(stacks.Branches, shown)
 	}
+	stacks.Paused = pauseAmong(s.repo, stacks.Branches)
 	return stacks, nil
 }
 

@@ -70,7 +70,8 @@ func (r *rewrite) moveStacked(ctx context.Context, written *commits.History) ([]
 	if len(updates) == 0 {
 		return nil, nil
 	}
-	if moving, err := r.movesStacked(); !moving {
+	var err error
+	if r.movesAlong, err = r.movesStacked(); !r.movesAlong {
 		advice := "to move them along, undo this and run it again with --update-refs"
 		if r.opts.DryRun {
 			advice = "--update-refs would move them along"

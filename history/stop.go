@@ -11,6 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -32,6 +33,11 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 	if err != nil {
 		return err
 	}
+	files, err := s.ownWorkTree().Explain(conflict.Sides, conflict.Tree, described.names(), conflict.Conflicts)
+	if err != nil {
+		return err
+	}
+	described.Files = exportFiles(files, false)
 	result := newResult(s.result.Command, s.opts.DryRun)
 	result.Branch, result.Base, result.OldTip, result.NewTip = s.result.Branch, s.result.Base, s.result.OldTip, s.result.OldTip
 	result.Conflict, result.Warnings = described, s.result.Warnings
@@ -46,7 +52,7 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 	if s.opts.Resolve {
 		err := s.pause(ctx, conflict)
 		if err == nil {
-			result.Outcome = Paused
+			result.Outcome, described.Files = Paused, exportFiles(files, true)
 			return &ConflictError{result, report.Hint("resolve it in your work tree and stage the files, then run `git zerg continue`").
 				Hint("no branch has moved; to put all back, run `git zerg abort`")}
 		}
@@ -55,13 +61,13 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 		}
 		return failure.WithHint(err, "it stopped at a %s", report.Error())
 	}
-	if err := s.writeOperation(stoppedFile); err != nil {
-		return err
-	}
 	result.Outcome = Stopped
 	report = report.Hint("to resolve it in your work tree, run `git zerg resolve`")
 	if explained, ok := errors.AsType[*pickConflict](cause); ok {
 		report = explained.byHand(report)
+	}
+	if err := s.writeOperation(stoppedFile); err != nil {
+		return err
 	}
 	return &ConflictError{result, notChanged(report, s.repo.Branch)}
 }
@@ -118,6 +124,20 @@ func (s *session) describeConflict(conflict *merge.Unsettled) (*Conflict, error)
 	}
 	s.op.Conflict = c
 	return c, nil
+}
+
+func (c *Conflict) names() [2]string { return [2]string{c.OursName, c.TheirsName} }
+
+// exportFiles gives the commands only for a conflict that is in the work tree, where they work.
+func exportFiles(files []worktree.File, paused bool) []ConflictFile {
+	all := make([]ConflictFile, len(files))
+	for i, f := range files {
+		all[i] = ConflictFile{Path: f.Path, Kind: ConflictKind(f.Kind), Reason: f.Reason, Markers: f.Markers}
+		if paused {
+			all[i].TakeOurs, all[i].TakeTheirs = f.Take[0], f.Take[1]
+		}
+	}
+	return all
 }
 
 // concerns reports whether a change is to one of the files that did not merge, under whatever name.

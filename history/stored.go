@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
@@ -44,6 +45,10 @@ type operation struct {
 	// Script is the plan of a rewrite, and Tree is the tree that it ends on.
 	Script string    `json:"script,omitempty"`
 	Tree   object.ID `json:"tree,omitempty"`
+	// Reasons holds why the plan does what it does, which a script leaves out.
+	Reasons map[string]string `json:"reasons,omitempty"`
+	// KeptScript is the file that was left for resolving the conflict with plain git.
+	KeptScript git.Name `json:"keptScript,omitempty"`
 	// Commits are those to drop or to move, and To is the branch to move them to.
 	Commits []string `json:"commits,omitempty"`
 	To      git.Name `json:"to,omitempty"`
@@ -118,7 +123,7 @@ func readOperation(repo *git.Repo, file string) (*operation, error) {
 	switch {
 	case op.Format > operationFormat:
 		return nil, failure.Failed.Errorf("the stored operation is in format %d, from a newer git-zerg", op.Format).Hint("upgrade git-zerg")
-	case err != nil || op.Format != operationFormat || len(op.Branches) == 0:
+	case err != nil || op.Format != operationFormat || len(op.Branches) == 0 || op.Shown && (op.Scene == nil || op.Conflict == nil):
 		return nil, failure.Failed.Errorf("the stored operation in %s is damaged; no branch has moved", path).
 			Hint("remove it, and then switch back to your branch: rm %s", phrase.Quote(path))
 	}
@@ -181,6 +186,9 @@ func (s *session) forget(ctx context.Context) error {
 	_ = os.Remove(filepath.Join(s.repo.GitDir, stoppedFile)) // `resolve` checks that it still fits
 	if !s.op.resumed {
 		return nil
+	}
+	if path := string(s.op.KeptScript); strings.HasPrefix(filepath.Base(path), "zerg_") {
+		_ = os.Remove(path) // the user or the system may have done so
 	}
 	if err := os.Remove(filepath.Join(s.repo.GitDir, git.PausedFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -100,7 +100,7 @@ func (s *session) checkNeverRewritten(ctx context.Context) error {
 func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, err error) {
 	for _, e := range entries {
 		for _, move := range e.Refs {
-			if updates, err = s.reverse(updates, move, slices.Contains(e.Trunks, git.Name(move.Name))); err != nil {
+			if updates, err = s.reverse(updates, move, e); err != nil {
 				return nil, err
 			}
 		}
@@ -108,8 +108,8 @@ func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, er
 	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool { return u.Old == u.New }), nil
 }
 
-// reverse extends updates to take back one more move.
-func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, isTrunk bool) ([]git.RefUpdate, error) {
+// reverse extends updates to take back one more move, which is one of e's.
+func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, e oplog.Entry) ([]git.RefUpdate, error) {
 	i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == move.Name })
 	if i < 0 {
 		at := s.refs[move.Name].ID
@@ -120,12 +120,13 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, isTrunk b
 		updates[i].New = move.Old
 	case at == "":
 		s.warnf("%s has been deleted since, and stays so", shortName(move.Name))
-	case isTrunk:
+	case slices.Contains(e.Trunks, git.Name(move.Name)):
 		s.warnf("%s has moved on since, and stays as it is", shortName(move.Name))
 	case strings.HasPrefix(move.Name, git.NotesPrefix):
 		s.warnf("%s has changed since, and stays as it is; a rewrite removes no note", move.Name)
 	default:
-		moved := failure.Moved.Errorf("%s has moved since that operation, and undoing it would drop what was done since", shortName(move.Name))
+		moved := failure.Moved.Errorf("%s has moved since %s %s (%s), and undoing it would drop what was done since",
+			shortName(move.Name), e.Command, e.ID.Short(), e.Summary)
 		if move.Old == "" {
 			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", phrase.Quote(shortName(move.Name)))
 		}

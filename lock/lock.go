@@ -12,6 +12,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -72,7 +74,14 @@ func ScopeAt(ctx context.Context, dir string) (Scope, error) {
 	if err != nil {
 		return Scope{}, err
 	}
-	return Scope{CommonDir: repo.CommonDir, WorkTree: repo.WorkTree, Branch: repo.Branch}, nil
+	scope := Scope{CommonDir: repo.CommonDir, WorkTree: repo.WorkTree, Branch: repo.Branch}
+	// A paused operation has detached HEAD, and the work tree is still that of its branch and its feature.
+	if p, ok := repo.Pauses()[filepath.Clean(repo.GitDir)]; ok && repo.Branch == "" {
+		if scope.Branch = string(p.Branches[0]); os.Getenv("ZERG_FEATURE") == "" {
+			scope.Feature = p.Feature
+		}
+	}
+	return scope, nil
 }
 
 // Acquire locks the feature, or fails with [ErrLocked]. If ctx comes from

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -65,7 +67,15 @@ func (a *app) lockStatus(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return result(a.printer, newLockJSON(status), func() []line { return []line{{plain(status.String())}} })
+	paused, err := history.PauseOn(cmd.Context(), "", status.Feature)
+	if err != nil {
+		return err
+	}
+	out := struct {
+		lockJSON
+		Paused *history.Pause `json:"paused,omitempty"`
+	}{newLockJSON(status), paused}
+	return result(a.printer, out, func() []line { return append([]line{{plain(status.String())}}, pauseLines(paused)...) })
 }
 
 func (a *app) lockBreak(cmd *cobra.Command, _ []string) error {
@@ -98,6 +108,6 @@ func (a *app) onLock(ctx context.Context, act func(context.Context, lock.Scope, 
 
 func (a *app) lockScope(ctx context.Context) (lock.Scope, error) {
 	scope, err := lock.ScopeAt(ctx, "")
-	scope.Feature = a.feature
+	scope.Feature = cmp.Or(a.feature, scope.Feature)
 	return scope, err
 }

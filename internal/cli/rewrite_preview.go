@@ -17,6 +17,8 @@ const (
 	maxQuiet = 5
 	// indent is the room that "  1234567  " takes.
 	indent = 11
+
+	shortUndo = "git zerg undo"
 )
 
 // preview shows a rewrite: before, after with each step under its result, what
@@ -25,7 +27,10 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	if a.quiet && res.Outcome != history.Previewed {
 		return nil
 	}
-	v := a.view(res)
+	v, undo := a.view(res), "git zerg rewrite undo"
+	if a.resumes {
+		undo = shortUndo
+	}
 	switch {
 	case res.Outcome == history.Paused:
 		return v.paused()
@@ -38,10 +43,10 @@ func (a *app) preview(res *history.Result, check bool) []line {
 	case len(res.Steps) == 0 && len(res.Refs) == 0:
 		return slices.Concat([]line{v.nothing()}, v.left(), v.merges(), v.saved())
 	case res.Command == history.CommandMove:
-		return append(v.stackPreview(), line{}, v.howToGoOn(""))
+		return append(v.stackPreview(), line{}, v.ending("", undo))
 	}
 	heading := line{bold(res.Branch), plain(fmt.Sprintf(" on %s: %s → %d", res.Base, phrase.Count(len(res.Before), "commit"), len(res.After)))}
-	return slices.Concat([]line{heading}, v.before(), section("After", v.newCommits()), v.dropped(), v.left(), v.otherRefs(), v.remains(), v.merges(), v.saved(), v.footer(check))
+	return slices.Concat([]line{heading}, v.before(), section("After", v.newCommits()), v.dropped(), v.left(), v.otherRefs(), v.remains(), v.merges(), v.saved(), v.footer(check, undo))
 }
 
 func (a *app) view(res *history.Result) view { return view{res, min(max(a.out.width, 60), 120)} }
@@ -146,7 +151,7 @@ func (v view) step(lead, below string, step history.Step) []line {
 		what = "part of " + what
 	case step.Action == history.ActionAbsorb:
 		what = "+ staged " + strings.Join(step.Paths, ", ")
-	case step.Action == history.ActionMove:
+	case step.Action == history.ActionMove && v.Command != history.CommandMove:
 		what = "moved"
 	case step.Action == history.ActionReword:
 		what = "was: " + what
@@ -165,7 +170,16 @@ func (v view) step(lead, below string, step history.Step) []line {
 	return lines
 }
 
-func (v view) dropped() []line { return section("Dropped", v.droppedSteps()) }
+// dropped lists the commits that the branch no longer has.
+func (v view) dropped() []line {
+	var moved []line
+	for _, step := range v.Steps {
+		if step.Action == history.ActionMove && step.Result == "" {
+			moved = append(moved, v.step("  ", "", step)...)
+		}
+	}
+	return append(section("Moved away", moved), section("Dropped", v.droppedSteps())...)
+}
 
 func (v view) droppedSteps() (lines []line) {
 	for _, step := range v.Steps {
@@ -231,23 +245,26 @@ func (v view) merges() []line {
 	return []line{{}, {plain("The merges stay. For a straight line: "), bold(v.MergesHint)}}
 }
 
-func (v view) footer(check bool) []line {
+func (v view) footer(check bool, undo string) []line {
 	if check {
 		return nil
 	}
 	tree := "The final tree is the same. "
-	switch v.Command {
-	case history.CommandAbsorb:
+	switch {
+	case v.Command == history.CommandAbsorb:
 		tree = "The final tree gains just those hunks. "
-	case history.CommandDrop:
+	case v.Command == history.CommandDrop && !v.SameTree:
 		tree = "The final tree loses just those changes. "
 	}
-	return []line{{}, v.howToGoOn(tree)}
+	return []line{{}, v.ending(tree, undo)}
 }
 
-func (v view) howToGoOn(first string) line {
+// howToGoOn ends the result of a command that is not under `rewrite`.
+func (v view) howToGoOn(first string) line { return v.ending(first, shortUndo) }
+
+func (v view) ending(first, undo string) line {
 	if v.Outcome == history.Previewed {
 		return line{plain(first + "This was a dry run: nothing has changed.")}
 	}
-	return line{plain(first + "To undo: "), bold("git zerg rewrite undo")}
+	return line{plain(first + "To undo: "), bold(undo)}
 }

@@ -35,14 +35,14 @@ rather than drop commits made since.`,
 			if err != nil {
 				return err
 			}
-			return result(a.printer, res, func() []line { return a.undone(res) })
+			return result(a.printer, res, func() []line { return a.undone(res, cmd.CommandPath()) })
 		},
 	}
 	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "show which refs would move, and change nothing")
 	return cmd
 }
 
-func (a *app) undone(res *history.Result) []line {
+func (a *app) undone(res *history.Result, command string) []line {
 	switch {
 	case a.quiet && res.Outcome != history.Previewed:
 		return nil
@@ -55,7 +55,7 @@ func (a *app) undone(res *history.Result) []line {
 	if res.SwitchedTo != "" {
 		lines = append(lines, line{plain("You are now on "), bold(res.SwitchedTo), plain(".")})
 	}
-	return append(lines, line{plain("To redo: "), bold("git zerg rewrite undo")})
+	return append(lines, line{plain("To redo: "), bold(command)})
 }
 
 func refLines(refs []history.RefUpdate) []line {

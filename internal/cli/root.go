@@ -23,6 +23,8 @@ type app struct {
 	wait    time.Duration
 	// parsed is set once cobra has accepted the command line. Any earlier error is bad usage.
 	parsed bool
+	// resumes is set for the commands that go on with a stored operation.
+	resumes bool
 }
 
 // Main runs a command line and returns its exit code.

@@ -89,6 +89,9 @@ func drawStacks(stacks *history.Stacks) []line {
 	for _, row := range rows {
 		lines = append(lines, row.draw(nameWidth, sizeWidth))
 	}
+	if stacks.Paused != nil {
+		return slices.Concat(lines, []line{{}}, pauseLines(stacks.Paused))
+	}
 	return append(lines, stackAdvice(stacks.Branches)...)
 }
 

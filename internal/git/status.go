@@ -34,6 +34,18 @@ func (r *Repo) Unmerged(ctx context.Context) ([]string, error) {
 	return slices.Compact(paths), err
 }
 
+// Stages is Unmerged with the versions of each path.
+func (r *Repo) Stages(ctx context.Context) ([]Unresolved, error) {
+	out, err := r.Output(ctx, "ls-files", "--unmerged", "-z")
+	return parseStages(splitNUL(out)), err
+}
+
+// HasResolved reports whether the index remembers a conflict that was resolved in it. `git reset --hard` makes it forget.
+func (r *Repo) HasResolved(ctx context.Context) (bool, error) {
+	out, err := r.Output(ctx, "ls-files", "--resolve-undo", "-z")
+	return out != "", err
+}
+
 // Unstaged lists the tracked files that differ from the index, or are unmerged in it.
 func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
 	// Git must first look again at the files whose times have changed.

@@ -99,7 +99,7 @@ func (t Tree) withOwnFrom(s *Scene, tree, source object.ID) (object.ID, error) {
 
 func (t Tree) ownChanges(s *Scene, from, to object.ID) ([]object.Change, error) {
 	changes, err := t.Store.Diff(from, to)
-	return slices.DeleteFunc(changes, func(c object.Change) bool { return !slices.Contains(s.Own, git.Name(c.Path)) }), err
+	return slices.DeleteFunc(changes, func(c object.Change) bool { return !s.isOwn(c.Path) }), err
 }
 
 // IsIn reports whether the work tree is still on the scene's detached HEAD, or on a commit made there.
@@ -142,14 +142,7 @@ func (t Tree) Clear(ctx context.Context, s *Scene) error {
 	if err := t.Repo.ClearRerere(ctx); err != nil {
 		return err
 	}
-	edited, err := t.edited(ctx, s)
-	if err == nil {
-		err = t.Repo.Stage(ctx, edited)
-	}
-	if err != nil {
-		return err
-	}
-	tree, err := t.Repo.IndexTree(ctx)
+	tree, err := t.stageAll(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -164,6 +157,43 @@ func (t Tree) Clear(ctx context.Context, s *Scene) error {
 		return err
 	}
 	return t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
+}
+
+// UnstageNew takes the files that the user has made during the pause out of the index,
+// so that Clear leaves them as untracked. It returns them.
+func (t Tree) UnstageNew(ctx context.Context, s *Scene) ([]string, error) {
+	tree, err := t.stageAll(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := t.Store.Diff(tree, s.Index)
+	if err != nil {
+		return nil, err
+	}
+	made := slices.DeleteFunc(changes, func(c object.Change) bool { return c.New.Exists() || s.isOwn(c.Path) || s.isInConflict(c.Path) })
+	for _, root := range []object.ID{s.Marked, s.Ours, s.Theirs} {
+		made = slices.DeleteFunc(made, func(c object.Change) bool {
+			entry, findErr := t.Store.Find(root, c.Path)
+			err = cmp.Or(err, findErr)
+			return entry.Exists()
+		})
+	}
+	if err != nil || len(made) == 0 {
+		return nil, err
+	}
+	return object.Paths(made), t.Repo.SetEntries(ctx, made)
+}
+
+// stageAll stages the scene's files as they are, and returns the index as a tree.
+func (t Tree) stageAll(ctx context.Context, s *Scene) (object.ID, error) {
+	edited, strays, err := t.edited(ctx, s)
+	if err == nil {
+		err = t.Repo.Stage(ctx, append(edited, strays...))
+	}
+	if err != nil {
+		return "", err
+	}
+	return t.Repo.IndexTree(ctx)
 }
 
 // Return puts HEAD back on a branch that it left at one commit. The branch is
