@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
@@ -40,10 +42,43 @@ func (s *session) explainPush(ctx context.Context, p proposal, d delivery) (sani
 	before, beforeErr := s.readRevision(ctx, p.branch, d.push.Old, s.formerBase(ctx, p, d.before.Base))
 	after, afterErr := s.readRevision(ctx, p.branch, p.tip, p.rng.Base)
 	differing, err := s.repo.Numstat(ctx, d.push.Old, p.tip)
-	if err := cmp.Or(beforeErr, afterErr, err); err != nil {
+	withdrawn, withdrawnErr := s.withdrawnFiles(ctx, p, d.push.Old)
+	if err := cmp.Or(beforeErr, afterErr, err, withdrawnErr); err != nil {
 		return sanitize.Body{}, fmt.Errorf("could not compare the branch with what it replaced: %w", err)
 	}
-	return sanitize.NewBody(pushComment(before, after, changedFiles(before, after, pathsOf(differing)), p.base.Branch))
+	return sanitize.NewBody(pushComment(before, after, changedFiles(before, after, pathsOf(differing)), withdrawn, p.base.Branch))
+}
+
+// withdrawnFiles returns the files that the replaced commits touched, a parent's too,
+// and that no commit above the trunk touches now. That is how a secret is taken out.
+func (s *session) withdrawnFiles(ctx context.Context, p proposal, old object.ID) (map[string]bool, error) {
+	trunk, err := stack.TrunkOf(ctx, s.repo, p.refs, p.branch)
+	if err != nil {
+		trunk = p.rng.Base
+	}
+	withdrawn, err := s.touchedFiles(ctx, old, append(slices.Clone(trunk.Tips), p.tip))
+	if err != nil {
+		return nil, err
+	}
+	kept, err := s.touchedFiles(ctx, p.tip, trunk.Tips)
+	maps.DeleteFunc(withdrawn, func(path string, _ bool) bool { return kept[path] })
+	return withdrawn, err
+}
+
+// touchedFiles returns the files of the commits that tip has and others lack.
+func (s *session) touchedFiles(ctx context.Context, tip object.ID, others []object.ID) (map[string]bool, error) {
+	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, others)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := s.repo.CommitChanges(ctx, graph.Between(tip))
+	files := map[string]bool{}
+	for _, changes := range commits {
+		for _, change := range changes {
+			files[change.Path] = true
+		}
+	}
+	return files, err
 }
 
 // formerBase is the base of the branch as it was. Its parent may have been rewritten
@@ -99,10 +134,14 @@ func changedFiles(before, after revision, differing []string) []string {
 	})
 }
 
-// pushComment writes the comment, in Markdown.
-func pushComment(before, after revision, changed []string, base string) string {
-	text := fmt.Sprintf("Force-pushed from %s (%s) to %s (%s)",
-		before.tip.Short(), phrase.Count(before.commits, "commit"), after.tip.Short(), phrase.Count(after.commits, "commit"))
+// pushComment writes the comment, in Markdown. It names no withdrawn file, nor the old
+// tip if there is one, since a forge makes that a link to the file.
+func pushComment(before, after revision, changed []string, withdrawn map[string]bool, base string) string {
+	from := phrase.Count(before.commits, "commit")
+	if len(withdrawn) == 0 {
+		from = fmt.Sprintf("%s (%s)", before.tip.Short(), from)
+	}
+	text := fmt.Sprintf("Force-pushed from %s to %s (%s)", from, after.tip.Short(), phrase.Count(after.commits, "commit"))
 	rebased := before.base != after.base
 	if rebased {
 		text += ", onto the present " + sanitize.Code(base)
@@ -117,11 +156,15 @@ func pushComment(before, after revision, changed []string, base string) string {
 	default:
 		text += ". This changed:\n"
 	}
-	for _, path := range changed[:min(len(changed), maxCommentFiles)] {
+	named := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return withdrawn[path] })
+	for _, path := range named[:min(len(named), maxCommentFiles)] {
 		text += "\n- " + sanitize.Code(path) + lineCounts(before.files[path], after.files[path])
 	}
-	if more := len(changed) - maxCommentFiles; more > 0 {
+	if more := len(named) - maxCommentFiles; more > 0 {
 		text += "\n- and " + phrase.Count(more, "more file")
+	}
+	if unnamed := len(changed) - len(named); unnamed > 0 {
+		text += "\n- " + phrase.Count(unnamed, "file") + " that the branch no longer touches"
 	}
 	return text
 }

@@ -19,11 +19,14 @@ func (s *session) edit(ctx context.Context, p proposal, d *draft) (description, 
 	if err == nil {
 		err = d.writeOwn(title, body)
 	}
-	if err == nil {
-		s.progress("")
-		err = s.repo.Edit(ctx, d.own)
-	}
 	if err != nil {
+		return p.description, err
+	}
+	s.progress("")
+	if err := s.repo.Edit(ctx, d.own); err != nil {
+		if ctx.Err() == nil {
+			err = failure.WithHint(err, "without a terminal, leave out --edit, and give the text with --title and --body-file")
+		}
 		return p.description, err
 	}
 	newTitle, newBody, err := readDraft(d.own)

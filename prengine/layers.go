@@ -52,7 +52,7 @@ func (s *session) stackBranches(ctx context.Context) (names []string, err error)
 	return names, err
 }
 
-// readStack reads an offer for each branch of the stack.
+// readStack reads an offer for each branch of the stack, and of those that have left it as their parent landed.
 func (s *session) readStack(ctx context.Context, refs git.Refs) ([]*layer, error) {
 	forest, branches, err := s.findStack(ctx, refs)
 	if err != nil {
@@ -64,12 +64,16 @@ func (s *session) readStack(ctx context.Context, refs git.Refs) ([]*layer, error
 
 	var layers []*layer
 	byBranch := map[*stack.Branch]*layer{}
-	for _, b := range branches {
+	for i := 0; i < len(branches); i++ {
+		b := branches[i]
 		l, err := s.readLayer(ctx, refs, b, inspector)
 		if err != nil {
 			return nil, err
 		}
 		l.below, byBranch[b], layers = byBranch[b.Parent], l, append(layers, l)
+		if l.gone {
+			branches = withFormerChildren(branches, forest, l.remote.Name)
+		}
 	}
 	return layers, nil
 }

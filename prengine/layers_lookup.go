@@ -20,6 +20,8 @@ func (s *session) lookUpStack(ctx context.Context, srv *server, layers []*layer)
 		case err != nil:
 		case l.landed:
 			l.skip, l.gone = s.ref(l.merged)+" was merged", true
+		case len(l.rng.IDs) == 0 && l.pull != nil:
+			l.skip += ", but " + s.ref(l.pull) + " is still open"
 		case l.skip != "":
 		case s.isSomeoneElses(ctx, srv, l):
 			l.skip = fmt.Sprintf("%s is %s's, and you have not changed it", s.ref(l.pull), l.pull.Author)

@@ -71,9 +71,9 @@ func (s *session) landedParent(ctx context.Context, srv *server, refs git.Refs, 
 	if name == "" || name == srv.repo.DefaultBranch || name == s.repo.Config.Setting("base") || stack.IsLongLived(s.repo.Config, name) {
 		return nil, nil
 	}
-	head := forge.Head{Repo: srv.headRepo, Branch: s.repo.RemoteBranch(ctx, refs, s.route.Push.Name, name).Name}
-	open, merged, err := srv.FindPulls(ctx, srv.repo.Name, head)
-	if err != nil || len(open) > 0 || merged == nil {
+	found, err := s.pullsOf(ctx, srv, refs, name)
+	merged := found.Merged
+	if err != nil || len(found.Open) > 0 || merged == nil {
 		return nil, err
 	}
 	tip, err := s.commitOf(ctx, merged)

@@ -36,6 +36,9 @@ func (s *session) offline(ctx context.Context, refs git.Refs, outcome Outcome, f
 	if p.offer, err = s.read(ctx, refs); err != nil {
 		return Result{}, err
 	}
+	if p.offer, err = s.onRecordedBase(ctx, p.offer); err != nil {
+		return Result{}, err
+	}
 	if p.description, err = s.describe(ctx, p.offer, given); err != nil {
 		return Result{}, err
 	}
@@ -47,4 +50,19 @@ func (s *session) offline(ctx context.Context, refs git.Refs, outcome Outcome, f
 		r.Outcome = outcome
 	}
 	return r, err
+}
+
+// onRecordedBase is onSettledBase by what the server last said.
+func (s *session) onRecordedBase(ctx context.Context, o offer) (offer, error) {
+	if record := s.record(o.branch); s.opts.Base == "" && record.PullRequest > 0 && record.PullBase == "" && s.isStacked(o) && !o.stale {
+		// Its pull request is into the usual base, if there still is one.
+		if usual, _ := s.repo.ResolveBase(ctx, o.refs, ""); usual.Branch != "" {
+			below, err := s.onBase(ctx, o, usual.Name)
+			if err != nil {
+				return o, err
+			}
+			return s.awaitingPlace(ctx, below, o, s.recordedRef(o.branch), s.route.IsFork())
+		}
+	}
+	return s.withoutLower(ctx, nil, o)
 }

@@ -19,17 +19,18 @@ type delivery struct {
 	before forge.Pull
 	pull   *forge.Pull
 	push   git.BranchPush // zero unless the branch was pushed
+	// baseTip is where the push found or put the base, if it went to the base's repository.
+	baseTip object.ID
 	// pushInDoubt means that the push was interrupted, and may have gone through.
 	pushInDoubt bool
-	// pushedOnto is the base's tip, as far as this run knows it, if the branch was pushed.
-	pushedOnto object.ID
 	// textHeldBack means that the server's text was kept in place of some of ours.
 	textHeldBack bool
 }
 
 // publish pushes the proposals, which come parents first, and creates or updates
 // their pull requests. It returns a delivery for each, after an error too.
-func (s *session) publish(ctx context.Context, srv *server, proposals []proposal) ([]delivery, error) {
+// emptied are the pull requests of the stack's branches that have no commits left.
+func (s *session) publish(ctx context.Context, srv *server, proposals []proposal, emptied ...*forge.Pull) ([]delivery, error) {
 	sent := make([]delivery, len(proposals))
 	for i, p := range proposals {
 		if sent[i] = (delivery{Result: s.result(p), pull: p.pull}); p.pull != nil {
@@ -41,7 +42,7 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 	if err != nil {
 		return sent, err
 	}
-	mover := &baseMover{session: s, srv: srv}
+	mover := &baseMover{session: s, srv: srv, emptied: emptied}
 	defer func() { mover.relink(ctx, sent) }()
 	if err := s.pushSafely(ctx, mover, proposals, plan, sent); err != nil {
 		return sent, err
@@ -53,6 +54,9 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 	}()
 
 	for i, p := range proposals {
+		if !srv.isFork() {
+			sent[i].baseTip = cmp.Or(plan.newTip(p.base.Branch), plan.seen[p.base.Branch])
+		}
 		// This comes first, because a rerun after a failure would have no push to explain.
 		if p.pull != nil && s.commentOnPush(ctx, srv, p, sent[i]) {
 			sent[i].Changes = []Change{ChangedComments}
@@ -90,11 +94,11 @@ func (s *session) publish(ctx context.Context, srv *server, proposals []proposal
 // pushSafely pushes, with the pull requests that this would end out of the way.
 // It notes in sent what moved.
 func (s *session) pushSafely(ctx context.Context, mover *baseMover, proposals []proposal, plan pushPlan, sent []delivery) error {
-	if len(plan.pushes) == 0 {
+	if len(plan.pushes) == 0 && len(mover.emptied) == 0 {
 		return nil
 	}
 	parked, err := mover.park(ctx, proposals, plan)
-	if err == nil {
+	if err == nil && len(plan.pushes) > 0 {
 		err = s.push(ctx, plan.pushes)
 	}
 	inDoubt := err != nil && ctx.Err() != nil
@@ -102,9 +106,6 @@ func (s *session) pushSafely(ctx context.Context, mover *baseMover, proposals []
 		at := slices.IndexFunc(plan.pushes, func(push git.BranchPush) bool { return push.Local == p.branch })
 		if d := &sent[i]; at >= 0 && err == nil {
 			d.push, d.Pushed, d.Forced = plan.pushes[at], true, plan.pushes[at].Force
-			if d.pushedOnto = cmp.Or(plan.newTip(p.base.Branch), plan.seen[p.base.Branch]); mover.srv.isFork() {
-				d.pushedOnto = s.serverCopy(p.refs, p.base.Branch) // the plan knows only the fork's branches
-			}
 			s.track(ctx, p)
 		} else if at >= 0 {
 			d.pushInDoubt = inDoubt

@@ -28,6 +28,8 @@ type offer struct {
 	// stale means that the branch starts with commits that are neither its own nor the
 	// base's, such as those of a parent that has since been rewritten. rng leaves them out.
 	stale bool
+	// whole means that the user wants the commits of a lower branch described too.
+	whole bool
 	// baseWarnings are for the caller to give once the base is settled.
 	baseWarnings []string
 }

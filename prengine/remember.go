@@ -20,6 +20,9 @@ func (s *session) remember(ctx context.Context, p proposal, pull *forge.Pull) {
 		record.PullBase = ""
 	}
 	record = record.On(p.parent, p.fork, usual.Branch)
+	if p.whole {
+		record.Parent, record.Fork, record.OnTrunk = p.parent, "", true
+	}
 	if err := s.repo.ChangeConfig(ctx, record.Changes(s.repo.Config, p.branch)...); err != nil {
 		s.warn(fmt.Sprintf("could not record the base of %s: %v", p.branch, err))
 	}

@@ -72,7 +72,7 @@ type Result struct {
 	Pushed, Forced bool
 	// Changes lists what was changed in a pull request that was already open.
 	Changes []Change
-	// Mergeable is what the server said of a pull request that was already open.
+	// Mergeable is how a pull request that was already open stands to its base.
 	Mergeable Mergeability
 
 	// Commits, Files, Added and Deleted give the size.

@@ -25,7 +25,8 @@ import (
 type baseMover struct {
 	*session
 	srv      *server
-	unlinked []int // the pull requests that were linked
+	emptied  []*forge.Pull // those with no commits left, which are parked whatever the push does
+	unlinked []int         // the pull requests that were linked
 }
 
 // parkedPull is a pull request that was moved away from a base.
@@ -62,6 +63,7 @@ func (m *baseMover) park(ctx context.Context, proposals []proposal, plan pushPla
 			continue
 		}
 		ends, err := m.wouldEnd(ctx, p.Pull, plan)
+		ends = ends || slices.Contains(m.emptied, p.Pull)
 		if err == nil && ends {
 			m.progress("Moving " + m.ref(p.Pull) + " to " + trunk)
 			if err = m.edit(ctx, p.Pull, forge.Edit{Base: trunk}); err == nil {
@@ -83,6 +85,9 @@ func (m *baseMover) affected(ctx context.Context, proposals []proposal, plan pus
 		if p.pull != nil {
 			pulls, authors = append(pulls, parkedPull{p.pull, p.pull.Base, true}), append(authors, p.pull.Author)
 		}
+	}
+	for _, p := range m.emptied {
+		pulls = append(pulls, parkedPull{p, p.Base, false})
 	}
 	for _, push := range plan.pushes {
 		if push.Old == "" || m.srv.isFork() {

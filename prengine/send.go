@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
-	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // create opens a proposal's pull request, with its labels and people. If someone
@@ -29,6 +28,10 @@ func (s *session) create(ctx context.Context, srv *server, p proposal, d deliver
 	d.Outcome = Created
 	s.triage(ctx, srv, p, d)
 	s.show(&d.Result, pull)
+	if p.closed != nil && (p.merged == nil || p.merged.Number < p.closed.Number) {
+		s.warn(fmt.Sprintf("%s, the last %s of %s, was closed without being merged, and %s is a new one; see %s",
+			s.ref(p.closed), s.noun(), p.branch, s.ref(pull), p.closed.URL))
+	}
 	if draft && !pull.Draft {
 		s.warn("the server did not make it a draft; change that at " + pull.URL)
 	}
@@ -118,28 +121,4 @@ func (s *session) about(p proposal, message string) string {
 		return p.branch + ": " + message
 	}
 	return message
-}
-
-// mergeability asks the server how a pull request stands to its base, and warns
-// if it needs a sync. Nobody asked for this, so a server that cannot say is no problem.
-func (s *session) mergeability(ctx context.Context, srv *server, p proposal, d delivery) Mergeability {
-	pull := d.pull
-	state, _ := srv.Mergeability(ctx, pull)
-	if state != forge.Clean && d.pushedOnto != "" {
-		// A branch that has its base's tip needs no sync, so the server still speaks of the old commits.
-		if caughtUp, _ := s.repo.Contains(ctx, []object.ID{p.tip}, d.pushedOnto); caughtUp {
-			return ""
-		}
-	}
-	switch state {
-	case forge.Conflicts:
-		s.warn(fmt.Sprintf("%s conflicts with %s; to resolve that, run: %s", s.ref(pull), pull.Base, s.syncCommand(p.branch)))
-		return MergeConflicts
-	case forge.Behind:
-		s.warn(fmt.Sprintf("%s is behind %s; to catch up, run: %s", s.ref(pull), pull.Base, s.syncCommand(p.branch)))
-		return MergeBehind
-	case forge.Clean:
-		return MergeClean
-	}
-	return ""
 }

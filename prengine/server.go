@@ -56,6 +56,7 @@ type lookup struct {
 	head   forge.Head
 	pull   *forge.Pull // the open one, if any
 	merged *forge.Pull // the latest that was merged, if any
+	closed *forge.Pull // the latest that was closed without that, if any
 	// mergedTip is the last commit that merged took. It is empty if that went
 	// into another base than is wanted now, or if this clone lacks the commit.
 	mergedTip object.ID
@@ -80,25 +81,31 @@ func (s *session) lookUp(ctx context.Context, srv *server, p proposal) (_ propos
 	if p.lookup, err = s.findPulls(ctx, srv, p.offer); p.merged == nil {
 		p.merged, p.mergedTip = before.merged, before.mergedTip
 	}
-	p.leftName = before.head.Branch
+	p.leftName, p.closed = before.head.Branch, cmp.Or(p.closed, before.closed)
 	return p, err
 }
 
 func (s *session) findPulls(ctx context.Context, srv *server, o offer) (l lookup, err error) {
 	l = lookup{repo: srv.repo.Name, head: forge.Head{Repo: srv.headRepo, Branch: o.remote.Name}}
-	open, merged, err := srv.FindPulls(ctx, l.repo, l.head)
+	found, err := srv.FindPulls(ctx, l.repo, l.head)
 	if err != nil {
 		return l, err
 	}
-	if l.pull, err = s.choosePull(open, o.base.Branch); err != nil || merged == nil {
+	l.merged, l.closed = found.Merged, found.Closed
+	if l.pull, err = s.choosePull(found.Open, o.base.Branch); err != nil || l.merged == nil {
 		return l, err
 	}
-	l.merged = merged
-	if l.mergedTip, err = s.mergedTip(ctx, o, merged); err != nil || l.mergedTip == "" || l.pull != nil {
+	if l.mergedTip, err = s.mergedTip(ctx, o, l.merged); err != nil || l.mergedTip == "" || l.pull != nil {
 		return l, err
 	}
 	l.landed, err = s.repo.Contains(ctx, []object.ID{l.mergedTip}, o.tip)
 	return l, err
+}
+
+// pullsOf returns the pull requests of another branch than the one that is offered.
+func (s *session) pullsOf(ctx context.Context, srv *server, refs git.Refs, branch string) (forge.Found, error) {
+	head := forge.Head{Repo: srv.headRepo, Branch: s.repo.RemoteBranch(ctx, refs, s.route.Push.Name, branch).Name}
+	return srv.FindPulls(ctx, srv.repo.Name, head)
 }
 
 // choosePull picks among a branch's open pull requests, one for each base.

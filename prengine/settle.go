@@ -23,6 +23,11 @@ func (s *session) onSettledBase(ctx context.Context, srv *server, p proposal) (o
 		if o, err = s.onServersBase(ctx, srv, p); err != nil {
 			return o, err
 		}
+	}
+	if o, err = s.withoutLower(ctx, srv, o); err != nil {
+		return o, err
+	}
+	if s.opts.Base == "" {
 		if o, err = s.withoutStampedParent(ctx, o, p.pull); err != nil {
 			return o, err
 		}
@@ -63,18 +68,30 @@ func (s *session) onServersBase(ctx context.Context, srv *server, p proposal) (o
 		o.parent, o.fork = record.Base(), cmp.Or(p.fork, record.Fork)
 		return s.afterLanding(ctx, o, landed)
 	case p.pull != nil && want != p.base.Branch && p.fork != "" && s.standsOn(p.parent, want, srv):
-		// The pull request has yet to get its place in the stack, or was parked by a run that failed.
-		if o, err = s.without(ctx, o, p.fork); o.stale {
-			o.parent, o.fork = p.parent, p.fork
-			warning := fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; `%s` describes them too",
-				s.ref(p.pull), want, o.branch, o.parent, s.prCommand("--base "+phrase.Quote(want)))
-			if !srv.isFork() {
-				warning += fmt.Sprintf(", and `%s` moves it onto %s", s.prCommand("--stack"), o.parent)
-			}
-			o.baseWarnings = []string{warning}
-		}
+		return s.awaitingPlace(ctx, o, p.offer, s.ref(p.pull), srv.isFork())
 	}
 	return o, err
+}
+
+// awaitingPlace leaves the parent's commits out of a pull request that is into a base further
+// down: it has yet to get its place in the stack, or was parked by a run that failed.
+func (s *session) awaitingPlace(ctx context.Context, o, onParent offer, ref string, fromFork bool) (offer, error) {
+	o, err := s.without(ctx, o, onParent.fork)
+	if o.stale {
+		o.parent, o.fork = onParent.parent, onParent.fork
+		o.baseWarnings = []string{fmt.Sprintf("%s is into %s, but %s builds on %s, whose commits the text leaves out; %s",
+			ref, o.base.Branch, o.branch, o.parent, s.placeChoices(o, fromFork))}
+	}
+	return o, err
+}
+
+// placeChoices gives the ways out for a pull request that shows its parent's commits.
+func (s *session) placeChoices(o offer, fromFork bool) string {
+	choices := fmt.Sprintf("`%s` describes them too", s.prCommand("--base "+phrase.Quote(o.base.Branch)))
+	if !fromFork {
+		choices += fmt.Sprintf(", and `%s` moves it onto %s", s.prCommand("--stack"), o.parent)
+	}
+	return choices
 }
 
 // withoutStampedParent leaves out a parent's commits that only the pull request's

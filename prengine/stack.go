@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 )
@@ -45,6 +46,9 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 	if err := s.lock.Extend(ctx, branchesOf(layers), s.lockOptions()); err != nil {
 		return Result{}, err
 	}
+	if err := s.repo.RefusePaused(s.feature, branchesOf(layers)...); err != nil {
+		return Result{}, err
+	}
 	srv, err := s.connect(ctx)
 	if err == nil {
 		err = s.lookUpStack(ctx, srv, layers)
@@ -52,6 +56,9 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 	var proposals []proposal
 	if err == nil {
 		proposals, err = s.proposeStack(ctx, layers, srv.isFork())
+	}
+	if err == nil {
+		err = s.checkBottoms(ctx, srv, layers, proposals)
 	}
 	if err == nil && s.opts.NoPush {
 		err = s.checkMovesWithoutPush(proposals)
@@ -61,7 +68,9 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 	}
 	var sent []delivery
 	if len(proposals) > 0 {
-		sent, err = s.publish(ctx, srv, proposals)
+		sent, err = s.publish(ctx, srv, proposals, s.emptiedPulls(layers)...)
+	} else {
+		s.pointToFormerChildren(ctx, refs, layers)
 	}
 	if err != nil {
 		for _, d := range sent {
@@ -70,6 +79,30 @@ func (s *session) submitStack(ctx context.Context, refs git.Refs) (Result, error
 		err = failure.WithHint(err, "%s, which finishes the rest", safeToRerun)
 	}
 	return s.stackResult(layers, sent), err
+}
+
+// checkBottoms applies keepTrunkOut to the proposals that stand on no other branch of the stack.
+func (s *session) checkBottoms(ctx context.Context, srv *server, layers []*layer, proposals []proposal) (err error) {
+	for i, p := range proposals {
+		if slices.ContainsFunc(layers, func(l *layer) bool { return l.isLocal() && l.remote.Name == p.base.Branch }) {
+			continue
+		}
+		if proposals[i], err = s.keepTrunkOut(ctx, srv, p, givenText{}); err != nil {
+			return err
+		}
+		s.warnAll(proposals[i].baseWarnings[len(p.baseWarnings):])
+	}
+	return nil
+}
+
+// emptiedPulls returns the user's open pull requests whose branches have no commits left.
+func (s *session) emptiedPulls(layers []*layer) (pulls []*forge.Pull) {
+	for _, l := range layers {
+		if len(l.rng.IDs) == 0 && l.pull != nil && s.isPushed(l.offer) && s.record(l.branch).PullRequest == l.pull.Number {
+			pulls = append(pulls, l.pull)
+		}
+	}
+	return pulls
 }
 
 // checkMovesWithoutPush refuses to change bases by a stack that the server does not

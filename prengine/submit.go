@@ -3,6 +3,7 @@ package prengine
 import (
 	"context"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
@@ -26,6 +27,9 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 	if err != nil || p.landed {
 		// The text is needed all the same, even after Ctrl-C: it is saved as a draft.
 		s.templates.srv = nil
+		if o, err := s.withoutLower(context.WithoutCancel(ctx), nil, p.offer); err == nil && !p.landed {
+			p.offer = o
+		}
 		p.description, textErr = s.describe(context.WithoutCancel(ctx), p.offer, given)
 	}
 	switch {
@@ -34,6 +38,12 @@ func (s *session) submit(ctx context.Context, refs git.Refs) (Result, error) {
 	case err == nil && p.landed:
 		return s.reportLanded(ctx, p), nil
 	case err == nil:
+		// The text is about the wrong commits, so it is worth a draft only if the user wrote it.
+		if p, err = s.keepTrunkOut(ctx, srv, p, given); err != nil && s.opts.Body == nil && ctx.Err() == nil {
+			return Result{}, failure.WithHint(err, "nothing was pushed or sent")
+		}
+	}
+	if err == nil {
 		p, err = s.tidyAndEdit(ctx, srv, p, given, d)
 	}
 	if err != nil {

@@ -80,25 +80,34 @@ func (c *Client) SharedTemplate(ctx context.Context, repo Repo) (string, error) 
 	return text, c.explain("read the shared template", err)
 }
 
-// FindPulls returns the open pull requests from head, whatever their base, and the
-// latest that was merged. That one is nil also if it is not among the recent ones.
-func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (open []*Pull, merged *Pull, err error) {
+// Found is the pull requests from one head, whatever their base.
+type Found struct {
+	Open []*Pull
+	// Merged is the latest that was merged, and Closed the latest that was closed
+	// without that. Each is nil also if it is not among the recent ones.
+	Merged, Closed *Pull
+}
+
+// FindPulls returns the pull requests from head.
+func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (found Found, err error) {
 	filter := Filter{Head: head}
 	recent, complete, err := c.forge.RecentPulls(ctx, repo, head)
 	for _, p := range recent {
 		switch {
 		case !filter.Matches(p):
 		case p.State == Open:
-			open = append(open, p)
-		case p.State == Merged && merged == nil:
-			merged = p
+			found.Open = append(found.Open, p)
+		case p.State == Merged:
+			found.Merged = cmp.Or(found.Merged, p)
+		default:
+			found.Closed = cmp.Or(found.Closed, p)
 		}
 	}
 	// The closed ones may be thousands, so only the open ones are read to the end.
 	if err == nil && !complete {
-		open, err = c.openPulls(ctx, repo, filter)
+		found.Open, err = c.openPulls(ctx, repo, filter)
 	}
-	return open, merged, c.explain(fmt.Sprintf("list the %ss of %s", c.dialect.Noun, repo), err)
+	return found, c.explain(fmt.Sprintf("list the %ss of %s", c.dialect.Noun, repo), err)
 }
 
 // PullsInto returns the open pull requests whose base is the given branch.
@@ -113,9 +122,13 @@ func (c *Client) openPulls(ctx context.Context, repo Name, filter Filter) ([]*Pu
 	return slices.DeleteFunc(pulls, func(p *Pull) bool { return !filter.Matches(p) }), err
 }
 
-// Mergeability asks whether p conflicts with its base or is behind it.
-func (c *Client) Mergeability(ctx context.Context, p *Pull) (Mergeability, error) {
-	m, err := c.forge.Mergeability(ctx, p)
+// Mergeability asks whether p conflicts with its base or is behind it, with its head at tip.
+// Just after a push, a server may still answer for the commit before.
+func (c *Client) Mergeability(ctx context.Context, p *Pull, tip string) (Mergeability, error) {
+	m, judged, err := c.forge.Mergeability(ctx, p)
+	if judged != "" && judged != tip {
+		m = Unknown
+	}
 	return cmp.Or(m, Unknown), c.explain("read "+c.name(p), err)
 }
 

@@ -63,7 +63,8 @@ type Forge interface {
 	RecentPulls(ctx context.Context, repo Name, head Head) (pulls []*Pull, complete bool, err error)
 	// OpenPulls returns at least the open pull requests that match.
 	OpenPulls(context.Context, Name, Filter) ([]*Pull, error)
-	Mergeability(context.Context, *Pull) (Mergeability, error)
+	// Mergeability also returns the head commit that its answer is about, if the server names it.
+	Mergeability(context.Context, *Pull) (m Mergeability, tip string, err error)
 
 	CreatePull(context.Context, NewPull) (*Pull, error)
 	EditPull(context.Context, *Pull, Edit) error

@@ -88,17 +88,17 @@ const settled = 15 * time.Second
 
 // Mergeability works round Gitea's one flag, which is also off for a draft and while
 // the server is still checking. A branch that has the base's tip cannot conflict.
-func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
 	r, resp, err := a.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
 	switch {
-	case err != nil || r.Base == nil || r.MergeBase == "":
-		return forge.Unknown, err
+	case err != nil || r.Base == nil || r.Head == nil || r.MergeBase == "":
+		return forge.Unknown, "", err
 	case r.MergeBase == r.Base.Sha:
-		return forge.Clean, nil
+		return forge.Clean, r.Head.Sha, nil
 	case r.Mergeable || r.Draft || r.Updated == nil || serverTime(resp).Sub(*r.Updated) < settled:
-		return forge.Behind, nil
+		return forge.Behind, r.Head.Sha, nil
 	}
-	return forge.Conflicts, nil
+	return forge.Conflicts, r.Head.Sha, nil
 }
 
 // serverTime returns the zero time if the reply does not tell.

@@ -298,7 +298,8 @@ func TestFindsAnOpenPullBehindManyClosedOnes(t *testing.T) {
 		r.hub.PutPull(app.String(), forgetest.Pull{Base: "release", Head: "topic", Closed: true, MergedTip: fmt.Sprint(i)})
 	}
 	r.hub.TakeRequests()
-	open, merged, err := r.FindPulls(t.Context(), app, forge.Head{Repo: app, Branch: "topic"})
+	found, err := r.FindPulls(t.Context(), app, forge.Head{Repo: app, Branch: "topic"})
+	open, merged := found.Open, found.Merged
 	if err != nil || len(open) != 1 || open[0].Number != 1 || merged == nil || merged.Tip != "349" {
 		t.Errorf("open %+v, merged %+v, error %v", open, merged, err)
 	}

@@ -91,18 +91,18 @@ func isSibling(fork, parent forge.Name) bool {
 }
 
 // Mergeability says Behind only where a rule wants branches up to date: GitHub does not tell otherwise.
-func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
 	var r pullReply
 	_, err := a.call(ctx, http.MethodGet, pullPath(p, "pulls", ""), nil, &r)
 	switch r.MergeableState {
 	case "", "unknown":
-		return forge.Unknown, err
+		return forge.Unknown, "", err
 	case "dirty":
-		return forge.Conflicts, err
+		return forge.Conflicts, r.Head.SHA, err
 	case "behind":
-		return forge.Behind, err
+		return forge.Behind, r.Head.SHA, err
 	}
-	return forge.Clean, err
+	return forge.Clean, r.Head.SHA, err
 }
 
 func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull, error) {

@@ -69,18 +69,18 @@ func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, 
 }
 
 // Mergeability does not go by has_conflicts alone, which is also set while GitLab is checking.
-func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, error) {
+func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
 	opts := &gl.GetMergeRequestsOptions{IncludeDivergedCommitsCount: new(true)}
 	r, _, err := a.api.MergeRequests.GetMergeRequest(a.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
 	switch {
 	case r == nil || slices.Contains([]string{"", "unchecked", "checking", "preparing"}, r.DetailedMergeStatus):
-		return forge.Unknown, err
+		return forge.Unknown, "", err
 	case r.DetailedMergeStatus == "conflict" || r.HasConflicts && r.DivergedCommitsCount > 0:
-		return forge.Conflicts, nil
+		return forge.Conflicts, r.SHA, nil
 	case r.DetailedMergeStatus == "need_rebase" || r.DivergedCommitsCount > 0:
-		return forge.Behind, nil
+		return forge.Behind, r.SHA, nil
 	}
-	return forge.Clean, nil
+	return forge.Clean, r.SHA, nil
 }
 
 // CreatePull posts to the project that has the branch, even if that is a fork.

@@ -130,6 +130,8 @@ func (g giteaSite) PutPull(repo string, p forgetest.Pull) {
 	case p.Number == 0:
 		g.as(g.token, "POST", "/repos/"+repo+"/branches", `{"new_branch_name":%q}`, p.Head)
 		g.as(g.token, "POST", "/repos/"+repo+"/pulls", "%s", fields)
+	case p.Closed:
+		g.as(g.token, "PATCH", path, `{"state":"closed"}`)
 	case len(p.ReviewedBy) > 0:
 		g.as(g.bobsToken, "POST", path+"/reviews", `{"event":"APPROVED"}`)
 	default:
