@@ -28,6 +28,8 @@ func (c *change) isLesser(first *change) bool {
 		return false
 	case c.saysNothing():
 		return c.revisits || c.Type == "" && (c.overlaps || c.size < c.before || !hasKind(c.files, classify.Code))
+	case c.afterCode && c.onlyAnnounces() && !c.changesBehaviour(), c.overlaps && c.mendsTests() && !first.isAboutTests():
+		return true
 	case !c.overlaps, c.parallels(first) && !c.reworks:
 		return false
 	case c.touchesUp(first):
@@ -40,7 +42,7 @@ func (c *change) isLesser(first *change) bool {
 	case c.editsBase:
 		return false
 	case c.reworks && adds:
-		return 5*c.size < c.before
+		return c.size <= fewLines && 5*c.size < c.before
 	case c.reworks:
 		return c.size <= c.before
 	case !adds && (c.inNewFiles || c.Type == message.Docs || c.Type == message.Test):
@@ -96,6 +98,7 @@ const (
 	bland = `add adds added adding update updates updated updating fix fixes fixed fixing improve improves improved improvement improvements
 		change changes changed adjust adjusted tweak tweaks refactor refactored refactoring cleanup clean simplify complete finish write writing
 		remove removed use better handle address modify modified revise rework optimize polish correct extend documented try
+		lint linting format formatting bug bugs example examples
 		test tests testcase testcases testing unit case cases coverage doc docs documentation readme changelog changeset comment comments
 		screenshot screenshots todo todos code logic implementation file files`
 	empty = "a an the and for to of in on up with some more few new missing minor slightly small min little bit also too again other it this"
@@ -117,7 +120,9 @@ func (c *change) saysNothing() bool {
 		}
 	}
 	words := slices.DeleteFunc(markdown.Words(subject), func(word string) bool { return phrase.IsOneOf(word, empty) })
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !phrase.IsOneOf(word, bland) })
+	telling := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return phrase.IsOneOf(word, bland) })
+	// One other word does not save a list of chores, as in "Add docs, tests and polishing".
+	return len(words) > 0 && (len(telling) == 0 || len(telling) == 1 && len(words) > 3 && c.overlaps && strings.Contains(subject, " and "))
 }
 
 // touchesUp recognises a subject about a touch-up, unless the branch is about that too.
@@ -127,9 +132,23 @@ func (c *change) touchesUp(first *change) bool {
 		slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, touchUps) && !slices.Contains(theme, word) })
 }
 
+func (c *change) isAboutTests() bool {
+	return c.Type == message.Test || slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "test tests") })
+}
+
+// mendsTests recognises "Fix the failing test for leap years".
+func (c *change) mendsTests() bool {
+	return c.isAboutTests() && phrase.IsOneOf(verbOf(c.Description), "fix fixes fixed fixing update updated adjust")
+}
+
+// outweighs reports whether a change says what it does, and is larger than all before it.
+func (c *change) outweighs() bool {
+	return c.size > c.before && c.size > 2*fewLines && hasKind(c.files, classify.Code) && len(c.words()) > 3
+}
+
 // onlyAnnounces recognises a changelog entry, which repeats the other commits.
 func (c *change) onlyAnnounces() bool {
-	return slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "changelog changeset") })
+	return slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "changelog changeset history") })
 }
 
 // isWorthFolding reports whether a lesser change explains code, or may be a small

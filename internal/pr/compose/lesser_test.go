@@ -45,6 +45,9 @@ func TestOnlyAChangeThatStandsAloneIsListed(t *testing.T) {
 		{false, first, commit("Merge branch 'main' into dates", file("app/other.go", 50))},
 		{false, first, commit("Add the zone to the table", file(code, 2))},
 		{false, first, commit("Add missing file", file("app/zone.go", 20))},
+		{false, first, commit("Add docs, tests and polishing", file(code, 60))},
+		{false, first, commit("Fixed the failing test for leap years", file(code, 30), file("app/zone.go", 30))},
+		{false, first, commit("docs: put the new dates in History.md", file("History.md", 3))},
 		{false, fresh, commit("fix: accept leap years", file(code, 12))},
 
 		{true, first, commit("fix: accept leap years", file(code, 12))},
@@ -104,6 +107,8 @@ func TestALaterStepsProseIsNotTheReason(t *testing.T) {
 	equal(t, "after the list", shown(t, branch("Parse dates", "Print dates\n\nIn ISO form.")),
 		"### Changes\n\n- Parse dates\n- Print dates\n\n### Details\n\n**Print dates**\n\nIn ISO form.")
 	open, _, _ := strings.Cut(shown(t, branch("Parse dates", "Print dates\n\nAlso drop a flag.")), "<details>")
+	test, _, _ := strings.Cut(shown(t, branch("Parse dates", "Test the parser\n\nWith a leap year.")), "<details>")
+	equal(t, "a test", test, "### Changes\n\n- Parse dates\n- Test the parser\n\n")
 	equal(t, "an afterthought", open, "### Changes\n\n- Parse dates\n- Print dates\n\n")
 }
 

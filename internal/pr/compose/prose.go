@@ -142,7 +142,9 @@ func isSquashedNoise(line string) bool {
 // mind, as "Also drop the flag" and "to speed it up" cannot.
 func standsAlone(prose string) bool {
 	first, _, _ := strings.Cut(prose, " ")
-	return !phrase.IsOneOf(strings.ToLower(strings.TrimSuffix(first, ",")), "also and but plus additionally") && !phrase.IsOneOf(first, "to so since because as for in")
+	letter, _ := utf8.DecodeRuneInString(first)
+	isFragment := phrase.IsOneOf(first, "to so since because as for in") || unicode.IsLower(letter) && !strings.Contains(prose, ".")
+	return !phrase.IsOneOf(strings.ToLower(strings.TrimSuffix(first, ",")), "also and but plus additionally thanks thanks:") && !isFragment
 }
 
 const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`

@@ -143,9 +143,12 @@ func (w *writer) addProse(v *view) {
 }
 
 // explainsBranch reports whether a change's prose belongs with the reason for the
-// whole. That of a small step within the lead's files is a detail.
+// whole. That of a test, or of a small step within the lead's files, is a detail.
 func (s story) explainsBranch(c *change) bool {
-	return s.lead == nil || standsAlone(c.prose) && (!c.overlaps || 2*c.size >= s.lead.size)
+	if s.lead == nil || c == s.lead {
+		return true
+	}
+	return standsAlone(c.prose) && (!c.isAboutTests() || s.lead.isAboutTests()) && (!c.overlaps || 2*c.size >= s.lead.size)
 }
 
 func linesOnScreen(text string) (n int) {
