@@ -130,6 +130,9 @@ func testsOf(files []File) (named []string, more int) {
 // supportsTests recognises the fixtures and shared code that tests use.
 func supportsTests(f File) bool {
 	dir, name := path.Split(strings.ToLower(f.Path))
+	if dir == "requirements/" {
+		return true
+	}
 	if strings.Contains(name, "test") && name != "conftest.py" || strings.Contains(name, "spec") {
 		return false
 	}

@@ -20,6 +20,8 @@ import (
 func (c *change) isLesser(first *change) bool {
 	adds := c.Type == message.Feat || phrase.IsOneOf(verbOf(c.Description), adding)
 	switch {
+	case c.minor && !c.outweighs() && (c.reworks || !c.parallels(first)):
+		return true
 	case c.imported, message.Landed(c.message.Subject), c.closesMoreThan(first):
 		return false
 	case c.overlaps && !first.talksOfReview() && (talksOfReview(c.message.Subject) || !adds && c.talksOfReview()):
@@ -101,7 +103,7 @@ const (
 		lint linting format formatting bug bugs example examples
 		test tests testcase testcases testing unit case cases coverage doc docs documentation readme changelog changeset comment comments
 		screenshot screenshots todo todos code logic implementation file files`
-	empty = "a an the and for to of in on up with some more few new missing minor slightly small min little bit also too again other it this"
+	empty = "actually a an the and for to of in on up with some more few new missing minor slightly small min little bit also too again other it this"
 	// touchUps name what is put right once the work is done.
 	touchUps = `comment comments typo typos spelling grammar wording word rephrase reword unused unnecessary redundant leftover useless
 		rename renamed naming indent indentation whitespace blank format formatting reformat style lint linter warnings import imports
@@ -133,12 +135,12 @@ func (c *change) touchesUp(first *change) bool {
 }
 
 func (c *change) isAboutTests() bool {
-	return c.Type == message.Test || slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "test tests") })
+	return c.Type == message.Test || slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "test tests testcase testcases") })
 }
 
 // mendsTests recognises "Fix the failing test for leap years".
 func (c *change) mendsTests() bool {
-	return c.isAboutTests() && phrase.IsOneOf(verbOf(c.Description), "fix fixes fixed fixing update updated adjust")
+	return c.isAboutTests() && phrase.IsOneOf(verbOf(c.Description), "fix fixes fixed fixing fixup update updated adjust")
 }
 
 // outweighs reports whether a change says what it does, and is larger than all before it.

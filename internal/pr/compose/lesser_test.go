@@ -48,6 +48,8 @@ func TestOnlyAChangeThatStandsAloneIsListed(t *testing.T) {
 		{false, first, commit("Add docs, tests and polishing", file(code, 60))},
 		{false, first, commit("Fixed the failing test for leap years", file(code, 30), file("app/zone.go", 30))},
 		{false, first, commit("docs: put the new dates in History.md", file("History.md", 3))},
+		{false, first, commit("Actually add zone_test.go", file("app/zone_test.go", 30))},
+		{false, first, commit("Fixup testcases for the new order", file(test, 30), file("app/zone_test.go", 30))},
 		{false, fresh, commit("fix: accept leap years", file(code, 12))},
 
 		{true, first, commit("fix: accept leap years", file(code, 12))},
@@ -122,7 +124,7 @@ func TestFixturesAreNamedOnlyWithoutTests(t *testing.T) {
 	in := branch("fix: alpha")
 	in.Files = []compose.File{file("tests/fixtures/a.json", 9)}
 	equal(t, "alone", shown(t, in), "fix: alpha\n\n### Tests\n\n- `tests/fixtures/a.json`")
-	in.Files = append(in.Files, file("tests/conftest.py", 1), file("tests/test_a.py", 1))
+	in.Files = append(in.Files, file("tests/conftest.py", 1), file("requirements/tests.txt", 1), file("tests/test_a.py", 1))
 	equal(t, "with a test", shown(t, in), "fix: alpha\n\n### Tests\n\n- `tests/test_a.py`")
 }
 

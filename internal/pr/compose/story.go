@@ -51,7 +51,7 @@ func newStory(in Input, closing closingWords) story {
 			s.changes = append(s.changes, c)
 		case anyShips && !ships(c):
 			c.issues = onlyRelated(c.issuesOnPurpose(closing))
-		case len(s.changes) > 0 && (c.minor && !c.outweighs() || c.isLesser(s.changes[0])):
+		case len(s.changes) > 0 && c.isLesser(s.changes[0]):
 			if c.issues = c.issuesOnPurpose(closing); c.isWorthFolding(s.changes[0]) && !said[c.message.Subject+c.prose] {
 				s.minor = append(s.minor, c)
 			}
