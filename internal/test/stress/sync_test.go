@@ -57,7 +57,8 @@ func TestSyncEndsOnTheTreeOfGitMerge(t *testing.T) {
 			}
 			// Our side wins, wholly.
 			ours := repo.Git("rev-parse", "topic^{tree}")
-			repo.Git("read-tree", "--reset", "-u", ours)
+			repo.Git("add", "-A")
+			repo.Git("restore", "--staged", "--worktree", "--source", ours, ":/")
 			zerg(t, repo, 0, "continue")
 			wantStraight(t, repo, ours)
 			zerg(t, repo, 0, "undo")

@@ -36,9 +36,8 @@ func TestArchives(t *testing.T) {
 	gittest.Need(t, "unzip")
 	clone, out := cloneOfWorkTree(t), gittest.At(t, t.TempDir())
 	version := "dev-" + clone.Git("rev-parse", "--short", "HEAD")
-	// One target for each system: the others differ only in GOARCH.
-	targets := map[string]string{"linux": "amd64", "darwin": "arm64", "windows": "amd64"}
-	targets[runtime.GOOS] = runtime.GOARCH
+	// One target for each kind of archive: the others differ only in GOOS and GOARCH.
+	targets := map[string]string{runtime.GOOS: runtime.GOARCH, "windows": "amd64"}
 	list := ""
 	for goos, goarch := range targets {
 		list += " " + goos + "/" + goarch
