@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -124,7 +123,7 @@ func isForStraightLine(s script.Script) bool {
 const scissors = "# ------------------------ >8 ------------------------"
 
 // trailingSpace is what git strips from each line of an edited message.
-var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+var trailingSpace = phrase.Pattern(`(?m)[ \t]+$`)
 
 // editMessages opens each message that the plan wants edited. Only what is below
 // the scissors is dropped, so a line of the message may start with #.
@@ -165,7 +164,7 @@ func (r *rewrite) editMessage(ctx context.Context, g *plan.Group) (err error) {
 	case "":
 		return failure.Failed.Errorf("the message is empty, which cancels the rewrite")
 	default:
-		g.SetText(trailingSpace.ReplaceAllString(edited, "") + "\n")
+		g.SetText(trailingSpace().ReplaceAllString(edited, "") + "\n")
 	}
 	return checkMessage(edited)
 }

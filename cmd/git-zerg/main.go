@@ -1,13 +1,23 @@
-// Command git-zerg turns a messy branch into a history worth reviewing, and
-// that into a pull request. Git runs it as `git zerg`.
+// Command git-zerg keeps a branch up to date, makes its history worth reviewing,
+// and opens its pull request. Git runs it as `git zerg`.
 package main
 
 import (
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/git-zerg/git-zerg/internal/cli"
 )
 
 func main() {
+	putOffCollection()
 	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+}
+
+// putOffCollection has the first garbage collection come at 40 MB, which most
+// commands never reach, and not at 4. Later ones come as usual.
+func putOffCollection() {
+	usual := debug.SetGCPercent(1000)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

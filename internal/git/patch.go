@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // PickHunks asks the user, as `git add -p` does, which hunks of a commit to apply
@@ -43,17 +44,17 @@ const colour = `(?:\x1b\[[0-9;]*m)*`
 
 // The first line of a header may follow a prompt, with no line end between them.
 var headerFixes = []struct {
-	reversed *regexp.Regexp
+	reversed func() *regexp.Regexp
 	forward  string
 }{
-	{regexp.MustCompile(`(?m)((?:^|\? )` + colour + `diff --git "?)b/(.* "?)a/`), "${1}a/${2}b/"},
-	{regexp.MustCompile(`(?m)^(` + colour + `--- "?)b/(.*\n` + colour + `\+\+\+ )`), "${1}a/${2}"},
-	{regexp.MustCompile(`(?m)^(` + colour + `--- .*\n` + colour + `\+\+\+ "?)a/`), "${1}b/"},
+	{phrase.Pattern(`(?m)((?:^|\? )` + colour + `diff --git "?)b/(.* "?)a/`), "${1}a/${2}b/"},
+	{phrase.Pattern(`(?m)^(` + colour + `--- "?)b/(.*\n` + colour + `\+\+\+ )`), "${1}a/${2}"},
+	{phrase.Pattern(`(?m)^(` + colour + `--- .*\n` + colour + `\+\+\+ "?)a/`), "${1}b/"},
 }
 
 func (w forwardHeaders) Write(text []byte) (int, error) {
 	for _, fix := range headerFixes {
-		text = fix.reversed.ReplaceAll(text, []byte(fix.forward))
+		text = fix.reversed().ReplaceAll(text, []byte(fix.forward))
 	}
 	return w.out.Write(text) // its length is the same
 }

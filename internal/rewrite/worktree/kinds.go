@@ -1,13 +1,12 @@
 package worktree
 
 import (
-	"regexp"
-
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Kind is the way in which a file conflicts.
@@ -35,7 +34,7 @@ type File struct {
 }
 
 // displaced matches the name that git gives a file whose own is taken by another type of thing.
-var displaced = regexp.MustCompile(`(?s)^(.+)~[0-9a-f]{40,64}(?:_\d+)?$`)
+var displaced = phrase.Pattern(`(?s)^(.+)~[0-9a-f]{40,64}(?:_\d+)?$`)
 
 // Explain says how each file of a merge conflicts. marked is the merge with its markers, and names are those of the sides.
 func (t Tree) Explain(sides merge.Sides, marked object.ID, names [2]string, conflicts []git.Unresolved) ([]File, error) {
@@ -68,7 +67,7 @@ func (t Tree) kindOf(sides merge.Sides, u git.Unresolved, markers bool, names [2
 	if u.Theirs.Exists() {
 		has, lacks = lacks, has
 	}
-	if own := displaced.FindStringSubmatch(u.Path); own != nil {
+	if own := displaced().FindStringSubmatch(u.Path); own != nil {
 		return Type, own[1] + " of " + has + ", set aside for a folder, link or other type of file on " + lacks, nil
 	}
 	var found [3]object.Entry
@@ -115,7 +114,7 @@ func (t Tree) kindOfBoth(u git.Unresolved, markers bool) (Kind, string, error) {
 // takeCommands returns the commands that settle a file for each side.
 func (t Tree) takeCommands(sides merge.Sides, u git.Unresolved) (commands [2]string) {
 	trees, flags := [2]object.ID{sides.Ours, sides.Theirs}, [2]string{"--ours", "--theirs"}
-	own, remove := displaced.FindStringSubmatch(u.Path), t.stagingCommand("git rm -q", u.Path)
+	own, remove := displaced().FindStringSubmatch(u.Path), t.stagingCommand("git rm -q", u.Path)
 	for i, entry := range []object.Entry{u.Ours, u.Theirs} {
 		switch {
 		case !entry.Exists():

@@ -190,7 +190,7 @@ func (s *Scene) isOwn(path string) bool { return slices.Contains(s.Own, git.Name
 // isInConflict reports whether a path is one to resolve, or is or lies in the place of a file that git set aside.
 func (s *Scene) isInConflict(path string) bool {
 	return slices.ContainsFunc(s.Conflicts, func(name git.Name) bool {
-		own := displaced.FindStringSubmatch(string(name))
+		own := displaced().FindStringSubmatch(string(name))
 		return string(name) == path || own != nil && strings.HasPrefix(path+"/", own[1]+"/")
 	})
 }
