@@ -11,13 +11,16 @@ import (
 )
 
 func main() {
-	putOffCollection()
+	paceCollection()
 	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
 }
 
-// putOffCollection has the first garbage collection come at 40 MB, which most
-// commands never reach, and not at 4. Later ones come as usual.
-func putOffCollection() {
-	usual := debug.SetGCPercent(1000)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+// paceCollection has the first garbage collection come at 40 MB, which most commands
+// never reach, and not at 4. Those that do then collect often, to stay small.
+func paceCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(1000)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 65)
 }
