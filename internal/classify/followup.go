@@ -108,7 +108,7 @@ func (f facts) isSquashedPullRequest() bool {
 // that is there for its message has a body, a number, a trailer or a real sentence.
 func saysNothing(m message.Message, noise bool) bool {
 	instructs := slices.ContainsFunc(m.Trailers, func(t message.Trailer) bool { return !strings.HasSuffix(strings.ToLower(t.Key()), "-by") })
-	if m.Prose != "" || instructs || message.Consequential(m.Subject, "") {
+	if m.HasBody() || instructs || message.Consequential(m.Subject, "") {
 		return false
 	}
 	subject := strings.ToLower(m.Subject)

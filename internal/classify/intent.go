@@ -37,6 +37,9 @@ var intents = sync.OnceValue(func() []intentPattern {
 	}
 })
 
+// AnswersReview recognises a subject such as "Address review comments".
+func AnswersReview(subject string) bool { return intentOf(subject, false) == answersReview }
+
 func intentOf(subject string, noise bool) intent {
 	_, subject = message.CutTicket(subject)
 	subject = strings.ToLower(subject)

@@ -7,19 +7,32 @@ import (
 
 // AddProse appends each text as paragraphs, unless the prose already ends with it.
 func (m *Message) AddProse(texts ...string) {
+	m.tight = m.tight && m.Prose != ""
+	m.Prose = addParagraphs(m.Prose, texts)
+}
+
+// AddAsides appends each text as paragraphs, unless the prose or the asides already end with it.
+func (m *Message) AddAsides(texts ...string) {
+	m.Asides = addParagraphs(m.Asides, slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return endsWith(m.Prose, text) }))
+}
+
+func addParagraphs(start string, texts []string) string {
 	var b strings.Builder
-	b.WriteString(m.Prose)
+	b.WriteString(start)
 	for _, text := range texts {
-		switch prose := b.String(); {
-		case text == "" || prose == text || strings.HasSuffix(prose, "\n\n"+text):
-		case prose == "":
-			b.WriteString(text)
-			m.tight = false
-		default:
-			b.WriteString("\n\n" + text)
+		if text == "" || endsWith(b.String(), text) {
+			continue
 		}
+		if b.Len() > 0 {
+			b.WriteString("\n\n")
+		}
+		b.WriteString(text)
 	}
-	m.Prose = b.String()
+	return b.String()
+}
+
+func endsWith(text, paragraphs string) bool {
+	return text == paragraphs || strings.HasSuffix(text, "\n\n"+paragraphs)
 }
 
 // AddTrailers appends the trailers that the message does not have yet.

@@ -7,14 +7,19 @@ import (
 	"unicode"
 )
 
-// Message is a commit message in its three parts, each without a final newline.
+// Message is a commit message in its parts, each without a final newline.
 type Message struct {
-	Subject  string // the first line
-	Prose    string // what stands between the subject and the trailers
+	Subject string // the first line
+	Prose   string // what the commit says for itself
+	// Asides are the words of the follow-ups that were folded into it. They stand under a
+	// heading, so that neither a reader nor a pull request takes them for its reason.
+	Asides   string
 	Trailers []Trailer
 
 	tight bool // no blank line follows the subject
 }
+
+const asidesHeading = "From follow-up commits:"
 
 // Trailer is one entry of a message's last block, with any continuation lines.
 type Trailer string
@@ -33,6 +38,9 @@ func (t Trailer) Value() string {
 	return strings.Join(strings.Fields(value), " ")
 }
 
+// HasBody reports whether anything stands between the subject and the trailers.
+func (m Message) HasBody() bool { return m.Prose != "" || m.Asides != "" }
+
 // Parse splits a message. No line is dropped, whatever it starts with.
 func Parse(text string) Message {
 	subject, body, _ := strings.Cut(trim(strings.ReplaceAll(text, "\r\n", "\n")), "\n")
@@ -44,6 +52,9 @@ func Parse(text string) Message {
 	m.tight = !isBlank(lines[0])
 	start := trailersStart(lines)
 	m.Prose = trim(strings.Join(lines[:start], "\n"))
+	if own, asides, found := strings.Cut("\n\n"+m.Prose, "\n\n"+asidesHeading+"\n\n"); found {
+		m.Prose, m.Asides = trim(own), trim(asides)
+	}
 	for start < len(lines) {
 		end := start + 1
 		for end < len(lines) && isContinuation(lines[end]) {
@@ -120,6 +131,9 @@ func (m Message) String() string {
 			b.WriteString("\n")
 		}
 		b.WriteString("\n" + m.Prose)
+	}
+	if m.Asides != "" {
+		b.WriteString("\n\n" + asidesHeading + "\n\n" + m.Asides)
 	}
 	if len(m.Trailers) > 0 {
 		b.WriteString("\n")

@@ -1,6 +1,7 @@
 package compose
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -113,13 +114,11 @@ func withoutBoilerplate(m message.Message) string {
 // subjects of noise which was squashed into the commit.
 func withoutSquashedNoise(prose string) string {
 	var kept strings.Builder
-	lines := strings.Split(prose, "\n")
-	i, dropped := 0, false
-	for line, code := range markdown.Lines(prose) {
-		alone := (i == 0 || lines[i-1] == "") && (i+1 == len(lines) || lines[i+1] == "")
-		switch i++; {
+	dropped := false
+	for line, alone := range linesAlone(prose) {
+		switch {
 		case dropped && line == "\n":
-		case alone && !code && isSquashedNoise(line) && !announcesMore(strings.TrimSpace(kept.String())):
+		case alone && isSquashedNoise(line) && !announcesMore(strings.TrimSpace(kept.String())):
 			dropped = true
 		default:
 			dropped = false
@@ -127,6 +126,19 @@ func withoutSquashedNoise(prose string) string {
 		}
 	}
 	return markdown.TrimBlankLines(kept.String())
+}
+
+// linesAlone yields each line, and whether it is a paragraph by itself, outside code.
+func linesAlone(prose string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		i, lines := 0, strings.Split(prose, "\n")
+		for line, code := range markdown.Lines(prose) {
+			alone := !code && (i == 0 || lines[i-1] == "") && (i+1 == len(lines) || lines[i+1] == "")
+			if i++; !yield(line, alone) {
+				return
+			}
+		}
+	}
 }
 
 func isSquashedNoise(line string) bool {

@@ -105,9 +105,10 @@ func (c *change) fold(later *change, v classify.Verdict, noise message.Noise) {
 	switch m := later.message; {
 	case v.Marker == message.Amend && m.Prose+joinTrailers(m.Trailers) != "":
 		c.message = message.Parse(m.Prose + "\n\n" + joinTrailers(m.Trailers))
-		c.noise = noise.Match(c.message)
+		c.message.Asides, c.noise = m.Asides, noise.Match(c.message)
 	case v.Marker == message.Squash:
 		c.message.AddProse(m.Prose)
+		c.message.AddAsides(m.Asides)
 		c.message.AddTrailers(m.Trailers...)
 	default:
 		if v.Marker != "" {
@@ -144,11 +145,25 @@ func (c *change) read(closing closingWords) {
 		}
 		c.breakingNotes = []string{note}
 	}
-	for _, f := range c.followUps {
+	for _, f := range slices.Concat(foldedEarlier(c.message.Asides), c.followUps) {
 		f.read(closing)
 		c.issues, c.breakingNotes = append(c.issues, f.issuesOnPurpose(closing)...), append(c.breakingNotes, f.breakingNotes...)
 		c.Breaking = c.Breaking || f.Breaking
 	}
+}
+
+// foldedEarlier stands in for the follow-ups that a tidy has folded already. A line
+// by itself among their words may have been a subject.
+func foldedEarlier(asides string) (followUps []*change) {
+	if asides == "" {
+		return nil
+	}
+	for line, alone := range linesAlone(asides) {
+		if line = strings.TrimSpace(line); alone && !markdown.StartsItem(line) && !phrase.EndsInAny(line, ".", ":") {
+			followUps = append(followUps, &change{message: message.Message{Subject: line}})
+		}
+	}
+	return append(followUps, &change{message: message.Message{Prose: asides}})
 }
 
 // issuesOnPurpose returns the issues that a lesser commit closes, or names in its

@@ -44,6 +44,7 @@ type Keep int
 // The amounts.
 const (
 	KeepTrailers Keep = iota
+	KeepAside         // its body, and a subject that names an issue or a break, as a follow-up's words
 	KeepBody
 	KeepAll
 	Replace // it takes the place of the lead's subject and prose
@@ -121,17 +122,21 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 			m = replacement
 		}
 	}
-	var prose []string
+	var prose, asides []string
 	for _, f := range folds {
 		folded := message.Parse(f.Commit.Text())
 		if f.Keep == Replace { // or a new subject such as "fix: this" would pass for a trailer
 			folded = message.Parse(message.Replacement(f.Commit.Text()))
 		}
-		if f.Keep == KeepAll && folded.Subject != m.Subject {
-			prose = append(prose, folded.Subject)
-		}
-		if f.Keep == KeepAll || f.Keep == KeepBody {
-			prose = append(prose, folded.Prose)
+		switch {
+		case f.Keep == KeepAll && folded.Subject != m.Subject:
+			prose, asides = append(prose, folded.Subject, folded.Prose), append(asides, folded.Asides)
+		case f.Keep == KeepAll, f.Keep == KeepBody:
+			prose, asides = append(prose, folded.Prose), append(asides, folded.Asides)
+		case f.Keep == KeepAside && message.Consequential(folded.Subject, lead.Text()):
+			asides = append(asides, folded.Subject, folded.Prose, folded.Asides)
+		case f.Keep == KeepAside:
+			asides = append(asides, folded.Prose, folded.Asides)
 		}
 		if f.Partial { // or several commits could end up with the one id
 			folded.Trailers = message.WithoutChangeID(folded.Trailers)
@@ -144,6 +149,7 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 		}
 	}
 	m.AddProse(prose...)
+	m.AddAsides(asides...)
 	m.AddTrailers(trailers...)
 	if m.String() == original.String() {
 		return text

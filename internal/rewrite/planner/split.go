@@ -136,7 +136,7 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 		}
 		m.Subject = subject + " (" + name + ")"
 		pieces = append(pieces, piece{dirs[dir], m.String(), "its changes in " + name})
-		m.Prose, m.Trailers = "", message.WithoutChangeID(m.Trailers) // the first piece tells the story
+		m.Prose, m.Asides, m.Trailers = "", "", message.WithoutChangeID(m.Trailers) // the first piece tells the story
 	}
 	return p.split(c, pieces)
 }

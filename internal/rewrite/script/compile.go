@@ -198,7 +198,7 @@ func verbFor(f plan.Fold) Verb {
 	switch {
 	case f.Keep == plan.Replace:
 		return Amend
-	case f.Keep == plan.KeepAll, f.Keep == plan.KeepBody && message.Parse(f.Commit.Text()).Prose != "":
+	case f.Keep == plan.KeepAll, f.Keep != plan.KeepTrailers && message.Parse(f.Commit.Text()).HasBody():
 		return Squash
 	}
 	return Fixup

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -59,7 +60,10 @@ func (t *tidier) creditShares(slot int, reasons map[int]string) {
 	partial := len(reasons) > 1 || !t.Gone[slot] || t.Shared[slot]
 	for _, to := range slices.Sorted(maps.Keys(reasons)) {
 		keep := plan.KeepBody
-		if message.Consequential(c.Subject(), t.commit(to).Text()) {
+		switch {
+		case !t.isNoiseSlot(slot) || classify.AnswersReview(c.Subject()):
+			keep = plan.KeepAside // Other noise is often unfinished work, whose body is about the target.
+		case message.Consequential(c.Subject(), t.commit(to).Text()):
 			keep = plan.KeepAll
 		}
 		t.Credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
