@@ -15,7 +15,7 @@ import (
 // Resolve puts the conflict at which the last operation stopped in the work tree,
 // on a detached HEAD, with markers and index stages. The result is [Paused].
 //
-// Of opts, it and [Continue] and [Abort] heed Dir, Wait, Output, Warn and Progress.
+// Of opts, it and [Continue] and [Abort] heed Dir, Wait, NoVerify, Output, Warn and Progress.
 func Resolve(ctx context.Context, opts Options) (*Result, error) {
 	result, err := withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
 		if !s.isShowing() {
@@ -49,7 +49,8 @@ func Continue(ctx context.Context, opts Options) (*Result, error) {
 				return nil, err
 			}
 			// The answer is stored before it leaves the work tree, so that no crash asks for it again.
-			s.op.Resolutions, s.op.Shown = append(s.op.Resolutions, merge.Resolution{Sides: s.op.Scene.Sides, Tree: tree}), false
+			answer := merge.Resolution{Sides: s.op.Scene.Sides, Tree: tree, Branch: git.Name(s.op.Conflict.Branch), With: git.Name(s.op.Conflict.TheirsName)}
+			s.op.Resolutions, s.op.Shown = append(s.op.Resolutions, answer), false
 			if err := s.savePaused(ctx); err != nil {
 				return nil, err
 			}
@@ -96,16 +97,16 @@ func (s *session) startOver(ctx context.Context) (*Result, error) {
 }
 
 // Abort gives up the paused operation, and puts the work tree back as it was.
-// Files that were made during the pause stay, untracked.
+// What was done meanwhile to files outside the merge stays, unstaged.
 func Abort(ctx context.Context, opts Options) (*Result, error) {
 	return withStored(ctx, opts, []string{git.PausedFile, stoppedFile}, func(s *session) (*Result, error) {
 		if s.op.inScene {
-			made, err := s.ownWorkTree().UnstageNew(context.WithoutCancel(ctx), s.op.Scene)
+			kept, err := s.ownWorkTree().KeepBeside(context.WithoutCancel(ctx), s.op.Scene)
 			if err != nil {
 				return nil, err
 			}
-			if len(made) > 0 {
-				s.warnf("these files were made during the pause, and stay as untracked: %s", phrase.Some(made))
+			if len(kept) > 0 {
+				s.warnf("these files were made or changed during the pause, outside the merge, and stay so: %s", phrase.Some(kept))
 			}
 		}
 		if err := s.leaveScene(ctx); err != nil {

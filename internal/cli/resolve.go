@@ -47,7 +47,7 @@ git mergetool work. No branch moves until the operation has finished.`,
 			Use:   "abort",
 			Short: "Give up an operation that is paused at a conflict",
 			Long: `Put HEAD, the index and the files back as they were, with your uncommitted changes.
-Files that you made during the pause stay, untracked.`,
+What you did meanwhile to files outside the merge stays, unstaged.`,
 			Example: `  git zerg abort`,
 		}, history.Abort),
 	}

@@ -56,6 +56,18 @@ func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
 	return slices.Compact(splitNUL(out)), err
 }
 
+// Unwatched returns the files that are marked assume-unchanged or skip-worktree, which Unstaged never lists.
+func (r *Repo) Unwatched(ctx context.Context) (map[string]bool, error) {
+	out, err := r.Output(ctx, "ls-files", "-v", "--sparse", "-z")
+	paths := map[string]bool{}
+	for _, line := range splitNUL(out) {
+		if tag, path, _ := strings.Cut(line, " "); tag == "S" || tag != strings.ToUpper(tag) {
+			paths[path] = true
+		}
+	}
+	return paths, err
+}
+
 // Untracked lists the files that git neither tracks nor ignores.
 func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 	out, err := r.Output(ctx, "ls-files", "--others", "--exclude-standard", "-z")

@@ -20,6 +20,9 @@ type Sides struct {
 type Resolution struct {
 	Sides
 	Tree object.ID `json:"tree"`
+	// Branch and With name the merge, so that it is known again if one of its sides has moved.
+	Branch git.Name `json:"branch,omitempty"`
+	With   git.Name `json:"with,omitempty"`
 }
 
 // Unsettled is a merge that only the user can finish.
@@ -78,10 +81,37 @@ func (m *Merger) Settle(ctx context.Context, s Sides) (object.ID, error) {
 // SettleBetween is Settle, and says of a conflict where it arose.
 func (m *Merger) SettleBetween(ctx context.Context, s Sides, branch string, ours, theirs Party) (object.ID, error) {
 	tree, err := m.Settle(ctx, s)
+	met := []Sides{s}
+	for _, r := range m.Resolutions {
+		if err != nil || r.Branch != git.Name(branch) || r.With != git.Name(theirs.Name) || slices.Contains(met, r.Sides) {
+			continue
+		}
+		var edits Sides
+		if edits, err = m.editsBeside(ctx, r, tree); err == nil && edits.Base != edits.Theirs {
+			m.Answered++
+			met = append(met, edits)
+			tree, err = m.Settle(ctx, edits)
+		}
+	}
 	if u, ok := errors.AsType[*Unsettled](err); ok {
 		u.Branch, u.Between = branch, [2]Party{ours, theirs}
 	}
 	return tree, err
+}
+
+// editsBeside returns the merge that brings into a tree what a resolution did to the
+// files that had no conflict, such as a caller that was adapted.
+func (m *Merger) editsBeside(ctx context.Context, r Resolution, tree object.ID) (Sides, error) {
+	merged, err := m.Trees(ctx, r.Sides)
+	if err != nil {
+		return Sides{}, err
+	}
+	edits, err := m.store.Diff(r.Tree, merged.Tree)
+	if err != nil {
+		return Sides{}, err
+	}
+	base, err := m.store.Edit(r.Tree, slices.DeleteFunc(edits, func(c object.Change) bool { return slices.Contains(merged.Paths(), c.Path) }))
+	return Sides{Base: base, Ours: tree, Theirs: r.Tree}, err
 }
 
 // putResolved puts files that were resolved in a merge that conflicted. It is clean once none is left.

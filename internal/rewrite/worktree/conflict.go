@@ -54,6 +54,9 @@ func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unset
 	if blocking := slices.DeleteFunc(unstaged, func(path string) bool { return !slices.Contains(needed, path) }); err != nil || len(blocking) > 0 {
 		return nil, cmp.Or(err, error(&InTheWay{blocking}))
 	}
+	if err := t.refuseUnwatched(ctx, s.Index, needed); err != nil {
+		return nil, err
+	}
 	s.Own = git.Names(slices.DeleteFunc(dirty, func(path string) bool { return slices.Contains(needed, path) }))
 	if s.shown, err = t.withOwnFrom(s, s.Marked, s.Index); err != nil {
 		return nil, err
@@ -159,9 +162,9 @@ func (t Tree) Clear(ctx context.Context, s *Scene) error {
 	return t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
 }
 
-// UnstageNew takes the files that the user has made during the pause out of the index,
-// so that Clear leaves them as untracked. It returns them.
-func (t Tree) UnstageNew(ctx context.Context, s *Scene) ([]string, error) {
+// KeepBeside has Clear leave in place, as the user's own, the files outside the merge that
+// were made or changed during the pause. It returns them.
+func (t Tree) KeepBeside(ctx context.Context, s *Scene) ([]string, error) {
 	tree, err := t.stageAll(ctx, s)
 	if err != nil {
 		return nil, err
@@ -170,18 +173,17 @@ func (t Tree) UnstageNew(ctx context.Context, s *Scene) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	made := slices.DeleteFunc(changes, func(c object.Change) bool { return c.New.Exists() || s.isOwn(c.Path) || s.isInConflict(c.Path) })
-	for _, root := range []object.ID{s.Marked, s.Ours, s.Theirs} {
-		made = slices.DeleteFunc(made, func(c object.Change) bool {
-			entry, findErr := t.Store.Find(root, c.Path)
-			err = cmp.Or(err, findErr)
-			return entry.Exists()
-		})
+	entryIn := func(root object.ID, path string) object.Entry {
+		entry, findErr := t.Store.Find(root, path)
+		err = cmp.Or(err, findErr)
+		return entry
 	}
-	if err != nil || len(made) == 0 {
-		return nil, err
-	}
-	return object.Paths(made), t.Repo.SetEntries(ctx, made)
+	beside := slices.DeleteFunc(changes, func(c object.Change) bool {
+		tookASide := c.Old == entryIn(s.Ours, c.Path) || c.Old == entryIn(s.Theirs, c.Path)
+		return s.isOwn(c.Path) || s.isInConflict(c.Path) || c.New != entryIn(s.Marked, c.Path) || tookASide
+	})
+	s.Own = append(s.Own, git.Names(object.Paths(beside))...)
+	return object.Paths(beside), err
 }
 
 // stageAll stages the scene's files as they are, and returns the index as a tree.

@@ -11,8 +11,10 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Try fails where Apply would. The repository need not have the new trees yet.
@@ -42,6 +44,34 @@ func (t Tree) isPlainlyClear(ctx context.Context, from, to object.ID) bool {
 	moreDoubt, _ := firstDiffers()
 	anyStaged, err := staged()
 	return !doubt && !moreDoubt && err == nil && len(anyStaged) == 0
+}
+
+// refuseUnwatched fails if one of some files differs from a tree, and git has been told not to look at it.
+func (t Tree) refuseUnwatched(ctx context.Context, tree object.ID, paths []string) error {
+	unwatched, err := t.Repo.Unwatched(ctx)
+	if err != nil {
+		return err
+	}
+	var edited []string
+	for _, path := range paths {
+		if !unwatched[path] || t.holds(path, object.Entry{}) || slices.Contains(edited, path) {
+			continue
+		}
+		if entry, err := t.Store.Find(tree, path); err != nil {
+			return err
+		} else if entry.IsFile() && !t.holds(path, entry) {
+			edited = append(edited, path)
+		}
+	}
+	if len(edited) == 0 {
+		return nil
+	}
+	command, names := "git -C "+phrase.Quote(t.Repo.WorkTree)+" update-index", ""
+	for _, path := range edited {
+		names += " " + phrase.Quote(path)
+	}
+	return failure.Failed.Errorf("changes to %s would be overwritten; git status hides them, by assume-unchanged or skip-worktree", phrase.Some(edited)).
+		Hint("to have git look at them again, run: %s --no-assume-unchanged --%s && %[1]s --no-skip-worktree --%[2]s", command, names)
 }
 
 // holds reports whether the work tree has just this entry at a path, which for the absent entry is nothing.

@@ -69,11 +69,12 @@ func (t Tree) switchTrees(ctx context.Context, from, to object.ID, how git.Check
 	if err != nil && len(blocking) > 0 {
 		return &InTheWay{object.Paths(blocking)}
 	}
-	if err != nil {
-		return failure.Failed.Errorf("cannot update the files in %s: %w", t.Repo.WorkTree, err).
-			Hint("check the free space, and remove a .lock file that git names if no other git is running; then run the command again")
+	if err == nil {
+		return nil
 	}
-	return nil
+	changes, _ := t.Store.Diff(from, to) // it only serves to explain
+	return cmp.Or(t.refuseUnwatched(ctx, from, object.Paths(changes)), error(failure.Failed.Errorf("cannot update the files in %s: %w", t.Repo.WorkTree, err).
+		Hint("check the free space, and remove a .lock file that git names if no other git is running; then run the command again")))
 }
 
 // inTheWay lists the changes between two trees that meet an uncommitted one.
