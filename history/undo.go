@@ -97,30 +97,38 @@ func (s *session) checkNeverRewritten(ctx context.Context) error {
 }
 
 // reverseAll returns the updates that take back entries, which come newest first.
+// Where a move is not taken back, it removes that of the files from the entry.
 func (s *session) reverseAll(entries []oplog.Entry) (updates []git.RefUpdate, err error) {
-	for _, e := range entries {
+	for n, e := range entries {
 		for _, move := range e.Refs {
-			if updates, err = s.reverse(updates, move, e); err != nil {
+			i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == move.Name })
+			if i < 0 {
+				at := s.refs[move.Name].ID
+				i, updates = len(updates), append(updates, git.RefUpdate{Name: move.Name, Old: at, New: at})
+			}
+			if at := updates[i].New; at == move.New || at == move.Old {
+				updates[i].New = move.Old
+				continue
+			}
+			if err := s.leaveMove(updates[i], move, e); err != nil {
 				return nil, err
 			}
+			entries[n].Files = slices.DeleteFunc(entries[n].Files, func(m oplog.FileMove) bool {
+				return git.BranchPrefix+string(m.Branch) == move.Name && m.SwitchTo == ""
+			})
 		}
 	}
 	return slices.DeleteFunc(updates, func(u git.RefUpdate) bool { return u.Old == u.New }), nil
 }
 
-// reverse extends updates to take back one more move, which is one of e's.
-func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, e oplog.Entry) ([]git.RefUpdate, error) {
-	i := slices.IndexFunc(updates, func(u git.RefUpdate) bool { return u.Name == move.Name })
-	if i < 0 {
-		at := s.refs[move.Name].ID
-		i, updates = len(updates), append(updates, git.RefUpdate{Name: move.Name, Old: at, New: at})
-	}
-	switch at := updates[i].New; {
-	case at == move.New || at == move.Old:
-		updates[i].New = move.Old
-	case at == "":
+// leaveMove deals with one of e's moves whose ref has gone elsewhere since. soFar takes back the later ones.
+func (s *session) leaveMove(soFar, move git.RefUpdate, e oplog.Entry) error {
+	switch isTrunk := slices.Contains(e.Trunks, git.Name(move.Name)); {
+	case soFar.New == "":
 		s.warnf("%s has been deleted since, and stays so", shortName(move.Name))
-	case slices.Contains(e.Trunks, git.Name(move.Name)):
+	case isTrunk && soFar.New != soFar.Old:
+		s.warnf("%s was moved between the operations, and goes back only to %s", shortName(move.Name), soFar.New.Short())
+	case isTrunk:
 		s.warnf("%s has moved on since, and stays as it is", shortName(move.Name))
 	case strings.HasPrefix(move.Name, git.NotesPrefix):
 		s.warnf("%s has changed since, and stays as it is; a rewrite removes no note", move.Name)
@@ -128,11 +136,11 @@ func (s *session) reverse(updates []git.RefUpdate, move git.RefUpdate, e oplog.E
 		moved := failure.Moved.Errorf("%s has moved since %s %s (%s), and undoing it would drop what was done since",
 			shortName(move.Name), e.Command, e.ID.Short(), e.Summary)
 		if move.Old == "" {
-			return nil, moved.Hint("to drop it all the same, run: git branch -D %s", phrase.Quote(shortName(move.Name)))
+			return moved.Hint("to drop it all the same, run: git branch -D %s", phrase.Quote(shortName(move.Name)))
 		}
-		return nil, moved.Hint("to get the old history beside it, run: git branch before-rewrite-%s %s", move.Old.Short(), move.Old)
+		return moved.Hint("to get the old history beside it, run: git branch before-rewrite-%s %s", move.Old.Short(), move.Old)
 	}
-	return updates, nil
+	return nil
 }
 
 // checkWorkTrees refuses to pull a branch away from under its files.
