@@ -154,7 +154,7 @@ func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) er
 	if r.opts.ToBranch != "" {
 		branch.Name, branch.Old = git.BranchPrefix+r.opts.ToBranch, ""
 	} else if r.files != nothingFollows {
-		c.Files = []oplog.FileMove{{Branch: git.Name(r.repo.Branch), From: r.tip, To: tip, IndexOnly: r.files == indexFollows}}
+		c.Files = []oplog.FileMove{{Branch: git.Name(r.repo.Branch), From: r.tip, To: tip}}
 	}
 	if branch.Old == branch.New {
 		return nil
@@ -167,6 +167,9 @@ func (r *rewrite) moveBranches(ctx context.Context, written *commits.History) er
 	r.warnIfEmptied(written, c.Refs)
 	if err := r.carryForks(ctx, c); err != nil {
 		return err
+	}
+	for i := range c.Files { // those of the carried branches too
+		c.Files[i].IndexOnly = r.files == indexFollows
 	}
 	if r.listsRemains {
 		if err := r.findRemains(ctx, c, written); err != nil {
