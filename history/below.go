@@ -19,7 +19,7 @@ func (r *rewrite) widerRange(ctx context.Context) ([]*object.Commit, error) {
 	if r.opts.Base != "" || r.opts.ToBranch != "" {
 		return nil, nil
 	}
-	trunk, noTrunk := stack.TrunkOf(ctx, r.repo, r.refs, r.repo.Branch)
+	trunk, noTrunk := stack.TrunkBelow(ctx, r.repo, r.refs, r.repo.Branch)
 	if noTrunk != nil || trunk.Name == r.base.Name {
 		return nil, nil //nolint:nilerr // without a trunk there is no wider range
 	}

@@ -51,7 +51,7 @@ func (r *rewrite) readRange(ctx context.Context) (err error) {
 // findBase stops at the recorded parent, unless the branches below are to move along.
 func (r *rewrite) findBase(ctx context.Context) (git.Base, error) {
 	if r.opts.UpdateRefs == On && r.opts.Base == "" {
-		return stack.TrunkOf(ctx, r.repo, r.refs, r.repo.Branch)
+		return stack.TrunkBelow(ctx, r.repo, r.refs, r.repo.Branch)
 	}
 	base, err := stack.BaseOf(ctx, r.repo, r.refs, r.repo.Branch, r.opts.Base)
 	return base.Base, err

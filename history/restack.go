@@ -3,12 +3,14 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // restacker moves the branches of a stack, parents first, and gathers all the moves in one change.
@@ -21,6 +23,7 @@ type restacker struct {
 	usual string
 	// tips holds the new tip of each branch that has moved.
 	tips    map[*stack.Branch]object.ID
+	grounds map[*stack.Branch]object.ID // see [catchup.Place]
 	landed  map[*stack.Branch]bool
 	reports []BranchResult
 	tookIn  []object.ID
@@ -30,7 +33,7 @@ type restacker struct {
 }
 
 func (s *session) newRestacker(ctx context.Context, trunk string, c *change) (*restacker, error) {
-	k := &restacker{session: s, change: c, tips: map[*stack.Branch]object.ID{}, landed: map[*stack.Branch]bool{}}
+	k := &restacker{session: s, change: c, tips: map[*stack.Branch]object.ID{}, grounds: map[*stack.Branch]object.ID{}, landed: map[*stack.Branch]bool{}}
 	maker, err := s.lineMaker()
 	if err != nil {
 		return nil, err
@@ -50,35 +53,39 @@ func (s *session) newRestacker(ctx context.Context, trunk string, c *change) (*r
 func (k *restacker) tipOf(b *stack.Branch) object.ID { return cmp.Or(k.tips[b], b.Tip) }
 
 // parentOf returns where a branch belongs: on the nearest branch below it that has not landed, or on its trunk.
-func (k *restacker) parentOf(b *stack.Branch) (name, label string, tip object.ID) {
+func (k *restacker) parentOf(b *stack.Branch) (name string, place catchup.Place) {
 	for below := b.Parent; below != nil; below = below.Parent {
 		if !k.landed[below] {
-			return below.Name, below.Name, k.tipOf(below)
+			return below.Name, catchup.Place{Tip: k.tipOf(below), Name: below.Name, Ground: cmp.Or(k.grounds[below], below.Tip)}
 		}
 	}
-	return b.Trunk.Name, b.Trunk.Label(), b.Trunk.Tip
+	return b.Trunk.Name, catchup.Place{Tip: b.Trunk.Tip, Name: b.Trunk.Label(), Ground: b.Trunk.Tip}
 }
 
 // catchUp puts a branch on its parent's tip, unless it has landed or has to stay.
 func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) error {
-	parent, label, onto := k.parentOf(b)
+	parent, place := k.parentOf(b)
 	report := newBranchResult(b.Name, parent, b.Tip)
 	defer func() { k.reports = append(k.reports, report.withLists()) }()
 	landed, err := k.planner.HasLanded(ctx, b)
 	if err != nil {
 		return err
 	}
-	if !landed && (tidy || !k.forest.StandsOn(b, onto) || k.planner.HasTheirs(b)) {
+	if !landed && (tidy || !k.forest.StandsOn(b, place.Tip) || k.planner.HasTheirs(b)) {
 		if report.Reason, err = k.whyItStays(ctx, b.Name); report.Reason != "" || err != nil {
 			k.skip(&report)
 			return err
 		}
 	}
-	move, err := k.planner.Move(ctx, b, onto, label)
+	move, err := k.planner.Move(ctx, b, place)
+	if ahead, ok := errors.AsType[*catchup.Ahead](err); ok {
+		k.skipAhead(b, ahead, &report)
+		return nil
+	}
 	if err != nil {
 		return err
 	}
-	reasons := restateReasons{named: dropReasons(move, b.Trunk, label)}
+	reasons := restateReasons{named: dropReasons(move, b.Trunk, place.Name)}
 	if move.Line == nil {
 		k.landed[b], report.State = true, BranchLanded
 		report.Before, report.Steps = exportAll(move.Before), takenSteps(move, nil, reasons)
@@ -95,6 +102,7 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 	if err := k.rebuild(ctx, r, b, move.Line, tidy, &report); err != nil {
 		return err
 	}
+	k.grounds[b] = place.Ground
 	report.Steps = append(takenSteps(move, r.holders, reasons), report.Steps...)
 	for _, c := range move.DroppedByParent {
 		report.Steps = append(report.Steps, newStep(ActionDrop, c, "an old commit of "+b.Parent.Name+", which no longer has it"))
@@ -102,7 +110,7 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 	if move.TookIn != "" {
 		k.tookIn = append(k.tookIn, move.TookIn)
 	}
-	switch record := b.Record.On(parent, onto, k.usual); {
+	switch record := b.Record.On(parent, place.Tip, k.usual); {
 	case parent != b.Trunk.Name:
 		k.record(b.Name, record)
 	case b.Trunk.Ref != "": // any other revision is a base for this once
@@ -120,6 +128,16 @@ func (k *restacker) skip(report *BranchResult) {
 	if report.State = BranchSkipped; report.Reason != "" {
 		k.warnf("%s stays as it is, because %s; a later sync will catch it up", report.Name, report.Reason)
 	}
+}
+
+// skipAhead leaves a branch that has merged more of a trunk than its parent has.
+func (k *restacker) skipAhead(b *stack.Branch, ahead *catchup.Ahead, report *BranchResult) {
+	report.State, report.Reason = BranchSkipped, ahead.Error()+" that "+report.Parent+" lacks"
+	next := "a sync that also moves " + report.Parent + " will catch it up"
+	if ahead.Trunk != b.Trunk {
+		next = "to make them its own, run: " + k.onBranch(b, "git zerg sync --base "+phrase.Quote(b.Trunk.Name))
+	}
+	k.warnf("%s stays as it is, because %s; %s", b.Name, report.Reason, next)
 }
 
 // rebuild writes the commits of a branch that has been restated, and adds its move to the change.
@@ -161,11 +179,11 @@ func (k *restacker) rebuild(ctx context.Context, r *rewrite, b *stack.Branch, li
 
 // rebaseArgs are what git gives the pre-rebase hook: the upstream and, unless it is the current one, the branch.
 func (k *restacker) rebaseArgs(b *stack.Branch) []string {
-	_, label, _ := k.parentOf(b)
+	_, place := k.parentOf(b)
 	if b.Name != k.repo.Branch {
-		return []string{label, b.Name}
+		return []string{place.Name, b.Name}
 	}
-	return []string{label}
+	return []string{place.Name}
 }
 
 // lockMoved locks every branch that the change moves.

@@ -65,13 +65,18 @@ func (k *restacker) whatIsInTheWay(ctx context.Context, branch string, from, to 
 // leftOn makes the hints for another branch work from this one.
 func (k *restacker) leftOn(b *stack.Branch, left []Left) []Left {
 	for i := range left {
-		switch top := k.tops[b.Name]; {
-		case b.Name == k.repo.Branch:
-		case top != "":
-			left[i].Hint = "cd " + phrase.Quote(top) + " && " + left[i].Hint
-		default:
-			left[i].Hint = "git switch " + phrase.Quote(b.Name) + " && " + left[i].Hint
-		}
+		left[i].Hint = k.onBranch(b, left[i].Hint)
 	}
 	return left
+}
+
+// onBranch returns a command that runs another on a branch.
+func (k *restacker) onBranch(b *stack.Branch, command string) string {
+	switch top := k.tops[b.Name]; {
+	case b.Name == k.repo.Branch:
+		return command
+	case top != "":
+		return "cd " + phrase.Quote(top) + " && " + command
+	}
+	return "git switch " + phrase.Quote(b.Name) + " && " + command
 }

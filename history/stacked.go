@@ -7,6 +7,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -30,12 +31,15 @@ func (r *rewrite) findStacked(ctx context.Context) error {
 		return nil
 	}
 	busy, err := r.repo.BusyBranches(ctx)
+	isTrunk := stack.IsTrunk(r.repo, r.refs)
 	r.planner.Stacked = map[object.ID]bool{}
 	for _, name := range names {
 		b := stacked{name: name}
 		switch {
 		case shortName(name) == r.repo.DefaultBase(r.refs): // where --base reaches back into it
 			b.pinned = "it is the default branch"
+		case isTrunk(shortName(name)):
+			b.pinned = "it is a trunk"
 		case busy[name]:
 			b.pinned = checkedOut
 		case moving:

@@ -76,16 +76,10 @@ func Read(ctx context.Context, repo *git.Repo, refs git.Refs, current, trunk str
 
 // collect makes a node of each local branch, and of each known parent that only a remote has.
 func (r *reader) collect(ctx context.Context, repo *git.Repo, refs git.Refs) {
-	usual, named := repo.DefaultBase(refs), map[string]bool{}
-	for _, branch := range repo.Config.Subsections("branch") {
-		if record := Recorded(repo.Config, branch); record.OnTrunk {
-			named[record.Parent] = true
-		}
-	}
+	isTrunk := IsTrunk(repo, refs)
 	add := func(name string, tip object.ID) *node {
 		n := &node{Branch: &Branch{Name: name, Tip: tip, Trunk: r.Trunk, Record: Recorded(repo.Config, name)}}
-		shared := named[name] || IsLongLived(repo.Config, name)
-		if n.isTrunk = name == usual || shared && n.Record.Parent == "" && n.Record.PullRequest == 0; n.isTrunk {
+		if n.isTrunk = isTrunk(name); n.isTrunk {
 			base, _ := repo.ResolveBase(ctx, refs, name) // it exists
 			n.Trunk = trunkOf(repo, refs, base)
 			n.Tip, r.Trunks[name] = n.Trunk.Tip, n.Trunk

@@ -28,8 +28,8 @@ type landingsKey struct{ tip, since object.ID }
 // Landings lists the steps by which a base came to its tip since the first-parent line of a
 // commit left it. It returns at once, so that git can read them while the caller goes on.
 func (in *Inspector) Landings(ctx context.Context, tip, commit object.ID) func() ([]git.Landing, error) {
-	since := commit
-	for len(in.graph.Parents(since)) > 0 {
+	since, ofBase := commit, in.graph.Reach(tip) // the graph has the commits of any trunk but the usual one
+	for !ofBase[since] && len(in.graph.Parents(since)) > 0 {
 		since = in.graph.Parents(since)[0]
 	}
 	key := landingsKey{tip, since}

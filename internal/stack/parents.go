@@ -146,7 +146,7 @@ func (r *reader) claimOn(n, p *node) (c claim, ok bool) {
 		for c.fork = p.Tip; r.Graph.Has(c.fork) && !n.has[c.fork] && len(r.Graph.Parents(c.fork)) > 0; {
 			c.fork = r.Graph.Parents(c.fork)[0]
 		}
-		return c, recorded || n.has[c.fork] && c.fork != n.Tip
+		return c, recorded || n.has[c.fork] && (c.fork != n.Tip || n.isNewOn(p))
 	case p.Tip == n.Tip:
 		c.fork = p.Tip
 		return c, r.Graph.Has(p.Tip) && (recorded || p.Record.Base() != n.Name && r.rank(p, n, p.Tip) < 0)
@@ -166,6 +166,16 @@ func (r *reader) claimOn(n, p *node) (c claim, ok bool) {
 	}
 	// A recorded parent that has no commits of its own yet has none to share.
 	return c, c.fork != "" || recorded && !r.Graph.Has(p.Tip) && !p.HadCommits
+}
+
+// isNewOn reports whether the branch was made while on another, or from its name, and has no commit yet.
+func (n *node) isNewOn(other *node) bool {
+	if n.HadCommits || len(n.moves) == 0 {
+		return false
+	}
+	first := n.moves[len(n.moves)-1]
+	_, created := first.CreatedFrom()
+	return created && !n.wasCutAt(first.ID, other)
 }
 
 // wasCutAt reports whether the branch started in the middle of another. Once both

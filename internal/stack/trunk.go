@@ -27,6 +27,39 @@ func (t Trunk) Label() string {
 	return t.Name
 }
 
+// IsTrunk returns a test for the names of trunks: the usual one, and those that are
+// long-lived or were named as a base, unless they have a parent or a pull request themselves.
+func IsTrunk(repo *git.Repo, refs git.Refs) func(branch string) bool {
+	usual, named := repo.DefaultBase(refs), map[string]bool{}
+	for _, branch := range repo.Config.Subsections("branch") {
+		if record := Recorded(repo.Config, branch); record.OnTrunk {
+			named[record.Parent] = true
+		}
+	}
+	return func(branch string) bool {
+		record := Recorded(repo.Config, branch)
+		return branch == usual || (named[branch] || IsLongLived(repo.Config, branch)) && record.Parent == "" && record.PullRequest == 0
+	}
+}
+
+// TrunkBelow finds the trunk of a branch's stack. Where there are several, it also reads the graph.
+func TrunkBelow(ctx context.Context, repo *git.Repo, refs git.Refs, branch string) (git.Base, error) {
+	base, err := TrunkOf(ctx, repo, refs, branch)
+	isTrunk := IsTrunk(repo, refs)
+	isAnother := func(ref string) bool {
+		name := strings.TrimPrefix(ref, git.BranchPrefix)
+		return name != base.Branch && isTrunk(name)
+	}
+	if err != nil || base.Branch != repo.DefaultBase(refs) || !slices.ContainsFunc(refs.Under(git.BranchPrefix), isAnother) {
+		return base, err
+	}
+	forest, err := Read(ctx, repo, refs, branch, "")
+	if err != nil || forest.Branch(branch) == nil {
+		return base, err
+	}
+	return repo.ResolveBase(ctx, refs, forest.Branch(branch).Trunk.Name)
+}
+
 // TrunkOf follows the recorded parents of a branch down to its trunk.
 func TrunkOf(ctx context.Context, repo *git.Repo, refs git.Refs, branch string) (git.Base, error) {
 	for seen := map[string]bool{"": true}; !seen[branch]; {

@@ -7,6 +7,7 @@
 package catchup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,6 +22,7 @@ import (
 type Planner struct {
 	linear.Maker
 	graph     *git.Graph
+	usual     stack.Trunk // whose commits the graph leaves out
 	inspector *stack.Inspector
 	remotes   map[*stack.Branch]*remoteWork
 	published map[*stack.Branch][]*object.Commit
@@ -33,7 +35,7 @@ type Planner struct {
 // New returns a planner that knows of no remote and of nothing that has landed.
 func New(maker linear.Maker, forest *stack.Forest) *Planner {
 	return &Planner{
-		Maker: maker, graph: forest.Graph, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
+		Maker: maker, graph: forest.Graph, usual: forest.Trunk, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
 		remotes: map[*stack.Branch]*remoteWork{}, published: map[*stack.Branch][]*object.Commit{},
 		landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
 	}
@@ -73,9 +75,24 @@ type state struct {
 	below   []object.ID
 }
 
-// Move puts a branch on a commit, which the user knows by a name.
-func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, ontoName string) (*Move, error) {
-	read, err := p.Store.Commits(append(slices.Clone(b.Commits), b.Tip, ontoID))
+// Place is where a branch is to go.
+type Place struct {
+	Tip object.ID
+	// Name is what the user knows it by.
+	Name string
+	// Ground is Tip or, if that is only in memory so far, the newest commit below it that is not.
+	Ground object.ID
+}
+
+// Ahead is the error for a branch that has commits of a trunk which its new place lacks.
+// They are not its own, so the move would take their changes out of it.
+type Ahead struct{ Trunk stack.Trunk }
+
+func (a *Ahead) Error() string { return "it has commits of " + a.Trunk.Name }
+
+// Move puts a branch in a place.
+func (p *Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move, error) {
+	read, err := p.Store.Commits(append(slices.Clone(b.Commits), b.Tip, place.Tip))
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +111,11 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 	if landed, err := p.HasLanded(ctx, b); landed || err != nil {
 		return m, err
 	}
+	if err := p.checkNotAhead(ctx, b, s.below, place.Ground); err != nil {
+		return nil, err
+	}
 	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: base, Ours: s.tree, Theirs: onto.Tree}, b.Name,
-		merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}, merge.Party{Name: ontoName, Commits: p.newBelow(ctx, b)})
+		merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}, merge.Party{Name: place.Name, Commits: p.newBelow(ctx, b)})
 	if err != nil {
 		return nil, err
 	}
@@ -110,6 +130,25 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, ontoID object.ID, o
 	}
 	m.Line, err = p.Straighten(ctx, s.commits, onto, final)
 	return m, err
+}
+
+func (p *Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []object.ID, ground object.ID) error {
+	if ground == p.usual.Tip {
+		return nil
+	}
+	ofTrunk := p.graph.Reach(b.Trunk.Tip)
+	for _, id := range below {
+		trunk := p.usual
+		if ofTrunk[id] {
+			trunk = b.Trunk
+		} else if p.graph.Has(id) {
+			continue
+		}
+		if has, err := p.Repo.Contains(ctx, []object.ID{ground}, id); !has {
+			return cmp.Or(err, error(&Ahead{trunk}))
+		}
+	}
+	return nil
 }
 
 // droppedByParent finds the commits for [Move.DroppedByParent].
