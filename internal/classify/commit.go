@@ -90,8 +90,9 @@ func Branch(commits []Commit, opts Options) []Verdict {
 		messages[i] = message.Parse(c.Message)
 	}
 	cancelInverses(commits, messages, verdicts, opts)
+	pulls := collectedPulls(messages)
 	judge := func(series bool) []Verdict {
-		b := &branch{Options: opts, series: series, verdicts: slices.Clone(verdicts), lines: ledger{}, subjects: map[string]bool{}}
+		b := &branch{Options: opts, series: series, pulls: pulls, verdicts: slices.Clone(verdicts), lines: ledger{}, subjects: map[string]bool{}}
 		for i, c := range commits {
 			if !c.Merge {
 				b.add(i, c, messages[i])
@@ -129,7 +130,8 @@ func isSeriesWithFollowUps(verdicts []Verdict, messages []message.Message) bool 
 // branch is what the commits so far have said and done.
 type branch struct {
 	Options
-	series   bool // see isSeriesWithFollowUps
+	series   bool            // see isSeriesWithFollowUps
+	pulls    map[string]bool // see collectedPulls
 	verdicts []Verdict
 	lines    ledger
 	subjects map[string]bool
@@ -178,7 +180,7 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 		}
 	case !strings.HasPrefix(m.Subject, `Revert "`): // which says what it is
 		f := facts{work: work, commit: c, message: m, noise: v.Role == Noise, series: b.series, repeats: b.subjects[m.Subject]}
-		f.intent = intentOf(m.Subject, f.noise)
+		f.intent, f.collected = intentOf(m.Subject, f.noise), b.pulls[m.Subject]
 		points, evidence := weigh(f)
 		switch target := work.mainOwner(); {
 		case target == None:

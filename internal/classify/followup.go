@@ -17,6 +17,8 @@ type facts struct {
 	noise   bool
 	series  bool // the branch is mostly real steps
 	repeats bool // an earlier commit has the same subject
+	// collected is set if it is one of several that each name a pull request of their own.
+	collected bool
 }
 
 // signal is one reason for or against calling a commit a follow-up.
@@ -99,9 +101,30 @@ func (f facts) committedByGitHub() bool {
 	return message.Address(f.commit.Committer) == "<noreply@github.com>"
 }
 
-// isSquashedPullRequest recognises a whole, reviewed change, however small.
+// isSquashedPullRequest recognises a whole, reviewed change, however small. Any rebase
+// replaces the committer, and "(#12)" alone may be an issue that a follow-up names.
 func (f facts) isSquashedPullRequest() bool {
-	return f.committedByGitHub() && message.Landed(f.message.Subject)
+	return f.collected || f.committedByGitHub() && message.Landed(f.message.Subject)
+}
+
+// collectedPulls returns the subjects that end in a "(#12)" which no other has, if there are several.
+func collectedPulls(messages []message.Message) map[string]bool {
+	byNumber, subjects := map[string][]string{}, map[string]bool{}
+	for _, m := range messages {
+		if message.Landed(m.Subject) {
+			number := m.Subject[strings.LastIndex(m.Subject, "(#"):]
+			byNumber[number] = append(byNumber[number], m.Subject)
+		}
+	}
+	for _, naming := range byNumber {
+		if len(naming) == 1 {
+			subjects[naming[0]] = true
+		}
+	}
+	if len(subjects) < 2 {
+		return nil
+	}
+	return subjects
 }
 
 // saysNothing reports whether the message of an empty commit can go with it. One

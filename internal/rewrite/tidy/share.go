@@ -105,6 +105,25 @@ func (t *tidier) squashAdvice(slot, with int) plan.Command {
 	return plan.Rewrite("squash", t.commit(with), t.commit(slot))
 }
 
+// updateAdvice mends advice to squash a slot with a commit that has been folded or dropped since.
+func (t *tidier) updateAdvice(slot int, advice plan.Command) plan.Command {
+	if len(advice.Commits) < 2 {
+		return advice
+	}
+	with := advice.Commits[0]
+	for holder, g := range t.Groups {
+		if g.Lead == with && !t.Gone[holder] {
+			return advice
+		}
+	}
+	for holder, g := range t.Groups {
+		if holder != slot && !t.Gone[holder] && !t.IsMerge(holder) && slices.Contains(g.Sources(), with) {
+			return t.squashAdvice(slot, holder)
+		}
+	}
+	return plan.Rewrite("reword", t.commit(slot))
+}
+
 // beside returns the nearest slots on either side that stay.
 func (t *tidier) beside(slot int) (slots []int) {
 	for _, step := range []int{-1, 1} {

@@ -43,8 +43,11 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 		return err
 	}
 	for _, slot := range slices.Sorted(maps.Keys(t.left)) {
-		if !t.Gone[slot] {
-			p.Left = append(p.Left, t.left[slot]...)
+		for _, left := range t.left[slot] {
+			if !t.Gone[slot] {
+				left.Next = t.updateAdvice(slot, left.Next)
+				p.Left = append(p.Left, left)
+			}
 		}
 	}
 	return t.Finish(ctx)
