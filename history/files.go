@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -137,8 +139,17 @@ func (s *session) tryAll(ctx context.Context, followers []follower) error {
 }
 
 func (s *session) explainInTheWay(tree *git.Repo, err error) error {
-	if _, inTheWay := errors.AsType[*worktree.InTheWay](err); !inTheWay {
+	blocked, inTheWay := errors.AsType[*worktree.InTheWay](err)
+	if !inTheWay {
 		return err
+	}
+	if blocked.Ignored {
+		var moves []string
+		for _, path := range blocked.Paths {
+			path = filepath.ToSlash(filepath.Join(tree.WorkTree, path))
+			moves = append(moves, "mv -n "+phrase.Quote(path)+" "+phrase.Quote(path+".mine"))
+		}
+		return failure.Failed.Errorf("%w", err).Hint("to put yours aside before you try again, run: %s", strings.Join(moves, " && "))
 	}
 	stash := "git stash"
 	if tree.WorkTree != s.repo.WorkTree {

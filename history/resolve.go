@@ -83,6 +83,13 @@ func (s *session) resolution(ctx context.Context) (object.ID, error) {
 	if err != nil {
 		return "", err
 	}
+	own, err := work.StagedOwn(ctx, s.op.Scene)
+	if err != nil {
+		return "", err
+	}
+	if len(own) > 0 {
+		s.warnf("these files had uncommitted changes before the pause, so they stay uncommitted, and out of the resolution: %s", phrase.Some(own))
+	}
 	undone, err := work.Undone(s.op.Scene, tree)
 	if len(undone) > 0 {
 		s.warnf("your resolution leaves out what %s did to %s, where there was no conflict", s.op.Conflict.TheirsName, phrase.Some(undone))

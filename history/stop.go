@@ -27,6 +27,11 @@ func (e *ConflictError) Error() string { return e.err.Error() }
 // Unwrap returns the error with the message and the hints.
 func (e *ConflictError) Unwrap() error { return e.err }
 
+// inOtherStack marks an error that arose outside the current branch's stack.
+type inOtherStack struct{ error }
+
+func (e inOtherStack) Unwrap() error { return e.error }
+
 // stop ends a run at a conflict: it stores the operation and, if asked to, puts the conflict in the work tree.
 func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause error) error {
 	described, err := s.describeConflict(conflict)
@@ -63,6 +68,9 @@ func (s *session) stop(ctx context.Context, conflict *merge.Unsettled, cause err
 	}
 	result.Outcome = Stopped
 	report = report.Hint("to resolve it in your work tree, run `git zerg resolve`")
+	if _, elsewhere := errors.AsType[inOtherStack](cause); elsewhere {
+		report = report.Hint("to leave that stack for later, and catch up only this one, run: git zerg sync")
+	}
 	if explained, ok := errors.AsType[*pickConflict](cause); ok {
 		report = explained.byHand(report)
 	}

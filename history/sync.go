@@ -32,7 +32,7 @@ type SyncOptions struct {
 // straight line. Work trees follow, and keep their uncommitted changes.
 //
 // [Options.Base] names the trunk. Of the rest, it does not heed those for a plan:
-// Interactive, Engine, Exec, SaveScript, ToBranch, UpdateRefs and Linear.
+// Interactive, Exec, SaveScript, ToBranch, UpdateRefs and Linear.
 func Sync(ctx context.Context, opts Options, sync SyncOptions) (*Result, error) {
 	if sync.Only && sync.All {
 		return nil, failure.Usage.Errorf("a sync takes only this branch or all of them, but not both").Hint("drop --only or --all")
@@ -90,6 +90,9 @@ func (s *session) planSync(ctx context.Context) (*restacker, error) {
 	for i, b := range moving {
 		s.progress("moving branches", i, len(moving))
 		if err := k.catchUp(ctx, b, s.op.Sync.Tidy); err != nil {
+			if current := k.forest.Branch(s.repo.Branch); current != nil && !slices.Contains(current.Stack(), b) {
+				err = inOtherStack{err}
+			}
 			return nil, err
 		}
 	}

@@ -94,7 +94,7 @@ func (k *restacker) prune(ctx context.Context) error {
 		}
 		b := k.forest.Branch(report.Name)
 		if report.Reason = k.whyItIsKept(b); report.Reason != "" {
-			k.warnf("%s has landed, and is not deleted, because %s", b.Name, report.Reason)
+			k.warnf("%s has landed, and is not deleted, because %s%s", b.Name, report.Reason, k.howToFree(b))
 			continue
 		}
 		if b.Name == k.repo.Branch {
@@ -117,6 +117,18 @@ func (k *restacker) whyItIsKept(b *stack.Branch) string {
 		return "you are on it, and the base is no branch to switch to"
 	case k.busy[git.BranchPrefix+b.Trunk.Name]:
 		return "you are on it, and another work tree has " + b.Trunk.Name
+	}
+	return ""
+}
+
+// howToFree ends the warning for a landed branch that a work tree holds on to.
+func (k *restacker) howToFree(b *stack.Branch) string {
+	prune, top, trunksTop := "git zerg sync --prune", k.tops[b.Name], k.tops[b.Trunk.Name]
+	switch {
+	case b.Name != k.repo.Branch && top != "":
+		return "; to detach that one and delete it, run: git -C " + phrase.Quote(top) + " switch --detach && " + prune
+	case b.Name == k.repo.Branch && trunksTop != "":
+		return "; to leave it and delete it, run: git switch --detach " + phrase.Quote(b.Trunk.Label()) + " && git -C " + phrase.Quote(trunksTop) + " zerg sync --prune"
 	}
 	return ""
 }

@@ -68,6 +68,23 @@ func (r *Repo) Unwatched(ctx context.Context) (map[string]bool, error) {
 	return paths, err
 }
 
+// Ignored lists those of some files that git does not track, and ignores.
+func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
+	var ignored []string
+	for some := range slices.Chunk(paths, 100) { // a command line has a limit
+		args := []string{"ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--"}
+		for _, path := range some {
+			args = append(args, ":(literal)"+path)
+		}
+		out, err := r.Output(ctx, args...)
+		if err != nil {
+			return nil, err
+		}
+		ignored = append(ignored, splitNUL(out)...)
+	}
+	return ignored, nil
+}
+
 // Untracked lists the files that git neither tracks nor ignores.
 func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
 	out, err := r.Output(ctx, "ls-files", "--others", "--exclude-standard", "-z")

@@ -52,7 +52,7 @@ func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unset
 	needed := append(conflict.Paths(), object.Paths(differs)...)
 	unstaged, err := t.Repo.Unstaged(ctx)
 	if blocking := slices.DeleteFunc(unstaged, func(path string) bool { return !slices.Contains(needed, path) }); err != nil || len(blocking) > 0 {
-		return nil, cmp.Or(err, error(&InTheWay{blocking}))
+		return nil, cmp.Or(err, error(&InTheWay{Paths: blocking}))
 	}
 	if err := t.refuseUnwatched(ctx, s.Index, needed); err != nil {
 		return nil, err

@@ -126,6 +126,12 @@ func (t Tree) Resolution(ctx context.Context, s *Scene) (object.ID, error) {
 	return tree, t.Repo.RunRerere(ctx)
 }
 
+// StagedOwn lists the user's own files that were staged during the pause. That does not make them part of the resolution.
+func (t Tree) StagedOwn(ctx context.Context, s *Scene) ([]string, error) {
+	staged, err := t.Repo.Staged(ctx, s.Index)
+	return slices.DeleteFunc(object.Paths(staged), func(path string) bool { return !s.isOwn(path) }), err
+}
+
 // edited lists the files that differ from the index, but for the user's own. strays are
 // those that the merge brought and that are untracked now, as after a plain `git reset`.
 func (t Tree) edited(ctx context.Context, s *Scene) (edited, strays []string, err error) {

@@ -22,6 +22,9 @@ func (t Tree) Try(ctx context.Context, u Update) error {
 	if u.Index == u.Files && t.isPlainlyClear(ctx, u.From, u.Files) {
 		return nil
 	}
+	if err := t.refuseIgnored(ctx, u.From, u.Files); err != nil {
+		return err
+	}
 	return t.Store.Lend([]object.ID{u.Files, u.Index}, func(lent *git.Repo) error {
 		t := Tree{t.Repo.WithObjectsOf(lent), t.Store}
 		if err := t.switchTrees(ctx, u.From, u.Files, git.Trial); err != nil {
@@ -44,6 +47,24 @@ func (t Tree) isPlainlyClear(ctx context.Context, from, to object.ID) bool {
 	moreDoubt, _ := firstDiffers()
 	anyStaged, err := staged()
 	return !doubt && !moreDoubt && err == nil && len(anyStaged) == 0
+}
+
+// refuseIgnored fails if a new file would take the place of an ignored one with other contents.
+// Git would overwrite it, but it may be a .env, and no undo could bring it back.
+func (t Tree) refuseIgnored(ctx context.Context, from, to object.ID) error {
+	changes, err := t.Store.Diff(from, to)
+	taken := slices.DeleteFunc(changes, func(c object.Change) bool {
+		info, err := os.Lstat(filepath.Join(t.Repo.WorkTree, c.Path))
+		return c.Old.Exists() || err != nil || !info.Mode().IsRegular() || t.holds(c.Path, c.New)
+	})
+	if err != nil || len(taken) == 0 {
+		return err
+	}
+	ignored, err := t.Repo.Ignored(ctx, object.Paths(taken))
+	if err != nil || len(ignored) == 0 {
+		return err
+	}
+	return &InTheWay{Paths: ignored, Ignored: true}
 }
 
 // refuseUnwatched fails if one of some files differs from a tree, and git has been told not to look at it.

@@ -51,9 +51,16 @@ type Tree struct {
 }
 
 // InTheWay is the error for uncommitted changes that an update would overwrite.
-type InTheWay struct{ Paths []string }
+type InTheWay struct {
+	Paths []string
+	// Ignored is set if they are files that git ignores, and so does not stash.
+	Ignored bool
+}
 
 func (e *InTheWay) Error() string {
+	if e.Ignored {
+		return "the ignored " + phrase.Some(e.Paths) + " would be overwritten"
+	}
 	return "uncommitted changes to " + phrase.Some(e.Paths) + " would be overwritten"
 }
 
@@ -67,7 +74,7 @@ func (t Tree) switchTrees(ctx context.Context, from, to object.ID, how git.Check
 		err = t.Repo.SwitchTrees(ctx, from, to, how)
 	}
 	if err != nil && len(blocking) > 0 {
-		return &InTheWay{object.Paths(blocking)}
+		return &InTheWay{Paths: object.Paths(blocking)}
 	}
 	if err == nil {
 		return nil
