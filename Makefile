@@ -40,9 +40,10 @@ docs: build
 	$(RELEASE) reference docs/reference.md
 	$(DEMO) -picture docs/demo.svg
 
-# Go's test cache cannot see into the binary that the tests build and run.
+# Go's test cache cannot see into the binary that the tests build and run. A busy
+# machine can need more than Go's ten minutes.
 test:
-	$(GO) test -count=1 ./...
+	$(GO) test -count=1 -timeout 30m ./...
 
 # Runs each fuzzer in turn. `make test` runs only their seeds. Go can end a timed
 # run with a bare "context deadline exceeded", which is no finding; FUZZTIME=100000x never does.
