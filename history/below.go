@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
+	"github.com/git-zerg/git-zerg/internal/rewrite/tidy"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -48,6 +49,38 @@ func (r *rewrite) changedBelow(ctx context.Context, paths []string) (*object.Com
 		}
 	}
 	return nil, nil
+}
+
+// pointNoiseBelow corrects what a tidy says of the commits that stay, where they belong to a branch below.
+func (r *rewrite) pointNoiseBelow(ctx context.Context) error {
+	if len(r.planner.Left) == 0 {
+		return nil
+	}
+	commits, err := r.widerRange(ctx)
+	if err != nil || len(commits) == 0 {
+		return err
+	}
+	wider, err := r.newPlanner(commits)
+	if err == nil {
+		err = tidy.Plan(ctx, wider, tidy.Options{NoFollowUps: true})
+	}
+	if err != nil {
+		return err
+	}
+	own, homes := r.inRange(), map[object.ID]*object.Commit{}
+	for _, g := range plan.Groups(wider.Stretches) {
+		for _, f := range g.Folds {
+			if !own[g.Lead.ID] {
+				homes[f.Commit.ID] = g.Lead
+			}
+		}
+	}
+	for i, left := range r.planner.Left {
+		if home := homes[left.Commit.KnownAs()]; home != nil {
+			r.planner.Left[i].Reason, r.planner.Left[i].Next = "it belongs to "+home.Label()+", on a branch below", plan.Rewrite("--update-refs")
+		}
+	}
+	return nil
 }
 
 // pointBelow corrects what an absorb says of the hunks that stay, where a branch below owns their lines.

@@ -17,7 +17,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// Errors to test for with [errors.Is]. After any error, no ref has moved.
+// Errors to test for with [errors.Is]. After an error no ref has moved, unless it says that git failed while it moved them.
 //
 // An error that knows the next step is a [Hinter], which [errors.As] finds.
 var (

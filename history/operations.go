@@ -17,7 +17,12 @@ import (
 // reverts, and shares follow-ups and noise such as "wip" out among the commits
 // that their lines belong to. What has no clear home is reported in [Result.Left].
 func Tidy(ctx context.Context, opts Options) (*Result, error) {
-	return run(ctx, CommandTidy, opts, func(r *rewrite) error { return r.planTidy(ctx) })
+	return run(ctx, CommandTidy, opts, func(r *rewrite) error {
+		if err := r.planTidy(ctx); err != nil {
+			return err
+		}
+		return r.pointNoiseBelow(ctx)
+	})
 }
 
 func (r *rewrite) planTidy(ctx context.Context) error {
@@ -90,7 +95,7 @@ func SquashSmall(ctx context.Context, opts Options) (*Result, error) {
 	})
 }
 
-// Reorder has the named commits take their own slots in the given order, oldest first.
+// Reorder puts the named commits in the given order, oldest first. The others keep their places.
 func Reorder(ctx context.Context, opts Options, commits []string) (*Result, error) {
 	return run(ctx, CommandReorder, opts, func(r *rewrite) error {
 		named, err := r.resolveAll(ctx, commits)

@@ -69,7 +69,11 @@ func (r *rewrite) findRemains(ctx context.Context, c *change, written *commits.H
 		expire += " " + phrase.Quote(ref)
 	}
 	steps = append(steps, "git zerg rewrite log --clear", expire, "git gc --quiet --prune=now")
-	r.result.Remains = append(remains, Remainder{"the log, for undo, and the reflog; clear them last", strings.Join(steps, " && ")})
+	last := "the log, for undo, and the reflog; clear them last"
+	if len(copies) > 0 {
+		last += ", once all who share the branch have synced: then nothing tells your old commits from theirs"
+	}
+	r.result.Remains = append(remains, Remainder{last, strings.Join(steps, " && ")})
 	return nil
 }
 

@@ -103,6 +103,7 @@ func (k *restacker) catchUp(ctx context.Context, b *stack.Branch, tidy bool) err
 		return err
 	}
 	k.grounds[b] = place.Ground
+	k.warnOfOverwritten(b, move)
 	report.Steps = append(takenSteps(move, r.holders, reasons), report.Steps...)
 	for _, c := range move.DroppedByParent {
 		report.Steps = append(report.Steps, newStep(ActionDrop, c, "an old commit of "+b.Parent.Name+", which no longer has it"))

@@ -66,7 +66,10 @@ func withSession(ctx context.Context, op *operation, opts Options, f func(*sessi
 	if len(s.merger.Reused) > 0 {
 		s.warnf("resolved as git rerere had recorded: %s", phrase.Some(s.merger.Reused))
 	}
-	return s.result, s.forget(ctx)
+	if err := s.forget(ctx); err != nil { // refs may have moved by now
+		s.warnf("the operation is done, but still stored as paused: %v; to remove that, run: git zerg abort", err)
+	}
+	return s.result, nil
 }
 
 func newSession(op *operation, opts Options) *session {

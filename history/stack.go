@@ -93,6 +93,15 @@ func (k *restacker) show(ctx context.Context, b *stack.Branch, pushed object.ID)
 		return shown, err
 	}
 	shown.NeedsSync = k.forest.NeedsSync(b) || k.planner.HasTheirs(b)
+	for below := b.Parent; below != nil; below = below.Parent {
+		landed, err := k.planner.HasLanded(ctx, below)
+		if err != nil {
+			return shown, err
+		}
+		if shown.NeedsSync = shown.NeedsSync || landed; landed && below.RemoteOnly && shown.Parent == below.Name {
+			shown.Parent = below.ParentName() // it was pruned, and the server keeps it
+		}
+	}
 	shown.NeedsPush = pushed != b.Tip && len(b.Commits) > 0 && !shown.Landed && len(k.repo.Config.Remotes()) > 0
 	if b.Record.PullRequest > 0 {
 		shown.PullRequest = &b.Record.PullRequest

@@ -159,3 +159,20 @@ func remoteName(ref string) string { return strings.TrimPrefix(ref, git.RemotePr
 func branchCommand(name, ref string) string {
 	return "git branch " + phrase.Quote(name) + " " + phrase.Quote(remoteName(ref))
 }
+
+// warnOfOverwritten names the commits that the next push would bring back.
+func (k *restacker) warnOfOverwritten(b *stack.Branch, move *catchup.Move) {
+	if len(move.Overwritten) == 0 {
+		return
+	}
+	var labels []string
+	drop := "git zerg rewrite drop"
+	for _, c := range move.Overwritten {
+		labels, drop = append(labels, c.Label()), drop+" "+c.ID.Short()
+	}
+	if drop = k.onBranch(b, drop); k.tipOf(b) != b.Tip && !k.opts.DryRun {
+		drop = "git zerg undo && " + drop + " && git zerg sync"
+	}
+	k.warnf("someone's forced push has taken %s off %s; %s keeps that, and its next push brings it back; if it was meant to go, run: %s",
+		phrase.Some(labels), move.From, b.Name, drop)
+}

@@ -33,8 +33,11 @@ func (s *session) mustForce(ctx context.Context, p proposal, theirs object.ID) (
 		return false, err
 	}
 	missing, known, err := s.missing(ctx, p.offer, theirs)
-	if err != nil || known && !missing.Any() {
-		return !fastForward, err
+	if err != nil {
+		return false, err
+	}
+	if known && !missing.Any() {
+		return !fastForward, s.warnOfOverwritten(ctx, p, missing)
 	}
 	if missing.Rewritten {
 		return false, failure.Moved.Errorf("someone has rewritten %s; a push would bring the old commits back", s.destination(p.remote.Name)).
@@ -48,7 +51,23 @@ func (s *session) mustForce(ctx context.Context, p proposal, theirs object.ID) (
 	return false, refusal
 }
 
-// missing finds what others have done to the remote branch. That is not known if this clone lacks its tip.
+func (s *session) warnOfOverwritten(ctx context.Context, p proposal, theirs stack.Theirs) error {
+	if len(theirs.Overwritten) == 0 {
+		return nil
+	}
+	commits, err := s.repo.Commits(ctx, p.rng.IDs)
+	var labels []string
+	for _, c := range theirs.StillHad(commits) {
+		labels = append(labels, c.Label())
+	}
+	if len(labels) > 0 {
+		s.warn(fmt.Sprintf("this push brings back %s, which someone's forced push had taken off %s", phrase.Some(labels), s.destination(p.remote.Name)))
+	}
+	return err
+}
+
+// missing finds what others have done to the remote branch, unless that has landed.
+// It is not known if this clone lacks the tip.
 func (s *session) missing(ctx context.Context, o offer, theirs object.ID) (_ stack.Theirs, known bool, _ error) {
 	if found, err := s.repo.ResolveCommit(ctx, string(theirs)); found == "" {
 		return stack.Theirs{}, false, err
@@ -63,7 +82,13 @@ func (s *session) missing(ctx context.Context, o offer, theirs object.ID) (_ sta
 	store, done := odb.NewForReading(ctx, s.repo)
 	defer done()
 	missing, err := stack.Missing(ctx, s.repo, store, d)
-	return missing, true, err
+	if err != nil || missing.Since != "" {
+		return missing, true, err
+	}
+	if landed, err := missing.HaveLanded(ctx, s.repo, store, o.refs[s.repo.Authority(o.refs, o.rng.Base)].ID); landed || err != nil {
+		return stack.Theirs{}, true, err
+	}
+	return missing, true, nil
 }
 
 // freeName returns a name like the branch's that is not known to be taken.

@@ -15,7 +15,7 @@ import (
 func (s *session) mergeability(ctx context.Context, srv *server, p proposal, d delivery) Mergeability {
 	tip := p.tip
 	if !s.isPushed(p.offer) {
-		tip, _ = object.ParseID(d.pull.Tip) // a server need not name the commit
+		tip = d.pull.Commit()
 	}
 	if s.isKnownToHave(ctx, tip, d.baseTip) {
 		return MergeClean

@@ -29,7 +29,7 @@ func (s *session) mergedTip(ctx context.Context, o offer, merged *forge.Pull) (o
 
 // commitOf returns a pull request's head commit, or "" if this clone does not have it.
 func (s *session) commitOf(ctx context.Context, p *forge.Pull) (object.ID, error) {
-	if id, err := object.ParseID(p.Tip); err == nil { // a server need not name the commit
+	if id := p.Commit(); id != "" {
 		return s.repo.ResolveCommit(ctx, string(id))
 	}
 	return "", nil

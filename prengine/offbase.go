@@ -151,7 +151,7 @@ func (s *session) wayBack(ctx context.Context, p proposal, found trunkCommits) (
 }
 
 // lastBorrowed returns the newest commit of the branch's line before its own begin: one of
-// the trunk's, or a copy of one of the base's. A copy keeps the author, the date and the message.
+// the trunk's, or a copy of one of the base's.
 func (s *session) lastBorrowed(ctx context.Context, found trunkCommits) (object.ID, error) {
 	first := slices.IndexFunc(found.line, func(id object.ID) bool { return slices.Contains(found.ids, id) })
 	commits, err := s.repo.Commits(ctx, slices.Concat(found.line[:first], found.ofBase))
@@ -159,9 +159,7 @@ func (s *session) lastBorrowed(ctx context.Context, found trunkCommits) (object.
 		return "", err
 	}
 	originals := commits[first:]
-	for first > 0 && slices.ContainsFunc(originals, func(original *object.Commit) bool {
-		return original.Author == commits[first-1].Author && original.Message == commits[first-1].Message
-	}) {
+	for first > 0 && slices.ContainsFunc(originals, commits[first-1].IsVersionOf) {
 		first--
 	}
 	return found.line[first], nil

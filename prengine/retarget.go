@@ -113,8 +113,7 @@ func (m *baseMover) wouldEnd(ctx context.Context, p *forge.Pull, plan pushPlan) 
 	if !p.Head.Repo.Equal(m.srv.repo.Name) {
 		return false, nil
 	}
-	oldHead, _ := object.ParseID(p.Tip) // a server need not name the commit
-	newHead, oldBase, newBase := plan.newTip(p.Head.Branch), plan.seen[p.Base], plan.newTip(p.Base)
+	oldHead, newHead, oldBase, newBase := p.Commit(), plan.newTip(p.Head.Branch), plan.seen[p.Base], plan.newTip(p.Base)
 	for _, moment := range [][2]object.ID{{newBase, oldHead}, {cmp.Or(newBase, oldBase), newHead}, {oldBase, newHead}} {
 		base, head := moment[0], moment[1]
 		if base == "" || head == "" {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/forge/discover"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/pr/route"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -34,7 +39,7 @@ no network is needed.`,
 			if err != nil {
 				return err
 			}
-			return result(a.printer, stacks, func() []line { return drawStacks(stacks) })
+			return result(a.printer, stacks, func() []line { return drawStacks(stacks, dialectHere(cmd.Context())) })
 		},
 	}
 	cmd.Flags().StringVarP(&opts.Base, "base", "B", "", "the `trunk` that the stack stands on (default: detected)")
@@ -67,8 +72,18 @@ branches are named from their subjects, and the top one keeps its name.`,
 	return cmd
 }
 
+// dialectHere is that of the repository's forge, as far as that is known offline.
+func dialectHere(ctx context.Context) forge.Dialect {
+	if repo, err := git.Open(ctx, ""); err == nil {
+		if r, err := route.Find(ctx, repo, route.Request{Branch: repo.Branch}); err == nil {
+			return r.Dialect
+		}
+	}
+	return discover.UsualDialect()
+}
+
 // drawStacks draws a tree for each trunk, with the facts about its branches in columns.
-func drawStacks(stacks *history.Stacks) []line {
+func drawStacks(stacks *history.Stacks, dialect forge.Dialect) []line {
 	trunks := []string{stacks.Trunk}
 	for _, b := range stacks.Branches {
 		if !slices.Contains(trunks, b.Parent) && !slices.ContainsFunc(stacks.Branches, func(other history.StackBranch) bool { return other.Name == b.Parent }) {
@@ -87,7 +102,7 @@ func drawStacks(stacks *history.Stacks) []line {
 	}
 	var lines []line
 	for _, row := range rows {
-		lines = append(lines, row.draw(nameWidth, sizeWidth))
+		lines = append(lines, row.draw(nameWidth, sizeWidth, dialect))
 	}
 	if stacks.Paused != nil {
 		return slices.Concat(lines, []line{{}}, pauseLines(stacks.Paused))
@@ -119,7 +134,7 @@ func (r stackRow) size() string {
 	return fmt.Sprintf("%s, +%d -%d", phrase.Count(r.branch.Commits, "commit"), r.branch.Added, r.branch.Deleted)
 }
 
-func (r stackRow) draw(nameWidth, sizeWidth int) line {
+func (r stackRow) draw(nameWidth, sizeWidth int, dialect forge.Dialect) line {
 	b := r.branch
 	if b == nil {
 		return line{plain("  " + r.name)}
@@ -130,7 +145,7 @@ func (r stackRow) draw(nameWidth, sizeWidth int) line {
 	}
 	var facts line
 	if b.PullRequest != nil {
-		facts = append(facts, cyan(fmt.Sprintf("  #%d", *b.PullRequest)))
+		facts = append(facts, cyan("  "+dialect.Ref(*b.PullRequest)))
 	}
 	switch {
 	case b.Landed:

@@ -1,6 +1,9 @@
 package forge
 
-import "github.com/git-zerg/git-zerg/sanitize"
+import (
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/sanitize"
+)
 
 // Pull is a pull request. Its text is as it was read, and is raw.
 type Pull struct {
@@ -24,6 +27,12 @@ type Pull struct {
 	Assignees []string
 	// Reviewers are the logins and ORG/TEAM names whose review is awaited.
 	Reviewers []string
+}
+
+// Commit returns the head's commit, or "" if the server does not name it.
+func (p *Pull) Commit() object.ID {
+	id, _ := object.ParseID(p.Tip)
+	return id
 }
 
 // State is how far a pull request has come.

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// Reason says why a request failed. Only [Refusal] tables hold a server's
-// wording; all code branches on reasons.
+// Reason says why a request failed. Code outside the forges branches on
+// reasons, and never on a server's wording.
 type Reason int
 
 // The reasons that a forge's wording can give.

@@ -42,22 +42,22 @@ func (m *matcher) lastAgreed(had, remoteTips []object.ID) object.ID {
 }
 
 // rewrittenFrom returns the commits that the remote's were made of, or nothing if
-// it has only gained commits or been rebased.
-func (m *matcher) rewrittenFrom(agreed object.ID, remote []*object.Commit) ([]*object.Commit, error) {
+// it has only gained commits or been rebased. overwritten are those that it simply lacks.
+func (m *matcher) rewrittenFrom(agreed object.ID, remote []*object.Commit) (old, overwritten []*object.Commit, err error) {
 	if agreed == "" || m.graph.Reach(remote[len(remote)-1].ID)[agreed] {
-		return nil, nil
+		return nil, nil, nil
 	}
-	old, err := m.store.Commits(m.graph.Between(agreed))
+	all, err := m.store.Commits(m.graph.Between(agreed))
 	if err == nil {
-		old, err = m.withoutOverwritten(old, remote)
+		old, err = m.withoutOverwritten(all, remote)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if copies, err := m.copiesOf(old, remote); copies != nil || err != nil {
-		return nil, err
+		return nil, all[len(old):], err
 	}
-	return old, nil
+	return old, all[len(old):], nil
 }
 
 // withoutOverwritten takes off the last commits that this clone pushed, if the remote
@@ -92,14 +92,16 @@ func (m *matcher) withoutOverwritten(old, remote []*object.Commit) ([]*object.Co
 func (m *matcher) distance(a, b object.ID, files map[string]bool) (lines int, err error) {
 	changes, err := m.store.Diff(a, b)
 	for _, c := range slices.DeleteFunc(changes, func(c object.Change) bool { return !files[c.Path] }) {
-		texts, isText, err := m.store.Texts(c.Old, c.New)
-		if err != nil {
+		before, _, beforeErr := m.store.Text(c.Old) // one that is absent or binary has no lines
+		after, _, afterErr := m.store.Text(c.New)
+		if err := cmp.Or(beforeErr, afterErr); err != nil {
 			return 0, err
 		}
-		if lines++; isText {
-			for _, hunk := range linediff.Diff(texts[0], texts[1]) {
-				lines += hunk.Old.Len() + hunk.New.Len()
-			}
+		if lines++; !c.Old.Exists() || !c.New.Exists() {
+			lines++ // to have the file at all is more alike, even with every line changed
+		}
+		for _, hunk := range linediff.Diff(before, after) {
+			lines += max(hunk.Old.Len(), hunk.New.Len())
 		}
 	}
 	return lines, err
@@ -156,7 +158,7 @@ func (m *matcher) afterRewrite(d Divergence, t Theirs, old []*object.Commit) (Th
 		return t, nil
 	}
 	if len(t.Commits) == 0 && old[len(old)-1].Tree == t.All[len(t.All)-1].Tree {
-		return Theirs{All: t.All, Graph: m.graph}, nil
+		return t.withNothingNew(), nil
 	}
 	return m.unlessAlreadyHad(d, t)
 }

@@ -31,12 +31,36 @@ type Theirs struct {
 	// Replaced are then the branch's commits that give way to All, unless it was rewritten too.
 	Rewritten bool
 	Replaced  []*object.Commit
+	// Overwritten are the last commits that you pushed, if someone has forced a push over them.
+	// Nothing tells whether that was on purpose, so they stay, and the user is told.
+	Overwritten []*object.Commit
 	// Graph holds the remote's commits and all that were ever yours, without the base's.
 	Graph *git.Graph
 }
 
 // Any reports whether a push would undo something of theirs.
 func (t Theirs) Any() bool { return len(t.Commits) > 0 || t.Rewritten }
+
+func (t Theirs) withNothingNew() Theirs {
+	return Theirs{All: t.All, Overwritten: t.Overwritten, Graph: t.Graph}
+}
+
+// HaveLanded reports whether they only added commits, and a trunk with this tip has them all. So it
+// is with a branch that a server keeps after a squash merge, when its name is used again.
+func (t Theirs) HaveLanded(ctx context.Context, repo *git.Repo, store *odb.Store, trunk object.ID) (bool, error) {
+	if t.Rewritten || len(t.Commits) == 0 || trunk == "" {
+		return false, nil
+	}
+	landed, err := NewInspector(repo, store, t.Graph).Landed(ctx, object.IDs(t.All), trunk)
+	return !slices.ContainsFunc(t.Commits, func(c *object.Commit) bool { return landed.By[c.ID] == "" }), err
+}
+
+// StillHad returns those of a branch's commits that are versions of the overwritten ones.
+func (t Theirs) StillHad(commits []*object.Commit) []*object.Commit {
+	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool {
+		return c.IsMerge() || !slices.ContainsFunc(t.Overwritten, c.IsVersionOf)
+	})
+}
 
 // Divergence names a branch and its remote copy.
 type Divergence struct {
@@ -98,15 +122,8 @@ type matcher struct {
 	published, pushes []object.ID
 	patches           map[object.ID]patch
 	// versions holds the user's commits by what a rebase leaves alone.
-	versions map[identity][]*object.Commit
+	versions map[object.Identity][]*object.Commit
 }
-
-type identity struct {
-	author  object.Ident // with the date
-	subject string
-}
-
-func identityOf(c *object.Commit) identity { return identity{c.Author, c.Subject()} }
 
 func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 	t = Theirs{Graph: m.graph, Amended: map[object.ID]bool{}}
@@ -114,8 +131,8 @@ func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 	if err != nil || len(remote) == 0 {
 		return t, err
 	}
-	old, err := m.rewrittenFrom(agreed, remote)
-	if err != nil || len(old) == 0 && m.mine[d.Remote] {
+	old, overwritten, err := m.rewrittenFrom(agreed, remote)
+	if t.Overwritten = overwritten; err != nil || len(old) == 0 && m.mine[d.Remote] {
 		return t, err
 	}
 	t.All = remote
@@ -130,12 +147,12 @@ func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 		if m.mine[c.ID] {
 			continue
 		}
-		copied, err := m.isCopy(c, slices.Concat(m.versions[identityOf(c)], current))
+		copied, err := m.isCopy(c, slices.Concat(m.versions[c.Identity()], current))
 		if err != nil {
 			return t, err
 		}
 		if !copied {
-			t.Commits, t.Amended[c.ID] = append(t.Commits, c), !c.IsMerge() && len(m.versions[identityOf(c)]) > 0
+			t.Commits, t.Amended[c.ID] = append(t.Commits, c), !c.IsMerge() && len(m.versions[c.Identity()]) > 0
 		}
 	}
 	if len(old) > 0 {
@@ -152,7 +169,7 @@ func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 
 func (m *matcher) unlessAlreadyHad(d Divergence, t Theirs) (Theirs, error) {
 	if has, err := m.alreadyHas(d, t.Since); has || err != nil {
-		return Theirs{All: t.All, Graph: m.graph}, err
+		return t.withNothingNew(), err
 	}
 	return t, nil
 }
@@ -167,9 +184,9 @@ func (m *matcher) readMine() error {
 	if err != nil {
 		return err
 	}
-	m.versions = map[identity][]*object.Commit{}
+	m.versions = map[object.Identity][]*object.Commit{}
 	for _, c := range commits {
-		m.versions[identityOf(c)] = append(m.versions[identityOf(c)], c)
+		m.versions[c.Identity()] = append(m.versions[c.Identity()], c)
 	}
 	return nil
 }
@@ -186,13 +203,13 @@ func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error
 	}
 	for i, other := range others {
 		samePaths := slices.EqualFunc(changes[0], changes[i+1], func(a, b object.Change) bool { return a.Path == b.Path })
-		if !samePaths || other.IsMerge() || len(changes[0]) == 0 && identityOf(other) != identityOf(c) {
+		if !samePaths || other.IsMerge() || len(changes[0]) == 0 && other.Identity() != c.Identity() {
 			continue
 		}
 		a, aErr := m.patch(c, changes[0])
 		b, bErr := m.patch(other, changes[i+1])
 		same, err := a == b, cmp.Or(aErr, bErr)
-		if same && err == nil && identityOf(other) != identityOf(c) {
+		if same && err == nil && other.Identity() != c.Identity() {
 			same, err = m.inSamePlace(c, other)
 		}
 		if same || err != nil {
@@ -226,11 +243,11 @@ func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err
 // remote would seem to take back what the user has mended since.
 func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
 	const amended, absent = 1, 3
-	theirs := map[identity]*object.Commit{}
+	theirs := map[object.Identity]*object.Commit{}
 	var candidates []*object.Commit
 	for _, c := range remote {
-		theirs[identityOf(c)] = c
-		candidates = append(candidates, m.versions[identityOf(c)]...)
+		theirs[c.Identity()] = c
+		candidates = append(candidates, m.versions[c.Identity()]...)
 	}
 	wasPushed, least := m.graph.Reach(append(slices.Clone(m.published), remote[len(remote)-1].ID)...), 0
 	for _, candidate := range candidates {
@@ -240,7 +257,7 @@ func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
 		}
 		cost := absent * len(remote)
 		for _, c := range history {
-			match := theirs[identityOf(c)]
+			match := theirs[c.Identity()]
 			if match == nil {
 				cost += absent
 				continue

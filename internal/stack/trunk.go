@@ -10,7 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// Trunk is a branch that stacks stand on, and that is never rewritten.
+// Trunk is a branch that stacks stand on, and that never moves along with one.
 type Trunk struct {
 	// Name is the branch's name without a remote, or any other revision as the user gave it.
 	Name string

@@ -166,8 +166,14 @@ func IDs(commits []*Commit) []ID {
 	return ids
 }
 
-// IsVersionOf reports whether two commits agree in what a rebase or an amend leaves
-// alone: the author, the author's date and the subject.
-func (c *Commit) IsVersionOf(other *Commit) bool {
-	return c.Author == other.Author && c.Subject() == other.Subject()
+// Identity is what a rebase or an amend leaves alone: the author, the author's date and the subject.
+type Identity struct {
+	author  Ident
+	subject string
 }
+
+// Identity returns what the commit shares with its other versions.
+func (c *Commit) Identity() Identity { return Identity{c.Author, c.Subject()} }
+
+// IsVersionOf reports whether two commits have the same [Identity].
+func (c *Commit) IsVersionOf(other *Commit) bool { return c.Identity() == other.Identity() }

@@ -24,8 +24,8 @@ type Planner struct {
 	graph     *git.Graph
 	usual     stack.Trunk // whose commits the graph leaves out
 	inspector *stack.Inspector
-	remotes   map[*stack.Branch]*remoteWork
-	published map[*stack.Branch][]*object.Commit
+	// copies holds the remote copies, and remotes those of them with work to take in.
+	copies, remotes map[*stack.Branch]*remoteWork
 	// landed gives the step of the trunk that brought each landed commit, and
 	// whole holds those that landed together with all before them.
 	landed map[object.ID]object.ID
@@ -36,7 +36,7 @@ type Planner struct {
 func New(maker linear.Maker, forest *stack.Forest) *Planner {
 	return &Planner{
 		Maker: maker, graph: forest.Graph, usual: forest.Trunk, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
-		remotes: map[*stack.Branch]*remoteWork{}, published: map[*stack.Branch][]*object.Commit{},
+		remotes: map[*stack.Branch]*remoteWork{}, copies: map[*stack.Branch]*remoteWork{},
 		landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
 	}
 }
@@ -58,6 +58,8 @@ type Move struct {
 	TookIn  object.ID
 	// Replaced are its commits that the remote copy has in another form, or no more.
 	Replaced []*object.Commit
+	// Overwritten are its commits that someone's forced push has taken off the remote copy. They stay.
+	Overwritten []*object.Commit
 	// Published are the commits that the remote copy has, whoever made them, if it has any that the branch never had.
 	Published []*object.Commit
 }
@@ -96,7 +98,10 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move
 	if err != nil {
 		return nil, err
 	}
-	m, tip, onto := &Move{Before: read[:len(b.Commits)], Published: p.published[b]}, read[len(read)-2], read[len(read)-1]
+	m, tip, onto := &Move{Before: read[:len(b.Commits)]}, read[len(read)-2], read[len(read)-1]
+	if remote := p.copies[b]; remote != nil {
+		m.From, m.Published, m.Overwritten = remote.name, remote.All, remote.StillHad(m.Before)
+	}
 	s := state{commits: m.Before, tree: tip.Tree, below: []object.ID{b.Tip}}
 	if own := slices.DeleteFunc(slices.Clone(b.Commits), func(id object.ID) bool { return p.whole[id] }); len(own) > 0 {
 		s.below = p.graph.Below(own)

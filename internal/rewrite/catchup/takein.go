@@ -19,7 +19,7 @@ type Remote struct {
 	Tracked bool
 }
 
-// remoteWork is a remote copy that has other people's commits.
+// remoteWork is a remote copy, and what other people have done to it.
 type remoteWork struct {
 	stack.Theirs
 	name string
@@ -43,14 +43,18 @@ func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches
 			base = append(base, below.FormerTips...)
 		}
 		theirs, err := stack.Missing(ctx, p.Repo, p.Store, stack.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote.Tip, Tracking: remote.Ref, Base: base})
-		switch p.published[b] = theirs.All; {
+		spent := false // an earlier branch of that name, which the server has kept
+		if err == nil && theirs.Since == "" {
+			spent, err = theirs.HaveLanded(ctx, p.Repo, p.Store, b.Trunk.Tip)
+		}
+		switch p.copies[b] = (&remoteWork{theirs, strings.TrimPrefix(remote.Ref, git.RemotePrefix), remote.Tip}); {
 		case err != nil:
 			return nil, err
-		case !theirs.Any():
+		case !theirs.Any(), spent && (len(b.Commits) > 0 || !remote.Tracked):
 		case theirs.Since == "" && !remote.Tracked:
 			namesakes = append(namesakes, b)
 		default:
-			p.remotes[b] = &remoteWork{theirs, strings.TrimPrefix(remote.Ref, git.RemotePrefix), remote.Tip}
+			p.remotes[b] = p.copies[b]
 			tips = append(tips, remote.Tip)
 		}
 	}
@@ -74,7 +78,7 @@ func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state
 	if remote == nil {
 		return nil
 	}
-	m.Taken, m.Amended, m.From, m.TookIn = remote.Commits, remote.Amended, remote.name, remote.tip
+	m.Taken, m.Amended, m.TookIn = remote.Commits, remote.Amended, remote.tip
 	theirs, err := p.Store.Commit(remote.tip)
 	if err != nil {
 		return err
