@@ -58,7 +58,7 @@ fuzz:
 mutate:
 	$(GO) run ./internal/tools/mutate $(ARGS)
 
-# Installs from a clone and from an archive, and runs the action. Slow: it cross-compiles.
+# Installs from a clone and from an archive, runs the action, and checks the types for Windows and macOS.
 test-release:
 	$(GO) test -count=1 -tags release ./internal/tools/release
 

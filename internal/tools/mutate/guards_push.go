@@ -9,7 +9,7 @@ var pushGuards = []mutation{
 	},
 	{
 		name: "lease only on a tip that the branch had", file: "prengine/lease.go",
-		old: "if err != nil || known && !missing.Any() {", new: "if err != nil || known || !known {",
+		old: "if known && !missing.Any() {", new: "if known || !known {",
 		test: txtar("pr/push"), symptom: "exit status 0, want 5",
 	},
 	{

@@ -34,39 +34,41 @@ func TestInstallFromAClone(t *testing.T) {
 func TestArchives(t *testing.T) {
 	gittest.Need(t, "sha256sum")
 	gittest.Need(t, "unzip")
-	clone, out := cloneOfWorkTree(t), gittest.At(t, t.TempDir())
+	clone := cloneOfWorkTree(t)
 	version := "dev-" + clone.Git("rev-parse", "--short", "HEAD")
-	// One target for each kind of archive: the others differ only in GOOS and GOARCH.
-	targets := map[string]string{runtime.GOOS: runtime.GOARCH, "windows": "amd64"}
-	list := ""
-	for goos, goarch := range targets {
-		list += " " + goos + "/" + goarch
+	native := unpackDist(t, clone, version, runtime.GOOS, runtime.GOARCH)
+
+	// To compile all for Windows takes minutes, and TestTypesOnOtherSystems checks the code. Here it is the archive.
+	if err := os.WriteFile(filepath.Join(clone.Dir, "cmd/git-zerg/main.go"), []byte("package main\n\nfunc main() {}\n"), 0o644); err != nil {
+		t.Fatal(err)
 	}
-	sh(t, clone, "make", "dist", "DIST="+out.Dir, "TARGETS="+list)
+	unpackDist(t, clone, version+"-dirty", "windows", "amd64")
+
 	if err := os.RemoveAll(clone.Dir); err != nil {
 		t.Fatal(err)
 	}
-	if sums := sh(t, out, "sha256sum", "-c", "SHA256SUMS"); strings.Count(sums, ": OK") != len(targets) {
-		t.Errorf("checksums:\n%s", sums)
-	}
+	useInstallation(t, native, version)
+}
 
-	for goos, goarch := range targets {
-		folder := "git-zerg_" + version + "_" + goos + "_" + goarch
-		binary := folder + "/bin/git-zerg"
-		if goos == "windows" {
-			sh(t, out, "unzip", "-q", folder+".zip")
-			binary += ".exe"
-		} else {
-			sh(t, out, "tar", "-xzf", folder+".tar.gz")
-		}
-		built := sh(t, out, "go", "version", "-m", binary)
-		for _, want := range []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"} {
-			wantIn(t, built, want)
-		}
-		if goos == runtime.GOOS {
-			useInstallation(t, filepath.Join(out.Dir, folder), version)
-		}
+// unpackDist makes and checks the archive for one target, and returns the folder that it holds.
+func unpackDist(t *testing.T, clone *gittest.Repo, version, goos, goarch string) string {
+	t.Helper()
+	out := gittest.At(t, t.TempDir())
+	sh(t, clone, "make", "dist", "DIST="+out.Dir, "TARGETS="+goos+"/"+goarch)
+	wantIn(t, sh(t, out, "sha256sum", "-c", "SHA256SUMS"), ": OK")
+	folder := "git-zerg_" + version + "_" + goos + "_" + goarch
+	binary := folder + "/bin/git-zerg"
+	if goos == "windows" {
+		sh(t, out, "unzip", "-q", folder+".zip")
+		binary += ".exe"
+	} else {
+		sh(t, out, "tar", "-xzf", folder+".tar.gz")
 	}
+	built := sh(t, out, "go", "version", "-m", binary)
+	for _, want := range []string{"GOOS=" + goos, "GOARCH=" + goarch, "CGO_ENABLED=0"} {
+		wantIn(t, built, want)
+	}
+	return filepath.Join(out.Dir, folder)
 }
 
 func TestVersionOfEachKindOfBuild(t *testing.T) {
