@@ -40,10 +40,14 @@ docs: build
 	$(RELEASE) reference docs/reference.md
 	$(DEMO) -picture docs/demo.svg
 
+# The tests make thousands of small repositories, which is faster in memory. That must have room, and run programs.
+IN_MEMORY = $(shell findmnt -nb -o AVAIL,OPTIONS /dev/shm 2>/dev/null | awk '$$1 > 4e9 && !/noexec/ {print "/dev/shm"; exit}')
+TESTS ?= ./...
+
 # Go's test cache cannot see into the binary that the tests build and run. A busy
 # machine can need more than Go's ten minutes.
 test:
-	$(GO) test -count=1 -timeout 30m ./...
+	TMPDIR="$(or $(TMPDIR),$(IN_MEMORY),/tmp)" $(GO) test -count=1 -timeout 30m $(TESTS)
 
 # Runs each fuzzer in turn. `make test` runs only their seeds. Go can end a timed
 # run with a bare "context deadline exceeded", which is no finding; FUZZTIME=100000x never does.

@@ -1,5 +1,5 @@
 name: git-zerg
-description: Open or update a branch's pull request, check that its history is tidy, tidy it, or sync it with its base
+description: Open or update a branch's pull request, check that its history is tidy, tidy it, sync it with its base, or land it
 branding:
   icon: git-pull-request
   color: purple
@@ -10,6 +10,7 @@ inputs:
       `pr` creates or updates the pull request. `check` fails if the branch needs tidying.
       `tidy` rewrites the branch, pushes it with a lease, and then does what `pr` does.
       `sync` moves the branch onto its base's tip, and then goes on as `tidy` does.
+      `land` merges the pull request, if it is ready.
     default: pr
   token:
     description: Token for the API, and for git if the checkout kept no credentials
@@ -34,6 +35,10 @@ inputs:
     description: Logins or org/team names to ask for a review, separated by commas or line breaks
   assignees:
     description: Logins to assign, separated by commas or line breaks
+  method:
+    description: How `land` merges, which is `squash`, `merge` or `rebase`. By default the repository's own way
+  timeout:
+    description: How long `land` waits for checks and approvals, such as `30m`. By default it does not wait
   feature:
     description: Name of the feature. By default it is detected
   dry-run:
@@ -51,7 +56,7 @@ outputs:
     description: Address of the pull request. Empty for `check`, a dry run and a branch with no commits
     value: ${{ steps.zerg.outputs.url }}
   outcome:
-    description: "`created`, `updated`, `unchanged`, `preview` or `skipped`; for `check`, `clean` or `untidy`"
+    description: "`created`, `updated`, `unchanged`, `preview` or `skipped`; for `check`, `clean` or `untidy`; for `land`, `landed`, `queued` or `stopped`"
     value: ${{ steps.zerg.outputs.outcome }}
 
 runs:
@@ -74,5 +79,7 @@ runs:
         ZERG_INPUT_LABELS: ${{ inputs.labels }}
         ZERG_INPUT_REVIEWERS: ${{ inputs.reviewers }}
         ZERG_INPUT_ASSIGNEES: ${{ inputs.assignees }}
+        ZERG_INPUT_METHOD: ${{ inputs.method }}
+        ZERG_INPUT_TIMEOUT: ${{ inputs.timeout }}
         ZERG_INPUT_FEATURE: ${{ inputs.feature }}
         ZERG_INPUT_DRY_RUN: ${{ inputs.dry-run }}

@@ -11,13 +11,18 @@
 package history
 
 import (
-	"io"
-	"time"
+	"context"
 
+	"github.com/git-zerg/git-zerg/internal/engine/edit"
+	"github.com/git-zerg/git-zerg/internal/engine/request"
+	"github.com/git-zerg/git-zerg/internal/engine/sync"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
+	"github.com/git-zerg/git-zerg/internal/engine/txn/undo"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
-// Errors to test for with [errors.Is]. After an error no ref has moved, unless it says that git failed while it moved them.
+// Errors to test for with [errors.Is]. After an error no ref has moved,
+// unless it says that git failed while it moved them.
 //
 // An error that knows the next step is a [Hinter], which [errors.As] finds.
 var (
@@ -30,6 +35,8 @@ var (
 	ErrLocked error = failure.Locked
 	// ErrMoved means that a ref is not where the operation needs it to be.
 	ErrMoved error = failure.Moved
+	// ErrUnclear means that the evidence allows two readings. The hints give a command for each.
+	ErrUnclear error = failure.Unclear
 )
 
 // Hinter is an error that knows the next step.
@@ -39,75 +46,28 @@ type Hinter interface {
 	Hints() []string
 }
 
-// Engine is what runs the rebase script. Both give the same commits.
-type Engine string
+// run takes a request through its engine, in one transaction.
+func run(ctx context.Context, opts Options, req request.Request) (*Result, error) {
+	return txn.Run(ctx, opts.caller(), req, opts.forRequest(), plan)
+}
 
-// The engines. Without one, zerg.engine decides, and then EngineMemory.
-const (
-	EngineMemory Engine = "memory" // in memory, with no checkout
-	EngineGit    Engine = "git"    // `git rebase -i` in a temporary work tree
-)
-
-// Switch turns on or off something that git config otherwise decides.
-type Switch int
-
-// The positions of a Switch.
-const (
-	FromConfig Switch = iota
-	On
-	Off
-)
-
-// Options are common to all operations. The zero value works on the current directory.
-type Options struct {
-	// Dir is a directory in the work tree.
-	Dir string
-	// Base is the branch or commit at which the range starts. If empty, it is detected.
-	Base string
-	// Feature names the feature to lock. If empty, it is detected.
-	Feature string
-	// Wait is how long to wait for a locked feature.
-	Wait time.Duration
-
-	// DryRun works out the result in memory. It takes no lock, and runs no hook,
-	// signer or Exec command.
-	DryRun bool
-	// Interactive opens the plan in the sequence editor first.
-	Interactive bool
-	Engine      Engine
-	// Exec are shell commands that must succeed on each commit. They need EngineGit.
-	Exec []string
-	// SaveScript names a file to write the rebase script to.
-	SaveScript string
-
-	// FollowUps lets a tidy judge commits by what they do, and not only by their
-	// marks, noise words and reverts (zerg.followUps, by default on).
-	FollowUps Switch
-
-	// Linear first dissolves the range's merges, and keeps their resolutions (zerg.linear).
-	Linear Switch
-	// Resolve puts a conflict in the work tree at once, as [Resolve] would.
-	Resolve bool
-
-	// ToBranch names a new branch for the result, and leaves the current one alone.
-	ToBranch string
-	// UpdateRefs moves the other branches that point into the range or stand on it
-	// (rebase.updateRefs). If On, the range reaches past the recorded parent, down to the trunk.
-	UpdateRefs Switch
-	// Sign signs new commits (commit.gpgSign), with SigningKey if that is set.
-	Sign       Switch
-	SigningKey string
-	// NoVerify skips the pre-rebase and commit-msg hooks.
-	NoVerify bool
-	// WillPush leaves out the warning about commits that are already pushed, for
-	// a caller that is about to push the new ones.
-	WillPush bool
-
-	// Output, if set, receives what hooks and Exec commands print, unescaped.
-	Output io.Writer
-	// Warn, if set, is given each of the result's warnings as it arises.
-	Warn func(string)
-	// Progress, if set, is told what is being done. total is 0 if there is no count,
-	// and doing is empty while an editor, a hook or a signer may need the terminal.
-	Progress func(doing string, done, total int)
+// plan hands a request to the engine that plans it.
+func plan(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error) {
+	switch req := req.(type) {
+	case request.Sync:
+		return sync.Run(ctx, t, req)
+	case request.New:
+		return sync.Start(ctx, t, req)
+	case request.Walk:
+		return sync.Walk(ctx, t, req)
+	case request.Onto:
+		return sync.Onto(ctx, t, req)
+	case request.EditStack:
+		return edit.Stack(ctx, t, req)
+	case request.Backport:
+		return edit.Backport(ctx, t, req)
+	case request.Undo:
+		return undo.Plan(ctx, t, req)
+	}
+	return edit.Run(ctx, t, req)
 }

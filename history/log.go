@@ -2,25 +2,19 @@ package history
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"slices"
-	"time"
 
-	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/git/odb"
-	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
-	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/engine/request"
+	"github.com/git-zerg/git-zerg/internal/engine/txn/undo"
 )
 
-// Operation is an entry of the operation log.
-type Operation struct {
-	ID      string      `json:"id"`
-	Time    time.Time   `json:"time"`
-	Command Command     `json:"command"`
-	Branch  string      `json:"branch"`
-	Summary string      `json:"summary"`
-	Refs    []RefUpdate `json:"refs"`
+// Undo puts back every ref that the branch's latest operation moved or, given
+// the id of an operation, that it and all later ones moved. It is an operation
+// itself, so another Undo redoes. It fails with [ErrMoved] rather than drop
+// commits that were made since. Files that went along with a branch go back with it.
+//
+// Of opts, it heeds Dir, Feature, Wait, DryRun, WorkTrees and Warn.
+func Undo(ctx context.Context, opts Options, id string) (*Result, error) {
+	return run(ctx, opts, request.Undo{ID: id})
 }
 
 // LogOptions say which operations are wanted. The zero value means those that
@@ -34,28 +28,7 @@ type LogOptions struct {
 
 // Log returns operations, newest first.
 func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
-	repo, err := git.Open(ctx, opts.Dir)
-	if err != nil {
-		return nil, err
-	}
-	refs, err := repo.Refs(ctx)
-	if err != nil {
-		return nil, err
-	}
-	store, done := odb.NewForReading(ctx, repo)
-	defer done()
-	entries, err := oplog.Read(store, refs)
-	if err != nil {
-		return nil, err
-	}
-	followRename(entries, repo, refs)
-	operations := []Operation{}
-	for _, e := range entries {
-		if opts.All || repo.Branch == "" || e.Concerns(git.BranchPrefix+repo.Branch) {
-			operations = append(operations, Operation{string(e.ID), e.Time, Command(e.Command), shortName(e.Branch), e.Summary, exportRefs(e.Refs)})
-		}
-	}
-	return operations, nil
+	return undo.Log(ctx, opts.Dir, opts.All)
 }
 
 // ClearLog forgets every operation on every branch, so that the log no longer keeps
@@ -63,43 +36,5 @@ func Log(ctx context.Context, opts LogOptions) ([]Operation, error) {
 //
 // dir is a directory in the work tree.
 func ClearLog(ctx context.Context, dir string) (int, error) {
-	repo, err := git.Open(ctx, dir)
-	if err != nil {
-		return 0, err
-	}
-	refs, err := repo.Refs(ctx)
-	if err != nil {
-		return 0, err
-	}
-	entries := oplog.All(refs)
-	// A work tree that was removed in the middle of a conflict leaves behind the ref that kept its objects.
-	keepRefs := refs.Under(keepRefPrefix)
-	for gitDir := range repo.Pauses() {
-		keepRefs = slices.DeleteFunc(keepRefs, func(name string) bool { return name == keepRefOf(repo, gitDir) })
-	}
-	_ = os.Remove(filepath.Join(repo.GitDir, stoppedFile)) // there is seldom one
-	if len(entries)+len(keepRefs) == 0 {
-		return 0, nil
-	}
-	return len(entries), repo.DeleteRefs(ctx, append(keepRefs, entries...))
-}
-
-// followRename makes the entries of a branch that is gone the current branch's,
-// if that has no entries and stands where they end. A trunk that stands there has merged it.
-func followRename(entries []oplog.Entry, repo *git.Repo, refs git.Refs) {
-	current := git.BranchPrefix + repo.Branch
-	tip, isTrunk := refs[current].ID, repo.Branch == repo.DefaultBase(refs) || stack.IsLongLived(repo.Config, repo.Branch)
-	if tip == "" || isTrunk || slices.ContainsFunc(entries, func(e oplog.Entry) bool { return e.Concerns(current) }) {
-		return
-	}
-	newest := slices.IndexFunc(entries, func(e oplog.Entry) bool {
-		return refs[e.Branch].ID == "" && slices.ContainsFunc(e.Refs, func(u git.RefUpdate) bool { return u.Name == e.Branch && u.New == tip })
-	})
-	if newest < 0 {
-		return
-	}
-	gone := entries[newest].Branch
-	for i := newest; i < len(entries); i++ {
-		entries[i].Rename(shortName(gone), repo.Branch)
-	}
+	return undo.ClearLog(ctx, dir)
 }

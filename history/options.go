@@ -2,126 +2,130 @@ package history
 
 import (
 	"context"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
+	"io"
 	"time"
-	"unicode/utf8"
 
-	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/engine/request"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
-func (r *rewrite) checkOptions(context.Context) error {
-	opts := r.opts
-	for _, engine := range []Engine{opts.Engine, Engine(r.repo.Config.Setting("engine"))} {
-		if engine != "" && engine != EngineMemory && engine != EngineGit {
-			return failure.Usage.Errorf("there is no engine %q", engine).Hint("--engine and zerg.engine take memory or git")
-		}
-	}
-	if slices.ContainsFunc(opts.Exec, func(c string) bool { return strings.TrimSpace(c) == "" || strings.ContainsAny(c, "\r\n") }) {
-		return failure.Usage.Errorf("a command for --exec must be one line, and not empty").Hint("join commands with &&, or put them in a script")
-	}
-	if opts.ToBranch == "" {
-		return nil
-	}
-	return r.checkToBranch()
+// Engine is what runs the rebase script. Both give the same commits.
+type Engine = request.Engine
+
+// The engines. Without one, zerg.engine decides, and then EngineMemory.
+const (
+	EngineMemory = request.EngineMemory // in memory, with no checkout
+	EngineGit    = request.EngineGit    // `git rebase -i` in a temporary work tree
+)
+
+// Switch turns on or off something that git config otherwise decides.
+type Switch int
+
+// The positions of a Switch.
+const (
+	FromConfig = Switch(request.FromConfig)
+	On         = Switch(request.On)
+	Off        = Switch(request.Off)
+)
+
+// Options are common to all operations. The zero value works on the current directory.
+type Options struct {
+	// Dir is a directory in the work tree.
+	Dir string
+	// Base is the branch or commit at which the range starts. If empty, it is detected.
+	Base string
+	// BaseRemote names the remote that has the trunk, as for a pull request within a fork. If empty, it is detected.
+	BaseRemote string
+	// Feature names the feature to lock. If empty, it is detected.
+	Feature string
+	// Wait is how long to wait for a locked feature.
+	Wait time.Duration
+
+	// DryRun works out the result in memory. It takes no lock, and runs no hook,
+	// signer or Exec command.
+	DryRun bool
+	// Interactive opens the plan in the sequence editor first.
+	Interactive bool
+	Engine      Engine
+	// Exec are shell commands that must succeed on each commit. They need EngineGit.
+	Exec []string
+	// SaveScript names a file to write the rebase script to.
+	SaveScript string
+
+	// FollowUps lets a tidy judge commits by what they do, and not only by their
+	// marks, noise words and reverts (zerg.followUps, by default on).
+	FollowUps Switch
+
+	// Linear first dissolves the range's merges, and keeps their resolutions (zerg.linear).
+	Linear Switch
+	// Resolve puts a conflict in the work tree at once, as [Resolve] would.
+	Resolve bool
+
+	// ToBranch names a new branch for the result, and leaves the current one alone.
+	ToBranch string
+	// UpdateRefs moves the other branches that point into the range or stand on it
+	// (rebase.updateRefs). If On, the range reaches past the recorded parent, down to the trunk.
+	UpdateRefs Switch
+	// Sign signs new commits (commit.gpgSign), with SigningKey if that is set.
+	Sign       Switch
+	SigningKey string
+	// WorkTrees also moves the branches that other work trees have checked out, and
+	// their files (zerg.workTrees). By default those branches stay, and are named.
+	WorkTrees Switch
+	// NoVerify skips the pre-commit, pre-rebase and commit-msg hooks.
+	NoVerify bool
+	// WillPush leaves out the warning about commits that are already pushed, for
+	// a caller that is about to push the new ones.
+	WillPush bool
+
+	// Output, if set, receives what hooks and Exec commands print, unescaped.
+	Output io.Writer
+	// Warn, if set, is given each of the result's warnings as it arises.
+	Warn func(string)
+	// Notify, if set, is given the same as data.
+	Notify func(Notice)
+	// Edit, if set, lets the user change a message or a plan in a file, in place of git's editors.
+	Edit func(ctx context.Context, path string) error
+	// Progress, if set, is told what is being done. total is 0 if there is no count,
+	// and doing is empty while an editor, a hook or a signer may need the terminal.
+	Progress func(doing string, done, total int)
 }
 
-func (r *rewrite) checkToBranch() error {
-	opts := &r.opts
-	if opts.UpdateRefs == On {
-		return failure.Usage.Errorf("--to-branch leaves all other branches alone, so it cannot go with --update-refs").Hint("drop one of the two")
+// forRequest returns the options that decide what is made.
+func (o Options) forRequest() request.Options {
+	return request.Options{
+		Base: o.Base, BaseRemote: o.BaseRemote, ToBranch: o.ToBranch, Engine: o.Engine, Exec: o.Exec,
+		Linear: request.Switch(o.Linear), FollowUps: request.Switch(o.FollowUps),
+		UpdateRefs: request.Switch(o.UpdateRefs), Sign: request.Switch(o.Sign),
+		SigningKey: o.SigningKey, NoVerify: o.NoVerify, WorkTrees: request.Switch(o.WorkTrees),
+		Interactive: o.Interactive, SaveScript: o.SaveScript, WillPush: o.WillPush,
 	}
-	for name := range r.refs {
-		// A ref is a path, so a and a/b cannot both be branches.
-		if have, want := name+"/", git.BranchPrefix+opts.ToBranch+"/"; strings.HasPrefix(have, want) || strings.HasPrefix(want, have) {
-			return failure.Usage.Errorf("cannot create %s: a branch named %s already exists", opts.ToBranch, shortName(name)).
-				Hint("choose another name for --to-branch")
-		}
-	}
-	opts.UpdateRefs = Off
-	return git.CheckBranchName(opts.ToBranch)
 }
 
-// isOn reads a switch that a key of git's own config stands behind.
-func (s *session) isOn(choice Switch, key string) (bool, error) {
-	if choice == FromConfig {
-		return s.repo.Config.Bool(key, false)
+// caller returns the options that say where to run, and whom to tell.
+func (o Options) caller() txn.Caller {
+	return txn.Caller{
+		Dir: o.Dir, Feature: o.Feature, Wait: o.Wait, DryRun: o.DryRun, Resolve: o.Resolve,
+		Output: o.Output, Notify: o.notify, Progress: o.Progress, Editor: o.edit,
 	}
-	return choice == On, nil
 }
 
-// isOnBySetting is isOn for one of our settings.
-func (s *session) isOnBySetting(choice Switch, name string, fallback bool) (bool, error) {
-	if choice == FromConfig {
-		return s.repo.Config.BoolSetting(name, fallback)
+func (o Options) notify(n Notice) {
+	if o.Warn != nil {
+		o.Warn(n.String())
 	}
-	return choice == On, nil
+	if o.Notify != nil {
+		o.Notify(n)
+	}
 }
 
-// withoutPlanOptions clears what applies only to the plan of a single branch.
-func (o Options) withoutPlanOptions() Options {
-	o.Interactive, o.Exec, o.SaveScript, o.ToBranch = false, nil, "", ""
-	return o
-}
-
-// positiveSetting reads one of our settings that is a count or a duration.
-func positiveSetting[T int | time.Duration](r *rewrite, name string, fallback T, parse func(string) (T, error), example string) (T, error) {
-	text := r.repo.Config.Setting(name)
-	if text == "" {
-		return fallback, nil
-	}
-	value, err := parse(text)
-	if err != nil || value <= 0 {
-		return 0, failure.Usage.Errorf("zerg.%s cannot be %q", name, text).Hint("set it like this: git config zerg.%s %s", name, example)
-	}
-	return value, nil
-}
-
-// fromTop makes paths that the user gave start at the top of the work tree.
-func (s *session) fromTop(paths []string) []string {
-	fromTop := make([]string, len(paths))
-	for i, name := range paths {
-		fromTop[i] = path.Join(s.repo.Prefix, filepath.ToSlash(name))
-		if relative, err := filepath.Rel(s.repo.WorkTree, name); err == nil {
-			fromTop[i] = filepath.ToSlash(relative)
-		}
-	}
-	return fromTop
-}
-
-// checkGiven checks a message from the caller. Others may have any bytes that a commit had.
-func checkGiven(message string) error {
-	if !utf8.ValidString(message) {
-		return failure.Usage.Errorf("the message is not UTF-8").Hint("give it in UTF-8; a commit that has another encoding keeps it")
-	}
-	return checkMessage(message)
-}
-
-func checkMessage(message string) error {
+func (o Options) edit(ctx context.Context, repo *git.Repo, kind txn.TextKind, path string) error {
 	switch {
-	case len(message) > textfile.MaxSize:
-		return failure.Usage.Errorf("the message is above the limit of 1 MiB").Hint("shorten it")
-	case message != "" && strings.TrimSpace(message) == "", strings.Contains(message, "\x00"):
-		return failure.Usage.Errorf("the message is blank, or holds a NUL").Hint("give it some text")
+	case o.Edit != nil:
+		return o.Edit(ctx, path)
+	case kind == txn.TodoText:
+		return repo.EditSequence(ctx, path)
 	}
-	return nil
-}
-
-func checkDropOptions(opts Options) error {
-	if opts.Interactive {
-		return failure.Usage.Errorf("a drop has no plan to edit").Hint("run it without -i, and then: git zerg rewrite -i")
-	}
-	return refuseScript(CommandDrop, opts)
-}
-
-// refuseScript is for an operation that changes the final tree, as no script may.
-func refuseScript(command Command, opts Options) error {
-	if opts.SaveScript == "" {
-		return nil
-	}
-	return failure.Usage.Errorf("%s cannot save its script, because no script may change the final tree", command).Hint("look at the plan with --dry-run")
+	return repo.Edit(ctx, path)
 }

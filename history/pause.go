@@ -2,20 +2,34 @@ package history
 
 import (
 	"context"
-	"maps"
-	"path/filepath"
-	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
+	"github.com/git-zerg/git-zerg/internal/engine/txn/pause"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
-// Pause is an operation that waits for a conflict to be resolved.
-type Pause struct {
-	Command Command `json:"command"`
-	Branch  string  `json:"branch"` // the one that it ran on
-	// WorkTree is the top of the work tree that has the conflict. Here is set if that is the one that asked.
-	WorkTree string `json:"workTree"`
-	Here     bool   `json:"here"`
+// Resolve puts the conflict at which the last operation stopped in the work tree,
+// on a detached HEAD, with markers and index stages. The result is [Paused].
+//
+// Of opts, it and [Continue] and [Abort] heed Dir, Wait, NoVerify, Output, Warn, Notify and Progress.
+func Resolve(ctx context.Context, opts Options) (*Result, error) {
+	return pause.Resolve(ctx, opts.resumer())
+}
+
+// Continue takes the resolution from the index, and goes on with the paused
+// operation. At another conflict it pauses again, with a [*ConflictError].
+func Continue(ctx context.Context, opts Options) (*Result, error) {
+	return pause.Continue(ctx, opts.resumer())
+}
+
+// Abort gives up the paused operation, and puts the work tree back as it was.
+// What was done meanwhile to files outside the merge stays, unstaged.
+func Abort(ctx context.Context, opts Options) (*Result, error) {
+	return pause.Abort(ctx, opts.caller())
+}
+
+func (o Options) resumer() pause.Resumer {
+	return pause.Resumer{Caller: o.caller(), Engine: plan, NoVerify: o.NoVerify}
 }
 
 // PauseOn returns the operation that is paused on a feature, in any work tree, or nil.
@@ -26,24 +40,13 @@ func PauseOn(ctx context.Context, dir, feature string) (*Pause, error) {
 	if err != nil {
 		return nil, err
 	}
-	return findPause(repo, func(p git.Pause, _ bool) bool { return p.Feature == feature }), nil
+	return pause.OnFeature(repo, feature), nil
 }
 
-// pauseAmong returns the operation that is paused in this work tree or else on one of some branches, or nil.
-func pauseAmong(repo *git.Repo, branches []StackBranch) *Pause {
-	return findPause(repo, func(p git.Pause, here bool) bool {
-		return here || slices.ContainsFunc(branches, func(b StackBranch) bool { return slices.Contains(p.Branches, git.Name(b.Name)) })
-	})
-}
-
-// findPause returns a paused operation that matches, and this work tree's if that does.
-func findPause(repo *git.Repo, matches func(p git.Pause, here bool) bool) (found *Pause) {
-	pauses := repo.Pauses()
-	for _, gitDir := range slices.Sorted(maps.Keys(pauses)) {
-		p, here := pauses[gitDir], filepath.Clean(gitDir) == filepath.Clean(repo.GitDir)
-		if matches(p, here) && (found == nil || here) {
-			found = &Pause{Command(p.Command), string(p.Branches[0]), string(p.WorkTree), here}
-		}
-	}
-	return found
+// FinishInterrupted updates the files of a work tree whose branch moved just before
+// a crash. Every operation does so first, so this is for callers that only read.
+//
+// Of opts, it heeds Dir, Feature, Wait and Warn.
+func FinishInterrupted(ctx context.Context, opts Options) error {
+	return txn.FinishInterrupted(ctx, opts.caller())
 }

@@ -1,254 +1,168 @@
 package history
 
 import (
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Result is what an operation did or, in a dry run, would do. Ids are full. The
 // ids of a dry run's new commits name nothing, and a real run gives others.
 // Encoded as JSON, it is what --json prints.
-type Result struct {
-	Outcome Outcome `json:"outcome"`
-	Command Command `json:"command"`
-	Summary string  `json:"summary"` // one line, as the log has it
-	Branch  string  `json:"branch"`
-	Base    string  `json:"base"`
-	OldTip  string  `json:"oldTip"`
-	NewTip  string  `json:"newTip"`
-	// Before and After are the range, oldest commit first.
-	Before []Commit `json:"before"`
-	After  []Commit `json:"after"`
-	// Steps is the work. It is empty if there is none.
-	Steps    []Step      `json:"steps"`
-	Left     []Left      `json:"left"`
-	Refs     []RefUpdate `json:"refs"`
-	Warnings []string    `json:"warnings"`
-	// OperationID is the id of the new entry in the log, if there is one.
-	OperationID string `json:"operation,omitempty"`
-	ScriptPath  string `json:"scriptPath,omitempty"`
-
-	// MergesHint is set if a tidy leaves merges. It is the command that dissolves them.
-	MergesHint string `json:"mergesHint,omitempty"`
-
-	// Trunk is set by a sync. Branches tells of each branch of an operation on a
-	// stack, parents first; the fields above tell of the current one.
-	Trunk    *Trunk         `json:"trunk,omitempty"`
-	Branches []BranchResult `json:"branches,omitempty"`
-	// SwitchedTo is the branch that is checked out now, if the current one was deleted.
-	SwitchedTo string `json:"switchedTo,omitempty"`
-	// SameTree is set by a drop that leaves the final tree as it was.
-	SameTree bool `json:"sameTree,omitempty"`
-	// Remains lists what still holds the contents of dropped paths.
-	Remains []Remainder `json:"remains,omitempty"`
-	// Conflict is set if the operation has stopped at one.
-	Conflict *Conflict `json:"conflict,omitempty"`
-}
+type Result = report.Result
 
 // Trunk is the base that a sync caught up with.
-type Trunk struct {
-	Name string `json:"name"`
-	Tip  string `json:"tip"`
-	// Incoming is what the current branch lacked of it, along its first parents, oldest first.
-	Incoming []Commit `json:"incoming"`
-}
+type Trunk = report.Trunk
 
 // BranchResult is what an operation on a stack did to one branch.
-type BranchResult struct {
-	Name   string      `json:"name"`
-	Parent string      `json:"parent"`
-	State  BranchState `json:"state"`
-	// Reason says why a branch was skipped, or not deleted.
-	Reason string   `json:"reason,omitempty"`
-	OldTip string   `json:"oldTip"`
-	NewTip string   `json:"newTip"`
-	Before []Commit `json:"before"`
-	After  []Commit `json:"after"`
-	Steps  []Step   `json:"steps"`
-	Left   []Left   `json:"left"`
-}
-
-func newBranchResult(name, parent string, tip object.ID) BranchResult {
-	return BranchResult{Name: name, Parent: parent, State: BranchUnchanged, OldTip: string(tip), NewTip: string(tip)}
-}
-
-// withLists makes the lists empty rather than nil, for JSON.
-func (b BranchResult) withLists() BranchResult {
-	b.Before, b.After = append([]Commit{}, b.Before...), append([]Commit{}, b.After...)
-	b.Steps, b.Left = append([]Step{}, b.Steps...), append([]Left{}, b.Left...)
-	return b
-}
+type BranchResult = report.BranchResult
 
 // BranchState is what became of a branch.
-type BranchState string
+type BranchState = report.BranchState
 
 // The states.
 const (
-	BranchMoved     BranchState = "moved"
-	BranchUnchanged BranchState = "unchanged"
-	BranchSkipped   BranchState = "skipped" // another work tree is using it
-	BranchLanded    BranchState = "landed"  // the trunk has all of it, and it stays where it was
-	BranchDeleted   BranchState = "deleted"
-	BranchCreated   BranchState = "created"
+	BranchMoved     = report.BranchMoved
+	BranchUnchanged = report.BranchUnchanged
+	BranchSkipped   = report.BranchSkipped // another work tree is using it
+	BranchLanded    = report.BranchLanded  // the trunk has all of it, and it stays where it was
+	BranchDeleted   = report.BranchDeleted
+	BranchCreated   = report.BranchCreated
+	BranchFollowed  = report.BranchFollowed // it is shared: stacks stand on it, and it is never rewritten
 )
 
 // Remainder is a place that still holds old commits.
-type Remainder struct {
-	Where string `json:"where"`
-	// Hint, if set, is a command that clears it. They are to be run in order.
-	Hint string `json:"hint,omitempty"`
-}
-
-// Conflict is what the user has to resolve.
-type Conflict struct {
-	// Branch is the one that was being moved, which in a stack need not be the current one.
-	Branch string `json:"branch"`
-	// Paths start at the top of the work tree.
-	Paths []string `json:"paths"`
-	// The names are those in the markers. The commits are those of each side that change the paths.
-	OursName   string   `json:"oursName"`
-	Ours       []Commit `json:"ours"`
-	TheirsName string   `json:"theirsName"`
-	Theirs     []Commit `json:"theirs"`
-	// Files says how each path conflicts. During a pause it has those that are still to be resolved.
-	Files []ConflictFile `json:"files"`
-}
-
-// ConflictFile is a path that did not merge.
-type ConflictFile struct {
-	Path   string       `json:"path"`
-	Kind   ConflictKind `json:"kind"`
-	Reason string       `json:"reason"`
-	// Markers is set if editing the file's markers resolves it. Any other needs a side to be chosen.
-	Markers bool `json:"markers"`
-	// TakeOurs and TakeTheirs are commands that take the whole file from one side. They are set during a pause.
-	TakeOurs   string `json:"takeOurs,omitempty"`
-	TakeTheirs string `json:"takeTheirs,omitempty"`
-}
-
-// ConflictKind is the way in which a file conflicts.
-type ConflictKind string
-
-// The kinds.
-const (
-	ConflictContent ConflictKind = "content" // both sides changed its text
-	ConflictBinary  ConflictKind = "binary"  // both changed or added it, and it is no text
-	ConflictAdded   ConflictKind = "added"   // both added it
-	ConflictDeleted ConflictKind = "deleted" // one deleted it, and the other changed or renamed it
-	ConflictRenamed ConflictKind = "renamed" // they disagree on its name
-	ConflictType    ConflictKind = "type"    // a link, a submodule, a mode, or a file against a folder
-)
+type Remainder = report.Remainder
 
 // Command names an operation as the command line does.
-type Command string
+type Command = report.Command
 
 // The commands. The log may hold others, from a later version.
 const (
-	CommandTidy       Command = "tidy"
-	CommandSquash     Command = "squash"
-	CommandReorder    Command = "reorder"
-	CommandReword     Command = "reword"
-	CommandSplit      Command = "split"
-	CommandAbsorb     Command = "absorb"
-	CommandApply      Command = "apply"
-	CommandDrop       Command = "drop"
-	CommandMove       Command = "move"
-	CommandSync       Command = "sync"
-	CommandSplitStack Command = "stack split"
-	CommandUndo       Command = "undo"
+	CommandTidy       = report.CommandTidy
+	CommandSquash     = report.CommandSquash
+	CommandReorder    = report.CommandReorder
+	CommandReword     = report.CommandReword
+	CommandSplit      = report.CommandSplit
+	CommandAbsorb     = report.CommandAbsorb
+	CommandShape      = report.CommandShape
+	CommandEdit       = report.CommandEdit
+	CommandApply      = report.CommandApply
+	CommandDrop       = report.CommandDrop
+	CommandMove       = report.CommandMove
+	CommandSync       = report.CommandSync
+	CommandSplitStack = report.CommandSplitStack
+	CommandUndo       = report.CommandUndo
 )
 
 // Outcome is how an operation ended.
-type Outcome string
+type Outcome = report.Outcome
 
 // The outcomes.
 const (
-	Rewritten Outcome = "rewritten" // refs moved
-	Unchanged Outcome = "unchanged" // there was nothing to do
-	Previewed Outcome = "preview"   // it was a dry run
-	Stopped   Outcome = "stopped"   // it met a conflict, and changed nothing
-	Paused    Outcome = "paused"    // the conflict is in the work tree
-	Aborted   Outcome = "aborted"   // the paused operation was given up
+	Rewritten = report.Rewritten // refs moved
+	Unchanged = report.Unchanged // there was nothing to do
+	Previewed = report.Previewed // it was a dry run
+	Stopped   = report.Stopped   // it met a conflict, and changed nothing
+	Paused    = report.Paused    // the conflict is in the work tree
+	Aborted   = report.Aborted   // the paused operation was given up
 )
 
 // Commit is a commit of the range.
-type Commit struct {
-	ID      string `json:"id"`
-	Subject string `json:"subject"`
-}
+type Commit = report.Commit
 
 // Action is the kind of a step.
-type Action string
+type Action = report.Action
 
 // The actions.
 const (
-	ActionFold   Action = "fold"
-	ActionDrop   Action = "drop"
-	ActionMove   Action = "move"
-	ActionReword Action = "reword"
-	ActionSplit  Action = "split"
-	ActionAbsorb Action = "absorb"
+	ActionFold   = report.ActionFold
+	ActionDrop   = report.ActionDrop
+	ActionMove   = report.ActionMove
+	ActionReword = report.ActionReword
+	ActionSplit  = report.ActionSplit
+	ActionAbsorb = report.ActionAbsorb
 	// ActionResolve gives a commit lines that were resolved in a merge.
-	ActionResolve Action = "resolve"
+	ActionResolve = report.ActionResolve
 	// ActionTake brings in a commit that someone else pushed.
-	ActionTake Action = "take"
+	ActionTake = report.ActionTake
+	// ActionMerge merges a commit: the tip of the parent, or of the remote copy.
+	ActionMerge = report.ActionMerge
+	// ActionEdit is a commit that the user changed or added during a pause.
+	ActionEdit = report.ActionEdit
 	// ActionTrim takes the changes to some paths out of a commit.
-	ActionTrim Action = "trim"
+	ActionTrim = report.ActionTrim
 )
 
 // Step is one thing done to one commit, and why.
-type Step struct {
-	Action Action `json:"action"`
-	// Commit and Subject are those of the old commit.
-	Commit  string `json:"commit"`
-	Subject string `json:"subject"`
-	// Target is the old commit that a fold goes into.
-	Target string `json:"target,omitempty"`
-	// Result is the new commit that the step helps to make. A drop has none, nor has a move on the branch that it leaves.
-	Result string `json:"result,omitempty"`
-	// Partial is set if only some of a folded commit's change goes to this target.
-	Partial bool `json:"partial,omitempty"`
-	// Paths are the files that are absorbed from, resolved or trimmed.
-	Paths  []string `json:"paths,omitempty"`
-	Reason string   `json:"reason"`
-	// Advisory is set for a step of a tidy that fails --check only with --strict: one
-	// that comes of judging a commit by what it does, or that crosses a merge.
-	Advisory bool `json:"advisory,omitempty"`
-}
+type Step = report.Step
 
 // Left is work that was seen and not done.
-type Left struct {
-	// Commit and Subject are those of the old commit. They are empty for staged changes.
-	Commit  string   `json:"commit"`
-	Subject string   `json:"subject"`
-	Paths   []string `json:"paths,omitempty"`
-	Reason  string   `json:"reason"`
-	// Hint is a command that deals with it.
-	Hint string `json:"hint"`
-}
+type Left = report.Left
 
 // RefUpdate is the move of one ref. An empty id means that the ref does not exist.
-type RefUpdate struct {
-	Name string `json:"name"`
-	Old  string `json:"old"`
-	New  string `json:"new"`
-}
+type RefUpdate = report.RefUpdate
 
-func newResult(command Command, dryRun bool) *Result {
-	r := &Result{
-		Outcome: Unchanged, Command: command,
-		Before: []Commit{}, After: []Commit{}, Steps: []Step{}, Left: []Left{}, Refs: []RefUpdate{}, Warnings: []string{},
-	}
-	if dryRun {
-		r.Outcome = Previewed
-	}
-	return r
-}
+// ConflictError is the error of an operation that has stopped at a conflict. It is an [ErrConflict].
+type ConflictError = report.ConflictError
 
-func exportRefs(updates []git.RefUpdate) []RefUpdate {
-	refs := make([]RefUpdate, len(updates))
-	for i, u := range updates {
-		refs[i] = RefUpdate{u.Name, string(u.Old), string(u.New)}
-	}
-	return refs
-}
+// Conflict is what the user has to resolve.
+type Conflict = report.Conflict
+
+// ConflictFile is a path that did not merge.
+type ConflictFile = report.ConflictFile
+
+// ConflictKind is the way in which a file conflicts.
+type ConflictKind = report.ConflictKind
+
+// The kinds.
+const (
+	ConflictContent = report.ConflictContent // both sides changed its text
+	ConflictBinary  = report.ConflictBinary  // both changed or added it, and it is no text
+	ConflictAdded   = report.ConflictAdded   // both added it
+	ConflictDeleted = report.ConflictDeleted // one deleted it, and the other changed or renamed it
+	ConflictRenamed = report.ConflictRenamed // they disagree on its name
+	ConflictType    = report.ConflictType    // a link, a submodule, a mode, or a file against a folder
+)
+
+// Stacks is a trunk and the branches on it. Encoded as JSON, it is what `git zerg stack --json` prints.
+type Stacks = report.Stacks
+
+// StackBranch is one branch of a stack.
+type StackBranch = report.StackBranch
+
+// Pause is an operation that waits for a conflict to be resolved.
+type Pause = report.Pause
+
+// PauseCause is what a paused operation waits for.
+type PauseCause = report.PauseCause
+
+// PauseReason is why an operation waits.
+type PauseReason = report.PauseReason
+
+// The reasons.
+const (
+	AtConflict = git.AtConflict // a conflict has to be resolved
+	AtEdit     = git.AtEdit     // the user is changing a commit
+)
+
+// Operation is an entry of the operation log.
+type Operation = report.Operation
+
+// Notice is something that the user should know, and that did not stop the work.
+type Notice = advice.Notice
+
+// NoticeCode names a kind of notice, for programs to branch on.
+type NoticeCode = advice.Code
+
+// Hint is a reason, and the commands that serve it.
+type Hint = advice.Hint
+
+// HintCommand is a call of git, as a list of arguments.
+type HintCommand = advice.Command
+
+// NextStep is one command of [Result.Next].
+type NextStep = advice.Step
+
+// ConflictHunk is one place in a file, as the base and each side have it.
+type ConflictHunk = report.ConflictHunk

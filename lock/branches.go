@@ -28,7 +28,7 @@ const outOfOrderWait = 2 * time.Second
 // Any other has the feature that is named after it. Scope.Feature and
 // $ZERG_FEATURE speak only for Scope.Branch.
 func AcquireBranches(ctx context.Context, scope Scope, branches []string, opts Options) (*Lock, error) {
-	own, err := locate(scope, orDiscard(opts.Warn))
+	own, err := locate(scope, opts.tell)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +58,11 @@ func (l *Lock) TryExtend(ctx context.Context, branches []string, opts Options) (
 	if err != nil {
 		return nil, err
 	}
-	taken = map[string]error{}
+	taken, opts.Wait = map[string]error{}, 0
 	for _, branch := range l.others(branches) {
-		p, err := locateBranch(l.scope.CommonDir, workTrees[branch], branch, orDiscard(opts.Warn))
+		p, err := locateBranch(l.scope.CommonDir, workTrees[branch], branch, opts.tell)
 		if err == nil {
-			err = l.add(ctx, []place{p}, Options{Operation: opts.Operation, Warn: opts.Warn})
+			err = l.add(ctx, []place{p}, opts)
 		}
 		if err != nil {
 			taken[branch] = err
@@ -77,7 +77,7 @@ func (l *Lock) addAll(ctx context.Context, places []place, branches []string, op
 		return err
 	}
 	for _, branch := range l.others(branches) {
-		p, err := locateBranch(l.scope.CommonDir, workTrees[branch], branch, orDiscard(opts.Warn))
+		p, err := locateBranch(l.scope.CommonDir, workTrees[branch], branch, opts.tell)
 		if err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -23,6 +24,11 @@ const (
 // name of the branch. It fails with [ErrUsage] if that name is invalid or there is
 // none. warn may be nil.
 func ResolveFeature(scope Scope, warn func(string)) (string, error) {
+	return ResolveFeatureWith(scope, Options{Warn: warn})
+}
+
+// ResolveFeatureWith is [ResolveFeature] with the callbacks of opts.
+func ResolveFeatureWith(scope Scope, opts Options) (string, error) {
 	if scope.Feature != "" {
 		if err := ValidateFeature(scope.Feature); err != nil {
 			return "", err
@@ -36,12 +42,12 @@ func ResolveFeature(scope Scope, warn func(string)) (string, error) {
 		}
 		return name, nil
 	}
-	if name, err := currentFeature(scope.WorkTree, orDiscard(warn)); name != "" || err != nil {
+	if name, err := currentFeature(scope.WorkTree, opts.tell); name != "" || err != nil {
 		return name, err
 	}
 	if scope.Branch == "" {
 		return "", failure.Usage.Errorf("HEAD is detached, so there is no branch to name the feature after").
-			Hint("run `git switch BRANCH`, or pass --feature NAME")
+			Next("pass --feature NAME, or switch to a branch with", advice.Git("switch").Needing("BRANCH"))
 	}
 	return encodeBranch(scope.Branch), nil
 }
@@ -86,7 +92,8 @@ func encodeBranch(branch string) string {
 		char := rest[:size]
 		rest = rest[size:]
 		badDot := r == '.' && (rest == "" || rest[0] == '.')
-		if badDot || r == utf8.RuneError || isControl(r) || unicode.IsSpace(r) || strings.ContainsRune(`%~/\:*?"<>|`, r) {
+		unseen := r == utf8.RuneError || isControl(r) || unicode.IsSpace(r)
+		if badDot || unseen || strings.ContainsRune(`%~/\:*?"<>|`, r) {
 			for _, c := range []byte(char) {
 				fmt.Fprintf(&b, "%%%02X", c)
 			}

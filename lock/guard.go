@@ -85,7 +85,7 @@ func (g *guard) enterGate(ctx context.Context, p place, create int) (err error) 
 		}
 	}
 	return failure.Locked.Errorf("feature %q is locked by a process that stopped while taking the lock", p.feature).
-		Hint("resume or end the suspended git zerg command, then try again")
+		Hint("resume or end the suspended git-zerg process, then try again")
 }
 
 func openLockFile(ctx context.Context, p place, path string, create int) (*os.File, error) {

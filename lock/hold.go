@@ -3,7 +3,6 @@ package lock
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -29,7 +28,7 @@ func (l *Lock) await(ctx context.Context, p place, opts Options, wait time.Durat
 			return h, err
 		}
 		if pause == time.Millisecond {
-			orDiscard(opts.Warn)(fmt.Sprintf("%v; waiting up to %v", err, wait.Round(10*time.Millisecond)))
+			opts.tell(NoticeWaiting.Noticef("%v; waiting up to %v", err, wait.Round(10*time.Millisecond)))
 		}
 		if err := sleep(ctx, min(pause, left)); err != nil {
 			return nil, err
@@ -50,7 +49,7 @@ func (l *Lock) try(ctx context.Context, p place, opts Options) (*hold, error) {
 	h := &hold{place: p, guard: g}
 	h.holder = holder{PID: os.Getpid(), Operation: opts.Operation, Since: time.Now(), Marker: p.marker, Token: l.token}
 	if err = g.record(h.holder); err == nil {
-		h.marker, err = placeMarker(p, orDiscard(opts.Warn))
+		h.marker, err = placeMarker(p, opts.tell)
 	}
 	if err != nil {
 		g.close()

@@ -17,9 +17,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // Errors to test for with [errors.Is].
@@ -50,6 +50,8 @@ type Options struct {
 	Wait time.Duration
 	// Warn, if set, is told what the user should know but need not act on.
 	Warn func(string)
+	// Notify, if set, is told the same, with a code.
+	Notify func(Notice)
 }
 
 // Lock is a hold on a feature, and on any that were added to it. Its methods
@@ -137,7 +139,7 @@ var errReleased = errors.New("it was released")
 
 func lost(feature string, cause error) error {
 	return failure.Locked.Errorf("lost the lock on feature %q: %w", feature, cause).
-		Hint("run `git zerg lock status --feature=%s` to see who has it, then try again", phrase.Quote(feature))
+		Next("to see who has it before you try again", advice.Zerg("lock", "status", "--feature="+feature))
 }
 
 // Release gives up the lock. It does nothing to a hold that it only joined,
@@ -158,11 +160,4 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-time.After(d):
 		return nil
 	}
-}
-
-func orDiscard(warn func(string)) func(string) {
-	if warn == nil {
-		return func(string) {}
-	}
-	return warn
 }

@@ -19,8 +19,10 @@ type marker struct {
 	madeDir bool // we made its folder, and so remove it
 }
 
+const markerPattern = "/.gsd/specs/*/.lock"
+
 // placeMarker writes our marker, unless one that still counts is in the way.
-func placeMarker(p place, warn func(string)) (*marker, error) {
+func placeMarker(p place, warn func(Notice)) (*marker, error) {
 	found := examine(p.marker)
 	defer found.close()
 	before := found.status(p.feature)
@@ -28,6 +30,12 @@ func placeMarker(p place, warn func(string)) (*marker, error) {
 		return nil, before.refusal(p)
 	}
 
+	if p.inWorkTree {
+		// Otherwise a `git add -A` by the holder, or by a hook, would commit the marker.
+		if err := git.ExcludeOnce(p.commonDir, "The lock markers of git-zerg", markerPattern); err != nil {
+			warn(NoticeNotExcluded.Noticef("could not exclude %s, which a commit may take: %v", p.marker, cause(err)))
+		}
+	}
 	m := &marker{path: p.marker, text: formatStamp(os.Getpid(), time.Now())}
 	err := m.replace(found)
 	if errors.Is(err, fs.ErrExist) || err == nil && m.check() != nil {
@@ -39,7 +47,7 @@ func placeMarker(p place, warn func(string)) (*marker, error) {
 			Hint("check that you can write to its folder and that the disk has room")
 	}
 	if before.State != Free && !found.stamp.ours {
-		warn(fmt.Sprintf("took over the %s lock marker %s", before.State, p.marker))
+		warn(NoticeTakenOver.Noticef("took over the %s lock marker %s", before.State, p.marker))
 	}
 	return m, nil
 }

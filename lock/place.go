@@ -3,7 +3,6 @@ package lock
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,11 +14,12 @@ import (
 type place struct {
 	feature, commonDir  string
 	gate, guard, marker string
+	inWorkTree          bool   // set if the marker is ZERG's, where git add would find it
 	otherWorkTree       string // set if the feature is that of a branch which is checked out there
 }
 
-func locate(scope Scope, warn func(string)) (place, error) {
-	feature, err := ResolveFeature(scope, warn)
+func locate(scope Scope, warn func(Notice)) (place, error) {
+	feature, err := ResolveFeatureWith(scope, Options{Notify: warn})
 	if err != nil {
 		return place{}, err
 	}
@@ -30,7 +30,7 @@ func locate(scope Scope, warn func(string)) (place, error) {
 }
 
 // locateBranch finds the lock of another branch than ours. workTree is empty unless it is checked out.
-func locateBranch(commonDir, workTree, branch string, warn func(string)) (place, error) {
+func locateBranch(commonDir, workTree, branch string, warn func(Notice)) (place, error) {
 	feature, err := currentFeature(workTree, warn)
 	if err != nil {
 		return place{}, err
@@ -40,10 +40,10 @@ func locateBranch(commonDir, workTree, branch string, warn func(string)) (place,
 	return p, err
 }
 
-func placeFor(commonDir, workTree, feature string, warn func(string)) (p place, err error) {
+func placeFor(commonDir, workTree, feature string, warn func(Notice)) (p place, err error) {
 	p = placeIn(commonDir, feature)
 	if workTree != "" && sharesWithZERG(workTree, feature, warn) {
-		p.marker = filepath.Join(workTree, ".gsd", "specs", feature, ".lock")
+		p.marker, p.inWorkTree = filepath.Join(workTree, ".gsd", "specs", feature, ".lock"), true
 	}
 	// A child that joins reads the path from the guard, in another directory.
 	p.marker, err = filepath.Abs(p.marker)
@@ -54,7 +54,10 @@ const guardSuffix = ".guard"
 
 func placeIn(commonDir, feature string) place {
 	stem := filepath.Join(locksDir(commonDir), feature)
-	return place{feature: feature, commonDir: commonDir, gate: stem + ".gate", guard: stem + guardSuffix, marker: stem + ".lock"}
+	return place{
+		feature: feature, commonDir: commonDir,
+		gate: stem + ".gate", guard: stem + guardSuffix, marker: stem + ".lock",
+	}
 }
 
 func locksDir(commonDir string) string { return filepath.Join(commonDir, "zerg", "locks") }
@@ -62,7 +65,7 @@ func locksDir(commonDir string) string { return filepath.Join(commonDir, "zerg",
 // sharesWithZERG reports whether the marker belongs in .gsd/specs/<feature>.
 // A repository can commit a symlink at any step of that path, and following it
 // would overwrite and delete a file elsewhere.
-func sharesWithZERG(workTree, feature string, warn func(string)) bool {
+func sharesWithZERG(workTree, feature string, warn func(Notice)) bool {
 	dir := workTree
 	for depth, name := range []string{".gsd", "specs", feature} {
 		dir = filepath.Join(dir, name)
@@ -75,7 +78,7 @@ func sharesWithZERG(workTree, feature string, warn func(string)) bool {
 		case info.Mode().IsRegular() && depth == 0:
 			return false
 		case !info.IsDir():
-			warn(fmt.Sprintf("%s is not a real folder, so this lock is not shared with ZERG", dir))
+			warn(NoticeNotShared.Noticef("%s is not a real folder, so this lock is not shared with ZERG", dir))
 			return false
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // State says what was found at a feature's lock.
@@ -46,7 +46,12 @@ type Status struct {
 // Inspect returns the status of the feature's lock. It writes nothing, and
 // never makes an [Acquire] fail. warn may be nil.
 func Inspect(ctx context.Context, scope Scope, warn func(string)) (Status, error) {
-	p, err := locate(scope, orDiscard(warn))
+	return InspectWith(ctx, scope, Options{Warn: warn})
+}
+
+// InspectWith is [Inspect] with the callbacks of opts.
+func InspectWith(ctx context.Context, scope Scope, opts Options) (Status, error) {
+	p, err := locate(scope, opts.tell)
 	if err != nil {
 		return Status{}, err
 	}
@@ -68,7 +73,12 @@ func Inspect(ctx context.Context, scope Scope, warn func(string)) (Status, error
 // that it found. It fails with [ErrLocked] while a live process holds the
 // guard. warn may be nil.
 func Break(ctx context.Context, scope Scope, warn func(string)) (Status, error) {
-	p, err := locate(scope, orDiscard(warn))
+	return BreakWith(ctx, scope, Options{Warn: warn})
+}
+
+// BreakWith is [Break] with the callbacks of opts.
+func BreakWith(ctx context.Context, scope Scope, opts Options) (Status, error) {
+	p, err := locate(scope, opts.tell)
 	if err != nil {
 		return Status{}, err
 	}
@@ -132,11 +142,11 @@ func (s Status) refusal(p place) error {
 	s.Locked = true
 	err := failure.Locked.Errorf("%s", s).Hint("try again later, or queue behind it with --wait 5m")
 	if s.State != Held {
-		git := "git"
+		breakIt := advice.Zerg("lock", "break", "--feature="+s.Feature)
 		if p.otherWorkTree != "" {
-			git += " -C " + phrase.Quote(p.otherWorkTree)
+			breakIt = breakIt.In(p.otherWorkTree)
 		}
-		err = err.Hint("if nothing is working on it, run `%s zerg lock break --feature=%s`; the marker expires after two hours", git, phrase.Quote(s.Feature))
+		err = err.Hint("the marker expires after two hours").Next("if nothing is working on it", breakIt)
 	}
 	return err
 }

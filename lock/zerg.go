@@ -2,7 +2,6 @@ package lock
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,14 +14,14 @@ import (
 )
 
 // currentFeature returns the feature that ZERG has selected, if any.
-func currentFeature(workTree string, warn func(string)) (string, error) {
+func currentFeature(workTree string, warn func(Notice)) (string, error) {
 	if workTree == "" {
 		return "", nil
 	}
 	path := filepath.Join(workTree, ".gsd", ".current-feature")
 	text, err := readFeatureFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		warn(fmt.Sprintf("ignoring %s, which cannot be read: %v", path, cause(err)))
+		warn(NoticeFeatureUnreadable.Noticef("ignoring %s, which cannot be read: %v", path, cause(err)))
 	}
 	name := strings.TrimSpace(text)
 	if name == "" {
@@ -61,7 +60,8 @@ func newestState(workTree string) (feature string) {
 		if !isState || nameProblem(name) != "" {
 			continue
 		}
-		if info, err := os.Stat(filepath.Join(dir, file.Name())); err == nil && (feature == "" || info.ModTime().After(newest)) {
+		info, err := os.Stat(filepath.Join(dir, file.Name()))
+		if err == nil && (feature == "" || info.ModTime().After(newest)) {
 			feature, newest = name, info.ModTime()
 		}
 	}

@@ -1,6 +1,6 @@
 // Package prengine turns a branch into a pull request. It composes the title
 // and body from the commits, pushes, and creates the pull request or brings the
-// open one up to date, so it is always safe to run again.
+// open one up to date, so running it again does nothing twice.
 //
 // [Preview], [Save] and [Submit] share the same [Options]. Settings that an
 // option leaves empty come from the environment and git's config, as they do
@@ -11,8 +11,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/engine/submit/send"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -33,6 +34,9 @@ var (
 	ErrLocked error = failure.Locked
 	// ErrMoved means that the remote branch has commits that a push would lose.
 	ErrMoved error = failure.Moved
+	// ErrUnclear means that nothing tells whether a push would undo someone's work. The hints give a
+	// command for each reading.
+	ErrUnclear error = failure.Unclear
 )
 
 // Options say which pull request is wanted. The zero value means the current
@@ -55,6 +59,8 @@ type Options struct {
 	// text and base. Base then names the trunk. It cannot go with Save, Tidy, Sync, Edit,
 	// or text for one pull request: Title, Body, Summary and FromDraft.
 	Stack bool
+	// Upto is Stack for one branch and those below it. The others are left alone.
+	Upto string
 
 	// Title and Body replace the composed text. A nil Body is composed.
 	Title string
@@ -88,6 +94,10 @@ type Options struct {
 
 	// NoPush uses the remote branch as it is.
 	NoPush bool
+	// NoForce fails rather than force a push, as zerg.sync=merge does.
+	NoForce bool
+	// AllowIgnored pushes files that only earlier commits have and that the tip ignores, which is otherwise refused.
+	AllowIgnored bool
 	// Tidy, if set, may rewrite the current branch above base before its text is
 	// composed. Locks taken under its context join the one that is held.
 	Tidy func(ctx context.Context, base string) error
@@ -105,60 +115,41 @@ type Options struct {
 	// Warn, if set, is told of problems that do not stop the work, and Note of
 	// what is worth knowing.
 	Warn, Note func(string)
+	// Notify, if set, is told of the same problems as Warn, as data.
+	Notify func(Notice)
 	// Progress, if set, is told what is being done. total is 0 if there is no count,
 	// and doing is empty while something else may need the terminal.
 	Progress func(doing string, done, total int)
 }
 
 // State is whether a pull request is a draft.
-type State string
+type State = send.State
 
 // The zero State leaves an open pull request as it is, and makes a new one ready.
 const (
-	StateDraft State = "draft"
-	StateReady State = "ready"
+	StateDraft = send.StateDraft
+	StateReady = send.StateReady
 	// StateDraftIfNew is for automation, which must not undo a person's "ready for review".
-	StateDraftIfNew State = "draftIfNew"
+	StateDraftIfNew = send.StateDraftIfNew
 )
-
-func (s State) startsAsDraft() bool { return s == StateDraft || s == StateDraftIfNew }
 
 // Preview composes the pull request. It changes nothing, takes no lock, calls
 // no Tidy, Sync or editor, and needs no token and no network.
 func Preview(ctx context.Context, opts Options) (Result, error) {
-	opts.Tidy, opts.Sync, opts.Edit = nil, nil, false
-	s, err := open(ctx, opts)
-	if err != nil {
-		return Result{}, err
-	}
-	if opts.Stack {
-		return s.run(ctx, s.previewStack)
-	}
-	return s.run(ctx, s.preview)
+	outcome, err := workflow.Preview(ctx, opts.request())
+	return outcome.Result, err
 }
 
 // Save writes the text to a draft at path or, if path is empty, to the branch's
 // own draft in the git directory. It needs no token and no network.
 func Save(ctx context.Context, opts Options, path string) (Result, error) {
-	if opts.Stack {
-		return Result{}, failure.Usage.Errorf("a draft holds the text of one branch, not of a stack")
-	}
-	s, err := open(ctx, opts)
-	if err != nil {
-		return Result{}, err
-	}
-	return s.runLocked(ctx, func(ctx context.Context, refs git.Refs) (Result, error) { return s.save(ctx, refs, path) })
+	outcome, err := workflow.Save(ctx, opts.request(), path)
+	return outcome.Result, err
 }
 
 // Submit pushes the branch, and creates its pull request or updates the open
 // one. If it fails once the branch has been read, it saves the text as a draft.
 func Submit(ctx context.Context, opts Options) (Result, error) {
-	s, err := open(ctx, opts)
-	if err != nil {
-		return Result{}, err
-	}
-	if s.online = true; opts.Stack {
-		return s.runLocked(ctx, s.submitStack)
-	}
-	return s.runLocked(ctx, s.submit)
+	outcome, err := workflow.Submit(ctx, opts.request())
+	return outcome.Result, err
 }

@@ -69,7 +69,11 @@ func TestWithoutAReflogNothingIsOverwritten(t *testing.T) {
 	r := newRig(t)
 	r.Write("login.go", "package login\n")
 	r.Git("commit", "-qa", "--amend", "-m", "feat: add another login")
-	if result, err := prengine.Submit(t.Context(), r.opts); !errors.Is(err, prengine.ErrMoved) || result.Pushed {
+	records := filepath.Join(r.Dir, ".git", "zerg", "past-1")
+	if err := os.Rename(records, records+".aside"); err != nil {
+		t.Fatal(err)
+	}
+	if result, err := prengine.Submit(t.Context(), r.opts); !errors.Is(err, prengine.ErrUnclear) || result.Pushed {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
@@ -137,5 +141,60 @@ func TestABadTemplateIsRefusedBeforeTidy(t *testing.T) {
 	}
 	if _, err := prengine.Submit(t.Context(), r.opts); !errors.Is(err, prengine.ErrUsage) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoticesAndNextAreData(t *testing.T) {
+	r := newRig(t)
+	result, err := prengine.Submit(t.Context(), r.opts)
+	if err != nil || result.Notices == nil || result.Next == nil || len(result.Notices)+len(result.Next) > 0 {
+		t.Errorf("got the notices %#v and the steps %#v, %v", result.Notices, result.Next, err)
+	}
+	r.Git("switch", "-qc", "local")
+	r.Commit("feat: add logout", "logout.go", "package app\n")
+	r.Git("switch", "-qc", "top")
+	r.Commit("feat: add sessions", "session.go", "package app\n")
+	var told []prengine.Code
+	r.opts.Notify = func(n prengine.Notice) { told = append(told, n.Code) }
+	result, err = prengine.Preview(t.Context(), r.opts)
+	if err != nil || len(told) != 1 || len(result.Notices) != 1 || len(result.Next) != 1 {
+		t.Fatalf("was told %q, and got %+v, %v", told, result, err)
+	}
+	if result.Base != "topic" || result.Commits != 2 || told[0] != "includesLowerBranches" ||
+		strings.Join(result.Next[0].Argv, " ") != "git zerg pr --repo acme/app --api-url "+r.opts.APIURL+" --stack" ||
+		result.Warnings[0] != result.Notices[0].String() {
+		t.Errorf("was told %q, and got %+v", told, result)
+	}
+}
+
+func TestALowerBranchThatMovesMeanwhileIsNotPushed(t *testing.T) {
+	r := newRig(t)
+	r.Commit("fix: refuse an empty name", "name.go", "package app\n")
+	r.Git("switch", "-qc", "top")
+	r.Commit("feat: add logout", "logout.go", "package app\n")
+	published := r.Git("rev-parse", "origin/topic")
+	r.opts.Progress = func(step string, _, _ int) {
+		if strings.HasPrefix(step, "Looking") {
+			r.Git("branch", "-f", "topic", published)
+		}
+	}
+	_, err := prengine.Submit(t.Context(), r.opts)
+	if !errors.Is(err, prengine.ErrMoved) || r.Git("rev-parse", "origin/topic") != published {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestABaseThatTheServerHasJustMovedIsNoFailure(t *testing.T) {
+	r := newRig(t)
+	r.Git("push", "-q", "origin", "main:next")
+	r.hub.Inject(forgetest.Fault{Method: "PATCH", Times: 1, Status: 409, Before: func() {
+		p := r.hub.Pulls("acme/app")[0]
+		p.Base = "next"
+		r.hub.PutPull("acme/app", p)
+	}})
+	r.opts.Base, r.opts.Title = "next", "Add a login"
+	_, err := prengine.Submit(t.Context(), r.opts)
+	if p := r.hub.Pulls("acme/app")[0]; err != nil || p.Base != "next" || p.Title != "Add a login" {
+		t.Errorf("got %q into %s, %v", p.Title, p.Base, err)
 	}
 }

@@ -1,115 +1,65 @@
 package prengine
 
 import (
-	"cmp"
-
-	"github.com/git-zerg/git-zerg/internal/forge"
-)
-
-// Outcome is what became of the pull request.
-type Outcome string
-
-// The outcomes. A run that failed before it had any has the empty Outcome.
-const (
-	Created   Outcome = "created"
-	Updated   Outcome = "updated"
-	Unchanged Outcome = "unchanged"
-	Saved     Outcome = "saved"
-	Previewed Outcome = "preview"
-	// Skipped is for a branch of a stack that gets no pull request; Result.Reason says why.
-	Skipped Outcome = "skipped"
-)
-
-// Change is a part of a pull request that a run changed.
-type Change string
-
-// The changes.
-const (
-	ChangedCommits   Change = "commits"
-	ChangedTitle     Change = "title"
-	ChangedBody      Change = "body"
-	ChangedBase      Change = "base"
-	ChangedState     Change = "state"
-	ChangedLabels    Change = "labels"
-	ChangedReviewers Change = "reviewers"
-	ChangedAssignees Change = "assignees"
-	ChangedComments  Change = "comments"
-)
-
-// Mergeability is how a pull request stands to its base.
-type Mergeability string
-
-// The zero Mergeability means that the server has not told, as is usual right after a push.
-const (
-	MergeClean     Mergeability = "clean"
-	MergeBehind    Mergeability = "behind"
-	MergeConflicts Mergeability = "conflicts"
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 )
 
 // Result describes the pull request. After an error it says how far things got.
-type Result struct {
-	Outcome Outcome
-	// Reason says why a branch was Skipped.
-	Reason string
-	// Number, Ref and URL are set once the pull request is known to exist. Ref is
-	// the number as the forge writes it, such as "#12" or "!12".
-	Number   int
-	Ref, URL string
-	// Title and Body are escaped, but for what people wrote on the server.
-	Title, Body string
-	// Draft is whether the pull request is, or would be, a draft.
-	Draft bool
-	// DraftPath is where the text is saved, if it is.
-	DraftPath string
+type Result = feedback.Result
 
-	// Repo and HeadRepo are OWNER/REPO, or empty if no remote tells.
-	Repo, HeadRepo string
-	// Base and Head are branch names, and Tip is the commit that is offered.
-	Base, Head, Tip string
-	// Branch is the local branch, whose name may differ from Head.
-	Branch string
-	// Pushed is whether the remote branch moved; Forced, whether it was rewritten.
-	Pushed, Forced bool
-	// Changes lists what was changed in a pull request that was already open.
-	Changes []Change
-	// Mergeable is how a pull request that was already open stands to its base.
-	Mergeable Mergeability
+// Notice is a problem that did not stop the work.
+type Notice = advice.Notice
 
-	// Commits, Files, Added and Deleted give the size.
-	Commits, Files, Added, Deleted int
-	// Labels, Reviewers and Assignees are the pull request's. Until it exists
-	// they are those that would be asked for.
-	Labels, Reviewers, Assignees []string
-	// CodeOwners own the changed files. The server may ask them for a review by itself.
-	CodeOwners []string
+// Code names a kind of [Notice]. It outlives the wording.
+type Code = advice.Code
 
-	// Stack, with [Options.Stack], has a result for each branch, bottom first. The
-	// fields above are then those of the branch that the run was for.
-	Stack []Result
-	// Warnings are all that [Options.Warn] was, or would have been, told.
-	Warnings []string
-}
+// Hint is a remark, or a reason and the commands that serve it.
+type Hint = advice.Hint
 
-// result says what is known of a proposal before anything is sent.
-func (s *session) result(p proposal) Result {
-	r := Result{
-		Title: p.text.Title.String(), Body: p.text.Body.String(), Draft: s.stateOf(p).startsAsDraft(),
-		Repo: cmp.Or(p.repo, s.route.Repo.Name).String(), HeadRepo: cmp.Or(p.head.Repo, s.route.HeadRepo).String(),
-		Base: cmp.Or(p.base.Branch, p.base.Name), Head: cmp.Or(p.head.Branch, p.remote.Name), Tip: string(p.tip), Branch: p.branch,
-		Commits: len(p.rng.IDs), Files: len(p.input.Files), CodeOwners: p.owners,
-		Labels: s.opts.Labels, Reviewers: s.opts.Reviewers, Assignees: s.opts.Assignees,
-	}
-	for _, f := range p.input.Files {
-		r.Added, r.Deleted = r.Added+f.Added, r.Deleted+f.Deleted
-	}
-	if p.pull != nil {
-		r.Number, r.Ref, r.URL = p.pull.Number, s.ref(p.pull), p.pull.URL
-	}
-	return r
-}
+// Command is a call of git, as a list of arguments.
+type Command = advice.Command
 
-// show makes the result say what the pull request is like on the server.
-func (s *session) show(r *Result, p *forge.Pull) {
-	r.Number, r.Ref, r.URL, r.Draft = p.Number, s.ref(p), p.URL, p.Draft
-	r.Labels, r.Reviewers, r.Assignees = p.Labels, p.Reviewers, p.Assignees
-}
+// Step is one command to run next.
+type Step = advice.Step
+
+// Outcome is what became of the pull request.
+type Outcome = feedback.Outcome
+
+// The outcomes. A run that failed before it had any has the empty Outcome.
+const (
+	Created   = feedback.Created
+	Updated   = feedback.Updated
+	Unchanged = feedback.Unchanged
+	Saved     = feedback.Saved
+	Previewed = feedback.Previewed
+	// Skipped is for a branch that gets no pull request; Result.Reason says why.
+	Skipped = feedback.Skipped
+)
+
+// Change is a part of a pull request that a run changed.
+type Change = feedback.Change
+
+// The changes.
+const (
+	ChangedCommits   = feedback.ChangedCommits
+	ChangedTitle     = feedback.ChangedTitle
+	ChangedBody      = feedback.ChangedBody
+	ChangedBase      = feedback.ChangedBase
+	ChangedState     = feedback.ChangedState
+	ChangedLabels    = feedback.ChangedLabels
+	ChangedReviewers = feedback.ChangedReviewers
+	ChangedAssignees = feedback.ChangedAssignees
+	ChangedComments  = feedback.ChangedComments
+)
+
+// Mergeability is how a pull request stands to its base.
+type Mergeability = feedback.Mergeability
+
+// The zero Mergeability means that the server has not told, as is usual right after a push.
+const (
+	MergeClean     = feedback.MergeClean
+	MergeBehind    = feedback.MergeBehind
+	MergeConflicts = feedback.MergeConflicts
+	MergeBlocked   = feedback.MergeBlocked
+)

@@ -136,7 +136,8 @@ func markup(page string) []string {
 			var value []byte
 			// An empty address leads nowhere, and templates use it as a blank to fill in.
 			name, value, more = tokens.TagAttr()
-			if isAddress := string(name) == "href" || string(name) == "src"; !isAddress || len(bytes.TrimPrefix(value, []byte("#"))) > 0 {
+			isAddress := string(name) == "href" || string(name) == "src"
+			if !isAddress || len(bytes.TrimPrefix(value, []byte("#"))) > 0 {
 				names = append(names, string(name))
 			}
 		}

@@ -26,16 +26,16 @@ var errNotInert = errors.New("the text could not be made inert by small edits")
 // escape makes Markdown inert with as few edits as it can. Text that such edits
 // do not get through the gate is shown as code instead.
 func escape(source string, from origin) (string, error) {
-	escaped, err := settle(source, from)
+	escaped, err := escapeUntilStable(source, from)
 	if errors.Is(err, errNotInert) {
 		return fenced(source), nil
 	}
 	return escaped, err
 }
 
-// settle edits source until a pass finds nothing to edit, which is what makes
+// escapeUntilStable edits source until a pass finds nothing to edit, which is what makes
 // escaping idempotent, and then puts it through the gate.
-func settle(source string, from origin) (string, error) {
+func escapeUntilStable(source string, from origin) (string, error) {
 	if isPlain(source) {
 		return source, nil
 	}
@@ -124,7 +124,13 @@ const probe = "\n\nx"
 
 func newScan(source string, from origin) *scan {
 	source += probe
-	return &scan{source: source, bytes: []byte(source), from: from, tags: map[string]bool{}, lastCommentEnd: strings.LastIndex(source, "-->")}
+	return &scan{
+		source:         source,
+		bytes:          []byte(source),
+		from:           from,
+		tags:           map[string]bool{},
+		lastCommentEnd: strings.LastIndex(source, "-->"),
+	}
 }
 
 // closer returns the line that ends the block which swallowed the probe, if any.

@@ -41,7 +41,10 @@ type word struct {
 func newProse(s *scan, node ast.Node, reader text.BlockReader) *prose {
 	lines := node.Lines()
 	reader.Reset(lines)
-	p := &prose{scan: s, node: node, reader: reader, emphasisEnd: -1, counts: map[byte]int{}, end: lines.At(lines.Len() - 1).Stop}
+	p := &prose{
+		scan: s, node: node, reader: reader,
+		emphasisEnd: -1, counts: map[byte]int{}, end: lines.At(lines.Len() - 1).Stop,
+	}
 	p.doubts = newDoubts(s.source[:p.end], lines)
 	return p
 }
@@ -92,7 +95,8 @@ func (p *prose) next(at int) int {
 	case ' ', '\t':
 		p.word = word{}
 	case ':', '.':
-		p.word.url = p.word.url || strings.HasPrefix(rest, "://") || rest[0] == '.' && strings.HasSuffix(p.source[:at], "www")
+		p.word.url = p.word.url || strings.HasPrefix(rest, "://") ||
+			rest[0] == '.' && strings.HasSuffix(p.source[:at], "www")
 	case '\\':
 		return p.backslash(at)
 	case '`':

@@ -30,7 +30,7 @@ func Inline(text string) string {
 	if (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 {
 		line += `\`
 	}
-	if escaped, err := settle(line, quoted); err == nil && !strings.Contains(escaped, "\n") {
+	if escaped, err := escapeUntilStable(line, quoted); err == nil && !strings.Contains(escaped, "\n") {
 		return escaped
 	}
 	return literal(oneLine(text))
@@ -67,7 +67,9 @@ func containerMark(line string) int {
 		return 0
 	}
 	mark := strings.TrimLeft(word, "0123456789")
-	if len(mark) == 1 && (mark == word && strings.Contains("-+*", mark) || mark != word && strings.Contains(".)", mark)) {
+	isBullet := mark == word && strings.Contains("-+*", mark)
+	isNumber := mark != word && strings.Contains(".)", mark)
+	if len(mark) == 1 && (isBullet || isNumber) {
 		return len(word) - 1
 	}
 	return -1

@@ -46,7 +46,8 @@ func (d *doubts) couldSplit(span string) bool {
 	}
 	_, later, _ := strings.Cut(span, "\n")
 	for line := range strings.Lines(later) {
-		if line = strings.TrimLeft(line, "> \t"); breaksSection(line) || strings.HasPrefix(line, "<") || strings.HasPrefix(line, "~~~") {
+		line = strings.TrimLeft(line, "> \t")
+		if breaksSection(line) || strings.HasPrefix(line, "<") || strings.HasPrefix(line, "~~~") {
 			return true
 		}
 	}
@@ -61,7 +62,8 @@ func (p *prose) codeSpan(at int) int {
 		end, ok := p.parseAt(at, parser.NewCodeSpanParser(), ast.KindCodeSpan)
 		span := p.source[at:end]
 		holdsCommand := p.from == quoted && strings.Contains(span, "\n/") // GitLab reads a paragraph by lines
-		if ok && !holdsCommand && !p.couldSplit(span) && (at >= p.htmlUntil || !strings.Contains(span, "<") && !hidesCharacter(span)) {
+		if ok && !holdsCommand && !p.couldSplit(span) &&
+			(at >= p.htmlUntil || !strings.Contains(span, "<") && !hidesCharacter(span)) {
 			p.word = word{}
 			return p.keep(at, end)
 		}

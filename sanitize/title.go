@@ -102,7 +102,8 @@ func shorten(line string, limit int) string {
 	if space := strings.LastIndexByte(line[:end+1], ' '); space > end*3/4 {
 		end = space
 	}
-	if amp := strings.LastIndexByte(line[:end], '&'); amp >= 0 && end-amp < len("&quot;") && !strings.Contains(line[amp:end], ";") {
+	amp := strings.LastIndexByte(line[:end], '&')
+	if amp >= 0 && end-amp < len("&quot;") && !strings.Contains(line[amp:end], ";") {
 		end = amp
 	}
 	return strings.TrimRight(line[:end], " ") + "…"

@@ -79,7 +79,8 @@ func (c *Checkout) prepare(ctx context.Context, e event, plan Plan) (err error) 
 	case queued && plan.MaySkip:
 		c.Skip = "this run is for a merge queue's own branch, whose pull request is already open"
 	case queued && plan.Publish:
-		err = failure.Usage.Errorf("this run is for a merge queue's own branch, which gets no pull request; %w", failure.ErrUnchanged).
+		err = failure.Usage.Errorf("this run is for a merge queue's own branch, which gets no pull request; %w",
+			failure.ErrUnchanged).
 			Hint("add '%s**' to the workflow's branches-ignore", queuePrefix)
 	}
 	if err != nil || c.Skip != "" || c.repo.Branch == "" {
@@ -128,3 +129,6 @@ func (c *Checkout) Close(ctx context.Context) error {
 	}
 	return c.leave(context.WithoutCancel(ctx))
 }
+
+// InWorkflow reports whether this is the checkout of a workflow's job.
+func (c *Checkout) InWorkflow() bool { return c.repo != nil }

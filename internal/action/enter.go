@@ -25,8 +25,10 @@ func (c *Checkout) enterPullRequest(ctx context.Context, pr *pullRequest, plan P
 		return err // the workflow chose to check out something else
 	}
 	if pr.fromFork() && plan.Publish {
-		return failure.Auth.Errorf("pull request #%d comes from a fork, where this workflow's token is read-only; %w", pr.Number, failure.ErrUnchanged).
-			Hint("use `command: check` for forks, or skip them with `if: github.event.pull_request.head.repo.full_name == github.repository`")
+		return failure.Auth.Errorf("pull request #%d comes from a fork, where this workflow's token is read-only; %w",
+			pr.Number, failure.ErrUnchanged).
+			Hint("use `command: check` for forks, or skip them with " +
+				"`if: github.event.pull_request.head.repo.full_name == github.repository`")
 	}
 	suggestBase(pr.Base.Ref)
 	if !detached {

@@ -48,7 +48,8 @@ func (c *Checkout) FetchBase(ctx context.Context, name string) error {
 	case fetchErr != nil:
 		return fetchError("the base branch "+name, fetchErr)
 	}
-	return failure.WithHint(err, "in a workflow, a base that is not a branch of origin needs `fetch-depth: 0` on actions/checkout")
+	return failure.WithHint(err,
+		"in a workflow, a base that is not a branch of origin needs `fetch-depth: 0` on actions/checkout")
 }
 
 // fetchBranch brings a branch's remote-tracking ref up to date, if the remote has that branch.
@@ -78,5 +79,6 @@ func fetchError(what string, err error) error {
 		return nil
 	}
 	return failure.Failed.Errorf("cannot fetch %s: %w", what, err).
-		Hint("the job needs `contents: read` under `permissions:`; or fetch everything with `fetch-depth: 0` on actions/checkout")
+		Hint("the job needs `contents: read` under `permissions:`; " +
+			"or fetch everything with `fetch-depth: 0` on actions/checkout")
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
@@ -19,6 +20,7 @@ const (
 	Check Command = "check"
 	Tidy  Command = "tidy"
 	Sync  Command = "sync"
+	Land  Command = "land"
 )
 
 // Inputs are the inputs of action.yml. An empty one was not given.
@@ -28,6 +30,9 @@ type Inputs struct {
 	Title, Body, Summary         string
 	Labels, Reviewers, Assignees []string
 	Draft, DryRun, Linear        bool
+	Method                       string
+	// Timeout is how long `land` waits. With none, it does not.
+	Timeout time.Duration
 }
 
 // ReadInputs reads the variables that action.yml sets. They are not INPUT_*,
@@ -35,12 +40,18 @@ type Inputs struct {
 func ReadInputs() (Inputs, error) {
 	in := Inputs{
 		Command: Command(cmp.Or(input("command"), string(PR))),
-		Token:   input("token"), Base: input("base"), Feature: input("feature"),
+		Token:   input("token"), Base: input("base"), Feature: input("feature"), Method: input("method"),
 		Title: input("title"), Body: os.Getenv(variable("body")), Summary: input("summary"),
 		Labels: listInput("labels"), Reviewers: listInput("reviewers"), Assignees: listInput("assignees"),
 	}
-	if !slices.Contains([]Command{PR, Check, Tidy, Sync}, in.Command) {
-		return in, failure.Usage.Errorf("the input `command` is %q", in.Command).Hint("set it to pr, check, tidy or sync")
+	if !slices.Contains([]Command{PR, Check, Tidy, Sync, Land}, in.Command) {
+		return in, failure.Usage.Errorf("the input `command` is %q", in.Command).
+			Hint("set it to pr, check, tidy, sync or land")
+	}
+	if text := input("timeout"); text != "" {
+		if in.Timeout, _ = time.ParseDuration(text); in.Timeout <= 0 {
+			return in, failure.Usage.Errorf("the input `timeout` is %q", text).Hint("write it as 30m or 2h")
+		}
 	}
 	var draftErr, dryRunErr, linearErr error
 	in.Draft, draftErr = boolInput("draft")

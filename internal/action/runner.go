@@ -48,3 +48,11 @@ func exportConfig(key, value string) []string {
 	}
 	return env
 }
+
+// OwnRun returns what the addresses of this run's checks have in them, or "".
+func OwnRun() string {
+	if id := os.Getenv("GITHUB_RUN_ID"); id != "" {
+		return "/actions/runs/" + id + "/"
+	}
+	return ""
+}

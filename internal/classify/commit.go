@@ -73,6 +73,15 @@ type Verdict struct {
 	Evidence string
 	// Minor is set for a real commit that is probably a follow-up, but not surely enough to fold.
 	Minor bool
+	// OwnSubject is set for a follow-up whose subject says what it does.
+	OwnSubject bool
+
+	// Reworks is set for a commit that mostly changes the lines of an earlier one, Owner, and Reverses
+	// for one that takes back what Owner's subject claims. A fold would hide that, so it is no follow-up.
+	Reworks, Reverses bool
+	Owner             int
+	// Lost counts the commit's lines that later ones have replaced. LostTo is the last of those.
+	Lost, LostTo int
 }
 
 // Options adjust the judgement.
@@ -92,7 +101,10 @@ func Branch(commits []Commit, opts Options) []Verdict {
 	cancelInverses(commits, messages, verdicts, opts)
 	pulls := collectedPulls(messages)
 	judge := func(series bool) []Verdict {
-		b := &branch{Options: opts, series: series, pulls: pulls, verdicts: slices.Clone(verdicts), lines: ledger{}, subjects: map[string]bool{}}
+		b := &branch{
+			Options: opts, commits: commits, series: series, pulls: pulls, last: None,
+			verdicts: slices.Clone(verdicts), lines: ledger{}, subjects: map[string]bool{},
+		}
 		for i, c := range commits {
 			if !c.Merge {
 				b.add(i, c, messages[i])
@@ -130,11 +142,13 @@ func isSeriesWithFollowUps(verdicts []Verdict, messages []message.Message) bool 
 // branch is what the commits so far have said and done.
 type branch struct {
 	Options
+	commits  []Commit
 	series   bool            // see isSeriesWithFollowUps
 	pulls    map[string]bool // see collectedPulls
 	verdicts []Verdict
 	lines    ledger
 	subjects map[string]bool
+	last     int  // the commit that the latest one belongs to, or None
 	hasCode  bool // a commit has changed code
 }
 
@@ -142,7 +156,14 @@ type branch struct {
 func (b *branch) add(i int, c Commit, m message.Message) {
 	v, edits := &b.verdicts[i], pairRenames(c.Changes)
 	if v.Role == Real {
-		*v = b.judge(c, m, b.lines.measure(edits))
+		work := b.lines.measure(edits)
+		*v = b.judge(c, m, work)
+		if b.NoFollowUps {
+			clear(work.replaced)
+		}
+		for owner, lines := range work.replaced {
+			b.verdicts[owner].Lost, b.verdicts[owner].LostTo = b.verdicts[owner].Lost+lines, i
+		}
 	}
 	home := i
 	switch {
@@ -154,7 +175,9 @@ func (b *branch) add(i int, c Commit, m message.Message) {
 			v.Target = home
 		}
 	}
-	b.lines.record(edits, home)
+	if b.lines.record(edits, home); home != None {
+		b.last = home
+	}
 	b.subjects[m.Subject] = true
 	b.hasCode = b.hasCode || touches(c, Code)
 }
@@ -179,16 +202,26 @@ func (b *branch) judge(c Commit, m message.Message, work work) Verdict {
 			v.Role = Empty
 		}
 	case !strings.HasPrefix(m.Subject, `Revert "`): // which says what it is
-		f := facts{work: work, commit: c, message: m, noise: v.Role == Noise, series: b.series, repeats: b.subjects[m.Subject]}
+		f := facts{
+			work: work, commit: c, message: m,
+			noise: v.Role == Noise, series: b.series, repeats: b.subjects[m.Subject],
+		}
 		f.intent, f.collected = intentOf(m.Subject, f.noise), b.pulls[m.Subject]
+		f.next = b.last != None && work.mainOwner() == b.last
 		points, evidence := weigh(f)
 		switch target := work.mainOwner(); {
+		case target == None && v.Role == Real && b.continuesEdit(c, m):
+			v.Role, v.Target, v.Evidence = FollowUp, b.last, "goes on with an edit that was made file by file"
 		case target == None:
 		case v.Role == Real && b.verdicts[target].Role == Noise: // it is the noise that leads up to this commit
+		case v.Role == Real && work.own > 0 && reverses(c, b.commits[target]):
+			v.Reverses, v.Owner = true, target
 		case points < followUpPoints:
 			v.Minor = v.Role == Real && isMinor(f, points)
+			v.Reworks, v.Owner = v.Role == Real && f.stillReworks(v.Minor), target
 		case v.Role == Real:
 			v.Role, v.Target, v.Evidence = FollowUp, target, evidence
+			v.Reworks, v.Owner, v.OwnSubject = true, target, f.hasOwnSubject()
 		default:
 			v.Target, v.Evidence = target, evidence
 		}

@@ -33,20 +33,21 @@ var (
 	lockNames = []string{"go.sum", "go.work.sum", "package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml",
 		"packages.lock.json", "package.resolved", ".terraform.lock.hcl"}
 	lockEndings      = []string{".lock", ".lockb", ".lockfile"}
-	generatedEndings = []string{".min.js", ".min.css", ".js.map", ".css.map", ".snap", ".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h",
-		"_pb2.py", "_pb2.pyi", "_pb2_grpc.py", "_gen.go", ".gen.go", "_generated.go", ".g.dart", ".freezed.dart", ".g.cs", ".designer.cs"}
+	generatedEndings = []string{".min.js", ".min.css", ".js.map", ".css.map", ".snap",
+		".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py",
+		"_gen.go", ".gen.go", "_generated.go", ".g.dart", ".freezed.dart", ".g.cs", ".designer.cs"}
 	generatedDirs = []string{"generated", "__generated__", "__snapshots__"}
 	vendorDirs    = []string{"vendor", "node_modules"}
 	ciNames       = []string{".gitlab-ci.yml", ".travis.yml", "jenkinsfile"}
 	ciDirs        = []string{".ci", ".circleci", ".buildkite"}
 	testDirs      = []string{"test", "tests", "testdata", "__tests__", "spec", "e2e", "fixtures"}
-	buildNames    = []string{"makefile", "dockerfile", "go.mod", "package.json", "cargo.toml", "pyproject.toml", "setup.py",
-		"requirements.txt", "gemfile", "pom.xml", "build.gradle", "cmakelists.txt"}
+	buildNames    = []string{"makefile", "dockerfile", "go.mod", "package.json", "cargo.toml", "pyproject.toml",
+		"setup.py", "requirements.txt", "gemfile", "pom.xml", "build.gradle", "cmakelists.txt"}
 	docDirs  = []string{"doc", "docs", "examples"}
 	docStems = []string{"readme", "changelog", "license"}
 	// containerDirs hold the parts of a project, and so do not name one.
-	containerDirs = []string{"src", "source", "internal", "pkg", "lib", "libs", "cmd", "app", "apps", "packages", "crates",
-		"modules", "services", "main", "java"}
+	containerDirs = []string{"src", "source", "internal", "pkg", "lib", "libs", "cmd", "app", "apps",
+		"packages", "crates", "modules", "services", "main", "java"}
 )
 
 // KindOf returns the kind of the file at a path, which has slashes and starts at
@@ -58,7 +59,8 @@ func KindOf(file string) Kind {
 	switch {
 	case slices.Contains(lockNames, name), phrase.EndsInAny(name, lockEndings...):
 		return Lock
-	case phrase.EndsInAny(name, generatedEndings...), strings.HasPrefix(name, "zz_generated"), strings.Contains(name, ".generated."),
+	case phrase.EndsInAny(name, generatedEndings...),
+		strings.HasPrefix(name, "zz_generated"), strings.Contains(name, ".generated."),
 		isUnder(lower, generatedDirs):
 		return Generated
 	case isUnder(lower, vendorDirs):
@@ -66,7 +68,8 @@ func KindOf(file string) Kind {
 	case strings.HasPrefix(lower, ".github/workflows/"), isUnder(lower, ciDirs), slices.Contains(ciNames, name):
 		return CI
 	case isUnder(lower, testDirs), strings.HasPrefix(name, "test_"), stem == "conftest", stem == "tests",
-		phrase.EndsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec"), phrase.EndsInAny(strings.TrimSuffix(file, path.Ext(file)), "Test", "Tests"):
+		phrase.EndsInAny(stem, "_test", "_tests", ".test", "_spec", ".spec"),
+		phrase.EndsInAny(strings.TrimSuffix(file, path.Ext(file)), "Test", "Tests"):
 		return Test
 	case slices.Contains(buildNames, name):
 		return Build
@@ -75,6 +78,12 @@ func KindOf(file string) Kind {
 	}
 	return Code
 }
+
+var generatedMark = phrase.Pattern(`(?i)^\W+(?:@generated\b|code generated .*do not edit|` +
+	`(?:this (?:file|code) (?:is|was|has been) )?(?:auto-?generated|automatically generated)(?: by| from| with|\W*$))`)
+
+// SaysGenerated reports whether a line, near the top of a file, is a comment which says that a tool wrote it.
+func SaysGenerated(line string) bool { return generatedMark().MatchString(line) }
 
 // StartsLFSPointer reports whether a line is the first of a Git LFS pointer.
 func StartsLFSPointer(line string) bool { return strings.HasPrefix(line, "version https://git-lfs.") }

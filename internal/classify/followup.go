@@ -17,6 +17,7 @@ type facts struct {
 	noise   bool
 	series  bool // the branch is mostly real steps
 	repeats bool // an earlier commit has the same subject
+	next    bool // the commit that it mainly works on is the one right before it
 	// collected is set if it is one of several that each name a pull request of their own.
 	collected bool
 }
@@ -36,7 +37,10 @@ const followUpPoints = 4
 // and express. Run it before and after any change.
 var signals = []signal{
 	{3, func(f facts) bool { return f.removed > 0 && 3*f.own >= 2*f.places }, "reworks the branch's own lines"},
-	{1, func(f facts) bool { return f.removed == 0 && f.added <= 2 && f.own == f.places }, "touches up the branch's own lines"},
+	{
+		1, func(f facts) bool { return f.removed == 0 && f.added <= 2 && f.own == f.places },
+		"touches up the branch's own lines",
+	},
 	{1, func(f facts) bool { return 2*f.own >= f.places }, ""},
 	{1, func(f facts) bool { return 3*f.ownFiles >= 2*f.files }, ""},
 	{3, func(f facts) bool { return f.intent == answersReview && (f.own > 0 || f.noise) }, "answers a review"},
@@ -45,6 +49,13 @@ var signals = []signal{
 	{2, func(f facts) bool { return f.repeats && !f.noise }, "repeats a subject"},
 	{1, func(f facts) bool { return f.onlySpace }, "only white space"},
 	{1, func(f facts) bool { return f.intent == repairs }, ""},
+	// Most follow-ups belong to the commit right before them, and that fold can break nothing.
+	{2, func(f facts) bool {
+		return f.next && f.mendsOwnLines() && 3*f.own >= f.places && 3*f.ownFiles >= 2*f.files
+	}, ""},
+	{3, func(f facts) bool {
+		return f.next && !f.noise && f.ownFiles == f.files && f.isWordless()
+	}, "its subject says nothing"},
 
 	{-2, func(f facts) bool { return f.added > 2*f.removed+10 && f.intent != answersReview }, ""},
 	{-2, func(f facts) bool { return f.intent == adds && f.added > f.removed+3 }, ""},
@@ -87,13 +98,34 @@ func (f facts) explained() bool {
 }
 
 func (f facts) signedOff() bool {
-	return slices.ContainsFunc(f.message.Trailers, func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") })
+	isSignOff := func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") }
+	return slices.ContainsFunc(f.message.Trailers, isSignOff)
+}
+
+// mendsOwnLines reports whether it changes some of the branch's lines, and does not claim to be a step of its own.
+func (f facts) mendsOwnLines() bool {
+	return f.own > 0 && f.removed > 0 && f.intent != adds && f.intent != releases && !f.series &&
+		(!f.explained() || f.intent != unstated && !f.signedOff())
+}
+
+// isWordless recognises an edit whose message says nothing, though no word of it is noise.
+func (f facts) isWordless() bool {
+	return f.removed > 0 && f.intent != adds && f.message.Prose == "" && SaysNothing(f.commit.Message, nil)
+}
+
+func (f facts) hasOwnSubject() bool {
+	return f.intent != answersReview && !f.repeats && !f.namesOnlyFile() &&
+		!message.OnlyIdleWords(strings.ReplaceAll(strings.ToLower(f.message.Subject), "readme", ""))
 }
 
 // namesOnlyFile recognises the subject that forges propose for an edit.
-func (f facts) namesOnlyFile() bool {
-	file, proposed := strings.CutPrefix(f.message.Subject, "Update ")
-	return proposed && slices.ContainsFunc(f.commit.Changes, func(c Change) bool { return strings.HasSuffix("/"+c.Path, "/"+file) })
+func (f facts) namesOnlyFile() bool { return namesOnlyFile(f.commit, f.message) }
+
+func namesOnlyFile(c Commit, m message.Message) bool {
+	file, proposed := strings.CutPrefix(m.Subject, "Update ")
+	return proposed && slices.ContainsFunc(c.Changes, func(c Change) bool {
+		return strings.HasSuffix("/"+c.Path, "/"+file)
+	})
 }
 
 // committedByGitHub holds for an edit in the web editor, and for a squashed pull request.
@@ -130,12 +162,18 @@ func collectedPulls(messages []message.Message) map[string]bool {
 // saysNothing reports whether the message of an empty commit can go with it. One
 // that is there for its message has a body, a number, a trailer or a real sentence.
 func saysNothing(m message.Message, noise bool) bool {
-	instructs := slices.ContainsFunc(m.Trailers, func(t message.Trailer) bool { return !strings.HasSuffix(strings.ToLower(t.Key()), "-by") })
+	instructs := slices.ContainsFunc(m.Trailers, func(t message.Trailer) bool {
+		return !strings.HasSuffix(strings.ToLower(t.Key()), "-by")
+	})
 	if m.HasBody() || instructs || message.Consequential(m.Subject, "") {
 		return false
 	}
 	subject := strings.ToLower(m.Subject)
 	words := strings.Fields(subject)
 	prodsCI := strings.Contains(subject, "trigger") || slices.Contains(words, "ci") || slices.Contains(words, "empty")
-	return noise || !strings.ContainsAny(subject, "0123456789") && !strings.Contains(subject, "release") && (len(words) <= 2 || prodsCI)
+	if noise {
+		return true
+	}
+	return !strings.ContainsAny(subject, "0123456789") && !strings.Contains(subject, "release") &&
+		(len(words) <= 2 || prodsCI)
 }

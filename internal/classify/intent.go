@@ -28,9 +28,11 @@ type intentPattern struct {
 var intents = sync.OnceValue(func() []intentPattern {
 	const area, scope = `^(\S+: )?`, `(\(.*\))?: `
 	return []intentPattern{
-		{answersReview, regexp.MustCompile(`\b(address|appl[yi]|incorporat|fix|per |from |after ).*\b(review|feedback|suggestions?)\b|` +
+		{answersReview, regexp.MustCompile(`\b(address|appl[yi]|incorporat|fix|per |from |after ).*` +
+			`\b(review|feedback|suggestions?)\b|` +
 			`^review:|\b(review|pr) (comments?|notes|feedback|fixes|changes)\b`)},
-		{releases, regexp.MustCompile(`^(chore\(release\)|\[\S*release\S*\])|` + area + `((prepare|bump) .*\b(release|version)\b|release v?\d|v?\d+\.\d+\S*$)`)},
+		{releases, regexp.MustCompile(`^(chore\(release\)|\[\S*release\S*\])|` + area +
+			`((prepare|bump) .*\b(release|version)\b|release v?\d|v?\d+\.\d+\S*$)`)},
 		{adds, regexp.MustCompile(area + `(add|adds|added|implement|introduce|support)\b|^feat\b`)},
 		{repairs, regexp.MustCompile(area + `(fix|correct|address)|^(fix|style|chore)` + scope)},
 		{docsOrTests, regexp.MustCompile(`^(docs|test)` + scope)},

@@ -25,7 +25,8 @@ func cancelInverses(commits []Commit, messages []message.Message, verdicts []Ver
 		undoer := waiting[len(waiting)-1]
 		undoers[sum] = waiting[:len(waiting)-1]
 		for _, i := range undone {
-			verdicts[i], verdicts[undoer] = Verdict{Role: Cancelled, Target: undoer}, Verdict{Role: Cancelled, Target: i}
+			verdicts[i] = Verdict{Role: Cancelled, Target: undoer}
+			verdicts[undoer] = Verdict{Role: Cancelled, Target: i}
 		}
 		return true
 	}
@@ -35,10 +36,11 @@ func cancelInverses(commits []Commit, messages []message.Message, verdicts []Ver
 		for _, fixup := range fixups[i] {
 			withFixups += effects[fixup].sum
 		}
+		undoes := func(undoer int) bool { return reverts(undoer) || effects[undoer].lines == effects[i].lines }
 		switch v := verdicts[i]; {
 		case c.Merge:
 		case len(fixups[i]) > 0 && cancel(withFixups, reverts, append(fixups[i], i)...):
-		case cancel(effects[i].sum, func(undoer int) bool { return reverts(undoer) || effects[undoer].lines == effects[i].lines }, i):
+		case cancel(effects[i].sum, undoes, i):
 		case v.Role == Marked:
 			fixups[v.Target] = append(fixups[v.Target], i)
 		case effects[i].sum != 0 && (reverts(i) || !opts.NoFollowUps):

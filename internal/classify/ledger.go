@@ -37,6 +37,8 @@ type work struct {
 	onlySpace       bool
 	// owners weighs the claim of each earlier commit.
 	owners map[int]float64
+	// replaced counts the lines of each that it removes and does not put elsewhere.
+	replaced map[int]int
 }
 
 // mainOwner returns the commit with the best claim, the later of two equals, or None.
@@ -58,7 +60,7 @@ func (w *work) count(owner int) {
 }
 
 func (l ledger) measure(edits []edit) work {
-	w := work{owners: map[int]float64{}, onlySpace: true}
+	w := work{owners: map[int]float64{}, replaced: map[int]int{}, onlySpace: true}
 	for _, c := range edits {
 		f := l.file(c.oldPath)
 		if w.files++; f.lastWriter != None {
@@ -75,14 +77,20 @@ func (l ledger) measure(edits []edit) work {
 		if c.oldPath != c.Path {
 			contents = "renamed" // so its hunk has no position
 		}
+		kept := map[string]bool{}
+		for i := 0; f.lastWriter != None && i < len(c.Hunks); i++ {
+			for _, line := range trimmed(c.Hunks[i].Added) {
+				kept[line] = true
+			}
+		}
 		for _, h := range c.Hunks {
-			f.measure(&w, h, contents)
+			f.measure(&w, h, contents, kept)
 		}
 	}
 	return w
 }
 
-func (f *fileLedger) measure(w *work, h Hunk, contents object.ID) {
+func (f *fileLedger) measure(w *work, h Hunk, contents object.ID, kept map[string]bool) {
 	removed, added := trimmed(h.Removed), trimmed(h.Added)
 	w.removed, w.added = w.removed+len(removed), w.added+len(added)
 	if len(removed) == 0 {
@@ -90,7 +98,10 @@ func (f *fileLedger) measure(w *work, h Hunk, contents object.ID) {
 	}
 	for i, line := range h.Removed {
 		if line = strings.TrimSpace(line); line != "" {
-			w.count(f.ownerOfLine(line, h.Start+i, contents))
+			owner := f.ownerOfLine(line, h.Start+i, contents)
+			if w.count(owner); owner != None && !kept[line] {
+				w.replaced[owner]++
+			}
 		}
 	}
 }
@@ -104,7 +115,8 @@ func (f *fileLedger) ownerOfLine(text string, at int, contents object.ID) int {
 		return owner
 	}
 	// The branch may have written the same text elsewhere, as it does a closing brace.
-	if i := sort.Search(len(f.runs), func(i int) bool { return f.runs[i].end > at }); i < len(f.runs) && f.runs[i].start <= at {
+	i := sort.Search(len(f.runs), func(i int) bool { return f.runs[i].end > at })
+	if i < len(f.runs) && f.runs[i].start <= at {
 		return f.runs[i].owner
 	}
 	return f.maker

@@ -19,6 +19,27 @@ func isMinor(f facts, points int) bool {
 	return points >= followUpPoints/2 && !standsAlone || f.intent != adds && f.polishes()
 }
 
+// stillReworks reports whether a commit that is not folded should be pointed out to its author.
+func (f facts) stillReworks(minor bool) bool {
+	if f.isSquashedPullRequest() || f.removed == 0 {
+		return false
+	}
+	repairsOwnFiles := f.intent == repairs && f.ownFiles == f.files && !f.series && !f.signedOff()
+	return minor || f.mendsOwnLines() || repairsOwnFiles || f.repeats ||
+		f.intent == adds && !f.explained() && 2*f.own > max(f.places, 4)
+}
+
+// continuesEdit recognises one change that was made file by file in a forge's editor, which
+// proposes "Update a.go" and then "Update b.go".
+func (b *branch) continuesEdit(c Commit, m message.Message) bool {
+	if b.last == None || m.Prose != "" || len(c.Changes) != 1 || !namesOnlyFile(c, m) {
+		return false
+	}
+	before := b.commits[b.last]
+	return namesOnlyFile(before, message.Parse(before.Message)) &&
+		path.Ext(before.Changes[0].Path) == path.Ext(c.Changes[0].Path)
+}
+
 // polishes recognises a commit that reworks the branch's own lines, however large
 // or well explained it is. In a finished patch series, only a word of the review counts.
 func (f facts) polishes() bool {

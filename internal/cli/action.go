@@ -3,15 +3,21 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/submit"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 	"github.com/git-zerg/git-zerg/prengine"
 )
+
+const codeCheckoutLeft advice.Code = "checkoutNotRestored"
 
 func (a *app) actionCommand() *cobra.Command {
 	return &cobra.Command{
@@ -33,32 +39,16 @@ func (a *app) actionCommand() *cobra.Command {
 // leave ends a command's use of a workflow's checkout.
 func (a *app) leave(ctx context.Context, checkout *action.Checkout) {
 	if err := checkout.Close(ctx); err != nil {
-		a.warn("could not go back to the commit that was checked out: " + err.Error())
+		a.notify(codeCheckoutLeft.Noticef("could not go back to the commit that was checked out: %v", err))
 	}
 }
 
-// submit is [prengine.Submit], except that a workflow with no commits of its own is
-// not failed by a push that came after its event.
-func submit(ctx context.Context, opts prengine.Options, checkout *action.Checkout) (prengine.Result, error) {
-	warn, said := opts.Warn, map[string]bool{}
-	opts.Warn = func(text string) {
-		if !said[text] {
-			said[text] = true
-			warn(text)
-		}
+// inCheckout lets a pull request's run use a workflow's checkout, if it is in one.
+func inCheckout(pr workflow.PR, checkout *action.Checkout) workflow.PR {
+	if checkout.InWorkflow() {
+		pr.FetchBase, pr.IsAsFetched, pr.ForAuthors = checkout.FetchBase, checkout.IsAsFetched, true
 	}
-	res, err := prengine.Submit(ctx, opts)
-	if !errors.Is(err, prengine.ErrMoved) || opts.Tidy != nil || opts.Sync != nil || !checkout.IsAsFetched(ctx, res.Head, res.Tip) {
-		return res, err
-	}
-	if res.Number > 0 { // a later run may already have written newer text
-		warn(res.Head + " has been pushed to since this run began, so its pull request is left to the later run")
-		res.Outcome = prengine.Unchanged
-		return res, nil
-	}
-	warn(fmt.Sprintf("%s has been pushed to since this run began; the text describes it as of %s", res.Head, short(res.Tip)))
-	opts.NoPush = true
-	return prengine.Submit(ctx, opts)
+	return pr
 }
 
 // actionRun is one run of the action.
@@ -73,7 +63,8 @@ func (r *actionRun) run(ctx context.Context) (err error) {
 		return err
 	}
 	r.feature, r.report.Preview = r.in.Feature, r.in.DryRun || r.in.Command == action.Check
-	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview, Publish: !r.report.Preview, MaySkip: true})
+	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview,
+		Publish: !r.report.Preview, MaySkip: true})
 	if err != nil {
 		return err
 	}
@@ -85,53 +76,55 @@ func (r *actionRun) run(ctx context.Context) (err error) {
 	if r.in.Command == action.Check {
 		return r.check(ctx)
 	}
+	if r.in.Command == action.Land {
+		return r.landPull(ctx, checkout)
+	}
 	return r.publish(ctx, checkout)
 }
 
 func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) error {
-	opts := r.prOptions()
-	opts.FetchBase = checkout.FetchBase
-	var rewrite func(ctx context.Context, base string) error
-	switch r.in.Command {
-	case action.Tidy:
-		opts.Tidy, rewrite = r.tidy, r.tidy
-	case action.Sync:
-		opts.Sync, rewrite = r.sync, r.sync
-	default:
-	}
-	if r.in.DryRun && rewrite != nil { // a preview calls neither
-		if err := rewrite(ctx, r.in.Base); err != nil {
-			return err
-		}
-	}
-	var res prengine.Result
-	var err error
-	if r.in.DryRun {
-		res, err = prengine.Preview(ctx, opts)
-	} else {
-		res, err = submit(ctx, opts, checkout)
-	}
+	res, err := r.submit(ctx, inCheckout(r.request(), checkout))
 	// Creating a branch starts a run too, and so does a schedule that finds nothing to commit.
 	if errors.Is(err, compose.ErrNoCommits) && len(r.report.Steps) == 0 {
-		opts.Warn(err.Error())
+		r.report.Warnings = append(r.report.Warnings, err.Error())
 		r.report.Outcome = action.Outcome(prengine.Unchanged)
 		return nil
 	}
-	r.report.Outcome, r.report.Number, r.report.URL, r.report.Title = action.Outcome(res.Outcome), res.Number, res.URL, res.Title
+	r.report.Outcome = action.Outcome(res.Outcome)
+	r.report.Number, r.report.URL, r.report.Title = res.Number, res.URL, res.Title
 	if err != nil && !res.Pushed {
 		r.report.Steps, r.report.Synced = nil, nil // a rewrite that was not pushed ends with the runner
 	}
-	r.print(r.prLines(res)...)
+	r.print(r.prLines(res.Result)...)
 	return err
 }
 
-func (r *actionRun) prOptions() prengine.Options {
+func (r *actionRun) submit(ctx context.Context, pr workflow.PR) (res workflow.Outcome, err error) {
+	rewrites := r.in.Command == action.Tidy || r.in.Command == action.Sync
+	switch {
+	case r.in.DryRun && rewrites:
+		if err := r.tryRewrite(ctx); err != nil {
+			return res, err
+		}
+		return workflow.Preview(ctx, pr)
+	case r.in.DryRun:
+		return workflow.Preview(ctx, pr)
+	case !rewrites:
+		return workflow.Submit(ctx, pr)
+	}
+	err = r.withRewrite(func(rewrite workflow.Rewrite) (*history.Result, error) {
+		pr.Rewrite = &rewrite
+		res, err = workflow.Submit(ctx, pr)
+		return res.Rewritten, err
+	})
+	return res, err
+}
+
+func (r *actionRun) request() workflow.PR {
 	in := r.in
-	opts := prengine.Options{
+	opts := submit.Options{
 		Base: in.Base, Token: in.Token, Feature: in.Feature, Title: in.Title,
 		Labels: in.Labels, Reviewers: in.Reviewers, Assignees: in.Assignees,
-		Note: func(text string) { r.note("%s", text) },
-		Warn: func(text string) { r.report.Warnings = append(r.report.Warnings, text) },
 	}
 	if in.Body != "" {
 		opts.Body = &in.Body
@@ -142,5 +135,8 @@ func (r *actionRun) prOptions() prengine.Options {
 	if in.Draft {
 		opts.State = prengine.StateDraftIfNew
 	}
-	return opts
+	return workflow.PR{Options: opts, Listeners: feedback.Listeners{
+		Note: r.inform,
+		Warn: func(n advice.Notice) { r.report.Warnings = append(r.report.Warnings, n.String()) },
+	}}
 }

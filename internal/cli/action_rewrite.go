@@ -7,12 +7,14 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 )
 
 func (r *actionRun) check(ctx context.Context) error {
-	if err := r.tidy(ctx, r.in.Base); err != nil {
+	if err := r.tryRewrite(ctx); err != nil {
 		return err
 	}
 	if len(r.report.Steps) == 0 {
@@ -20,53 +22,62 @@ func (r *actionRun) check(ctx context.Context) error {
 		return nil
 	}
 	r.report.Outcome = action.Untidy
-	mend := "git zerg rewrite"
+	mend := advice.Zerg("rewrite")
 	if r.in.Linear {
-		mend += " --linear"
+		mend = mend.With("--linear")
 	}
 	return failure.NeedsWork.Errorf("the branch needs tidying: %s", phrase.Count(len(r.report.Steps), "step")).
-		Hint("on the branch, run `%s`, then push with `git zerg pr`", mend)
+		With(forTheAuthor(mend))
 }
 
-func (r *actionRun) tidy(ctx context.Context, base string) error {
-	res, err := r.rewrite(base, func(opts history.Options) (*history.Result, error) { return history.Tidy(ctx, opts) })
-	if err != nil {
+// forTheAuthor is only a remark, since its commands are to be run in another clone than the job's.
+func forTheAuthor(mend advice.Command) advice.Hint {
+	return advice.Remark("on the branch, run `%s`, then push with `%s`", mend, advice.Zerg("pr"))
+}
+
+// tryRewrite reports what the command's rewrite would do.
+func (r *actionRun) tryRewrite(ctx context.Context) error {
+	return r.withRewrite(func(rewrite workflow.Rewrite) (*history.Result, error) { return rewrite.Run(ctx, r.in.Base) })
+}
+
+// withRewrite hands the command's rewrite to use, and reports what became of it.
+func (r *actionRun) withRewrite(use func(workflow.Rewrite) (*history.Result, error)) error {
+	syncs := r.in.Command == action.Sync
+	opts := history.Options{DryRun: r.report.Preview, Linear: switchOf(r.in.Linear, false)}
+	res, err := r.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+		return use(workflow.Rewrite{Sync: syncs, Options: opts})
+	})
+	if errors.Is(err, history.ErrConflict) && syncs {
+		// Its own hints are for the clone in which it stopped, which ends with the job.
+		return failure.Conflict.Errorf("%s", err.Error()).With(forTheAuthor(advice.Zerg("sync", "--resolve")))
+	}
+	if res == nil {
 		return err
 	}
+	if r.report.Warnings = append(r.report.Warnings, res.Warnings...); syncs {
+		r.reportSync(res)
+	} else {
+		r.reportTidy(res)
+	}
+	return err
+}
+
+func (r *actionRun) reportTidy(res *history.Result) {
 	for _, step := range res.Steps {
 		if !step.Advisory || r.in.Command != action.Check { // as with --check
-			r.report.Steps = append(r.report.Steps, fmt.Sprintf("%s %s %s: %s", step.Action, short(step.Commit), step.Subject, step.Reason))
+			r.report.Steps = append(r.report.Steps,
+				fmt.Sprintf("%s %s %s: %s", step.Action, short(step.Commit), step.Subject, step.Reason))
 		}
 	}
 	r.print(r.preview(res, true)...) // with no footer: nobody can undo on a runner
-	return nil
 }
 
-// sync does not fetch: the base is there already, and a later push to the branch has a run of its own.
-func (r *actionRun) sync(ctx context.Context, base string) error {
-	res, err := r.rewrite(base, func(opts history.Options) (*history.Result, error) {
-		return history.Sync(ctx, opts, history.SyncOptions{NoFetch: true, Only: true})
-	})
-	if err != nil {
-		return err
-	}
+func (r *actionRun) reportSync(res *history.Result) {
 	for _, b := range res.Branches {
 		if b.State == history.BranchMoved {
-			r.report.Synced = append(r.report.Synced, fmt.Sprintf("%s on the tip of %s: %s → %d", b.Name, b.Parent, phrase.Count(len(b.Before), "commit"), len(b.After)))
+			r.report.Synced = append(r.report.Synced, fmt.Sprintf("%s on the tip of %s: %s → %d",
+				b.Name, b.Parent, phrase.Count(len(b.Before), "commit"), len(b.After)))
 		}
 	}
 	r.print(r.view(res).stackPreview()...)
-	return nil
-}
-
-func (r *actionRun) rewrite(base string, call func(history.Options) (*history.Result, error)) (*history.Result, error) {
-	res, err := r.runHistory(history.Options{Base: base, DryRun: r.report.Preview, Linear: switchOf(r.in.Linear, false)}, call)
-	if errors.Is(err, history.ErrConflict) && r.in.Command == action.Sync {
-		// Its own hints are for the clone in which it stopped, which ends with the job.
-		return nil, failure.Conflict.Errorf("%s", err.Error()).Hint("on the branch, run `git zerg sync --resolve`, then push with `git zerg pr`")
-	}
-	if err == nil {
-		r.report.Warnings = append(r.report.Warnings, res.Warnings...)
-	}
-	return res, err
 }

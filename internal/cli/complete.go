@@ -16,7 +16,7 @@ import (
 )
 
 // offerCompletions says what <TAB> offers for the arguments and flags of cmd
-// and of the commands below it.
+// and of the commands below it. A command that sets its own completions keeps them.
 func offerCompletions(cmd *cobra.Command) {
 	files := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
 	oneOf := func(values ...string) cobra.CompletionFunc {
@@ -29,13 +29,18 @@ func offerCompletions(cmd *cobra.Command) {
 		"move":    fromRepo(rangeCommits),
 		"reword":  commitThen(cobra.NoFileCompletions),
 		"split":   commitThen(files),
+		"shape":   files,
+		"edit":    commitThen(cobra.NoFileCompletions),
 		"apply":   files,
 		"run":     files,
 	}
 	flags := map[string]cobra.CompletionFunc{
 		"base":         fromRepo(branchesUnder(git.BranchPrefix, git.RemotePrefix)),
 		"head":         fromRepo(branchesUnder(git.BranchPrefix)),
+		"upto":         fromRepo(branchesUnder(git.BranchPrefix)),
 		"to":           fromRepo(branchesUnder(git.BranchPrefix)),
+		"keep":         fromRepo(rangeCommits),
+		"drop":         fromRepo(rangeCommits),
 		"into":         fromRepo(rangeCommits),
 		"feature":      fromRepo(features),
 		"engine":       oneOf(string(history.EngineMemory), string(history.EngineGit)),
@@ -49,7 +54,7 @@ func offerCompletions(cmd *cobra.Command) {
 	cmd.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	var offer func(*cobra.Command)
 	offer = func(cmd *cobra.Command) {
-		if complete, ok := arguments[cmd.Name()]; ok {
+		if complete, ok := arguments[cmd.Name()]; ok && cmd.ValidArgsFunction == nil {
 			cmd.ValidArgsFunction = complete
 		}
 		for name, complete := range flags {
@@ -97,11 +102,11 @@ func rangeCommits(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args 
 		return nil, err
 	}
 	baseName, _ := cmd.Flags().GetString("base")
-	base, err := stack.BaseOf(ctx, repo, refs, repo.Branch, baseName)
-	if err != nil {
+	snapshot, err := stack.Read(ctx, repo, refs, stack.Query{Branch: repo.Branch, Base: baseName})
+	if err != nil || snapshot.Subject == nil {
 		return nil, err
 	}
-	rng, err := repo.ReadRange(ctx, refs, base.Base)
+	rng, err := repo.ReadRange(ctx, refs, snapshot.Editable(false))
 	if err != nil {
 		return nil, err
 	}

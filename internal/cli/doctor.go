@@ -36,6 +36,9 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 		if check.Status.IsProblem() {
 			problems++
 		}
+		if check.Status.IsProblem() || check.Status == doctor.Warning { // what is absent needs no mending
+			a.suggest(check.Hints...)
+		}
 	}
 	out := struct {
 		OK     bool           `json:"ok"`
@@ -62,7 +65,8 @@ func (a *app) doctorLines(checks []doctor.Check) []line {
 		case check.Status == doctor.OK:
 			style = green
 		}
-		lines = append(lines, line{style(pad(string(check.Status), width)), bold(pad(check.Name, width)), plain(check.Detail)})
+		status, name := pad(string(check.Status), width), pad(check.Name, width)
+		lines = append(lines, line{style(status), bold(name), plain(check.Detail)})
 		for _, fix := range check.Fixes {
 			lines = append(lines, line{plain(pad("", 2*width)), cyan("fix: "), plain(fix)})
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -21,7 +22,7 @@ func exitCode(kind failure.Kind) int {
 		return 3
 	case failure.Auth:
 		return 4
-	case failure.Locked, failure.Moved:
+	case failure.Locked, failure.Moved, failure.Unclear:
 		return 5
 	case failure.NeedsWork:
 		return 6
@@ -49,22 +50,31 @@ func (a *app) exit(ctx context.Context, err error) int {
 	status, passedOn := errors.AsType[exitStatus](err)
 	var report *errorJSON
 	if err != nil && !passedOn {
-		report = describe(ctx, err)
+		report = newErrorJSON(ctx, err)
 		status = exitStatus(report.ExitCode)
-		a.printError(report)
+		// The way out of a failure comes before what its result suggests.
+		a.reply.next = append(advice.Steps(failure.Advice(err)...), a.reply.next...)
+		if !a.brief { // whose reader gets both streams, and would pay twice
+			a.printError(report)
+		}
+	}
+	if a.brief && report != nil {
+		report.Hints = remarksOf(err)
 	}
 	if a.json {
 		a.printJSON(report)
 	}
 	if a.writeErr != nil && status == 0 {
-		a.printError(&errorJSON{Message: "the command finished, but its output could not be written: " + a.writeErr.Error()})
+		const problem = "the command finished, but its output could not be written: "
+		a.printError(&errorJSON{Message: problem + a.writeErr.Error()})
 		return 1
 	}
 	return int(status)
 }
 
-func describe(ctx context.Context, err error) *errorJSON {
-	report := &errorJSON{Code: failure.KindOf(err), Message: err.Error(), Hints: append([]string{}, failure.Hints(err)...)}
+func newErrorJSON(ctx context.Context, err error) *errorJSON {
+	report := &errorJSON{Code: failure.KindOf(err), Message: err.Error()}
+	report.Hints = append([]string{}, failure.Hints(err)...)
 	// Ctrl-C reaches our children too, so it can first show as their failure.
 	if ctx.Err() != nil {
 		report.Code = failure.Interrupted
@@ -74,18 +84,27 @@ func describe(ctx context.Context, err error) *errorJSON {
 	return report
 }
 
+// remarksOf lists the hints that "next" does not repeat.
+func remarksOf(err error) (remarks []string) {
+	for _, hint := range failure.Advice(err) {
+		if len(hint.Run) == 0 {
+			remarks = append(remarks, hint.Why)
+		}
+	}
+	return remarks
+}
+
 func usageError(cmd *cobra.Command, err error) error {
 	if cmd.Name() == "help" {
 		cmd = cmd.Root()
 	}
-	topic := strings.TrimPrefix(cmd.CommandPath(), cmd.Root().CommandPath())
-	return failure.Usage.Errorf("%w", err).Hint("see: git zerg help%s", topic)
+	return failure.Usage.Errorf("%w", err).With(advice.SeeHelp(wordsOf(cmd)...))
 }
 
-// wantsJSON finds --json on a command line that could not be parsed.
-func wantsJSON(args []string) bool {
+// hasFlag finds a flag on a command line that could not be parsed.
+func hasFlag(args []string, flag string) bool {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
-	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
+	return slices.Contains(args, flag) || slices.Contains(args, flag+"=true")
 }

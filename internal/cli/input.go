@@ -36,7 +36,8 @@ func (a *app) readText(ctx context.Context, name string, limit int) (string, err
 func refuseEmpty(cmd *cobra.Command, names ...string) error {
 	for _, name := range names {
 		// A list of one empty string prints as [].
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
+		flag := cmd.Flags().Lookup(name)
+		if flag != nil && flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
 			return failure.Usage.Errorf("--%s is empty", name).Hint("give it a value, or leave it out")
 		}
 	}

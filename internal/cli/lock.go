@@ -63,7 +63,7 @@ func newLockJSON(s lock.Status) lockJSON {
 }
 
 func (a *app) lockStatus(cmd *cobra.Command, _ []string) error {
-	status, err := a.onLock(cmd.Context(), lock.Inspect)
+	status, err := a.callLock(cmd.Context(), lock.InspectWith)
 	if err != nil {
 		return err
 	}
@@ -75,11 +75,12 @@ func (a *app) lockStatus(cmd *cobra.Command, _ []string) error {
 		lockJSON
 		Paused *history.Pause `json:"paused,omitempty"`
 	}{newLockJSON(status), paused}
-	return result(a.printer, out, func() []line { return append([]line{{plain(status.String())}}, pauseLines(paused)...) })
+	text := func() []line { return append([]line{{plain(status.String())}}, pauseLines(paused)...) }
+	return result(a.printer, out, text, pauseHints(paused)...)
 }
 
 func (a *app) lockBreak(cmd *cobra.Command, _ []string) error {
-	found, err := a.onLock(cmd.Context(), lock.Break)
+	found, err := a.callLock(cmd.Context(), lock.BreakWith)
 	if err != nil {
 		return err
 	}
@@ -98,12 +99,15 @@ func (a *app) lockBreak(cmd *cobra.Command, _ []string) error {
 	})
 }
 
-func (a *app) onLock(ctx context.Context, act func(context.Context, lock.Scope, func(string)) (lock.Status, error)) (lock.Status, error) {
+// lockCall is a call of the package lock that gives a status.
+type lockCall func(context.Context, lock.Scope, lock.Options) (lock.Status, error)
+
+func (a *app) callLock(ctx context.Context, call lockCall) (lock.Status, error) {
 	scope, err := a.lockScope(ctx)
 	if err != nil {
 		return lock.Status{}, err
 	}
-	return act(ctx, scope, a.warn)
+	return call(ctx, scope, lock.Options{Notify: a.notify})
 }
 
 func (a *app) lockScope(ctx context.Context) (lock.Scope, error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
@@ -22,6 +23,10 @@ const (
 	statusCannotStart = 126
 	statusNotFound    = 127
 	statusSignalBase  = 128
+)
+
+const (
+	noticeLockLost advice.Code = "lockLost"
 )
 
 func (a *app) lockRunCommand() *cobra.Command {
@@ -40,19 +45,21 @@ With --json, the command's output goes to stderr.`,
 
 func (a *app) lockRun(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		return failure.Usage.Errorf("no command to run").Hint("name one: git zerg lock run -- CMD...")
+		return failure.Usage.Errorf("no command to run").
+			Next("name one", advice.Zerg("lock", "run", "--").Needing("CMD..."))
 	}
 	scope, err := a.lockScope(ctx)
 	if err != nil {
 		return err
 	}
-	held, err := lock.Acquire(ctx, scope, lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Warn: a.warn})
+	opts := lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Notify: a.notify}
+	held, err := lock.Acquire(ctx, scope, opts)
 	if err != nil {
 		return err
 	}
 	defer func() {
 		if err := held.Release(); err != nil {
-			a.warn(err.Error())
+			a.notify(lock.NoticeNotReleased.Noticef("%v", err))
 		}
 	}()
 
@@ -71,7 +78,7 @@ func (a *app) lockRun(ctx context.Context, args []string) error {
 		return err
 	}
 	if err := held.Check(); err != nil {
-		a.warn(err.Error())
+		a.notify(noticeLockLost.Noticef("%v", err))
 	}
 	out := struct {
 		Feature  string `json:"feature"`
@@ -90,10 +97,10 @@ func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
 		return 0, err
 	}
 	if err := child.Start(); err != nil {
-		a.printError(&errorJSON{
-			Message: "cannot run the command: " + err.Error(),
-			Hints:   []string{"no shell reads it; for && or a pipe, use: git zerg lock run -- sh -c '...'"},
-		})
+		useShell := advice.Next("no shell reads it; for && or a pipe, use",
+			advice.Zerg("lock", "run", "--", "sh", "-c").Needing("COMMAND LINE"))
+		a.printError(&errorJSON{Message: "cannot run the command: " + err.Error(), Hints: []string{useShell.String()}})
+		a.suggest(useShell)
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return statusNotFound, nil
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,9 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/submit"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/send"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/text/textfile"
-	"github.com/git-zerg/git-zerg/prengine"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -19,9 +23,9 @@ const ownDraft = "<own>"
 
 // prFlags are the flags of `git zerg pr`. Most go straight into the options.
 type prFlags struct {
-	prengine.Options
+	submit.Options
 	body, bodyFile, summary, save, titleEscape string
-	draft, ready, web, tidy, dryRun            bool
+	draft, ready, edit, web, tidy, dryRun      bool
 }
 
 func (a *app) prCommand() *cobra.Command {
@@ -39,6 +43,7 @@ If sending fails, the text is kept as a draft.`,
   git zerg pr                      push, and create or update
   git zerg pr --tidy               fold fixups and noise first
   git zerg pr --stack              one for each branch of the stack
+  git zerg pr --stack --upto api   leave the branches above api alone
   git zerg pr --summary 'Why...'   give the reason, and compose the rest
   git zerg pr -d -r bob,acme/core  open a draft, and ask for reviews
   git zerg pr --save=pr.md         write the text to a file, to edit it
@@ -48,9 +53,10 @@ If sending fails, the text is kept as a draft.`,
 			case len(args) == 0:
 				return nil
 			case slices.Contains([]string{"create", "new", "edit", "update"}, args[0]):
-				return fmt.Errorf("leave out %q: git zerg pr both creates and updates", args[0])
+				return fmt.Errorf("leave out %q: %s both creates and updates", args[0], advice.Zerg("pr"))
 			}
-			return fmt.Errorf("unexpected argument %q; a branch goes after --head, and a draft's file after = as in --save=FILE", args[0])
+			return fmt.Errorf("unexpected argument %q; a branch goes after --head, "+
+				"and a draft's file after = as in --save=FILE", args[0])
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := a.completePROptions(cmd, &f); err != nil {
@@ -60,12 +66,12 @@ If sending fails, the text is kept as a draft.`,
 			if !f.dryRun {
 				a.finishInterrupted(ctx)
 			}
-			checkout, err := action.Prepare(ctx, action.Plan{Base: f.Base, Preview: f.dryRun, Publish: !f.dryRun && f.save == "" && f.Head == ""})
+			publishes := !f.dryRun && f.save == "" && f.Head == ""
+			checkout, err := action.Prepare(ctx, action.Plan{Base: f.Base, Preview: f.dryRun, Publish: publishes})
 			if err != nil {
 				return err
 			}
 			defer a.leave(ctx, checkout)
-			f.FetchBase = checkout.FetchBase
 			return a.runPR(ctx, f, checkout)
 		},
 	}
@@ -90,12 +96,13 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.Head, "head", "H", "", "the `[owner:]branch` to offer (default: the current one)")
 	flags.StringVarP(&f.Repo, "repo", "R", "", "the `[host/]owner/repo` that receives the pull request")
 	flags.BoolVar(&f.Stack, "stack", false, "do so for every branch of the stack, each into its parent")
+	flags.StringVar(&f.Upto, "upto", "", "as --stack, but only for this `branch` and those below it")
 	flags.StringVarP(&f.Title, "title", "t", "", "use this `text` as the title")
 	flags.StringVar(&f.summary, "summary", "", "give the reason for the change in this `text`; it stays on later runs")
 	flags.StringVarP(&f.body, "body", "b", "", "use this `text` as the body")
 	flags.StringVarP(&f.bodyFile, "body-file", "F", "", "read the body from a `file`, or - for standard input")
 	flags.StringVarP(&f.Template, "template", "T", "", "the `name` of a pull request template, a file, or none")
-	flags.BoolVarP(&f.draft, "draft", "d", false, "make the pull request a draft")
+	flags.BoolVarP(&f.draft, "draft", "d", false, "make the pull request a draft; in a stack, only the new ones")
 	flags.BoolVar(&f.ready, "ready", false, "mark the pull request ready for review")
 	flags.StringSliceVarP(&f.Reviewers, "reviewer", "r", nil, "ask these `logins`, or org/team names, for a review")
 	flags.BoolVar(&f.Rerequest, "rerequest", false, "ask those who have given a review for another")
@@ -103,10 +110,12 @@ func (f *prFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVarP(&f.Labels, "label", "l", nil, "add the labels with these `names`")
 	flags.BoolVar(&f.NoAutoLabels, "no-auto-labels", false, "do not add the labels that the commits suggest")
 	flags.StringSliceVarP(&f.Assignees, "assignee", "a", nil, "assign these `logins`; @me is you")
-	flags.BoolVarP(&f.Edit, "edit", "e", false, "edit the title and body first")
+	flags.BoolVarP(&f.edit, "edit", "e", false, "edit the title and body first")
 	flags.BoolVarP(&f.web, "web", "w", false, "open the pull request in a browser afterwards")
 	flags.BoolVar(&f.tidy, "tidy", false, "tidy the branch first, as git zerg rewrite does")
 	flags.BoolVar(&f.NoPush, "no-push", false, "use the remote branch as it is")
+	flags.BoolVar(&f.NoForce, "no-force", false, "stop rather than force a push, as zerg.sync=merge does")
+	flags.BoolVar(&f.AllowIgnored, "allow-ignored", false, "push ignored files that only earlier commits have")
 	flags.BoolVar(&f.Overwrite, "overwrite", false, "discard what people changed in the title and body")
 	flags.StringVar(&f.save, "save", "", "only write the text, to the branch's own draft or to a `file`")
 	flags.StringVar(&f.DraftFile, "from-draft", "", "send the branch's own draft, or the one in a `file`")
@@ -134,6 +143,9 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	flags := cmd.Flags()
 	given := func(name string) bool {
 		flag := flags.Lookup(name)
+		if name == "stack" && f.Upto != "" {
+			return true
+		}
 		return flag.Changed && (flag.Value.Type() != "bool" || flag.Value.String() == "true")
 	}
 	for _, pair := range prConflicts {
@@ -142,7 +154,8 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		}
 	}
 	f.Title = strings.TrimSpace(f.Title)
-	if err := refuseEmpty(cmd, "base", "head", "repo", "title", "body-file", "template", "save", "from-draft", "api-url", "forge"); err != nil {
+	if err := refuseEmpty(cmd, "base", "head", "upto", "repo", "title", "body-file", "template", "save", "from-draft",
+		"api-url", "forge"); err != nil {
 		return err
 	}
 	if f.save == "-" || f.DraftFile == "-" {
@@ -153,9 +166,12 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 		f.DraftFile = ""
 	}
 	if f.draft {
-		f.State = prengine.StateDraft
+		f.State = send.StateDraft
 	} else if f.ready {
-		f.State = prengine.StateReady
+		f.State = send.StateReady
+	}
+	if f.edit {
+		f.Editor = func(ctx context.Context, repo *git.Repo, path string) error { return repo.Edit(ctx, path) }
 	}
 	f.TitleEscape = sanitize.TitleMode(f.titleEscape)
 	if given("summary") {
@@ -167,7 +183,8 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	if given("body-file") {
 		var err error
 		if f.body, err = a.readText(cmd.Context(), f.bodyFile, textfile.MaxSize); err != nil {
-			return failure.Usage.Errorf("cannot read the body: %w", err).Hint("give --body-file a text file, or - for standard input")
+			return failure.Usage.Errorf("cannot read the body: %w", err).
+				Hint("give --body-file a text file, or - for standard input")
 		}
 	}
 	return nil

@@ -2,19 +2,22 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
 	"time"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
 )
+
+const codeNoBrowser advice.Code = "browserNotOpened"
 
 // browse opens a page. The work is done by now, so a failure is only a warning.
 func (a *app) browse(url string) {
 	// The address is the server's, and an opener would as gladly run a local file.
 	if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
-		a.warn(fmt.Sprintf("not opening %q, which is no web address", url))
+		a.notify(codeNoBrowser.Noticef("not opening %q, which is no web address", url))
 		return
 	}
 	cmd := browserCommand(url)
@@ -23,7 +26,7 @@ func (a *app) browse(url string) {
 	select {
 	case err := <-done:
 		if err != nil {
-			a.warn(fmt.Sprintf("could not open a browser: %v; name one in BROWSER", err))
+			a.notify(codeNoBrowser.Noticef("could not open a browser: %v; name one in BROWSER", err))
 		}
 	case <-time.After(2 * time.Second): // a browser that was not yet running stays until it is closed
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
@@ -52,8 +53,13 @@ type pullJSON struct {
 	Reason     *string                `json:"reason"`
 }
 
-func (j prJSON) with(r prengine.Result) prJSON {
-	j.pullJSON, j.Stack = newPullJSON(r), []pullJSON{}
+func newPRJSON(r workflow.Outcome) prJSON {
+	j := prJSON{pullJSON: newPullJSON(r.Result), Warnings: neverNull(r.Warnings), Stack: []pullJSON{}}
+	if tidy := r.Rewritten; tidy != nil {
+		j.Tidy = &tidyJSON{tidy.Outcome, len(tidy.Before), len(tidy.After), neverNull(tidy.Left),
+			orNull(tidy.OperationID)}
+		j.Warnings = append(neverNull(tidy.Warnings), j.Warnings...)
+	}
 	for _, branch := range r.Stack {
 		j.Stack = append(j.Stack, newPullJSON(branch))
 	}
@@ -67,7 +73,8 @@ func newPullJSON(r prengine.Result) (j pullJSON) {
 	j.Pushed, j.Forced, j.Changes = r.Pushed, r.Forced, neverNull(r.Changes)
 	j.Commits, j.Files, j.Added, j.Deleted = r.Commits, r.Files, r.Added, r.Deleted
 	j.Labels, j.Reviewers, j.Assignees = neverNull(r.Labels), neverNull(r.Reviewers), neverNull(r.Assignees)
-	j.CodeOwners, j.Branch, j.Mergeable, j.Reason = neverNull(r.CodeOwners), r.Branch, orNull(r.Mergeable), orNull(r.Reason)
+	j.CodeOwners, j.Branch = neverNull(r.CodeOwners), r.Branch
+	j.Mergeable, j.Reason = orNull(r.Mergeable), orNull(r.Reason)
 	return j
 }
 

@@ -22,6 +22,8 @@ func (a *app) prLines(r prengine.Result) []line {
 	case r.Outcome == prengine.Previewed:
 		a.note(dryRunNote)
 		return a.previewLines(r)
+	case r.Outcome == prengine.Skipped:
+		return a.prStackLines([]prengine.Result{r})
 	case r.Outcome == prengine.Saved:
 		return []line{{plain(r.DraftPath)}}
 	case a.quiet:
@@ -43,7 +45,7 @@ func (a *app) prStackLines(stack []prengine.Result) (lines []line) {
 		case a.quiet:
 			lines = append(lines, line{plain(r.URL)})
 		default:
-			lines = append(lines, outcomeLines(r)...)
+			lines = append(lines, stackLine(r))
 		}
 	}
 	if previewed {
@@ -52,12 +54,28 @@ func (a *app) prStackLines(stack []prengine.Result) (lines []line) {
 	return lines
 }
 
-func outcomeLines(r prengine.Result) []line {
-	title, url := line{plain(" " + r.Ref + " "), bold(r.Title)}, line{cyan(r.URL)}
-	if r.Outcome == prengine.Unchanged {
-		return []line{append(line{dim(string(r.Outcome))}, title...), url}
+// stackLine is a pull request of a stack: what became of it, its title, its branches and its address.
+func stackLine(r prengine.Result) line {
+	facts := prRoute(r, "")
+	if r.Draft {
+		facts += ", draft"
 	}
-	return slices.Concat([]line{append(line{green(string(r.Outcome))}, title...)}, prFacts(r), []line{url})
+	return append(headline(r), dim("  "+facts+"  "), cyan(r.URL))
+}
+
+func headline(r prengine.Result) line {
+	outcome := green(string(r.Outcome))
+	if r.Outcome == prengine.Unchanged {
+		outcome = dim(string(r.Outcome))
+	}
+	return line{outcome, plain(" " + r.Ref + " "), bold(r.Title)}
+}
+
+func outcomeLines(r prengine.Result) []line {
+	if r.Outcome == prengine.Unchanged {
+		return []line{headline(r), {cyan(r.URL)}}
+	}
+	return slices.Concat([]line{headline(r)}, prFacts(r), []line{{cyan(r.URL)}})
 }
 
 func (a *app) previewLines(r prengine.Result) []line {
@@ -83,8 +101,9 @@ func prFacts(r prengine.Result) []line {
 			lines = append(lines, line{dim("  " + pad(name, 11)), plain(strings.Join(values, ", "))})
 		}
 	}
-	add("branch", prRoute(r))
-	add("size", phrase.Count(r.Commits, "commit"), phrase.Count(r.Files, "file"), fmt.Sprintf("+%d -%d", r.Added, r.Deleted))
+	add("branch", prRoute(r, r.Repo))
+	add("size", phrase.Count(r.Commits, "commit"), phrase.Count(r.Files, "file"),
+		fmt.Sprintf("+%d -%d", r.Added, r.Deleted))
 	var changes []string
 	for _, change := range r.Changes {
 		changes = append(changes, string(change))
@@ -100,13 +119,14 @@ func prFacts(r prengine.Result) []line {
 	return lines
 }
 
-func prRoute(r prengine.Result) string {
+// prRoute names the two branches and, unless it is empty, the repository.
+func prRoute(r prengine.Result, repo string) string {
 	text := r.Head + " into " + r.Base
 	if owner, _, _ := strings.Cut(r.HeadRepo, "/"); !strings.EqualFold(r.HeadRepo, r.Repo) {
 		text = owner + ":" + text
 	}
-	if r.Repo != "" {
-		text += " of " + r.Repo
+	if repo != "" {
+		text += " of " + repo
 	}
 	switch {
 	case r.Forced:

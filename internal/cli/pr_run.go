@@ -5,53 +5,53 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
-func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) error {
-	report := prJSON{Warnings: []string{}}
-	opts := f.Options
-	opts.Feature, opts.Wait = a.feature, a.wait
-	opts.Progress = func(step string, _, _ int) {
+const (
+	codeNotTidied  advice.Code = "notTidied"
+	codeTidied     advice.Code = "tidied"
+	codeDraftSaved advice.Code = "draftSaved"
+)
+
+func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) (err error) {
+	pr := inCheckout(workflow.PR{Options: f.Options}, checkout)
+	pr.Feature, pr.Wait = a.feature, a.wait
+	pr.Listeners = feedback.Listeners{Warn: a.notify, Note: a.inform, Progress: func(step string) {
 		if step != "" {
 			step += "... " // git may go on to ask for a password on the same line
 		}
 		a.progress(step)
-	}
-	opts.Note = func(text string) { a.note("%s", text) }
-	opts.Warn = func(text string) {
-		report.Warnings = append(report.Warnings, text)
-		a.warn(text)
-	}
-	if f.tidy && f.dryRun {
-		a.note("this is the branch before tidying; git zerg rewrite --dry-run shows what --tidy would do")
-	} else if f.tidy {
-		opts.Tidy = func(ctx context.Context, base string) (err error) {
-			report.Tidy, err = a.tidyFirst(ctx, base, opts.Warn)
-			return err
-		}
-	}
+	}}
 
-	var r prengine.Result
-	var err error
+	var r workflow.Outcome
 	switch {
-	case f.dryRun:
-		r, err = prengine.Preview(ctx, opts)
-	case f.save == ownDraft:
-		r, err = prengine.Save(ctx, opts, "")
-	case f.save != "":
-		r, err = prengine.Save(ctx, opts, f.save)
+	case f.tidy && f.dryRun:
+		a.inform(codeNotTidied.Noticef("this is the branch before tidying").
+			Next("to see what --tidy would do", advice.Zerg("rewrite", "--dry-run")))
+		r, err = f.run(ctx, pr)
+	case f.tidy:
+		_, err = a.runHistory(history.Options{WillPush: true}, func(opts history.Options) (*history.Result, error) {
+			pr.Rewrite = &workflow.Rewrite{Options: opts}
+			r, err = f.run(ctx, pr)
+			return r.Rewritten, err
+		})
+		a.tellOfTidy(r.Rewritten)
 	default:
-		r, err = submit(ctx, opts, checkout)
+		r, err = f.run(ctx, pr)
 	}
 	if r.Tip == "" {
 		return err
 	}
 	if r.Outcome == prengine.Saved {
-		a.note("saved the draft; edit it if you like, then send it with: %s", f.sendCommand())
+		a.inform(codeDraftSaved.Noticef("saved the draft").
+			Next("edit it if you like, then send it with", f.sendCommand(ctx)))
 	}
-	if printErr := result(a.printer, report.with(r), func() []line { return a.prLines(r) }); err == nil {
+	if printErr := result(a.printer, newPRJSON(r), func() []line { return a.prLines(r.Result) }); err == nil {
 		err = printErr
 	}
 	if f.web && err == nil && r.URL != "" {
@@ -60,35 +60,39 @@ func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) e
 	return err
 }
 
-// tidyFirst is the rewrite of --tidy. The pull request is the result, so this
-// gets only a note.
-func (a *app) tidyFirst(ctx context.Context, base string, warn func(string)) (*tidyJSON, error) {
-	res, err := a.runHistory(history.Options{Base: base, WillPush: true}, func(opts history.Options) (*history.Result, error) {
-		opts.Warn = warn
-		return history.Tidy(ctx, opts)
-	})
-	if err != nil {
-		return nil, err
+func (f prFlags) run(ctx context.Context, pr workflow.PR) (workflow.Outcome, error) {
+	switch {
+	case f.dryRun:
+		return workflow.Preview(ctx, pr)
+	case f.save == ownDraft:
+		return workflow.Save(ctx, pr, "")
+	case f.save != "":
+		return workflow.Save(ctx, pr, f.save)
 	}
-	if res.Outcome == history.Rewritten {
-		a.note("tidied %s into %d; git zerg rewrite undo takes that back", phrase.Count(len(res.Before), "commit"), len(res.After))
+	return workflow.Submit(ctx, pr)
+}
+
+// tellOfTidy gives the rewrite of --tidy only a note, since the pull request is the result.
+func (a *app) tellOfTidy(res *history.Result) {
+	if res == nil {
+		return
+	}
+	if res.Outcome == history.Rewritten { // an agent is to run what is in "next", so the undo is not
+		a.inform(codeTidied.Noticef("tidied %s into %d; %s takes that back",
+			phrase.Count(len(res.Before), "commit"), len(res.After), advice.Zerg("undo")))
 	}
 	if len(res.Left) > 0 {
-		a.note("left %s untidied; git zerg rewrite --dry-run says why", phrase.Count(len(res.Left), "commit"))
+		a.inform(codeNotTidied.Noticef("left %s untidied", phrase.Count(len(res.Left), "commit")).
+			Next("to see why", advice.Zerg("rewrite", "--dry-run")))
 	}
-	return &tidyJSON{res.Outcome, len(res.Before), len(res.After), neverNull(res.Left), orNull(res.OperationID)}, nil
 }
 
 // sendCommand returns the command that sends what --save wrote, to the same place.
-func (f prFlags) sendCommand() string {
-	command := "git zerg pr --from-draft"
-	if f.save != ownDraft {
-		command += "=" + phrase.Quote(f.save)
+func (f prFlags) sendCommand(ctx context.Context) advice.Command {
+	send := advice.NewCall("pr").AsTyped(ctx).
+		Without("save", "title", "summary", "body", "body-file", "template", "edit", "tidy")
+	if f.save == ownDraft {
+		return send.With("--from-draft")
 	}
-	for _, flag := range [][2]string{{"base", f.Base}, {"head", f.Head}, {"repo", f.Repo}} {
-		if flag[1] != "" {
-			command += " --" + flag[0] + " " + phrase.Quote(flag[1])
-		}
-	}
-	return command
+	return send.With("--from-draft=" + f.save)
 }

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 	"sync"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/sanitize"
 )
 
@@ -22,12 +21,12 @@ type Streams struct {
 // and everything escaped for a terminal or an Actions log.
 type printer struct {
 	Streams
-	json, quiet, verbose bool
+	json, brief, quiet, verbose bool
 
 	out, err screen
 	mu       sync.Mutex
-	object   []byte // the result under --json, held so that an error can join it
-	busy     bool   // a progress line is showing
+	reply    reply // held until the end, so that an error can join the result
+	busy     bool  // a progress line is showing
 	writeErr error
 }
 
@@ -36,14 +35,21 @@ func newPrinter(streams Streams) *printer {
 }
 
 // result gives a command's result: under --json the struct value, and otherwise
-// the lines that text returns. A command that then fails keeps its result.
-func result[T any](p *printer, value T, text func() []line) error {
+// the lines that text returns. The commands that those lines suggest are to be
+// in next. A command that then fails keeps its result.
+func result[T any](p *printer, value T, text func() []line, next ...advice.Hint) error {
 	if !p.json {
 		p.print(text()...)
 		return nil
 	}
-	var err error
-	p.object, err = marshal(value)
+	object, err := marshal(value)
+	if err != nil {
+		return err
+	}
+	p.suggest(next...)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.reply, err = p.reply.withResult(object)
 	return err
 }
 
@@ -64,10 +70,6 @@ func (p *printer) debug(format string, args ...any) {
 	if p.verbose {
 		_ = p.write(p.err, []line{{dim(fmt.Sprintf(format, args...))}})
 	}
-}
-
-func (p *printer) warn(text string) {
-	_ = p.write(p.err, []line{{yellow("warning: "), plain(text)}})
 }
 
 func (p *printer) printError(e *errorJSON) {
@@ -113,25 +115,8 @@ func (p *printer) write(to screen, lines []line) error {
 
 // printJSON prints the one object: the result, the error, or both.
 func (p *printer) printJSON(report *errorJSON) {
-	object := p.object
-	if report != nil {
-		member, _ := marshal(map[string]*errorJSON{"error": report}) // strings and numbers always encode
-		if len(object) > len("{}") {
-			member[0] = ','
-			member = append(object[:len(object)-1], member...)
-		}
-		object = member
-	}
-	if object != nil {
-		_, err := p.Out.Write(append(sanitize.JSON(object), '\n'))
+	if p.reply.err = report; !p.reply.isEmpty() {
+		_, err := p.Out.Write(append(sanitize.JSON(p.reply.encode(p.brief)), '\n'))
 		p.writeErr = cmp.Or(p.writeErr, err)
 	}
-}
-
-func marshal[T any](value T) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(b.Bytes()), err
 }

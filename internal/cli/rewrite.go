@@ -31,17 +31,19 @@ func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
 	var f rewriteFlags
 	f.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := refuseEmpty(cmd, "base", "engine", "to-branch", "save-script", "message"); err != nil {
+		if err := refuseEmpty(cmd, "engine", "to-branch", "save-script", "message"); err != nil {
 			return err
 		}
-		return a.rewrite(cmd.Context(), f, op, args)
+		return a.rewrite(cmd, f, op, args)
 	}
 	return cmd
 }
 
-func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []string) error {
+func (a *app) rewrite(cmd *cobra.Command, f rewriteFlags, op operation, args []string) error {
+	ctx := cmd.Context()
 	if f.SaveScript == "-" {
-		return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").Hint("name one, such as plan.sh")
+		return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").
+			Hint("name one, such as plan.sh")
 	}
 	opts := f.options()
 	checkout, err := action.Prepare(ctx, action.Plan{Base: opts.Base, Preview: opts.DryRun})
@@ -53,7 +55,7 @@ func (a *app) rewrite(ctx context.Context, f rewriteFlags, op operation, args []
 	if err := a.reportCheck(res, err, f.check); err != nil {
 		return err
 	}
-	return a.checkResult(res, f.check, f.strict)
+	return a.checkResult(cmd, res, f.check, f.strict)
 }
 
 func (f *rewriteFlags) register(cmd *cobra.Command) {
@@ -77,12 +79,19 @@ func (f *rewriteFlags) register(cmd *cobra.Command) {
 
 // registerCommon adds the flags of every command that writes commits.
 func (f *rewriteFlags) registerCommon(cmd *cobra.Command, baseUsage string) {
+	cmd.Flags().StringVarP(&f.Base, "base", "B", "", baseUsage)
+	f.registerWriting(cmd)
+}
+
+// registerWriting is registerCommon for a command that takes no base.
+func (f *rewriteFlags) registerWriting(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVarP(&f.Base, "base", "B", "", baseUsage)
 	flags.BoolVar(&f.Resolve, "resolve", false, "put a conflict in the work tree, to resolve it and go on")
 	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
-	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the pre-rebase and commit-msg hooks")
-	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "", "sign the new commits; -SKEY names another `key` than your usual")
+	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the pre-commit, pre-rebase and commit-msg hooks")
+	registerWorkTrees(cmd, &f.WorkTrees)
+	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "",
+		"sign the new commits; -SKEY names another `key` than your usual")
 	flags.Lookup("gpg-sign").NoOptDefVal = defaultKey
 	flags.BoolVar(&f.noSign, "no-gpg-sign", false, "do not sign, even if commit.gpgSign is set")
 	cmd.MarkFlagsMutuallyExclusive("gpg-sign", "no-gpg-sign")
@@ -111,13 +120,16 @@ func switchOf(on, off bool) history.Switch {
 	return history.FromConfig
 }
 
+// historyCall is a call of the history engine, once its options are complete.
+type historyCall func(history.Options) (*history.Result, error)
+
 // runHistory calls the history engine with the global flags, and with its
 // warnings, progress and children's output on stderr.
-func (a *app) runHistory(opts history.Options, call func(history.Options) (*history.Result, error)) (*history.Result, error) {
+func (a *app) runHistory(opts history.Options, call historyCall) (*history.Result, error) {
 	output, meter := &relay{printer: a.printer}, a.startMeter()
 	defer output.flush()
 	defer meter.stop()
 	opts.Feature, opts.Wait = a.feature, a.wait
-	opts.Output, opts.Warn, opts.Progress = output, a.warn, meter.set
+	opts.Output, opts.Notify, opts.Progress = output, a.notify, meter.set
 	return call(opts)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 )
@@ -27,8 +28,8 @@ called. What has no clear home is left, with the reason.
 across merges, and fails on those only with --strict.
 
 Your code stays the same, and your files are not touched. Of the commands below,
-only absorb, drop and move change what a branch ends on. One undo takes any of
-them back.`,
+only absorb, drop, edit, move and shape --uncommitted change what a branch ends on.
+One undo takes any of them back.`,
 		Example: `  git zerg rewrite --dry-run    see what would be done, and why
   git zerg rewrite              do it
   git zerg rewrite -i           change the plan first
@@ -47,7 +48,16 @@ them back.`,
 	cmd.Flags().BoolVar(&followUps, "follow-ups", false, "find follow-ups, even if zerg.followUps is false")
 	cmd.MarkFlagsMutuallyExclusive("follow-ups", "no-follow-ups")
 	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
+		a.changesCommand(), a.shapeCommand(), a.editCommand(),
 		a.absorbCommand(), a.dropCommand(), a.moveCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
+	return cmd
+}
+
+// tidyCommand is rewrite without the commands below it.
+func (a *app) tidyCommand() *cobra.Command {
+	cmd := a.rewriteCommand()
+	cmd.ResetCommands()
+	cmd.Args = cobra.NoArgs
 	return cmd
 }
 
@@ -60,8 +70,8 @@ func (p *paragraphs) register(cmd *cobra.Command, usage string) {
 
 func (p paragraphs) text() string { return strings.Join(p, "\n\n") }
 
-func misuse(command, problem string) error {
-	return failure.Usage.Errorf("%s", problem).Hint("see: git zerg help rewrite %s", command)
+func rewriteUsageError(command, problem string) error {
+	return failure.Usage.Errorf("%s", problem).With(advice.SeeHelp("rewrite", command))
 }
 
 func (a *app) squashCommand() *cobra.Command {
@@ -81,13 +91,14 @@ credited with Co-authored-by.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		switch {
 		case len(args) > 0 && (marked || all || related || small):
-			return nil, misuse("squash", "name commits, or choose them with a flag, but not both")
+			return nil, rewriteUsageError("squash", "name commits, or choose them with a flag, but not both")
 		case len(args) > 0:
 			return history.Squash(ctx, opts, args, message.text())
 		case all:
 			return history.SquashAll(ctx, opts, message.text())
 		case len(message) > 0:
-			return nil, misuse("squash", "-m is the message of one commit, so it needs --all or named commits")
+			return nil, rewriteUsageError("squash",
+				"-m is the message of one commit, so it needs --all or named commits")
 		case related:
 			return history.SquashRelated(ctx, opts)
 		case small:
@@ -138,7 +149,7 @@ a type and scope, inferred from its words and paths.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		switch {
 		case conventional == (len(args) == 1):
-			return nil, misuse("reword", "name one commit, or pass --conventional for the whole branch")
+			return nil, rewriteUsageError("reword", "name one commit, or pass --conventional for the whole branch")
 		case conventional:
 			return history.RewordConventional(ctx, opts)
 		case len(message) == 0:
@@ -175,7 +186,7 @@ keep the author and the trailers.`,
 			}
 			return history.SplitHunks(ctx, opts, args[0], args[1:], message.text(), prompt)
 		case byDir == (len(args) > 1):
-			return nil, misuse("split", "name the paths to split off, or pass -p or --by-dir")
+			return nil, rewriteUsageError("split", "name the paths to split off, or pass -p or --by-dir")
 		case byDir:
 			return history.SplitByDir(ctx, opts, args[0])
 		}
@@ -225,7 +236,8 @@ exec lines are run, so read a script that came from someone else.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		text, err := a.readText(ctx, args[0], script.MaxSize)
 		if err != nil {
-			return nil, failure.Usage.Errorf("cannot read the script: %w", err).Hint("name a file that --save-script wrote, or a git todo list")
+			return nil, failure.Usage.Errorf("cannot read the script: %w", err).
+				Hint("name a file that --save-script wrote, or a git todo list")
 		}
 		return history.Apply(ctx, opts, text)
 	})

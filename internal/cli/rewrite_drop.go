@@ -44,9 +44,6 @@ above it. The branches in between and above go along.`,
 		Example: `  git zerg rewrite move HEAD --to feat/parser`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := refuseEmpty(cmd, "base"); err != nil {
-				return err
-			}
 			return a.report(a.runHistory(f.options(), func(opts history.Options) (*history.Result, error) {
 				return history.Move(cmd.Context(), opts, args, to)
 			}))

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -27,7 +28,7 @@ rather than drop commits made since.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(args, "") {
-				return misuse("undo", "the id of the operation is empty")
+				return rewriteUsageError("undo", "the id of the operation is empty")
 			}
 			res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
 				return history.Undo(cmd.Context(), opts, strings.Join(args, ""))
@@ -35,14 +36,15 @@ rather than drop commits made since.`,
 			if err != nil {
 				return err
 			}
-			return result(a.printer, res, func() []line { return a.undone(res, cmd.CommandPath()) })
+			return result(a.printer, res, func() []line { return a.undoLines(res) })
 		},
 	}
 	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "show which refs would move, and change nothing")
+	registerWorkTrees(cmd, &opts.WorkTrees)
 	return cmd
 }
 
-func (a *app) undone(res *history.Result, command string) []line {
+func (a *app) undoLines(res *history.Result) []line {
 	switch {
 	case a.quiet && res.Outcome != history.Previewed:
 		return nil
@@ -55,14 +57,15 @@ func (a *app) undone(res *history.Result, command string) []line {
 	if res.SwitchedTo != "" {
 		lines = append(lines, line{plain("You are now on "), bold(res.SwitchedTo), plain(".")})
 	}
-	return append(lines, line{plain("To redo: "), bold(command)})
+	return append(lines, line{plain("To redo: "), bold(advice.Zerg("undo").String())})
 }
 
 func refLines(refs []history.RefUpdate) []line {
 	var lines []line
 	for _, ref := range refs {
 		name := strings.TrimPrefix(ref.Name, "refs/heads/")
-		lines = append(lines, line{plain("  "), yellow(cmp.Or(short(ref.Old), "(none) ")), plain(" → "), yellow(cmp.Or(short(ref.New), "(none) ")), plain("  " + name)})
+		from, to := cmp.Or(short(ref.Old), "(none) "), cmp.Or(short(ref.New), "(none) ")
+		lines = append(lines, line{plain("  "), yellow(from), plain(" → "), yellow(to), plain("  " + name)})
 	}
 	return lines
 }
@@ -92,7 +95,8 @@ hundred or so, and the last ten of each branch.`,
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the operations on every branch")
-	cmd.Flags().BoolVar(&forget, "clear", false, "forget the operations on every branch, so that git gc can remove their old commits")
+	cmd.Flags().BoolVar(&forget, "clear", false,
+		"forget the operations on every branch, so that git gc can remove their old commits")
 	return cmd
 }
 
@@ -104,7 +108,9 @@ func (a *app) clearLog(ctx context.Context) error {
 	value := struct {
 		Cleared int `json:"cleared"`
 	}{cleared}
-	return result(a.printer, value, func() []line { return []line{{plain("Forgot " + phrase.Count(cleared, "operation") + ".")}} })
+	return result(a.printer, value, func() []line {
+		return []line{{plain("Forgot " + phrase.Count(cleared, "operation") + ".")}}
+	})
 }
 
 func (a *app) logLines(operations []history.Operation, all bool) []line {
@@ -113,7 +119,8 @@ func (a *app) logLines(operations []history.Operation, all bool) []line {
 	}
 	var lines []line
 	for _, op := range operations {
-		l := line{yellow(short(op.ID)), dim("  " + op.Time.Local().Format("2006-01-02 15:04") + "  "), bold(fmt.Sprintf("%-8s ", op.Command)), plain(op.Summary)}
+		when, command := op.Time.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%-8s ", op.Command)
+		l := line{yellow(short(op.ID)), dim("  " + when + "  "), bold(command), plain(op.Summary)}
 		if all {
 			l = append(l, cyan("  "+op.Branch))
 		}

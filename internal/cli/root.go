@@ -4,13 +4,16 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
@@ -37,11 +40,15 @@ func Main(args []string, streams Streams) int {
 	a := &app{printer: newPrinter(streams)}
 	root := a.rootCommand()
 	refuseUnknownTopics(root)
-	root.SetArgs(stickValues(root, args))
+	root.SetArgs(joinOptionalValues(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
-		a.json = a.json || wantsJSON(args)
-		err = usageError(cmd, withSuggestion(ctx, root, stickValues(root, args), err))
+		a.brief = a.brief || hasFlag(args, "--brief")
+		a.json = a.json || a.brief || hasFlag(args, "--json")
+		err = usageError(cmd, withSuggestion(ctx, root, joinOptionalValues(root, args), err))
+	}
+	if errors.Is(err, git.ErrNoWorkTree) {
+		err = failure.Wrap(err).Next("or name it with", advice.Git("-C").Needing("PATH").With("zerg").With(args...))
 	}
 	return a.exit(ctx, err)
 }
@@ -50,16 +57,20 @@ func Main(args []string, streams Streams) int {
 func Commands() *cobra.Command { return (&app{printer: newPrinter(Streams{})}).rootCommand() }
 
 func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false // see groupByTask
 	root := &cobra.Command{
 		Use:         "git-zerg",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git zerg"},
-		Short:       "Keep a branch up to date, tidy it, and open its pull request",
+		Short:       "Carry a change from its first commit to its landing",
 		Long: `git zerg keeps a branch or a stack of branches up to date, turns its messy history
-into one worth reviewing, and that into a pull request that needs no editing.`,
-		Example: `  git zerg sync       catch up with the base, and with what others pushed
-  git zerg rewrite    fold follow-ups into the commits they belong to
-  git zerg pr         push, then create or update the pull request
-  git zerg undo       take back the last sync or rewrite`,
+into one worth reviewing, opens the pull request, and takes that through review
+until it lands.`,
+		Example: `  git zerg new parser   start a branch
+  git zerg sync         catch up with the base, and with what others pushed
+  git zerg rewrite      fold follow-ups into the commits they belong to
+  git zerg pr           push, then create or update the pull request
+  git zerg review       see the open threads and the failed checks
+  git zerg land         merge it, and clean up`,
 		Version:            version(),
 		SilenceErrors:      true,
 		SilenceUsage:       true,
@@ -73,6 +84,7 @@ into one worth reviewing, and that into a pull request that needs no editing.`,
 
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print the result, or the error, as one JSON object")
+	flags.BoolVar(&a.brief, "brief", false, "as --json, but only what happened, the new ids, notices and next")
 	flags.StringVar(&a.feature, "feature", "", "`name` of the feature to lock (default: detected)")
 	flags.DurationVar(&a.wait, "wait", 0, "wait up to this `duration`, such as 30s, for a locked feature")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings, errors and what was asked for")
@@ -80,8 +92,22 @@ into one worth reviewing, and that into a pull request that needs no editing.`,
 
 	root.AddCommand(
 		a.syncCommand(),
+		a.resolveCommand(),
+		a.continueCommand(),
+		a.abortCommand(),
 		a.rewriteCommand(),
+		shortFor(a.tidyCommand(), "tidy", "rewrite"),
+		shortFor(a.changesCommand(), "changes", "rewrite", "changes"),
+		shortFor(a.shapeCommand(), "shape", "rewrite", "shape"),
+		shortFor(a.editCommand(), "edit", "rewrite", "edit"),
+		shortFor(a.undoCommand(), "undo", "rewrite", "undo"),
+		shortFor(a.logCommand(), "log", "rewrite", "log"),
 		a.prCommand(),
+		a.statusCommand(),
+		a.reviewCommand(),
+		a.checkoutCommand(),
+		a.landCommand(),
+		a.skillCommand(),
 		a.stackCommand(),
 		a.lockCommand(),
 		a.doctorCommand(),
@@ -89,21 +115,19 @@ into one worth reviewing, and that into a pull request that needs no editing.`,
 		a.versionCommand(),
 		a.completionCommand(),
 	)
-	root.AddCommand(a.conflictCommands()...)
-	root.AddCommand(a.shortNames()...)
+	root.AddCommand(append(a.walkCommands(), a.newCommand(), a.ontoCommand(), a.backportCommand())...)
+	groupByTask(root)
 	offerCompletions(root)
 	return root
 }
 
-// shortNames are the commands of rewrite that also work without that word.
-func (a *app) shortNames() []*cobra.Command {
-	tidy, undo, log := a.rewriteCommand(), a.undoCommand(), a.logCommand()
-	tidy.ResetCommands()
-	tidy.Use, tidy.Args = "tidy", cobra.NoArgs
-	for cmd, full := range map[*cobra.Command]string{tidy: "rewrite", undo: "rewrite undo", log: "rewrite log"} {
-		cmd.Short, cmd.Long, cmd.Example = "Short for git zerg "+full, cmd.Short+". See: git zerg help "+full, "  git zerg "+cmd.Name()
-	}
-	return []*cobra.Command{tidy, undo, log}
+// shortFor turns a second copy of a command into its short form, at the top level.
+func shortFor(cmd *cobra.Command, name string, full ...string) *cobra.Command {
+	cmd.Use = name + strings.TrimPrefix(cmd.Use, cmd.Name())
+	cmd.Long = cmd.Short + ". See: " + advice.Zerg("help").With(full...).String()
+	cmd.Short = "Short for " + advice.Zerg(full...).String()
+	cmd.Example = "  " + advice.Zerg(name).String()
+	return cmd
 }
 
 // prepare checks what cobra has not yet checked, and what all commands share.
@@ -111,10 +135,14 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 	if err := cmd.ValidateFlagGroups(); err != nil {
 		return err
 	}
-	a.parsed = true
+	a.parsed, a.json, a.reply.command = true, a.json || a.brief, cmd.Name()
 	if a.wait < 0 {
 		return failure.Usage.Errorf("--wait cannot be negative").Hint("give a duration such as --wait 30s")
 	}
+	if err := refuseEmpty(cmd, "base"); err != nil {
+		return err
+	}
+	cmd.SetContext(advice.WithTyped(cmd.Context(), typedCall(cmd)))
 	if a.verbose {
 		cmd.SetContext(git.WithTrace(cmd.Context(), func(line string) { a.debug("+ %s", line) }))
 	}

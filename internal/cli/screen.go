@@ -32,6 +32,8 @@ type screen struct {
 	io.Writer
 	terminal, colour bool
 	width            int
+	// bounded is set if the width is a real one. A file or a pipe has none.
+	bounded bool
 }
 
 func newScreen(w io.Writer) screen {
@@ -39,11 +41,11 @@ func newScreen(w io.Writer) screen {
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
 		s.terminal, s.colour = true, os.Getenv("NO_COLOR") == ""
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
-			s.width = width
+			s.width, s.bounded = width, true
 		}
 	}
 	if width, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && width > 0 {
-		s.width = width
+		s.width, s.bounded = width, true
 	}
 	return s
 }

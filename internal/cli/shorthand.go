@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// stickValues turns -SKEY, as git spells an optional value, into -S=KEY. The
+// joinOptionalValues turns -SKEY, as git spells an optional value, into -S=KEY. The
 // flag library would read the letters of the key as further flags.
-func stickValues(root *cobra.Command, args []string) []string {
+func joinOptionalValues(root *cobra.Command, args []string) []string {
 	cmd, _, err := root.Find(args)
 	if err != nil {
 		return args

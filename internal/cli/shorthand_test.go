@@ -18,7 +18,7 @@ func TestStickValues(t *testing.T) {
 		"lock run -- git commit -Skey":     "lock run -- git commit -Skey",
 		"lock run git commit -Skey":        "lock run git commit -Skey",
 	} {
-		if got := strings.Join(stickValues(Commands(), strings.Fields(line)), " "); got != want {
+		if got := strings.Join(joinOptionalValues(Commands(), strings.Fields(line)), " "); got != want {
 			t.Errorf("%s became %s, want %s", line, got, want)
 		}
 	}

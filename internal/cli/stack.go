@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -31,20 +32,18 @@ no network is needed.`,
   git zerg pr --stack     a pull request for each branch`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := refuseEmpty(cmd, "base"); err != nil {
-				return err
-			}
 			a.finishInterrupted(cmd.Context())
 			stacks, err := history.Stack(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}
-			return result(a.printer, stacks, func() []line { return drawStacks(stacks, dialectHere(cmd.Context())) })
+			text := func() []line { return drawStacks(stacks, dialectHere(cmd.Context())) }
+			return result(a.printer, stacks, text, stackHints(stacks)...)
 		},
 	}
 	cmd.Flags().StringVarP(&opts.Base, "base", "B", "", "the `trunk` that the stack stands on (default: detected)")
 	cmd.Flags().BoolVar(&opts.All, "all", false, "draw every stack")
-	cmd.AddCommand(a.stackSplitCommand())
+	cmd.AddCommand(a.stackSplitCommand(), a.stackEditCommand())
 	return cmd
 }
 
@@ -59,9 +58,6 @@ branches are named from their subjects, and the top one keeps its name.`,
 		Example: `  git zerg stack split -n
   git zerg stack split HEAD~4 HEAD~2`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := refuseEmpty(cmd, "base"); err != nil {
-				return err
-			}
 			return a.report(a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
 				return history.SplitStack(cmd.Context(), opts, args)
 			}))
@@ -84,18 +80,7 @@ func dialectHere(ctx context.Context) forge.Dialect {
 
 // drawStacks draws a tree for each trunk, with the facts about its branches in columns.
 func drawStacks(stacks *history.Stacks, dialect forge.Dialect) []line {
-	trunks := []string{stacks.Trunk}
-	for _, b := range stacks.Branches {
-		if !slices.Contains(trunks, b.Parent) && !slices.ContainsFunc(stacks.Branches, func(other history.StackBranch) bool { return other.Name == b.Parent }) {
-			trunks = append(trunks, b.Parent)
-		}
-	}
-	var rows []stackRow
-	for _, trunk := range trunks {
-		if above := rowsAbove(stacks.Branches, trunk, ""); len(above) > 0 || len(trunks) == 1 {
-			rows = append(append(rows, stackRow{name: trunk}), above...)
-		}
-	}
+	rows := stackRows(stacks)
 	var nameWidth, sizeWidth int
 	for _, row := range rows {
 		nameWidth, sizeWidth = max(nameWidth, columns(row.lead+row.name)), max(sizeWidth, columns(row.size()))
@@ -107,22 +92,54 @@ func drawStacks(stacks *history.Stacks, dialect forge.Dialect) []line {
 	if stacks.Paused != nil {
 		return slices.Concat(lines, []line{{}}, pauseLines(stacks.Paused))
 	}
-	return append(lines, stackAdvice(stacks.Branches)...)
+	if hints := stackHints(stacks); len(hints) > 0 {
+		return slices.Concat(lines, []line{{}}, hintLines(hints))
+	}
+	return lines
+}
+
+// stackRows lists each trunk, and under it the tree of its branches.
+func stackRows(stacks *history.Stacks) (rows []stackRow) {
+	trunks := []string{stacks.Trunk}
+	if stacks.OnTrunk != "" && stacks.OnTrunk != stacks.Trunk {
+		trunks = []string{stacks.OnTrunk, stacks.Trunk}
+	}
+	for _, b := range stacks.Branches {
+		if !slices.Contains(trunks, b.Parent) && isBottom(stacks.Branches, b) {
+			trunks = append(trunks, b.Parent)
+		}
+	}
+	for _, trunk := range trunks {
+		current := trunk == stacks.OnTrunk
+		if above := rowsAbove(stacks.Branches, trunk, ""); len(above) > 0 || len(trunks) == 1 || current {
+			rows = append(append(rows, stackRow{name: trunk, current: current}), above...)
+		}
+	}
+	return rows
+}
+
+// isBottom reports whether b stands on none of the branches.
+func isBottom(branches []history.StackBranch, b history.StackBranch) bool {
+	return !slices.ContainsFunc(branches, func(other history.StackBranch) bool { return other.Name == b.Parent })
 }
 
 type stackRow struct {
 	lead, name string
 	branch     *history.StackBranch // nil for a trunk
+	current    bool
 }
 
 func rowsAbove(branches []history.StackBranch, parent, margin string) (rows []stackRow) {
-	children := slices.DeleteFunc(slices.Clone(branches), func(b history.StackBranch) bool { return b.Parent != parent })
+	children := slices.DeleteFunc(slices.Clone(branches), func(b history.StackBranch) bool {
+		return b.Parent != parent
+	})
 	for i, b := range children {
 		lead, below := "├ ", "│ "
 		if i == len(children)-1 {
 			lead, below = "└ ", "  "
 		}
-		rows = append(append(rows, stackRow{margin + lead, b.Name, &b}), rowsAbove(branches, b.Name, margin+below)...)
+		rows = append(rows, stackRow{margin + lead, b.Name, &b, b.Current})
+		rows = append(rows, rowsAbove(branches, b.Name, margin+below)...)
 	}
 	return rows
 }
@@ -135,13 +152,12 @@ func (r stackRow) size() string {
 }
 
 func (r stackRow) draw(nameWidth, sizeWidth int, dialect forge.Dialect) line {
-	b := r.branch
-	if b == nil {
-		return line{plain("  " + r.name)}
-	}
-	mark, name := plain("  "), plain(r.name)
-	if b.Current {
+	b, mark, name := r.branch, plain("  "), plain(r.name)
+	if r.current {
 		mark, name = green("* "), bold(r.name)
+	}
+	if b == nil {
+		return line{mark, name}
 	}
 	var facts line
 	if b.PullRequest != nil {
@@ -159,33 +175,41 @@ func (r stackRow) draw(nameWidth, sizeWidth int, dialect forge.Dialect) line {
 	if len(facts) > 0 {
 		size = pad(size, sizeWidth)
 	}
-	return append(line{mark, dim(r.lead), name, plain(strings.Repeat(" ", nameWidth-columns(r.lead+r.name)+2)), dim(size)}, facts...)
+	gap := strings.Repeat(" ", nameWidth-columns(r.lead+r.name)+2)
+	return append(line{mark, dim(r.lead), name, plain(gap), dim(size)}, facts...)
 }
 
-// stackAdvice names the next command, if the user is on one of the branches and it would serve them all.
-func stackAdvice(branches []history.StackBranch) []line {
-	some := func(is func(history.StackBranch) bool) bool { return slices.ContainsFunc(branches, is) }
-	bottoms := slices.DeleteFunc(slices.Clone(branches), func(b history.StackBranch) bool {
-		return some(func(other history.StackBranch) bool { return other.Name == b.Parent })
+// stackHints names the next command, if the user is on one of the branches and it would serve them all.
+func stackHints(stacks *history.Stacks) []advice.Hint {
+	if stacks.Paused != nil {
+		return pauseHints(stacks.Paused)
+	}
+	some := func(is func(history.StackBranch) bool) bool { return slices.ContainsFunc(stacks.Branches, is) }
+	bottoms := slices.DeleteFunc(slices.Clone(stacks.Branches), func(b history.StackBranch) bool {
+		return !isBottom(stacks.Branches, b)
 	})
-	sync, isOn := "git zerg sync", len(bottoms) == 1 && some(func(b history.StackBranch) bool { return b.Current })
+	sync, isOn := advice.Zerg("sync"), len(bottoms) == 1 && some(func(b history.StackBranch) bool { return b.Current })
 	if !isOn {
-		sync += " --all"
+		sync = sync.With("--all")
 	}
 	switch {
 	case some(func(b history.StackBranch) bool { return b.Landed }):
-		return []line{{}, {plain("To catch up, and delete what has landed: "), bold(sync + " --prune")}}
+		return []advice.Hint{advice.Next("to catch up, and delete what has landed", sync.With("--prune"))}
+	case isOn && bottoms[0].PullRequest != nil && !bottoms[0].NeedsPush &&
+		some(func(b history.StackBranch) bool { return b.NeedsRestack }):
+		return []advice.Hint{advice.Next("to put each branch back on its parent", sync.With("--restack"))}
 	case some(func(b history.StackBranch) bool { return b.NeedsSync }):
-		return []line{{}, {plain("To catch up: "), bold(sync)}}
+		return []advice.Hint{advice.Next("to catch up", sync)}
 	case isOn && some(func(b history.StackBranch) bool { return b.NeedsPush }):
-		return []line{{}, {plain("To push, and open or update the pull requests: "), bold("git zerg pr --stack")}}
+		return []advice.Hint{advice.Next("to push, and open or update the pull requests", advice.Zerg("pr", "--stack"))}
 	}
 	return nil
 }
 
 func (v view) splitPreview() (lines []line) {
 	if len(v.Branches) == 0 {
-		return []line{{plain("Nothing to split: "), bold(v.Branch), plain(" is within zerg.sizeWarning, or is one commit. To cut it anyway, name the commits to cut after.")}}
+		const why = " is within zerg.sizeWarning, or is one commit. To cut it anyway, name the commits to cut after."
+		return []line{{plain("Nothing to split: "), bold(v.Branch), plain(why)}}
 	}
 	for _, b := range v.Branches {
 		lines = append(lines, line{bold(b.Name), plain(" on " + b.Parent)})
@@ -193,8 +217,12 @@ func (v view) splitPreview() (lines []line) {
 			lines = append(lines, v.commit(yellow(short(c.ID)), c.Subject))
 		}
 	}
-	if lines = append(lines, line{}); v.Outcome != history.Previewed {
-		lines = append(lines, line{plain("To open a pull request for each: "), bold("git zerg pr --stack")})
+	return slices.Concat(lines, []line{{}}, hintLines(v.afterSplit()), []line{v.ending("No commit changes. ")})
+}
+
+func (v view) afterSplit() []advice.Hint {
+	if len(v.Branches) == 0 || v.Outcome == history.Previewed {
+		return nil
 	}
-	return append(lines, v.howToGoOn("No commit changes. "))
+	return []advice.Hint{advice.Next("to open a pull request for each", advice.Zerg("pr", "--stack"))}
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // refuseUnknownTopics makes `help` fail on what is no command, where cobra would show other help.
@@ -36,19 +36,15 @@ func withSuggestion(ctx context.Context, root *cobra.Command, args []string, err
 		return err
 	}
 	word := cmd.Flags().Arg(0)
-	instead := func(words ...string) string {
+	instead := func(words ...string) advice.Command {
 		at := slices.Index(args, word)
-		line := slices.Concat([]string{"git", "zerg"}, args[:at], words, args[at+1:])
-		for i := range line {
-			line[i] = phrase.Quote(line[i])
-		}
-		return strings.Join(line, " ")
+		return advice.Zerg(slices.Concat(args[:at], words, args[at+1:])...)
 	}
 	if meantAsBase(ctx, cmd, word) {
-		return failure.WithHint(err, "the base is named with a flag: %s", instead("--base", word))
+		return failure.Wrap(err).Next("the base is named with a flag", instead("--base", word))
 	}
 	for _, path := range similarCommands(cmd, word) {
-		err = failure.WithHint(err, "you may have meant: %s", instead(path...))
+		err = failure.Wrap(err).Next("you may have meant", instead(path...))
 	}
 	return err
 }

@@ -28,14 +28,15 @@ func (a *app) versionCommand() *cobra.Command {
 		Short:   "Print the version",
 		Example: `  git zerg version --json`,
 		Args:    cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			out := struct {
 				Version string `json:"version"`
 				Go      string `json:"go"`
 				OS      string `json:"os"`
 				Arch    string `json:"arch"`
 			}{version(), runtime.Version(), runtime.GOOS, runtime.GOARCH}
-			return result(a.printer, out, func() []line { return []line{{plain("git zerg version " + out.Version)}} })
+			text := func() []line { return []line{{plain(cmd.CommandPath() + " " + out.Version)}} }
+			return result(a.printer, out, text)
 		},
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/discover"
@@ -35,11 +36,13 @@ type Check struct {
 	Status Status   `json:"status"`
 	Detail string   `json:"detail"`
 	Fixes  []string `json:"fixes"`
+	// Hints are the fixes as data.
+	Hints []advice.Hint `json:"-"`
 }
 
-// exam holds what earlier checks found, for later ones. What they could not
+// findings holds what earlier checks found, for later ones. What they could not
 // find is left zero.
-type exam struct {
+type findings struct {
 	givenFeature string
 
 	repo    *git.Repo
@@ -51,7 +54,7 @@ type exam struct {
 
 // Run makes every check, whatever the earlier ones found. feature may be empty.
 func Run(ctx context.Context, feature string) []Check {
-	e := &exam{givenFeature: feature, dialect: discover.UsualDialect()}
+	f := &findings{givenFeature: feature, dialect: discover.UsualDialect()}
 	var checks []Check
 	for _, step := range []struct {
 		name      string
@@ -59,20 +62,20 @@ func Run(ctx context.Context, feature string) []Check {
 		run       func(context.Context) Check
 	}{
 		{"git", false, checkGit},
-		{"repository", false, e.checkRepository},
-		{"identity", true, e.checkIdentity},
-		{"base", true, e.checkBase},
-		{"remote", true, e.checkRemote},
-		{"token", false, e.checkToken},
-		{"signing", true, e.checkSigning},
-		{"settings", true, e.checkSettings},
-		{"template", true, e.checkTemplate},
-		{"codeowners", true, e.checkCodeOwners},
-		{"feature", true, e.checkFeature},
-		{"lock", true, e.checkLock},
+		{"repository", false, f.checkRepository},
+		{"identity", true, f.checkIdentity},
+		{"base", true, f.checkBase},
+		{"remote", true, f.checkRemote},
+		{"token", false, f.checkToken},
+		{"signing", true, f.checkSigning},
+		{"settings", true, f.checkSettings},
+		{"template", true, f.checkTemplate},
+		{"codeowners", true, f.checkCodeOwners},
+		{"feature", true, f.checkFeature},
+		{"lock", true, f.checkLock},
 	} {
 		check := found(Skipped, "needs a repository")
-		if e.repo != nil || !step.needsRepo {
+		if f.repo != nil || !step.needsRepo {
 			check = step.run(ctx)
 		}
 		check.Name = step.name
@@ -87,10 +90,16 @@ func found(status Status, format string, args ...any) Check {
 
 // fromError takes the fixes from the hints that a command would have given.
 func fromError(status Status, err error) Check {
-	return found(status, "%s", strings.TrimSuffix(err.Error(), "; "+failure.ErrUnchanged.Error())).fix(failure.Hints(err)...)
+	detail := strings.TrimSuffix(err.Error(), "; "+failure.ErrUnchanged.Error())
+	return found(status, "%s", detail).with(failure.Advice(err)...)
 }
 
-func (c Check) fix(fixes ...string) Check {
-	c.Fixes = append(c.Fixes, fixes...)
+// fix adds a fix: a remark, or a reason and its commands.
+func (c Check) fix(why string, run ...advice.Command) Check { return c.with(advice.Next(why, run...)) }
+
+func (c Check) with(hints ...advice.Hint) Check {
+	for _, h := range hints {
+		c.Fixes, c.Hints = append(c.Fixes, h.String()), append(c.Hints, h)
+	}
 	return c
 }

@@ -1,13 +1,11 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/stack"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -22,12 +20,12 @@ func checkGit(ctx context.Context) Check {
 	return found(OK, "version %s", version)
 }
 
-func (e *exam) checkRepository(ctx context.Context) Check {
+func (f *findings) checkRepository(ctx context.Context) Check {
 	repo, err := git.Open(ctx, "")
 	if err != nil {
 		return fromError(Failed, err)
 	}
-	e.repo = repo
+	f.repo = repo
 	branch, err := repo.CurrentBranch(ctx)
 	if err != nil {
 		return fromError(Warning, err)
@@ -35,68 +33,72 @@ func (e *exam) checkRepository(ctx context.Context) Check {
 	return found(OK, "%s, on branch %s", repo.WorkTree, branch)
 }
 
-func (e *exam) checkIdentity(ctx context.Context) Check {
-	committer, err := e.repo.Committer(ctx)
+func (f *findings) checkIdentity(ctx context.Context) Check {
+	committer, err := f.repo.Committer(ctx)
 	if err != nil {
 		return fromError(Failed, err)
 	}
 	return found(OK, "%s", committer.Person())
 }
 
-func (e *exam) checkBase(ctx context.Context) Check {
-	refs, err := e.repo.Refs(ctx)
+func (f *findings) checkBase(ctx context.Context) Check {
+	refs, err := f.repo.Refs(ctx)
 	if err == nil {
-		e.base, err = e.repo.ResolveBase(ctx, refs, "")
+		f.base, err = f.repo.ResolveBase(ctx, refs, "")
 	}
 	if err != nil {
 		return fromError(Failed, err)
 	}
-	if e.repo.Branch == "" || e.repo.Branch == e.base.Branch {
-		return found(OK, "%s", e.base.Name)
-	}
-	rng, err := e.repo.ReadRange(ctx, refs, e.base)
+	snapshot, err := stack.Read(ctx, f.repo, refs, stack.Query{Branch: f.repo.Branch})
 	if err != nil {
 		return fromError(Failed, err)
 	}
-	check := found(OK, "%s; this branch is %d ahead", e.base.Name, len(rng.IDs))
-	config := e.repo.Config
-	if own := cmp.Or(stack.Recorded(config, e.repo.Branch).Base(), stack.ConfiguredBase(config, e.repo.Branch), e.base.Name); own != e.base.Name {
-		check.Detail += ", and its pull request is into " + own
+	b := snapshot.Subject
+	if b == nil || b.Name == b.Trunk.Name {
+		return found(OK, "%s", f.base.Name)
+	}
+	rng, err := f.repo.ReadRange(ctx, refs, snapshot.Range())
+	if err != nil {
+		return fromError(Failed, err)
+	}
+	check := found(OK, "%s; this branch is %d ahead", rng.Base.Name, len(rng.IDs))
+	if b.Record.PullBase != "" {
+		check.Detail += ", and its pull request is into " + b.Record.PullBase
 	}
 	return check
 }
 
-func (e *exam) scope(feature string) lock.Scope {
-	return lock.Scope{CommonDir: e.repo.CommonDir, WorkTree: e.repo.WorkTree, Branch: e.repo.Branch, Feature: feature}
+func (f *findings) scope(feature string) lock.Scope {
+	return lock.Scope{CommonDir: f.repo.CommonDir, WorkTree: f.repo.WorkTree, Branch: f.repo.Branch, Feature: feature}
 }
 
-func (e *exam) checkFeature(context.Context) Check {
+func (f *findings) checkFeature(context.Context) Check {
 	var unreadable string
 	var err error
-	e.feature, err = lock.ResolveFeature(e.scope(e.givenFeature), func(warning string) { unreadable = warning })
+	f.feature, err = lock.ResolveFeature(f.scope(f.givenFeature), func(warning string) { unreadable = warning })
 	switch {
 	case unreadable != "":
 		return found(Unreadable, "%s", unreadable).fix("make it a readable text file that holds one name, or remove it")
 	case err != nil:
 		return fromError(Failed, err)
 	}
-	return found(OK, "%s", e.feature)
+	return found(OK, "%s", f.feature)
 }
 
-func (e *exam) checkLock(ctx context.Context) Check {
-	if e.feature == "" {
+func (f *findings) checkLock(ctx context.Context) Check {
+	if f.feature == "" {
 		return found(Skipped, "needs a feature")
 	}
 	var unshared string
-	status, err := lock.Inspect(ctx, e.scope(e.feature), func(warning string) { unshared = warning })
-	breakIt := fmt.Sprintf("if nothing is working on it, run `git zerg lock break --feature=%s`", phrase.Quote(e.feature))
+	status, err := lock.Inspect(ctx, f.scope(f.feature), func(warning string) { unshared = warning })
+	breakIt := advice.Next("if nothing is working on it", advice.Zerg("lock", "break", "--feature="+f.feature))
 	switch {
 	case err != nil:
 		return fromError(Unreadable, err)
 	case status.State == lock.Unreadable:
-		return found(Unreadable, "%s", status).fix(breakIt)
+		return found(Unreadable, "%s", status).with(breakIt)
 	case status.State == lock.Foreign:
-		return found(Warning, "%s", status).fix(breakIt)
+		return found(Warning, "%s", status).with(breakIt)
 	case status.Locked:
 		return found(Warning, "%s", status).fix("wait for that process, or queue behind it with --wait 5m")
 	case unshared != "":

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git/message"
@@ -13,8 +14,8 @@ import (
 )
 
 // checkSettings reads those settings of `git zerg pr` that no other check does.
-func (e *exam) checkSettings(context.Context) Check {
-	config := e.repo.Config
+func (f *findings) checkSettings(context.Context) Check {
+	config := f.repo.Config
 	_, noiseErr := message.NewNoise(config.Settings("noisePattern"))
 	_, sizeErr := stack.SizeLimit(config)
 	_, timeoutErr := forge.ParseTimeout(config.Setting("timeout"))
@@ -23,14 +24,15 @@ func (e *exam) checkSettings(context.Context) Check {
 	if titleErr != nil {
 		titleErr = fmt.Errorf("zerg.titleEscape: %w", titleErr)
 	}
-	var problems, fixes []string
+	var problems []string
+	var fixes []advice.Hint
 	for _, err := range []error{noiseErr, sizeErr, timeoutErr, labelsErr, titleErr} {
 		if err != nil {
-			problems, fixes = append(problems, err.Error()), append(fixes, failure.Hints(err)...)
+			problems, fixes = append(problems, err.Error()), append(fixes, failure.Advice(err)...)
 		}
 	}
 	if len(problems) > 0 {
-		return found(Failed, "%s", strings.Join(problems, "; ")).fix(fixes...)
+		return found(Failed, "%s", strings.Join(problems, "; ")).with(fixes...)
 	}
 	return found(OK, "those for pull requests are valid")
 }

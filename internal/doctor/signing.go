@@ -9,59 +9,64 @@ import (
 	"os/exec"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git"
 )
 
-const stopSigning = "or stop signing with: git config commit.gpgSign false"
+func stopSigning() advice.Hint {
+	return advice.Next("or stop signing with", advice.Git("config", "commit.gpgSign", "false"))
+}
 
 // checkSigning finds the program and the key. It signs nothing, because that
 // could prompt for a passphrase or wait for a touch.
-func (e *exam) checkSigning(ctx context.Context) Check {
-	on, err := e.repo.Config.Bool("commit.gpgSign", false)
+func (f *findings) checkSigning(ctx context.Context) Check {
+	on, err := f.repo.Config.Bool("commit.gpgSign", false)
 	if err != nil {
 		return fromError(Failed, err)
 	}
 	if !on {
 		return found(OK, "off (commit.gpgSign)")
 	}
-	format, program, err := e.repo.SigningProgram()
+	format, program, err := f.repo.SigningProgram()
 	if err != nil {
 		return fromError(Failed, err)
 	}
 	if _, err := exec.LookPath(program); err != nil {
-		return found(Failed, "the signing program %s was not found", program).fix("install it or set gpg."+string(format)+".program", stopSigning)
+		return found(Failed, "the signing program %s was not found", program).
+			fix("install it or set gpg." + string(format) + ".program").with(stopSigning())
 	}
-	key := e.repo.Config.Get("user.signingKey")
+	key := f.repo.Config.Get("user.signingKey")
 	if format == git.SSH {
-		return e.checkSSHKey(key)
+		return f.checkSSHKey(key)
 	}
-	committer, _ := e.repo.Committer(ctx) // the identity check has reported any error
+	committer, _ := f.repo.Committer(ctx) // the identity check has reported any error
 	key = cmp.Or(key, committer.Person())
-	if !e.repo.HasSecretKey(ctx, program, key) {
-		return found(Failed, "%s lists no secret key for %s", program, key).fix("name one with: git config user.signingKey ID", stopSigning)
+	if !f.repo.HasSecretKey(ctx, program, key) {
+		return found(Failed, "%s lists no secret key for %s", program, key).
+			fix("name one with", advice.Git("config", "user.signingKey").Needing("ID")).with(stopSigning())
 	}
 	return found(OK, "%s, with the key of %s", format, key)
 }
 
-func (e *exam) checkSSHKey(key string) Check {
-	const nameKey = "name your key with: git config user.signingKey PATH"
+func (f *findings) checkSSHKey(key string) Check {
+	nameKey := advice.Next("name your key with", advice.Git("config", "user.signingKey").Needing("PATH"))
 	switch {
-	case key == "" && e.repo.Config.Get("gpg.ssh.defaultKeyCommand") == "":
-		return found(Failed, "user.signingKey is not set").fix(nameKey, stopSigning)
+	case key == "" && f.repo.Config.Get("gpg.ssh.defaultKeyCommand") == "":
+		return found(Failed, "user.signingKey is not set").with(nameKey, stopSigning())
 	case key == "", strings.HasPrefix(key, "key::"), strings.HasPrefix(key, "ssh-"):
 		return found(OK, "ssh, with a key from the agent (not tried)")
 	}
-	path := e.repo.ConfiguredPath(key)
-	f, err := os.Open(path)
+	path := f.repo.ConfiguredPath(key)
+	file, err := os.Open(path)
 	if err == nil {
-		defer f.Close()
-		_, err = f.Read(make([]byte, 1))
+		defer file.Close()
+		_, err = file.Read(make([]byte, 1))
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return found(Failed, "the key %s does not exist", path).fix(nameKey, stopSigning)
+		return found(Failed, "the key %s does not exist", path).with(nameKey, stopSigning())
 	case err != nil:
-		return found(Unreadable, "the key %s cannot be read: %v", path, err).fix(nameKey, stopSigning)
+		return found(Unreadable, "the key %s cannot be read: %v", path, err).with(nameKey, stopSigning())
 	}
 	return found(OK, "ssh, with %s", path)
 }

@@ -7,6 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
 )
 
 // Kind classifies an error. It is an error itself, so that public packages can
@@ -21,6 +24,7 @@ const (
 	Auth        Kind = "auth"
 	Locked      Kind = "locked"
 	Moved       Kind = "moved"
+	Unclear     Kind = "unclear"
 	NeedsWork   Kind = "needsWork"
 	Interrupted Kind = "interrupted"
 )
@@ -40,27 +44,38 @@ var ErrUnchanged = errors.New("nothing was changed")
 type Error struct {
 	kind  Kind
 	cause error
-	hints []string
+	hints []advice.Hint
 }
 
-// Hint adds a line that gives the state of things or the next step.
+// Hint adds a line that gives the state of things, or advice that is no command.
 func (e *Error) Hint(format string, args ...any) *Error {
-	e.hints = append(e.hints, fmt.Sprintf(format, args...))
+	return e.With(advice.Remark(format, args...))
+}
+
+// Next adds something to run: see [advice.Next].
+func (e *Error) Next(why string, run ...advice.Command) *Error {
+	return e.With(advice.Next(why, run...))
+}
+
+// With adds hints.
+func (e *Error) With(hints ...advice.Hint) *Error {
+	e.hints = append(e.hints, hints...)
 	return e
 }
 
-// Hints returns the hints of e and of its causes, innermost first.
-func (e *Error) Hints() []string { return append(Hints(e.cause), e.hints...) }
+// Hints returns the hints of e and of its causes as lines, innermost first.
+func (e *Error) Hints() []string { return Hints(e) }
 
 func (e *Error) Error() string { return e.cause.Error() }
 
 // Unwrap exposes the kind and the cause to [errors.Is] and [errors.As].
 func (e *Error) Unwrap() []error { return []error{e.kind, e.cause} }
 
-// WithHint adds a hint to any error and keeps its kind and message.
-func WithHint(err error, format string, args ...any) error {
-	return (&Error{kind: KindOf(err), cause: err}).Hint(format, args...)
-}
+// Wrap lets hints be added to any error, and keeps its kind and message.
+func Wrap(err error) *Error { return &Error{kind: KindOf(err), cause: err} }
+
+// WithHint is short for [Wrap] and [Error.Hint].
+func WithHint(err error, format string, args ...any) error { return Wrap(err).Hint(format, args...) }
 
 // KindOf returns the outermost kind in err, or Failed if it has none.
 func KindOf(err error) Kind {
@@ -73,11 +88,19 @@ func KindOf(err error) Kind {
 	return Failed
 }
 
-// Hints returns every hint in err, innermost first.
-func Hints(err error) []string {
+// Advice returns every hint in err, innermost first.
+func Advice(err error) []advice.Hint {
 	e, ok := errors.AsType[*Error](err)
 	if !ok {
 		return nil
 	}
-	return e.Hints()
+	return slices.Concat(Advice(e.cause), e.hints)
+}
+
+// Hints is [Advice] as lines of text.
+func Hints(err error) (lines []string) {
+	for _, h := range Advice(err) {
+		lines = append(lines, h.String())
+	}
+	return lines
 }

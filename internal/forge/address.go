@@ -10,7 +10,8 @@ import (
 
 // ParseAPI checks an address that the user gave, and adds nothing to its path.
 func ParseAPI(address string) (url.URL, error) {
-	const example = "write it as https://api.github.com, or https://HOST/api/v3 (GitHub), /api/v1 (Gitea, Forgejo) or /api/v4 (GitLab)"
+	const example = "write it as https://api.github.com, " +
+		"or https://HOST/api/v3 (GitHub), /api/v1 (Gitea, Forgejo) or /api/v4 (GitLab)"
 	// The address is not repeated, as it may hold a password.
 	u, err := url.Parse(strings.TrimSpace(address))
 	switch {
@@ -20,7 +21,8 @@ func ParseAPI(address string) (url.URL, error) {
 		return url.URL{}, failure.Usage.Errorf("the API's address may hold no user, password, query or fragment").
 			Hint("%s, and put the token in the environment", example)
 	case u.Scheme == "http" && !IsLoopback(u.Hostname()):
-		return url.URL{}, failure.Usage.Errorf("plain http would show your token to the network on its way to %s", u.Host).
+		return url.URL{}, failure.Usage.Errorf("plain http would show your token to the network on its way to %s",
+			u.Host).
 			Hint("use https; http is allowed only on loopback")
 	}
 	return url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimRight(u.Path, "/")}, nil
@@ -46,7 +48,11 @@ func ParseSite(address string) (web url.URL, ok bool) {
 	if err != nil || !IsHost(u.Host) {
 		return url.URL{}, false
 	}
-	web = url.URL{Scheme: "https", Host: strings.TrimSuffix(strings.ToLower(u.Host), ":443"), Path: strings.TrimRight(u.Path, "/")}
+	web = url.URL{
+		Scheme: "https",
+		Host:   strings.TrimSuffix(strings.ToLower(u.Host), ":443"),
+		Path:   strings.TrimRight(u.Path, "/"),
+	}
 	if u.Scheme == "http" && IsLoopback(u.Hostname()) {
 		web.Scheme = "http"
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -17,8 +18,8 @@ type Options struct {
 	Token string
 	// Timeout bounds each request. Zero means 15 seconds.
 	Timeout time.Duration
-	// Notify, if set, is told why the client is about to wait.
-	Notify func(string)
+	// OnWait, if set, is told why the client is about to wait.
+	OnWait func(advice.Notice)
 	// Sleep, if set, stands in for waiting.
 	Sleep func(context.Context, time.Duration) error
 }
@@ -27,17 +28,19 @@ type Options struct {
 func ParseTimeout(value string) (time.Duration, error) {
 	timeout, _ := time.ParseDuration(value)
 	if value != "" && timeout <= 0 {
-		return 0, failure.Usage.Errorf("zerg.timeout (or ZERG_TIMEOUT) is %q, which is not a duration", value).Hint("write it as 30s or 2m")
+		return 0, failure.Usage.Errorf("zerg.timeout (or ZERG_TIMEOUT) is %q, which is not a duration", value).
+			Hint("write it as 30s or 2m")
 	}
 	return timeout, nil
 }
 
-// Client calls one server with one token. It sends one request at a time, as
+// Client calls one server with one token. It sends one write at a time, as
 // forges ask, and is not safe for concurrent use.
 type Client struct {
 	forge     Forge
 	dialect   Dialect
 	transport *transport
+	reading   *Reading // the last in which pull requests were looked up
 }
 
 // Connect finds the server's token and returns a client. It makes no request yet.
@@ -88,13 +91,11 @@ type Found struct {
 	Merged, Closed *Pull
 }
 
-// FindPulls returns the pull requests from head.
-func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (found Found, err error) {
-	filter := Filter{Head: head}
-	recent, complete, err := c.forge.RecentPulls(ctx, repo, head)
-	for _, p := range recent {
+// Sort sorts the pull requests that the filter chooses by their state. The newest must come first.
+func (f Filter) Sort(pulls []*Pull) (found Found) {
+	for _, p := range pulls {
 		switch {
-		case !filter.Matches(p):
+		case !f.Matches(p):
 		case p.State == Open:
 			found.Open = append(found.Open, p)
 		case p.State == Merged:
@@ -103,11 +104,26 @@ func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (found Fou
 			found.Closed = cmp.Or(found.Closed, p)
 		}
 	}
+	return found
+}
+
+// FindPulls returns the pull requests from head.
+func (c *Client) FindPulls(ctx context.Context, repo Name, head Head) (found Found, err error) {
+	c.reading = ReadingOf(ctx)
+	filter := Filter{Head: head}
+	recent, complete, err := c.forge.RecentPulls(ctx, repo, head)
+	found = filter.Sort(recent)
 	// The closed ones may be thousands, so only the open ones are read to the end.
 	if err == nil && !complete {
 		found.Open, err = c.openPulls(ctx, repo, filter)
 	}
 	return found, c.explain(fmt.Sprintf("list the %ss of %s", c.dialect.Noun, repo), err)
+}
+
+// OpenFrom returns the open pull requests from head.
+func (c *Client) OpenFrom(ctx context.Context, repo Name, head Head) ([]*Pull, error) {
+	pulls, err := c.openPulls(ctx, repo, Filter{Head: head})
+	return pulls, c.explain(fmt.Sprintf("list the %ss of %s", c.dialect.Noun, repo), err)
 }
 
 // PullsInto returns the open pull requests whose base is the given branch.

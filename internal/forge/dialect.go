@@ -17,6 +17,9 @@ type Dialect struct {
 	// PullMark comes before the number in a reference to a pull request.
 	PullMark string
 
+	// CostlyStatus means that a pull request's checks and reviews take too many requests to read for a whole stack.
+	CostlyStatus bool
+
 	// MaxTitle is in code points, and leaves room for a draft's prefix. MaxBody is in bytes.
 	MaxTitle, MaxBody int
 	// WideTitles means that a code point past U+00FF counts twice towards MaxTitle.
@@ -36,6 +39,9 @@ type Dialect struct {
 	TemplatePlaces []string
 	// TemplateFolder, if set, holds named templates, of which Default.md is the default.
 	TemplateFolder string
+	// TemplateFrontMatter means that a template may start with YAML, and has sample lines that the
+	// author is to remove. TemplateVariables means that it may use such as %{source_branch}.
+	TemplateFrontMatter, TemplateVariables bool
 	// SharedTemplateFirst means that the template which the server keeps wins over the repository's.
 	SharedTemplateFirst bool
 	// CodeOwnersPaths are tried in order, and only the first file counts.

@@ -2,18 +2,21 @@ package forge
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // Fixes that several forges' refusals share.
 const (
-	FixName       = "check the name (--repo OWNER/REPO sets it); a private repository also looks missing if {token} cannot see it"
-	FixExists     = "run the command again to update the one that is open"
-	FixNoCommits  = "the server's base already has all that was pushed; run `git fetch`, and check --base and that the branch is pushed"
-	FixHead       = "the server does not have the branch; push it (leave out --no-push), and check that the remote is this repository or a fork of it"
+	FixName = "check the name (--repo OWNER/REPO sets it); " +
+		"a private repository also looks missing if {token} cannot see it"
+	FixExists = "run the command again to update the one that is open"
+	FixHead   = "the server does not have the branch; push it (leave out --no-push), " +
+		"and check that the remote is this repository or a fork of it"
 	FixBase       = "the server does not have the base branch; push it, or name another with --base"
 	FixLongerText = "shorten the text with --edit"
 )
@@ -41,15 +44,39 @@ func (c *Client) explain(doing string, err error) error {
 	for _, fix := range t.fixes(e) {
 		explained = explained.Hint("%s", names.Replace(fix))
 	}
+	if e.Reason == NoCommits {
+		explained = explained.
+			Hint("the server's base already has all that was pushed; check --base, and that the branch is pushed").
+			Next("to see what the server has", advice.Git("fetch"))
+	}
 	return explained
+}
+
+// inWords returns what the server said, without the request that an HTTP client puts before it.
+func inWords(err error) error {
+	if e := asRequestError(err); e.Message != "" {
+		return e
+	}
+	return err
 }
 
 func (r Reason) isAuth() bool { return slices.Contains([]Reason{BadToken, Forbidden, NoNewLabels}, r) }
 
+// MayBeMisaddressed reports whether the reply may have come from something other than the forge.
+func (e *RequestError) MayBeMisaddressed() bool {
+	return e.Status == http.StatusNotFound || e.Reason == garbled || e.Reason == redirected
+}
+
 func (t *transport) fixes(e *RequestError) []string {
+	if len(e.Fixes) > 0 {
+		return e.Fixes
+	}
 	switch e.Reason {
 	case unreachable, garbled:
-		return []string{fmt.Sprintf("check your network and that %s is the API's address, then run the command again", &t.server.API)}
+		return []string{
+			fmt.Sprintf("check your network and that %s is the API's address, then run the command again",
+				&t.server.API),
+		}
 	case timedOut:
 		return []string{"run the command again; ZERG_TIMEOUT=60s gives a slow server longer"}
 	case untrusted:
@@ -61,5 +88,5 @@ func (t *transport) fixes(e *RequestError) []string {
 	case rateLimited:
 		return []string{fmt.Sprintf("the rate limit is used up; run the command again in %v", max(e.wait, blindWait))}
 	}
-	return e.Fixes
+	return nil
 }

@@ -50,6 +50,11 @@ type ProbeReply struct {
 
 // Forge is the API of one server. Callers use a [Client], which adds the rules that all forges share.
 type Forge interface {
+	Lookup
+	StatusReader
+	Discussions
+	Merger
+
 	// Repo follows a rename.
 	Repo(context.Context, Name) (Repo, error)
 	// Login returns whom the token belongs to.

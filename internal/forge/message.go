@@ -16,7 +16,9 @@ func readMessage(body []byte) string {
 		Description            json.RawMessage `json:"error_description"`
 	}
 	_ = json.Unmarshal(body, &envelope)
-	parts := slices.Concat(flatten(envelope.Message), flatten(envelope.Errors), flatten(envelope.Error), flatten(envelope.Description))
+	parts := slices.Concat(
+		flatten(envelope.Message), flatten(envelope.Errors), flatten(envelope.Error), flatten(envelope.Description),
+	)
 	if len(parts) > 1 && parts[0] == "Validation Failed" {
 		parts = parts[1:]
 	}

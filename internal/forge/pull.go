@@ -89,4 +89,6 @@ type Edit struct {
 	Title *sanitize.Title
 	Body  *Body
 	Base  string
+	// Close ends it without a merge.
+	Close bool
 }

@@ -2,10 +2,17 @@ package forge
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
+)
+
+// The codes of the notices that [Options.OnWait] is given.
+const (
+	NoticeRateLimited advice.Code = "rateLimited"
+	NoticeRetrying    advice.Code = "retrying"
 )
 
 const (
@@ -30,17 +37,33 @@ func (t *transport) pauseAfter(ctx context.Context, err error, attempt int) erro
 		if wait == 0 {
 			wait = blindWait << (attempt - 1)
 		}
-		if t.limited+wait > maxLimitWait {
+		if !t.mayWait(wait) {
 			return err
 		}
-		t.limited += wait
-		t.notify(fmt.Sprintf("%s is limiting requests; waiting %v", t.server.Host(), wait))
+		t.tell(NoticeRateLimited.Noticef("%s is limiting requests; waiting %v", t.server.Host(), wait))
 		return t.sleep(ctx, wait)
 	case e.Reason.uncertain():
-		t.notify(fmt.Sprintf("%v; trying again", e))
+		t.tell(NoticeRetrying.Noticef("%v; trying again", e))
 		return t.sleep(ctx, firstPause<<(attempt-1))
 	}
 	return err
+}
+
+// mayWait counts a wait for a rate limit, unless that would be too much in all.
+func (t *transport) mayWait(wait time.Duration) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.limited+wait > maxLimitWait {
+		return false
+	}
+	t.limited += wait
+	return true
+}
+
+func (t *transport) tell(notice advice.Notice) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.onWait(notice)
 }
 
 // requestedWait reads how long a rate limit lasts, or returns 0.

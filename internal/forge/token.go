@@ -15,6 +15,9 @@ import (
 // ErrNoToken is wrapped by the error of [Provider.FindToken] when no source has a token.
 var ErrNoToken = errors.New("there is no token")
 
+// HintWithoutToken ends the advice of that error. It is about `pr`.
+const HintWithoutToken = "--dry-run and --save work without a token"
+
 // Token is a credential. No verb of package fmt can print its value.
 type Token struct {
 	// Source says where it came from, such as "GH_TOKEN".
@@ -69,7 +72,7 @@ func FirstToken(ctx context.Context, server Server, sources []TokenSource, hints
 	for _, hint := range hints {
 		err = err.Hint("%s", hint)
 	}
-	return Token{}, err.Hint("--dry-run and --save work without a token")
+	return Token{}, err.Hint(HintWithoutToken)
 }
 
 // FromVariables returns a source that reads the first environment variable that is set.
@@ -89,7 +92,8 @@ const keyringTimeout = time.Minute
 
 // FromTool returns a source that asks a forge's own tool, which can read the system's
 // keyring. The tool is not shown the hidden variables, which it would print for any host.
-func FromTool(command, hidden []string) TokenSource {
+// The settings, each NAME=VALUE, are added to its environment.
+func FromTool(command, hidden []string, settings ...string) TokenSource {
 	return func(ctx context.Context) (string, string) {
 		ctx, cancel := context.WithTimeout(ctx, keyringTimeout)
 		defer cancel()
@@ -99,6 +103,7 @@ func FromTool(command, hidden []string) TokenSource {
 			name, _, _ := strings.Cut(pair, "=")
 			return slices.Contains(hidden, name)
 		})
+		cmd.Env = append(cmd.Env, settings...)
 		out, err := cmd.Output()
 		if err != nil { // not installed, or not logged in
 			return "", ""

@@ -45,7 +45,8 @@ func (c *Client) RequestReviews(ctx context.Context, p *Pull, reviewers []string
 		org, _, isTeam := strings.Cut(name, "/")
 		foreign := isTeam && !strings.EqualFold(org, p.Repo.Owner())
 		if foreign {
-			problems = append(problems, failure.Failed.Errorf("%q is not asked for a review: only teams of %s can be", name, p.Repo.Owner()))
+			problems = append(problems,
+				failure.Failed.Errorf("%q is not asked for a review: only teams of %s can be", name, p.Repo.Owner()))
 		}
 		return foreign
 	})

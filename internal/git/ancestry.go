@@ -2,10 +2,8 @@ package git
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -19,7 +17,8 @@ func (r *Repo) Contains(ctx context.Context, tips []object.ID, commit object.ID)
 	if id, err := r.ResolveCommit(ctx, string(commit)); id == "" {
 		return false, err
 	}
-	out, err := r.Command(ctx, "rev-list", "--max-count=1", "--stdin").Input(revisions([]object.ID{commit}, tips)).Output()
+	out, err := r.Command(ctx, "rev-list", "--max-count=1", "--stdin").
+		Input(revisions([]object.ID{commit}, tips)).Output()
 	return err == nil && out == "", err
 }
 
@@ -30,7 +29,8 @@ func (r *Repo) Newest(ctx context.Context, commits []object.ID) ([]object.ID, er
 	}
 	out, err := r.Output(ctx, append([]string{"merge-base", "--independent"}, words("", commits)...)...)
 	newest := idsIn(out)
-	return slices.DeleteFunc(slices.Clone(commits), func(id object.ID) bool { return !slices.Contains(newest, id) }), err
+	isOlder := func(id object.ID) bool { return !slices.Contains(newest, id) }
+	return slices.DeleteFunc(slices.Clone(commits), isOlder), err
 }
 
 // MergeBase returns the newest commit that tip shares with any of the others.
@@ -42,9 +42,27 @@ func (r *Repo) MergeBase(ctx context.Context, tip object.ID, others []object.ID)
 	return object.ParseID(out)
 }
 
+// CommonAncestor returns a commit that all of some have, or nothing if there is none.
+func (r *Repo) CommonAncestor(ctx context.Context, commits []object.ID) (common []object.ID, err error) {
+	const perCall = 500 // a command line has room for that many on any system
+	for some := range slices.Chunk(commits, perCall) {
+		args := slices.Concat([]string{"merge-base", "--octopus"}, words("", common), words("", some))
+		out, err := r.Output(ctx, args...)
+		if ExitCode(err) == 1 {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		common = idsIn(out)
+	}
+	return common, nil
+}
+
 // Unpushed returns the commits of the range that no remote-tracking branch has.
 func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (CommitSet, error) {
-	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", string(tip)}, words("^", base.Tips), []string{"--not", "--remotes", "--"})...)
+	args := slices.Concat([]string{"rev-list", string(tip)}, words("^", base.Tips),
+		[]string{"--not", "--remotes", "--"})
+	out, err := r.Output(ctx, args...)
 	ids := CommitSet{}
 	for _, id := range idsIn(out) {
 		ids[id] = true
@@ -54,31 +72,7 @@ func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (CommitSe
 
 // RefsWith lists the branches, remote-tracking branches and tags that have a commit.
 func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error) {
-	out, err := r.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)", "--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
+	out, err := r.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)",
+		"--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
 	return strings.Fields(out), err
-}
-
-// Forks returns, for each of tips whose first-parent line meets a range, the
-// commit at which it does. No commit older than since is looked at, so old
-// branches cost nothing however far behind they are.
-func (r *Repo) Forks(ctx context.Context, tips []object.ID, base Base, since time.Time, inRange func(object.ID) bool) (map[object.ID]object.ID, error) {
-	out, err := r.Command(ctx, "rev-list", "--first-parent", "--parents", fmt.Sprint("--max-age=", since.Unix()), "--stdin", "--").
-		Input(revisions(tips, base.Tips)).Output()
-	firstParent := map[object.ID]object.ID{}
-	for line := range strings.Lines(out) {
-		if ids := strings.Fields(line); len(ids) > 1 {
-			firstParent[object.ID(ids[0])] = object.ID(ids[1])
-		}
-	}
-	forks := map[object.ID]object.ID{}
-	for _, tip := range tips {
-		id := tip
-		for id != "" && !inRange(id) {
-			id = firstParent[id]
-		}
-		if id != "" {
-			forks[tip] = id
-		}
-	}
-	return forks, err
 }

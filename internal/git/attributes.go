@@ -2,13 +2,15 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strings"
 )
 
 // WholeFiles returns those of paths whose attributes say that their lines mean
 // nothing apart: they are binary, in Git LFS or generated, or have a merge driver.
 func (r *Repo) WholeFiles(ctx context.Context, paths []string) (map[string]bool, error) {
-	attributes, err := readAttributes(r.Command(ctx, "check-attr", "--stdin", "-z", "merge", "filter", "linguist-generated"), paths)
+	cmd := r.Command(ctx, "check-attr", "--stdin", "-z", "merge", "filter", "linguist-generated")
+	attributes, err := readAttributes(cmd, paths)
 	whole := map[string]bool{}
 	for _, a := range attributes {
 		switch {
@@ -38,10 +40,34 @@ func (r *Repo) CustomMerges(ctx context.Context, paths []string) (map[string]boo
 	return custom, err
 }
 
+// HasMergeDrivers reports whether the config defines a program that merges files.
+func (r *Repo) HasMergeDrivers() bool {
+	return slices.ContainsFunc(r.Config.Subsections("merge"), r.isMergeDriver)
+}
+
+func (r *Repo) isMergeDriver(name string) bool { return r.Config.Get("merge."+name+".driver") != "" }
+
+// MergeDrivers names the driver of each of some paths that has one.
+func (r *Repo) MergeDrivers(ctx context.Context, paths []string) (map[string]string, error) {
+	attributes, err := readAttributes(r.Command(ctx, "check-attr", "--stdin", "-z", "merge"), paths)
+	drivers := map[string]string{}
+	for _, a := range attributes {
+		if !a.isSpecified() {
+			a.value = r.Config.Get("merge.default")
+		}
+		if r.isMergeDriver(a.value) {
+			drivers[a.path] = a.value
+		}
+	}
+	return drivers, err
+}
+
 // Generated returns what .gitattributes says, if anything, about whether each
 // path is linguist-generated.
 func (r *Repo) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
-	attributes, err := readAttributes(r.withoutIndex().Command(ctx, "-c", "core.attributesFile=", "check-attr", "--stdin", "-z", "linguist-generated"), paths)
+	cmd := r.withoutIndex().
+		Command(ctx, "-c", "core.attributesFile=", "check-attr", "--stdin", "-z", "linguist-generated")
+	attributes, err := readAttributes(cmd, paths)
 	generated := map[string]bool{}
 	for _, a := range attributes {
 		if a.isSpecified() {

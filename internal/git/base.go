@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -27,12 +28,13 @@ type Base struct {
 // ResolveBase finds the named base or, without a name, the one that zerg.base,
 // a remote's default branch, main or master gives.
 func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, error) {
-	name = cmp.Or(name, r.Config.Setting("base"), r.DefaultBase(refs))
+	name = cmp.Or(name, r.Config.Setting("base"), r.Config.DefaultBase(refs))
 	if name == "" {
-		return Base{}, failure.Usage.Errorf("cannot tell the base branch: there is no remote default branch, main or master").
-			Hint("name it with --base REF, or once and for all with: git config zerg.base REF")
+		return Base{}, failure.Usage.Errorf("cannot tell the base branch: "+
+			"there is no remote default branch, main or master").
+			Next("name it once and for all with", advice.Git("config", "zerg.base").Needing("REF"))
 	}
-	if base := r.branchBase(refs, name); len(base.Tips) > 0 {
+	if base := r.Config.BranchBase(refs, name); len(base.Tips) > 0 {
 		return base, nil
 	}
 	id, err := r.ResolveCommit(ctx, name)
@@ -40,31 +42,33 @@ func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, e
 		return Base{}, err
 	}
 	if id == "" {
-		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; %w", name, failure.ErrUnchanged).
-			Hint("list the branches with `git branch -a`, or run `git fetch`, then pass --base REF")
+		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; %w",
+			name, failure.ErrUnchanged).
+			Next("to list the branches that --base can name", advice.Git("branch", "-a")).
+			Next("if it is only on the server", advice.Git("fetch"))
 	}
 	// Spellings such as @{-1} and heads/main name a branch too.
 	full, _ := r.Output(ctx, "rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name)
-	if base := r.branchBase(refs, full); len(base.Tips) > 0 {
+	if base := r.Config.BranchBase(refs, full); len(base.Tips) > 0 {
 		base.Name = name
 		return base, nil
 	}
 	return Base{Name: name, Tips: []object.ID{id}}, ctx.Err()
 }
 
-// Authority returns the copy of a base branch that counts: the remote's if there
+// PreferredRef returns the copy of a base branch that counts: the remote's if there
 // is one, and otherwise the local branch. It returns "" for any other revision.
-func (r *Repo) Authority(refs Refs, base Base) (ref string) {
+func (c Config) PreferredRef(refs Refs, base Base) (ref string) {
 	local := BranchPrefix + base.Branch
 	copies := []string{RemotePrefix + base.Remote + "/" + base.Branch}
-	for _, remote := range r.baseRemotes() {
+	for _, remote := range c.BaseRemotes() {
 		copies = append(copies, RemotePrefix+remote+"/"+base.Branch)
 	}
 	if upstream := refs[local].Upstream; strings.HasSuffix(upstream, "/"+base.Branch) {
 		copies = append(copies, upstream)
 	}
 	copies = append(copies, local)
-	for _, remote := range r.Config.Subsections("remote") {
+	for _, remote := range c.Subsections("remote") {
 		copies = append(copies, RemotePrefix+remote+"/"+base.Branch)
 	}
 	if i := slices.IndexFunc(copies, func(name string) bool { return refs[name].ID != "" }); i >= 0 {
@@ -74,33 +78,23 @@ func (r *Repo) Authority(refs Refs, base Base) (ref string) {
 }
 
 // DefaultBase names a remote's default branch, or else main or master, or nothing.
-func (r *Repo) DefaultBase(refs Refs) string {
-	for _, remote := range r.baseRemotes() {
+func (c Config) DefaultBase(refs Refs) string {
+	for _, remote := range c.BaseRemotes() {
 		prefix := RemotePrefix + remote + "/"
 		if branch, ok := strings.CutPrefix(refs[prefix+"HEAD"].Target, prefix); ok {
 			return branch
 		}
 	}
 	for _, branch := range []string{"main", "master"} {
-		if len(r.branchBase(refs, branch).Tips) > 0 {
+		if len(c.BranchBase(refs, branch).Tips) > 0 {
 			return branch
 		}
 	}
 	return ""
 }
 
-// baseRemotes lists the remotes whose copy of a base branch counts. A
-// deployment remote's main may hold anything, so others count only for want of these.
-func (r *Repo) baseRemotes() []string {
-	all := r.Config.Subsections("remote")
-	usual := []string{"upstream", "github", "origin"}
-	if !slices.ContainsFunc(usual, func(name string) bool { return slices.Contains(all, name) }) {
-		return append(all, usual...)
-	}
-	return usual
-}
-
-func (r *Repo) branchBase(refs Refs, name string) Base {
+// BranchBase finds the copies of a branch. It has no tips if the name is no branch's.
+func (c Config) BranchBase(refs Refs, name string) Base {
 	base := Base{Name: name, Branch: strings.TrimPrefix(name, BranchPrefix)}
 	add := func(ref string) {
 		if id := refs[ref].ID; id != "" && !slices.Contains(base.Tips, id) {
@@ -116,7 +110,7 @@ func (r *Repo) branchBase(refs Refs, name string) Base {
 	if upstream := refs[local].Upstream; strings.HasPrefix(upstream, RemotePrefix) {
 		add(upstream)
 	}
-	for _, remote := range r.baseRemotes() {
+	for _, remote := range c.BaseRemotes() {
 		add(RemotePrefix + remote + "/" + base.Branch)
 	}
 	if len(base.Tips) > 0 {
@@ -124,14 +118,14 @@ func (r *Repo) branchBase(refs Refs, name string) Base {
 	}
 	tracking := RemotePrefix + strings.TrimPrefix(name, RemotePrefix)
 	tracking = cmp.Or(refs[tracking].Target, tracking)
-	for _, remote := range append(r.Config.Subsections("remote"), "origin") {
+	for _, remote := range append(c.Subsections("remote"), "origin") {
 		if branch, ok := strings.CutPrefix(tracking, RemotePrefix+remote+"/"); ok {
 			add(tracking)
 			base.Branch, base.Remote = branch, remote
 			return base
 		}
 	}
-	for _, remote := range r.Config.Subsections("remote") {
+	for _, remote := range c.Subsections("remote") {
 		add(RemotePrefix + remote + "/" + base.Branch)
 	}
 	return base

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -75,7 +76,9 @@ func (r *Reader) readOne(id object.ID) (o object.Raw, err error) {
 	}
 	fields := strings.Fields(header)
 	if len(fields) != 3 {
-		return o, failure.Failed.Errorf("%w %s", ErrMissing, id).Hint("run `git fetch`, or check the repository with `git fsck`")
+		return o, failure.Failed.Errorf("%w %s", ErrMissing, id).
+			Next("to get it from the remote", advice.Git("fetch")).
+			Next("to check the repository", advice.Git("fsck"))
 	}
 	if o.Type, err = plumbing.ParseObjectType(fields[1]); err != nil {
 		return o, err
@@ -88,7 +91,11 @@ func (r *Reader) readOne(id object.ID) (o object.Raw, err error) {
 	if longMessage || o.Type == plumbing.BlobObject && size > MaxBlob {
 		if _, err = r.out.Discard(size + 1); err == nil && longMessage {
 			err = failure.Usage.Errorf("the message of commit %s is above the limit of 1 MiB", id.Short()).
-				Hint("shorten it with `git rebase -i`, or name a later base with --base REF")
+				Next("name a later base with --base REF, or shorten it with",
+					advice.Git("switch", "--detach", id.Short()),
+					advice.Git("commit", "--amend", "--only", "--allow-empty", "-m").Needing(advice.Message),
+					advice.Git("switch", "-"),
+					advice.Git("rebase", "--rebase-merges", "--onto", "@{-1}", id.Short()))
 		}
 		return o, err
 	}

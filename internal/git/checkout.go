@@ -14,7 +14,8 @@ import (
 
 // WithObjectsOf returns the repository with the objects that lent has; see odb's Lend.
 func (r *Repo) WithObjectsOf(lent *Repo) *Repo {
-	return r.WithEnv(slices.DeleteFunc(slices.Clone(lent.env), func(pair string) bool { return !strings.HasPrefix(pair, "GIT_OBJECT_DIRECTORY=") })...)
+	isOther := func(pair string) bool { return !strings.HasPrefix(pair, "GIT_OBJECT_DIRECTORY=") }
+	return r.WithEnv(slices.DeleteFunc(slices.Clone(lent.env), isOther)...)
 }
 
 // Checkout says how much [Repo.SwitchTrees] does.
@@ -34,8 +35,13 @@ const (
 // the files that differ, keeps uncommitted changes, and fails before it would overwrite one.
 func (r *Repo) SwitchTrees(ctx context.Context, from, to object.ID, how Checkout) error {
 	flags := [...][]string{IndexAndFiles: {"-u"}, IndexOnly: {"-i"}, Trial: {"-u", "-n"}, IndexTrial: {"-i", "-n"}}
-	return r.onIndex(ctx, "", slices.Concat([]string{"read-tree", "-m"}, flags[how], []string{string(from), string(to)})...)
+	// With submodule.recurse, git would reset a submodule's files, and lose the changes to them.
+	args := slices.Concat([]string{"read-tree", "-m", "--no-recurse-submodules"}, flags[how])
+	return r.onIndex(ctx, "", append(args, string(from), string(to))...)
 }
+
+// HasSubmodules reports whether the work tree lists any.
+func (r *Repo) HasSubmodules() bool { return exists(filepath.Join(r.WorkTree, ".gitmodules")) }
 
 // IsIndexLocked reports whether a git is at work on the index, or died while it was.
 func (r *Repo) IsIndexLocked() bool {
@@ -77,7 +83,8 @@ func (r *Repo) Stage(ctx context.Context, paths []string) error {
 
 // WriteFiles writes files from the index, even where a sparse checkout leaves them out.
 func (r *Repo) WriteFiles(ctx context.Context, paths []string) error {
-	return r.onIndex(ctx, terminated(paths, "\x00"), "checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin")
+	return r.onIndex(ctx, terminated(paths, "\x00"),
+		"checkout-index", "--force", "--ignore-skip-worktree-bits", "-z", "--stdin")
 }
 
 // IndexTree writes the index as a tree.
@@ -97,3 +104,56 @@ func (r *Repo) indexCommand(ctx context.Context, args ...string) *Cmd {
 	shield(cmd.Cmd)
 	return cmd
 }
+
+// WithIndexOf returns the repository with a new index, at path, that holds a tree.
+func (r *Repo) WithIndexOf(ctx context.Context, tree object.ID, path string) (*Repo, error) {
+	with := r.WithEnv("GIT_INDEX_FILE=" + path)
+	return with, with.onIndex(ctx, "", "-c", "core.splitIndex=false", "read-tree", string(tree))
+}
+
+// Snapshot stages some files as they are in a new index at path, which starts as a tree. It returns the
+// repository with that index, and the index as a tree. The user's own index stays as it is.
+func (r *Repo) Snapshot(ctx context.Context, start object.ID, paths []string, path string) (*Repo, object.ID, error) {
+	// A sparse checkout would have git pass over the files outside it.
+	with := r.withSettings("core.sparseCheckout=false", "core.splitIndex=false", "core.fsmonitor=false",
+		"core.ignoreStat=false", "core.safecrlf=false")
+	with, err := with.WithIndexOf(ctx, start, path)
+	if err == nil {
+		err = with.Stage(ctx, paths)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	tree, err := with.IndexTree(ctx)
+	return with, tree, err
+}
+
+// withSettings returns the repository with more config, of the form KEY=VALUE, for the gits that it runs.
+func (r *Repo) withSettings(settings ...string) *Repo {
+	const name = "GIT_CONFIG_PARAMETERS="
+	all := "'" + strings.Join(settings, "' '") + "'"
+	for _, pair := range slices.Backward(r.env) {
+		if given, ok := strings.CutPrefix(pair, name); ok {
+			all = strings.TrimSpace(given + " " + all)
+			break
+		}
+	}
+	return r.WithEnv(name + all)
+}
+
+// resetWatch is a file that `git reset` removes, and that means nothing to git outside a merge of its own.
+const resetWatch = "MERGE_MODE"
+
+// WatchForReset lets [Repo.WasReset] tell of a reset from now on.
+func (r *Repo) WatchForReset() error {
+	return os.WriteFile(filepath.Join(r.GitDir, resetWatch), nil, 0o666)
+}
+
+// WasReset reports whether the whole index was reset, or committed, since [Repo.WatchForReset].
+func (r *Repo) WasReset() bool {
+	_, err := os.Lstat(filepath.Join(r.GitDir, resetWatch))
+	return err != nil
+}
+
+// StopWatchingForReset leaves nothing of [Repo.WatchForReset].
+func (r *Repo) StopWatchingForReset() { _ = os.Remove(filepath.Join(r.GitDir, resetWatch)) } // it may be gone

@@ -25,8 +25,11 @@ func (r *Repo) ChangesBetween(ctx context.Context, from, to object.ID) ([]classi
 	return changes[to], err
 }
 
-func (r *Repo) changes(ctx context.Context, commits string, needsHunks func(path string) bool) (map[object.ID][]classify.Change, error) {
-	cmd := r.diffTree(ctx, "--stdin", "--root", "--raw", "--patch", "--unified=0", "--no-renames", "--no-abbrev", "--no-prefix")
+func (r *Repo) changes(
+	ctx context.Context, commits string, needsHunks func(path string) bool,
+) (map[object.ID][]classify.Change, error) {
+	cmd := r.diffTree(ctx, "--stdin", "--root", "--raw", "--patch", "--unified=0",
+		"--no-renames", "--no-abbrev", "--no-prefix")
 	cmd.Env = append(cmd.Environ(), "GIT_DIFF_OPTS=") // It would override --unified.
 	out, err := cmd.Input(commits).StdoutPipe()
 	if err == nil {

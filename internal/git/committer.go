@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -37,7 +38,9 @@ func (r *Repo) Committer(ctx context.Context) (object.Ident, error) {
 	if e, ok := errors.AsType[*Error](err); ok {
 		cause := e.Stderr[strings.LastIndexByte(e.Stderr, '\n')+1:]
 		return "", failure.Failed.Errorf("git cannot name a committer: %s", strings.TrimPrefix(cause, "fatal: ")).
-			Hint("set one with `git config user.name NAME` and `git config user.email ADDRESS`")
+			Next("set one with",
+				advice.Git("config", "user.name").Needing("NAME"),
+				advice.Git("config", "user.email").Needing("ADDRESS"))
 	}
 	return object.Ident(out), err
 }
@@ -59,5 +62,6 @@ func (r *Repo) plainCommitter() (object.Ident, bool) {
 	now := time.Now()
 	who := fmt.Sprintf("%s <%s> %d %s", fields[0], fields[1], now.Unix(), now.Format("-0700"))
 	// Go knows fewer forms of TZ than the C library does.
-	return object.Ident(who), os.Getenv("GIT_COMMITTER_DATE") == "" && !strings.ContainsAny(os.Getenv("TZ"), "0123456789")
+	return object.Ident(who), os.Getenv("GIT_COMMITTER_DATE") == "" &&
+		!strings.ContainsAny(os.Getenv("TZ"), "0123456789")
 }

@@ -9,39 +9,51 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // Config is git's config from every scope, in the order that git read it.
-type Config struct{ entries []configEntry }
+type Config struct {
+	entries []configEntry
+	// A repository with thousands of branches has thousands of keys.
+	values      map[string][]string
+	subsections map[string][]string
+	sections    map[string][]configEntry // by section and subsection
+	baseRemote  string                   // see [Config.WithBaseRemote]
+}
 
 type configEntry struct{ key, value string }
 
 func (r *Repo) readConfig(ctx context.Context) (Config, error) {
 	out, err := r.Output(ctx, "config", "--list", "-z")
-	var c Config
-	for entry := range strings.SplitSeq(strings.TrimSuffix(out, "\x00"), "\x00") {
+	return ParseConfig(out), err
+}
+
+// ParseConfig reads what `git config --list -z` prints.
+func ParseConfig(list string) Config {
+	c := Config{values: map[string][]string{}, subsections: map[string][]string{}, sections: map[string][]configEntry{}}
+	for entry := range strings.SplitSeq(strings.TrimSuffix(list, "\x00"), "\x00") {
 		key, value, hasValue := strings.Cut(entry, "\n")
 		if !hasValue {
 			value = "true"
 		}
-		c.entries = append(c.entries, configEntry{key, value})
+		c.entries, c.values[key] = append(c.entries, configEntry{key, value}), append(c.values[key], value)
+		if first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.'); first < last {
+			if c.sections[key[:last]] == nil {
+				c.subsections[key[:first]] = append(c.subsections[key[:first]], key[first+1:last])
+			}
+			c.sections[key[:last]] = append(c.sections[key[:last]], configEntry{key, value})
+		}
 	}
-	return c, err
+	return c
 }
 
 // All returns every value of a key.
 func (c Config) All(key string) []string {
 	// Only the subsection is case-sensitive.
 	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
-	key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
-	var values []string
-	for _, e := range c.entries {
-		if e.key == key {
-			values = append(values, e.value)
-		}
-	}
-	return values
+	return slices.Clone(c.values[strings.ToLower(key[:first])+key[first:last]+strings.ToLower(key[last:])])
 }
 
 // Get returns the value that counts, or "" if the key is not set.
@@ -78,22 +90,13 @@ func parseBool(key, value string) (bool, error) {
 	n, err := strconv.Atoi(value)
 	if err != nil {
 		return false, failure.Usage.Errorf("%s is %q, which is neither true nor false", key, value).
-			Hint("correct it with: git config %s true", key)
+			Next("correct it with", advice.Git("config", key, "true"))
 	}
 	return n != 0, nil
 }
 
 // Subsections lists the names under a section, such as the remotes.
-func (c Config) Subsections(section string) []string {
-	var names []string
-	for _, e := range c.entries {
-		rest, ok := strings.CutPrefix(e.key, section+".")
-		if dot := strings.LastIndexByte(rest, '.'); ok && dot >= 0 && !slices.Contains(names, rest[:dot]) {
-			names = append(names, rest[:dot])
-		}
-	}
-	return names
-}
+func (c Config) Subsections(section string) []string { return slices.Clone(c.subsections[section]) }
 
 // Setting returns one of our settings, such as "sizeWarning": from
 // ZERG_SIZE_WARNING, or else from zerg.sizeWarning.

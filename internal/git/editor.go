@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -12,7 +13,8 @@ import (
 func (r *Repo) Edit(ctx context.Context, path string) error {
 	editor, err := r.Output(ctx, "var", "GIT_EDITOR")
 	if err != nil {
-		return failure.Failed.Errorf("no editor is set: %w", err).Hint("choose one with: git config --global core.editor EDITOR")
+		return failure.Failed.Errorf("no editor is set: %w", err).
+			Next("choose one with", advice.Git("config", "--global", "core.editor").Needing("EDITOR"))
 	}
 	return r.runEditor(ctx, editor, path)
 }
@@ -32,7 +34,8 @@ func (r *Repo) runEditor(ctx context.Context, editor, path string) error {
 	// Standard output is for results; the editor draws on the same terminal through stderr.
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr
 	if err := cmd.Run(); err != nil {
-		return failure.Failed.Errorf("the editor failed: %w", err).Hint("check it with: git var GIT_EDITOR")
+		return failure.Failed.Errorf("the editor failed: %w", err).
+			Next("check it with", advice.Git("var", "GIT_EDITOR"))
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 type Graph struct {
 	parents map[object.ID][]object.ID
 	place   map[object.ID]int // above that of each parent
+	authors map[object.ID]string
 }
 
 // CommitSet is some of a graph's commits.
@@ -19,13 +20,44 @@ type CommitSet map[object.ID]bool
 
 // ReadGraph reads the commits that tips have and others lack.
 func (r *Repo) ReadGraph(ctx context.Context, tips, others []object.ID) (*Graph, error) {
-	out, err := r.Command(ctx, "rev-list", "--topo-order", "--reverse", "--parents", "--stdin", "--").Input(revisions(tips, others)).Output()
-	g := &Graph{map[object.ID][]object.ID{}, map[object.ID]int{}}
+	return r.readGraph(ctx, tips, others)
+}
+
+func (r *Repo) readGraph(ctx context.Context, tips, others []object.ID, options ...string) (*Graph, error) {
+	args := []string{"rev-list", "--topo-order", "--reverse", "--no-commit-header", "--format=%H %P%x09%ae"}
+	out, err := r.Command(ctx, slices.Concat(args, options, []string{"--stdin", "--"})...).
+		Input(revisions(tips, others)).Output()
+	g := NewGraph()
 	for line := range strings.Lines(out) {
-		ids := idsIn(line)
-		g.parents[ids[0]], g.place[ids[0]] = ids[1:], len(g.place)+1
+		names, author, _ := strings.Cut(line, "\t")
+		if ids := idsIn(names); len(ids) > 0 {
+			g.Add(ids[0], strings.TrimSpace(author), ids[1:]...)
+		}
 	}
 	return g, err
+}
+
+// NewGraph returns a graph with no commits.
+func NewGraph() *Graph {
+	return &Graph{map[object.ID][]object.ID{}, map[object.ID]int{}, map[object.ID]string{}}
+}
+
+// Add adds a commit, after those of its parents that the graph is to have.
+func (g *Graph) Add(id object.ID, authorEmail string, parents ...object.ID) {
+	g.parents[id], g.place[id], g.authors[id] = parents, len(g.place)+1, authorEmail
+}
+
+// AuthorEmail returns the address of a commit's author.
+func (g *Graph) AuthorEmail(id object.ID) string { return g.authors[id] }
+
+// FirstParents lists tip and the commits below it along first parents, newest first.
+// The last is outside the graph, unless the line ends at a root commit.
+func (g *Graph) FirstParents(tip object.ID) []object.ID {
+	line := []object.ID{tip}
+	for parents := g.parents[tip]; len(parents) > 0; parents = g.parents[parents[0]] {
+		line = append(line, parents[0])
+	}
+	return line
 }
 
 // Has reports whether the graph has a commit.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -12,18 +13,30 @@ import (
 // CurrentBranch returns the branch to work on. It fails if HEAD is detached or
 // git is in the middle of an operation.
 func (r *Repo) CurrentBranch(ctx context.Context) (string, error) {
-	if op := r.inProgress(ctx); op != "" {
-		return "", failure.Failed.Errorf("a git %s is in progress; %w", op, failure.ErrUnchanged).
-			Hint("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", op)
+	if err := r.RefuseInProgress(ctx); err != nil {
+		return "", err
 	}
 	if r.Branch == "" {
 		if pause, paused := r.Pauses()[filepath.Clean(r.GitDir)]; paused {
 			return "", r.pausedError(r.GitDir, pause)
 		}
-		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; %w", failure.ErrUnchanged).
-			Hint("switch to your branch with `git switch NAME`, or start one here with `git switch -c NAME`")
+		return "", failure.Failed.Errorf("HEAD is detached, so there is no branch to work on; %w",
+			failure.ErrUnchanged).
+			Next("to switch to your branch", advice.Git("switch").Needing("NAME")).
+			Next("to start one here", advice.Git("switch", "-c").Needing("NAME"))
 	}
 	return r.Branch, nil
+}
+
+// RefuseInProgress fails if git is in the middle of a rebase, a merge or the like.
+func (r *Repo) RefuseInProgress(ctx context.Context) error {
+	op := r.inProgress(ctx)
+	if op == "" {
+		return nil
+	}
+	return failure.Failed.Errorf("a git %s is in progress; %w", op, failure.ErrUnchanged).
+		Next("to finish it", advice.Git(op, "--continue")).
+		Next("to give it up", advice.Git(op, "--abort"))
 }
 
 func (r *Repo) inProgress(ctx context.Context) string {
@@ -52,7 +65,8 @@ func (r *Repo) inProgress(ctx context.Context) string {
 
 // DetachHead points HEAD at a commit, and leaves the index and the files alone.
 func (r *Repo) DetachHead(ctx context.Context, commit object.ID, reason string) error {
-	return r.updateRefCommand(ctx, reason).Input("option no-deref\x00update HEAD\x00" + string(commit) + "\x00\x00").Run()
+	update := "option no-deref\x00update HEAD\x00" + string(commit) + "\x00\x00"
+	return r.updateRefCommand(ctx, reason).Input(update).Run()
 }
 
 // AttachHead points HEAD at a branch, and leaves the index and the files alone.
@@ -62,7 +76,9 @@ func (r *Repo) AttachHead(ctx context.Context, branch, reason string) error {
 
 // Visit creates a branch at a commit and switches to it. The function that it
 // returns switches back, and deletes the branch.
-func (r *Repo) Visit(ctx context.Context, branch string, commit object.ID) (leave func(context.Context) error, err error) {
+func (r *Repo) Visit(
+	ctx context.Context, branch string, commit object.ID,
+) (leave func(context.Context) error, err error) {
 	back := []string{"switch", "--quiet", "--no-guess", r.Branch}
 	if r.Branch == "" {
 		at, err := r.ResolveCommit(ctx, "HEAD")

@@ -20,9 +20,12 @@ type Hook string
 
 // The hooks that a rewrite runs.
 const (
-	PreRebase   Hook = "pre-rebase"
-	CommitMsg   Hook = "commit-msg"
-	PostRewrite Hook = "post-rewrite"
+	PreCommit    Hook = "pre-commit"
+	PostCheckout Hook = "post-checkout"
+	PostMerge    Hook = "post-merge"
+	PreRebase    Hook = "pre-rebase"
+	CommitMsg    Hook = "commit-msg"
+	PostRewrite  Hook = "post-rewrite"
 )
 
 // HasHook reports whether the hook is a program in the hooks directory or, as
@@ -48,7 +51,9 @@ func (r *Repo) hasHookFile(hook Hook) bool {
 // RunCommitMsg runs the commit-msg hook on a message as git commit does: in
 // COMMIT_EDITMSG, where some hooks look by themselves, and with the author and the
 // index in the environment. It returns the message as the hook has left it.
-func (r *Repo) RunCommitMsg(ctx context.Context, c *object.Commit, message string, edited bool, output io.Writer) (string, error) {
+func (r *Repo) RunCommitMsg(
+	ctx context.Context, c *object.Commit, message string, edited bool, output io.Writer,
+) (string, error) {
 	path := r.MessageFile()
 	_ = os.Remove(path) // it may be another user's
 	if err := os.WriteFile(path, []byte(message), 0o666); err != nil {
@@ -56,7 +61,7 @@ func (r *Repo) RunCommitMsg(ctx context.Context, c *object.Commit, message strin
 	}
 	name, email, _ := strings.Cut(strings.TrimSuffix(c.AuthorText(), ">"), " <")
 	env := []string{
-		"GIT_INDEX_FILE=" + cmp.Or(os.Getenv("GIT_INDEX_FILE"), filepath.Join(r.GitDir, "index")),
+		"GIT_INDEX_FILE=" + r.IndexFile(),
 		"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email,
 		"GIT_AUTHOR_DATE=@" + strings.TrimSpace(strings.TrimPrefix(string(c.Author), c.Author.Person())),
 	}
@@ -68,6 +73,11 @@ func (r *Repo) RunCommitMsg(ctx context.Context, c *object.Commit, message strin
 	}
 	data, err := os.ReadFile(path)
 	return string(data), err
+}
+
+// IndexFile is the path of the user's index.
+func (r *Repo) IndexFile() string {
+	return cmp.Or(os.Getenv("GIT_INDEX_FILE"), filepath.Join(r.GitDir, "index"))
 }
 
 // MessageFile is where git keeps the message that is being written.

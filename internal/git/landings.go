@@ -16,10 +16,13 @@ type Landing struct {
 }
 
 // Landings lists the steps that led to tip since a commit, oldest first.
-func (r *Repo) Landings(ctx context.Context, tip, since object.ID) ([]Landing, error) {
-	out, err := r.withoutIndex().Command(ctx, "-c", "log.showRoot=true", "log", "--first-parent", "--diff-merges=first-parent", "--reverse", "--format=%H %s", "--encoding=UTF-8", "--raw", "-z",
-		"--no-abbrev", "--no-renames", "--no-relative", "--no-show-signature", "--no-mailmap", "--no-color", "--ignore-submodules=none", "--stdin", "--").
-		Input(revisions([]object.ID{tip}, []object.ID{since})).Output()
+func (r *Repo) Landings(ctx context.Context, tip object.ID, since ...object.ID) ([]Landing, error) {
+	out, err := r.withoutIndex().Command(ctx, "-c", "log.showRoot=true", "log",
+		"--first-parent", "--diff-merges=first-parent", "--reverse",
+		"--format=%H %s", "--encoding=UTF-8", "--raw", "-z",
+		"--no-abbrev", "--no-renames", "--no-relative", "--no-show-signature", "--no-mailmap",
+		"--no-color", "--ignore-submodules=none", "--stdin", "--").
+		Input(revisions([]object.ID{tip}, since)).Output()
 	var landings []Landing
 	for fields := splitNUL(out); err == nil && len(fields) > 0; fields = fields[1:] {
 		if field := strings.TrimSpace(fields[0]); !strings.HasPrefix(field, ":") {

@@ -36,7 +36,8 @@ func (m Merged) Paths() []string {
 // MergeTree merges two commits with no index and no work tree.
 func (r *Repo) MergeTree(ctx context.Context, ours, theirs object.ID) (Merged, error) {
 	// Newer gits would heed diff.renames=false here, though a rebase does not.
-	out, err := r.Output(ctx, "-c", "merge.renames=true", "merge-tree", "--write-tree", "-z", "--no-messages", string(ours), string(theirs))
+	out, err := r.Output(ctx, "-c", "merge.renames=true",
+		"merge-tree", "--write-tree", "-z", "--no-messages", string(ours), string(theirs))
 	fields := splitNUL(out)
 	if len(fields) == 0 || err != nil && ExitCode(err) != 1 {
 		return Merged{}, err

@@ -12,6 +12,8 @@ import (
 func (r *Repo) PackWithDeltas(ctx context.Context, objectDir string, ids []object.ID) (name, stem string, err error) {
 	prefix := filepath.Join(objectDir, "deltas")
 	name, err = r.WithEnv("GIT_OBJECT_DIRECTORY="+objectDir).
-		Command(ctx, "-c", "pack.packSizeLimit=0", "pack-objects", "-q", "--no-reuse-delta", "--delta-base-offset", prefix).Input(revisions(ids, nil)).Output()
+		Command(ctx, "-c", "pack.packSizeLimit=0", "pack-objects",
+			"-q", "--no-reuse-delta", "--delta-base-offset", prefix).
+		Input(revisions(ids, nil)).Output()
 	return name, prefix + "-" + name, err
 }

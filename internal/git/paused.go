@@ -1,23 +1,50 @@
 package git
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// Pause is what every command needs to know of an operation that waits for a
-// conflict to be resolved. It is the head of the file that stores that operation.
+// Pause is what every command needs to know of an operation that waits for
+// the user. It is the head of the file that stores that operation.
 type Pause struct {
 	Command  string `json:"command"`
 	WorkTree Name   `json:"workTree"`
 	Feature  string `json:"feature"`
 	// Branches are those that it may move, the one that it ran on first.
-	Branches []Name `json:"branches"`
+	Branches []Name      `json:"branches"`
+	Reason   PauseReason `json:"reason"`
+}
+
+// PauseReason is why an operation waits.
+type PauseReason string
+
+// The reasons.
+const (
+	AtConflict PauseReason = "conflict" // a conflict has to be resolved
+	AtEdit     PauseReason = "edit"     // the user is changing a commit
+)
+
+// Describe says that an operation on a branch waits for this reason.
+func (r PauseReason) Describe(command, branch string) string {
+	article, why := "a", "at a conflict"
+	if strings.IndexAny(command, "aeio") == 0 {
+		article = "an"
+	}
+	if r == AtEdit {
+		why = "for a commit to be changed"
+	}
+	return fmt.Sprintf("%s %s of %s is paused %s", article, command, branch, why)
 }
 
 // PausedFile is the file of a paused operation, in the git directory of its work tree.
@@ -28,7 +55,8 @@ func (r *Repo) Pauses() map[string]Pause {
 	pauses := map[string]Pause{}
 	for _, dir := range r.gitDirs() {
 		var p Pause
-		if data, err := os.ReadFile(filepath.Join(dir, PausedFile)); err == nil && json.Unmarshal(data, &p) == nil && len(p.Branches) > 0 {
+		data, err := os.ReadFile(filepath.Join(dir, PausedFile))
+		if err == nil && json.Unmarshal(data, &p) == nil && len(p.Branches) > 0 {
 			pauses[dir] = p
 		}
 	}
@@ -48,25 +76,68 @@ func (r *Repo) RefusePaused(feature string, branches ...string) error {
 		if r.resuming && dir == filepath.Clean(r.GitDir) {
 			continue
 		}
-		if p.Feature == feature || slices.ContainsFunc(branches, func(branch string) bool { return slices.Contains(p.Branches, Name(branch)) }) {
+		holds := func(branch string) bool { return slices.Contains(p.Branches, Name(branch)) }
+		if p.Feature == feature || slices.ContainsFunc(branches, holds) {
 			return r.pausedError(dir, p)
 		}
 	}
 	return nil
 }
 
+// AwaitPaused waits, for at most some time, until [Repo.RefusePaused] would pass. Hold no lock meanwhile:
+// the paused operation needs its own to finish.
+func (r *Repo) AwaitPaused(ctx context.Context, wait time.Duration, feature string, branches ...string) {
+	for deadline := time.Now().Add(wait); wait > 0; {
+		paused, ok := errors.AsType[*PausedError](r.RefusePaused(feature, branches...))
+		if !ok || !paused.Await(ctx, deadline) {
+			return
+		}
+	}
+}
+
 // IsPaused reports whether an operation that may move the branch is paused.
 func (r *Repo) IsPaused(branch string) bool { return r.RefusePaused("", branch) != nil }
 
-func (r *Repo) pausedError(dir string, p Pause) error {
-	git, where := "git", ""
-	if filepath.Clean(dir) != filepath.Clean(r.GitDir) {
-		git, where = "git -C "+phrase.Quote(string(p.WorkTree)), " in "+string(p.WorkTree)
-		if _, err := os.Stat(string(p.WorkTree)); err != nil {
-			return failure.Locked.Errorf("a %s of %s is paused%s, which is gone; %w", p.Command, p.Branches[0], where, failure.ErrUnchanged).
-				Hint("to give it up, run: git worktree prune")
+// PausedError says that a paused operation is in the way.
+type PausedError struct {
+	Pause
+	file  string
+	where string
+}
+
+func (e *PausedError) Error() string {
+	return e.Reason.Describe(e.Command, string(e.Branches[0])) + e.where
+}
+
+// Await waits until the operation is finished or given up, and reports whether that came before the deadline.
+func (e *PausedError) Await(ctx context.Context, deadline time.Time) bool {
+	for time.Now().Before(deadline) {
+		if _, err := os.Lstat(e.file); err != nil {
+			return true
+		}
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(min(100*time.Millisecond, time.Until(deadline))):
 		}
 	}
-	return failure.Locked.Errorf("a %s of %s is paused at a conflict%s; %w", p.Command, p.Branches[0], where, failure.ErrUnchanged).
-		Hint("finish it with `%[1]s zerg continue`, or give it up with `%[1]s zerg abort`", git)
+	return false
+}
+
+func (r *Repo) pausedError(dir string, p Pause) error {
+	paused := &PausedError{Pause: p, file: filepath.Join(dir, PausedFile)}
+	if filepath.Clean(dir) == filepath.Clean(r.GitDir) {
+		return failure.Locked.Errorf("%w; %w", paused, failure.ErrUnchanged).
+			Next("to finish it", advice.Zerg("continue")).
+			Next("to give it up", advice.Zerg("abort"))
+	}
+	if _, err := os.Stat(string(p.WorkTree)); err != nil {
+		return failure.Locked.Errorf("a %s of %s is paused in %s, which is gone; %w",
+			p.Command, p.Branches[0], p.WorkTree, failure.ErrUnchanged).
+			Next("to give it up", advice.Git("worktree", "prune"))
+	}
+	// Someone may be resolving it, so no hint offers to end it.
+	paused.where = " in " + string(p.WorkTree)
+	return failure.Locked.Errorf("%w; %w", paused, failure.ErrUnchanged).
+		Hint("it is for whoever works there to finish; to wait for that, run the command again with --wait 10m")
 }

@@ -2,11 +2,13 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // RemoteMovedError means that a remote branch is no longer where it was seen.
@@ -55,7 +57,8 @@ func (r *Repo) Push(ctx context.Context, remote Remote, branches []BranchPush) e
 }
 
 func (r *Repo) push(ctx context.Context, remote Remote, options, refspecs []string) error {
-	out, err := r.transfer(ctx, slices.Concat([]string{"push", "--porcelain"}, options, []string{"--", remote.Name}, refspecs)...)
+	args := slices.Concat([]string{"push", "--porcelain"}, options, []string{"--", remote.Name}, refspecs)
+	out, err := r.transfer(ctx, args...)
 	if ExitCode(err) < 0 {
 		return err
 	}
@@ -79,8 +82,17 @@ func (r *Repo) push(ctx context.Context, remote Remote, options, refspecs []stri
 	if strings.Contains(err.Error(), "to create or update workflow") {
 		return fmt.Errorf("%w: %w", ErrWorkflowDenied, err)
 	}
+	if refusesForce().MatchString(err.Error()) {
+		return fmt.Errorf("%w: %w", ErrForceDenied, err)
+	}
 	return err
 }
+
+// ErrForceDenied means that the remote takes no forced push to a branch.
+var ErrForceDenied = errors.New("the server refuses a forced push")
+
+// refusesForce matches how git, GitHub, GitLab and Gitea say so.
+var refusesForce = phrase.Pattern(`(?i)non-fast-forward|force[d -]+push`)
 
 // pushesSubmodules reports whether git push would first push the submodules'
 // commits. Two settings say so, and the one that git read last counts.

@@ -39,8 +39,10 @@ func rebaseConfig() []string {
 func (r *Repo) AddRebaseTree(ctx context.Context, dir string, commit object.ID) (*RebaseTree, error) {
 	tree := *r
 	tree.env = withoutWorkTree(r.env)
-	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, append(rebaseConfig(), "worktree", "add", "-q", "--detach", dir, string(commit))...)
-	tree.dir, tree.WorkTree, tree.GitDir, tree.Branch = dir, dir, filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir)), ""
+	addArgs := append(rebaseConfig(), "worktree", "add", "-q", "--detach", dir, string(commit))
+	add := tree.WithEnv("GIT_DIR="+r.GitDir).Command(ctx, addArgs...)
+	tree.dir, tree.WorkTree, tree.Branch = dir, dir, ""
+	tree.GitDir = filepath.Join(r.CommonDir, "worktrees", filepath.Base(dir))
 	return &RebaseTree{Repo: &tree}, add.Run()
 }
 
@@ -90,7 +92,8 @@ func (t *RebaseTree) Amend(ctx context.Context) error {
 
 // FirstChanged returns a tracked file that differs from rev or, with none given, from the index; or "".
 func (t *RebaseTree) FirstChanged(ctx context.Context, rev ...string) string {
-	out, _ := t.command(ctx, append(append([]string{"diff", "--name-only", "--no-relative", "-z"}, rev...), "--")...).Output()
+	args := append(append([]string{"diff", "--name-only", "--no-relative", "-z"}, rev...), "--")
+	out, _ := t.command(ctx, args...).Output()
 	path, _, _ := strings.Cut(out, "\x00")
 	return path
 }
@@ -101,13 +104,15 @@ func (t *RebaseTree) NewObjects(ctx context.Context, old []object.ID) ([]object.
 	for _, id := range old {
 		fmt.Fprintf(&known, "^%s\n^%[1]s^{tree}\n", id)
 	}
-	out, err := t.Command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-promisor", "HEAD", "--stdin", "--").Input(known.String()).Output()
+	out, err := t.Command(ctx, "rev-list", "--objects", "--no-object-names", "--missing=allow-promisor",
+		"HEAD", "--stdin", "--").Input(known.String()).Output()
 	return idsIn(out), err
 }
 
 // Trees returns the tree of each commit above onto, oldest first.
 func (t *RebaseTree) Trees(ctx context.Context, onto object.ID) ([]object.ID, error) {
-	out, err := t.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "--encoding=UTF-8", "HEAD", "^"+string(onto), "--")
+	out, err := t.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "--encoding=UTF-8",
+		"HEAD", "^"+string(onto), "--")
 	if err != nil {
 		return nil, fmt.Errorf("read the rebased commits: %w", err)
 	}

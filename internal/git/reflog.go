@@ -4,40 +4,56 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// Move is an entry of a reflog: the commit that a ref moved to, its tree, and why.
-type Move struct {
+// ReflogEntry is one move of a ref: the commit that a ref moved to, its tree, and why.
+type ReflogEntry struct {
 	ID, Tree object.ID
 	Message  string
 }
 
 // CreatedFrom returns the revision, as the user gave it, if the move made the branch.
-func (m Move) CreatedFrom() (revision string, ok bool) {
+func (m ReflogEntry) CreatedFrom() (revision string, ok bool) {
 	return strings.CutPrefix(m.Message, "branch: Created from ")
 }
 
 // IsPush reports whether a remote-tracking branch moved because this clone pushed.
-func (m Move) IsPush() bool { return m.Message == "update by push" }
+func (m ReflogEntry) IsPush() bool { return m.Message == "update by push" }
 
-// Moves reads the reflogs of refs that exist, each newest first, by full name.
-func (r *Repo) Moves(ctx context.Context, refs []string) (map[string][]Move, error) {
-	moves := map[string][]Move{}
-	if len(refs) == 0 {
-		return moves, nil
-	}
-	out, err := r.Command(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-mailmap", "--format=%gD %H %T %gs", "--stdin", "--").
-		Input(terminated(refs, "\n")).Output()
-	for line := range strings.SplitSeq(out, "\n") {
-		if f := strings.SplitN(line, " ", 4); len(f) == 4 {
-			ref, _, _ := strings.Cut(f[0], "@{")
-			moves[ref] = append(moves[ref], Move{object.ID(f[1]), object.ID(f[2]), f[3]})
+// Reflogs reads the reflogs of refs that exist, each newest first, by full name.
+func (r *Repo) Reflogs(ctx context.Context, refs []string) (map[string][]ReflogEntry, error) {
+	moves := map[string][]ReflogEntry{}
+	const perCall = 400 // for each entry, git looks at every log that it has open
+	for some := range slices.Chunk(refs, perCall) {
+		out, err := r.Command(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-mailmap",
+			"--format=%gD %H %T %gs", "--stdin", "--").
+			Input(terminated(some, "\n")).Output()
+		if err != nil {
+			return moves, err
+		}
+		for line := range strings.SplitSeq(out, "\n") {
+			if f := strings.SplitN(line, " ", 4); len(f) == 4 {
+				ref, _, _ := strings.Cut(f[0], "@{")
+				moves[ref] = append(moves[ref], ReflogEntry{object.ID(f[1]), object.ID(f[2]), f[3]})
+			}
 		}
 	}
-	return moves, err
+	return moves, nil
+}
+
+// PushedWithin reports whether the last move of a remote-tracking branch was a recent push from this clone.
+func (r *Repo) PushedWithin(ctx context.Context, tracking string, limit time.Duration) bool {
+	out, _ := r.Output(ctx, "log", "--walk-reflogs", "--no-show-signature", "-1", "--date=unix", "--format=%gD %gs",
+		"--end-of-options", tracking, "--") // with no reflog, nothing is known
+	_, rest, _ := strings.Cut(out, "@{")
+	stamp, message, _ := strings.Cut(strings.TrimSpace(rest), "} ")
+	seconds, err := strconv.ParseInt(stamp, 10, 64)
+	return err == nil && ReflogEntry{Message: message}.IsPush() && time.Since(time.Unix(seconds, 0)).Abs() < limit
 }
 
 // OldestTip returns the commit from which the oldest of a ref's moves set out, or "".
@@ -51,9 +67,9 @@ func (r *Repo) OldestTip(ctx context.Context, ref string, moves int) (object.ID,
 // TipBeforeOwnMove returns where a branch was before git-zerg last moved it, as
 // far as the reflog tells, or "".
 func (r *Repo) TipBeforeOwnMove(ctx context.Context, branch string) (object.ID, error) {
-	logs, err := r.Moves(ctx, []string{BranchPrefix + branch})
+	logs, err := r.Reflogs(ctx, []string{BranchPrefix + branch})
 	moves := logs[BranchPrefix+branch]
-	i := slices.IndexFunc(moves, func(move Move) bool {
+	i := slices.IndexFunc(moves, func(move ReflogEntry) bool {
 		return strings.HasPrefix(move.Message, "zerg ") || move.Message == takeBackReason
 	})
 	if err != nil || i < 0 || i == len(moves)-1 || moves[i].Message == takeBackReason {
@@ -62,27 +78,9 @@ func (r *Repo) TipBeforeOwnMove(ctx context.Context, branch string) (object.ID, 
 	return moves[i+1].ID, nil
 }
 
-// reflog gives no moves for a ref whose log cannot be read, which then proves nothing.
-func (r *Repo) reflog(ctx context.Context, ref string) []Move {
-	logs, _ := r.Moves(ctx, []string{ref})
-	return logs[ref]
-}
-
-// RenamedFrom returns the local branch that once had a name, or "".
-func (r *Repo) RenamedFrom(ctx context.Context, refs Refs, name string) string {
-	branches := refs.Under(BranchPrefix)
-	logs, _ := r.Moves(ctx, branches) // logs that cannot be read prove nothing
-	for _, ref := range branches {
-		if slices.Contains(formerNames(logs[ref]), name) {
-			return strings.TrimPrefix(ref, BranchPrefix)
-		}
-	}
-	return ""
-}
-
-// formerNames lists the names that a branch has had, newest first. Git writes
+// FormerNames lists the names that a branch has had, newest first. Git writes
 // these messages in English in every locale.
-func formerNames(moves []Move) (names []string) {
+func FormerNames(moves []ReflogEntry) (names []string) {
 	for _, move := range moves {
 		if strings.HasPrefix(move.Message, "Branch: copied ") {
 			break // the older entries are another branch's

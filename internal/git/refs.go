@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // The places where refs live.
@@ -62,11 +62,12 @@ func (refs Refs) Under(prefix string) []string {
 func (refs Refs) Tip(branch string) (object.ID, error) {
 	ref, ok := refs[BranchPrefix+branch]
 	if !ok {
-		return "", failure.Failed.Errorf("branch %s has no commits yet", branch).Hint("commit your work first: git commit")
+		return "", failure.Failed.Errorf("branch %s has no commits yet", branch).
+			Next("commit your work first", advice.Git("commit"))
 	}
 	if !ref.Current {
 		return "", failure.Moved.Errorf("HEAD left branch %s meanwhile; %w", branch, failure.ErrUnchanged).
-			Hint("switch back and run the command again: git switch %s", phrase.Quote(branch))
+			Next("switch back and run the command again", advice.Git("switch", branch))
 	}
 	return ref.ID, nil
 }
@@ -108,7 +109,8 @@ func CheckBranchName(name string) error {
 	// Unlike git, go-git refuses "@" as a part of a longer name.
 	ref := plumbing.NewBranchReferenceName(strings.ReplaceAll(name, "@", "@@"))
 	if ref.Validate() != nil || name == "HEAD" || name == "@" {
-		return failure.Usage.Errorf("%q is not a valid branch name", name).Hint("see the rules with: git help check-ref-format")
+		return failure.Usage.Errorf("%q is not a valid branch name", name).
+			Next("see the rules with", advice.Git("help", "check-ref-format"))
 	}
 	return nil
 }

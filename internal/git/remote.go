@@ -14,6 +14,13 @@ type Remote struct {
 	Fetch, Push RemoteURL
 }
 
+// RemoteBranch is where a local branch lives on a remote.
+type RemoteBranch struct {
+	Name string
+	// Former means that the local branch had this name until it was renamed.
+	Former bool
+}
+
 // RemoteURL is a URL before and after insteadOf and pushInsteadOf.
 type RemoteURL struct{ Written, Effective string }
 
@@ -58,15 +65,16 @@ func (c Config) PushRemote(branch string) string {
 	return cmp.Or(c.Get("branch."+branch+".pushRemote"), c.Get("remote.pushDefault"))
 }
 
-// pushName returns the name that git's config gives a branch on a remote.
-func (c Config) pushName(remote, branch string) string {
+// PushName returns the name that git's config gives a branch on a remote.
+func (c Config) PushName(remote, branch string) string {
 	for _, refspec := range c.All("remote." + remote + ".push") {
 		if name, ok := strings.CutPrefix(mapRef(refspec, branch), BranchPrefix); ok {
 			return name
 		}
 	}
 	upstreamRemote, upstream := c.Upstream(branch)
-	if upstreamRemote == remote && upstream != "" && slices.Contains([]string{"upstream", "tracking"}, c.Get("push.default")) {
+	if upstreamRemote == remote && upstream != "" &&
+		slices.Contains([]string{"upstream", "tracking"}, c.Get("push.default")) {
 		return upstream
 	}
 	return branch

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -58,7 +59,8 @@ func atGitDir(gitDir string) *Repo { return &Repo{env: append(os.Environ(), "GIT
 func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 	const fields = 7
 	out, err := r.Output(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
-		"--git-path", "objects", "--git-path", "hooks", "--show-prefix", "--show-object-format", "--symbolic-full-name", "HEAD")
+		"--git-path", "objects", "--git-path", "hooks",
+		"--show-prefix", "--show-object-format", "--symbolic-full-name", "HEAD")
 	lines := strings.Split(out, "\n")
 	if len(lines) < fields && err != nil {
 		return nil, notARepository(err)
@@ -87,18 +89,30 @@ func (r *Repo) discover(ctx context.Context) (*Repo, error) {
 // ErrOtherOwner is wrapped by the error for what git calls dubious ownership.
 var ErrOtherOwner = errors.New("the repository belongs to another user")
 
+// ErrNoWorkTree is wrapped by the error for a directory that is in no work tree.
+var ErrNoWorkTree = errors.New("not inside the work tree of a git repository")
+
 func notARepository(err error) error {
 	e, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
 	}
 	// Git's advice is a command, and so the same in every language.
-	const trust = "git config --global --add safe.directory "
-	if _, dir, found := strings.Cut(e.Stderr, trust); found {
-		return failure.Failed.Errorf("%w, so git will not work in it", ErrOtherOwner).Hint("if you trust that user, run: %s%s", trust, dir)
+	trust := advice.Git("config", "--global", "--add", "safe.directory")
+	if _, dir, found := strings.Cut(e.Stderr, trust.String()+" "); found {
+		return failure.Failed.Errorf("%w, so git will not work in it", ErrOtherOwner).
+			Next("if you trust that user", trust.With(shellUnquote(dir)))
 	}
-	return failure.Failed.Errorf("not inside the work tree of a git repository: %s", strings.TrimPrefix(e.Stderr, "fatal: ")).
-		Hint("change to your repository, or run: git -C PATH zerg ...")
+	return failure.Failed.Errorf("%w: %s", ErrNoWorkTree, strings.TrimPrefix(e.Stderr, "fatal: ")).
+		Hint("change to your repository")
+}
+
+// shellUnquote reads a word that git may have quoted for a shell. Older versions quote none.
+func shellUnquote(word string) string {
+	if len(word) < 2 || word[0] != '\'' || word[len(word)-1] != '\'' {
+		return word
+	}
+	return strings.NewReplacer(`'\''`, "'", `'\!'`, "!").Replace(word[1 : len(word)-1])
 }
 
 // WithEnv returns the repository with more variables for the commands it runs.

@@ -42,7 +42,8 @@ func (r *Repo) Rerere(ctx context.Context, dir string, files []ConflictedFile) (
 	if err != nil || len(stages) == 0 {
 		return nil, err
 	}
-	aside := r.WithEnv("GIT_DIR="+gitDir, "GIT_COMMON_DIR="+r.CommonDir, "GIT_WORK_TREE="+top, "GIT_INDEX_FILE="+filepath.Join(gitDir, "index"))
+	aside := r.WithEnv("GIT_DIR="+gitDir, "GIT_COMMON_DIR="+r.CommonDir,
+		"GIT_WORK_TREE="+top, "GIT_INDEX_FILE="+filepath.Join(gitDir, "index"))
 	aside.dir = top
 	if err := aside.SetStages(ctx, stages); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -59,8 +60,9 @@ type Lister struct {
 
 // StartLister starts a lister, which the caller closes.
 func (r *Repo) StartLister(ctx context.Context) (l *Lister, err error) {
-	l = &Lister{format: r.Format, cmd: r.Command(ctx, "rev-list", "--topo-order", "--reverse", "--parents", "--header", "--boundary",
-		"--encoding=none", "--color=never", fmt.Sprint("--max-count=", MaxRange+1), "--stdin", "--")}
+	l = &Lister{format: r.Format, cmd: r.Command(ctx, "rev-list", "--topo-order", "--reverse",
+		"--parents", "--header", "--boundary", "--encoding=none", "--color=never",
+		fmt.Sprint("--max-count=", MaxRange+1), "--stdin", "--")}
 	l.cmd.Stdout = &l.listing
 	if l.in, err = l.cmd.StdinPipe(); err != nil {
 		return nil, err
@@ -78,7 +80,8 @@ func (l *Lister) Close() {
 func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
-			Hint("switch to your feature branch, start one with `git switch -c NAME`, or name another base with --base REF")
+			Hint("switch to your feature branch, or name another base with --base REF").
+			Next("to start a branch", advice.Git("switch", "-c").Needing("NAME"))
 	}
 	_, err := io.WriteString(l.in, revisions([]object.ID{tip}, base.Tips))
 	_ = l.in.Close()
@@ -128,11 +131,13 @@ func (r *Repo) RangeCommits(ctx context.Context, rng *Range) (commits []*object.
 // NoCommonHistory is the error for a range that does not reach its base.
 func NoCommonHistory(branch, base string) error {
 	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base, failure.ErrUnchanged).
-		Hint("in a shallow clone, fetch more with `git fetch --deepen=100`; otherwise name the right base with --base REF")
+		Next("in a shallow clone, fetch more with", advice.Git("fetch", "--deepen=100")).
+		Hint("otherwise name the right base with --base REF")
 }
 
 // RangeTooLong is the error for a range of more than [MaxRange] commits.
 func RangeTooLong(branch, base string) error {
-	return failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit", branch, MaxRange, base).
+	return failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit",
+		branch, MaxRange, base).
 		Hint("name a nearer base with --base REF")
 }

@@ -2,7 +2,7 @@ package git
 
 import (
 	"context"
-	"strings"
+	"slices"
 	"time"
 )
 
@@ -15,20 +15,20 @@ type ConfigChange struct {
 
 // Removal returns the changes that take away a branch's section, as `git branch -d` does.
 func (c Config) Removal(branch string) (changes []ConfigChange) {
-	for _, e := range c.entries {
-		if name, ok := strings.CutPrefix(e.key, "branch."+branch+"."); ok && !strings.Contains(name, ".") {
-			changes = append(changes, ConfigChange{Key: e.key, Old: e.value})
-		}
+	for _, e := range c.sections["branch."+branch] {
+		changes = append(changes, ConfigChange{Key: e.key, Old: e.value})
 	}
 	return changes
 }
 
 // ChangeConfig makes those of the changes that change anything.
 func (r *Repo) ChangeConfig(ctx context.Context, changes ...ConfigChange) error {
+	const few = 8
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c ConfigChange) bool { return c.Old == c.New })
+	if len(changes) > few && r.changeBranchConfig(changes) == nil {
+		return nil
+	}
 	for _, c := range changes {
-		if c.Old == c.New {
-			continue
-		}
 		args := []string{"config", "--replace-all", "--", c.Key, c.New}
 		if c.New == "" {
 			args = []string{"config", "--unset-all", "--", c.Key}

@@ -32,7 +32,9 @@ func (r *Repo) FetchTip(ctx context.Context, remote, refspec string) error {
 }
 
 func (r *Repo) fetchOnly(ctx context.Context, remote string, refspecs []string, flags ...string) error {
-	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}, flags...)
+	args := append([]string{
+		"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc",
+	}, flags...)
 	return r.Command(ctx, append(args, "--stdin", remote)...).Input(terminated(refspecs, "\n")).Run()
 }
 
@@ -70,6 +72,12 @@ func (r *Repo) cutsBelow(ctx context.Context, revs []string) ([]string, error) {
 	return slices.DeleteFunc(strings.Fields(roots), func(id string) bool { return !slices.Contains(cuts, id) }), err
 }
 
+// IsShallow reports whether the clone lacks some of its history.
+func (r *Repo) IsShallow() bool {
+	cuts, _ := r.allCuts()
+	return len(cuts) > 0
+}
+
 func (r *Repo) allCuts() ([]string, error) {
 	data, err := os.ReadFile(filepath.Join(r.CommonDir, "shallow"))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -82,7 +90,9 @@ func (r *Repo) allCuts() ([]string, error) {
 // the base has merges, a short side can reach an old common commit while a long
 // side, still cut, hides that the base has some of the branch's commits too.
 func (r *Repo) rangeIsWhole(ctx context.Context, baseTips, cuts []string) (bool, error) {
-	out, err := r.Output(ctx, slices.Concat([]string{"rev-list", "--timestamp", "--boundary", "HEAD", "--not"}, baseTips, []string{"--"})...)
+	args := slices.Concat([]string{"rev-list", "--timestamp", "--boundary", "HEAD", "--not"},
+		baseTips, []string{"--"})
+	out, err := r.Output(ctx, args...)
 	if err != nil {
 		return false, err
 	}

@@ -32,7 +32,7 @@ func MakeOwnDir(ctx context.Context, commonDir string) error {
 
 // makeOwnRefDirs gets in before a git that runs as root, whose folders the owner could not write to.
 func (r *Repo) makeOwnRefDirs(updates []RefUpdate) {
-	if os.Geteuid() != 0 || r.Config.Get("extensions.refStorage") == "reftable" {
+	if os.Geteuid() != 0 || !r.hasRefFiles() {
 		return
 	}
 	for _, u := range updates {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -38,6 +40,29 @@ func (r *Repo) NewSigner(ctx context.Context, key string, committer object.Ident
 		return r.sshSigner(ctx, program, key, dir)
 	}
 	return r.gpgSigner(ctx, program, cmp.Or(key, committer.Person())), nil
+}
+
+// HasSigningKey reports whether `git commit -S` has a key to sign with.
+func (r *Repo) HasSigningKey(ctx context.Context) bool {
+	format, program, err := r.SigningProgram()
+	switch {
+	case err != nil:
+		return false
+	case r.Config.Get("user.signingKey") != "":
+		return true
+	case format == SSH:
+		return r.Config.Get("gpg.ssh.defaultKeyCommand") != ""
+	case program == "gpg" && !hasKeyring():
+		return false
+	}
+	committer, err := r.Committer(ctx) // git then goes by the name
+	return err == nil && r.HasSecretKey(ctx, program, committer.Person())
+}
+
+// hasKeyring reports whether gpg may have keys. To ask gpg itself would make its folder for someone who has none.
+func hasKeyring() bool {
+	_, err := os.Stat(cmp.Or(os.Getenv("GNUPGHOME"), filepath.Join(os.Getenv("HOME"), ".gnupg")))
+	return err == nil || runtime.GOOS == "windows" // where the folder has other places
 }
 
 // SigningProgram returns gpg.format and the program that signs in that format.
@@ -111,7 +136,7 @@ func checkSignature(signature string, err error) (string, error) {
 
 func cannotSign(err error) error {
 	return failure.Failed.Errorf("cannot sign the new commits: %w", err).
-		Hint("check your signing set-up with `git zerg doctor`, or go without signatures with --no-gpg-sign")
+		Next("go without signatures with --no-gpg-sign, or check your signing set-up with", advice.Zerg("doctor"))
 }
 
 // HasSecretKey reports whether gpg or gpgsm, as program, lists a secret key of this name.

@@ -5,19 +5,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // Staged lists how the index differs from a commit. It only reads the index.
 func (r *Repo) Staged(ctx context.Context, commit object.ID) ([]object.Change, error) {
-	out, err := r.Output(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index",
+	return r.staged(ctx, commit, "--ita-invisible-in-index")
+}
+
+func (r *Repo) staged(ctx context.Context, commit object.ID, intents string) ([]object.Change, error) {
+	out, err := r.Output(ctx, "diff-index", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", intents,
 		"--ignore-submodules=none", string(commit), "--")
 	var changes []object.Change
 	for fields := splitNUL(out); err == nil && len(fields) >= 2; fields = fields[2:] {
 		c, status := parseRaw(fields[0], fields[1])
 		if status == "U" {
-			return nil, failure.Failed.Errorf("%s has unresolved conflicts", c.Path).Hint("resolve them and stage the file with `git add`")
+			return nil, failure.Failed.Errorf("%s has unresolved conflicts", c.Path).
+				Next("resolve them, and stage the file with", advice.Git("add").Needing("FILE"))
 		}
 		changes = append(changes, c)
 	}
@@ -40,10 +48,10 @@ func (r *Repo) Stages(ctx context.Context) ([]Unresolved, error) {
 	return parseStages(splitNUL(out)), err
 }
 
-// HasResolved reports whether the index remembers a conflict that was resolved in it. `git reset --hard` makes it forget.
-func (r *Repo) HasResolved(ctx context.Context) (bool, error) {
+// Resolved lists the conflicts that the index remembers as resolved. `git reset --hard` makes it forget.
+func (r *Repo) Resolved(ctx context.Context) ([]Unresolved, error) {
 	out, err := r.Output(ctx, "ls-files", "--resolve-undo", "-z")
-	return out != "", err
+	return parseStages(splitNUL(out)), err
 }
 
 // Unstaged lists the tracked files that differ from the index, or are unmerged in it.
@@ -54,6 +62,20 @@ func (r *Repo) Unstaged(ctx context.Context) ([]string, error) {
 	}
 	out, err := r.Output(ctx, "diff-files", "--name-only", "-z", "--ignore-submodules=all")
 	return slices.Compact(splitNUL(out)), err
+}
+
+// MovedSubmodules lists those that have another commit checked out than the index names.
+func (r *Repo) MovedSubmodules(ctx context.Context) (paths []string, err error) {
+	if !r.HasSubmodules() {
+		return nil, nil
+	}
+	out, err := r.Output(ctx, "diff-files", "--raw", "-z", "--no-abbrev", "--ignore-submodules=dirty")
+	for fields := splitNUL(out); len(fields) >= 2; fields = fields[2:] {
+		if c, _ := parseRaw(fields[0], fields[1]); c.Old.Mode == filemode.Submodule && c.New.Mode == filemode.Submodule {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths, err
 }
 
 // Unwatched returns the files that are marked assume-unchanged or skip-worktree, which Unstaged never lists.
@@ -68,7 +90,7 @@ func (r *Repo) Unwatched(ctx context.Context) (map[string]bool, error) {
 	return paths, err
 }
 
-// Ignored lists those of some files that git does not track, and ignores.
+// Ignored lists the files at or below some paths that git does not track, and ignores.
 func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	var ignored []string
 	for some := range slices.Chunk(paths, 100) { // a command line has a limit
@@ -83,6 +105,12 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 		ignored = append(ignored, splitNUL(out)...)
 	}
 	return ignored, nil
+}
+
+// AllIgnored lists all that git ignores. A folder that holds nothing else is listed whole, with a slash.
+func (r *Repo) AllIgnored(ctx context.Context) ([]string, error) {
+	out, err := r.Output(ctx, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")
+	return splitNUL(out), err
 }
 
 // Untracked lists the files that git neither tracks nor ignores.

@@ -33,7 +33,10 @@ func (r *Repo) transfer(ctx context.Context, args ...string) (string, error) {
 	}
 	failed.Stderr = HideCredentials(failed.Stderr)
 	// Git has one exit status for every failure, so only its words can tell.
-	denials := []string{"error: 401", "error: 403", "Authentication failed", "Permission denied (", "could not read Username", " denied to "}
+	denials := []string{
+		"error: 401", "error: 403", "Authentication failed", "Permission denied (", "could not read Username",
+		" denied to ", "permission denied for writing",
+	}
 	if slices.ContainsFunc(denials, func(words string) bool { return strings.Contains(failed.Stderr, words) }) {
 		return out, fmt.Errorf("%w: %w", ErrDenied, err)
 	}
@@ -63,7 +66,8 @@ func (r *Repo) listRemote(ctx context.Context, remote string, branches []string)
 	tips := map[string]object.ID{}
 	for line := range strings.SplitSeq(out, "\n") {
 		id, ref, _ := strings.Cut(line, "\t")
-		if branch, ok := strings.CutPrefix(ref, BranchPrefix); ok && (len(branches) == 0 || slices.Contains(branches, branch)) {
+		if branch, ok := strings.CutPrefix(ref, BranchPrefix); ok &&
+			(len(branches) == 0 || slices.Contains(branches, branch)) {
 			if tips[branch], err = object.ParseID(id); err != nil {
 				return nil, err
 			}

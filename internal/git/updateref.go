@@ -9,6 +9,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
@@ -49,9 +50,10 @@ func (r *Repo) BeginTransaction(ctx context.Context, reason string) (*Transactio
 // one lock for all refs. Its own 100 are too few for many work trees at once.
 const reftableWait = "10000"
 
-func (r *Repo) updateRefCommand(ctx context.Context, reason string) *Cmd {
+func (r *Repo) updateRefCommand(ctx context.Context, reason string, options ...string) *Cmd {
 	wait := "reftable.lockTimeout=" + cmp.Or(r.Config.Get("reftable.lockTimeout"), reftableWait)
-	cmd := r.Command(context.WithoutCancel(ctx), "-c", wait, "update-ref", "-m", reason, "--stdin", "-z")
+	args := append([]string{"-c", wait, "update-ref", "-m", reason, "--stdin", "-z"}, options...)
+	cmd := r.Command(context.WithoutCancel(ctx), args...)
 	shield(cmd.Cmd)
 	return cmd
 }
@@ -70,7 +72,6 @@ func (t *Transaction) Commit(ctx context.Context, updates []RefUpdate, proceed f
 	if !t.ask("", "commit") {
 		return t.rollBack(context.WithoutCancel(ctx), updates, t.finish())
 	}
-	_ = t.in.Close() // git ends while the caller goes on, and Abandon collects it
 	return nil
 }
 
@@ -111,7 +112,7 @@ func (t *Transaction) rollBack(ctx context.Context, updates []RefUpdate, cause e
 	}
 	if err != nil {
 		return failure.Failed.Errorf("%w: %w", ErrMidCommit, cause).
-			Hint("some may have moved; mend that, then put them back with: git zerg rewrite undo")
+			Next("some may have moved; mend that, then put them back with", advice.Zerg("undo"))
 	}
 	return cannotMove(cause)
 }
@@ -139,7 +140,8 @@ func (t *Transaction) whyRefused(ctx context.Context, updates []RefUpdate, cause
 	if refs, err := t.repo.Refs(ctx); err == nil {
 		for _, u := range updates {
 			if refs[u.Name].ID != u.Old {
-				return failure.Moved.Errorf("%s moved while git-zerg was working", strings.TrimPrefix(u.Name, BranchPrefix)).
+				return failure.Moved.Errorf("%s moved while git-zerg was working",
+					strings.TrimPrefix(u.Name, BranchPrefix)).
 					Hint("run the command again")
 			}
 		}
@@ -149,7 +151,16 @@ func (t *Transaction) whyRefused(ctx context.Context, updates []RefUpdate, cause
 
 func cannotMove(cause error) error {
 	return failure.Failed.Errorf("cannot move the refs: %w", cause).
-		Hint("check the free space, and remove a .lock file that git names if no other git is running; then run the command again")
+		Hint("check the free space, and remove a .lock file that git names if no other git is running; " +
+			"then run the command again")
+}
+
+// UpdateRefs makes some updates of our own refs, all or none.
+func (r *Repo) UpdateRefs(ctx context.Context, updates []RefUpdate) error {
+	if len(updates) == 0 {
+		return nil
+	}
+	return r.updateRefCommand(ctx, "zerg").Input(request(updates) + "commit\x00").Run()
 }
 
 // DeleteRefs removes refs, whatever they hold.

@@ -2,10 +2,14 @@ package git
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
 )
 
 // WorkTreesByBranch returns the top of each work tree of a repository, by the
@@ -21,6 +25,69 @@ func WorkTreesByBranch(ctx context.Context, commonDir string) (map[string]string
 		}
 	}
 	return tops, err
+}
+
+// Whereabouts says which work tree has which branch. It starts no git if there is only one.
+func (r *Repo) Whereabouts(ctx context.Context) (w advice.Whereabouts, err error) {
+	w = advice.Whereabouts{Current: r.Branch, Tops: map[string]string{r.Branch: r.WorkTree}}
+	if r.HasLinkedWorkTrees() {
+		w.Tops, err = WorkTreesByBranch(ctx, r.CommonDir)
+	}
+	return w, err
+}
+
+// IsAddedWorkTree reports whether a work tree was added to the repository, and is not the one that holds it.
+func IsAddedWorkTree(top string) bool {
+	if top == "" {
+		return false
+	}
+	if info, err := os.Stat(filepath.Join(top, ".git")); err != nil || info.IsDir() {
+		return err != nil
+	}
+	link, _ := os.ReadFile(filepath.Join(top, ".git")) // a submodule's names a folder under modules/
+	return filepath.Base(filepath.Dir(string(link))) == "worktrees"
+}
+
+// RemoveWorkTree deletes an added work tree, with its ignored files, unless it has uncommitted work.
+func (r *Repo) RemoveWorkTree(ctx context.Context, top string) error {
+	if exists(top) {
+		if err := r.refuseHiddenWork(ctx, top); err != nil {
+			return err
+		}
+	}
+	// Git's own look for untracked files heeds this setting.
+	_, err := r.Output(ctx, "-c", "status.showUntrackedFiles=normal", "worktree", "remove", top)
+	return err
+}
+
+// refuseHiddenWork fails if a work tree may hold work that `git worktree remove` does not look for.
+func (r *Repo) refuseHiddenWork(ctx context.Context, top string) error {
+	out, err := r.Output(ctx, "worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		return err
+	}
+	for _, field := range splitNUL(out) {
+		path, ok := strings.CutPrefix(field, "worktree ")
+		if ok && strings.HasPrefix(filepath.Clean(path), top+string(filepath.Separator)) && exists(path) {
+			return fmt.Errorf("the work tree %s is inside it", path)
+		}
+	}
+	other, err := r.OtherWorkTree(ctx, top)
+	if err != nil {
+		return err
+	}
+	unwatched, err := other.Unwatched(ctx)
+	for _, path := range slices.Sorted(maps.Keys(unwatched)) {
+		if exists(filepath.Join(top, path)) { // one that a sparse checkout leaves out does not
+			return fmt.Errorf("git status would hide a change to %s, by assume-unchanged or skip-worktree", path)
+		}
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // BusyBranches returns the full names of the branches that a work tree has
@@ -54,7 +121,8 @@ func (r *Repo) OtherWorkTree(ctx context.Context, top string) (*Repo, error) {
 func withoutWorkTree(env []string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+		ofWorkTree := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+		return slices.Contains(ofWorkTree, name)
 	})
 }
 

@@ -18,17 +18,28 @@ type Inspector struct {
 	graph *git.Graph
 
 	landings map[landingsKey]func() ([]git.Landing, error)
+	bases    map[string]object.ID // by the commits below, as one text
 }
 
 // NewInspector returns an inspector for the commits of a graph.
 func NewInspector(repo *git.Repo, store *odb.Store, graph *git.Graph) *Inspector {
-	return &Inspector{repo, store, graph, map[landingsKey]func() ([]git.Landing, error){}}
+	return &Inspector{repo, store, graph, map[landingsKey]func() ([]git.Landing, error){}, map[string]object.ID{}}
 }
 
 // BaseTree returns the tree that a branch would have without its own commits,
 // given the commits below those. If none of these has all the others, it is
 // their merge, as git's own merge bases are.
-func (in *Inspector) BaseTree(ctx context.Context, below []object.ID) (object.ID, error) {
+func (in *Inspector) BaseTree(ctx context.Context, below []object.ID) (tree object.ID, err error) {
+	key := fmt.Sprint(below)
+	if tree = in.bases[key]; tree == "" {
+		if tree, err = in.mergeBases(ctx, below); err == nil {
+			in.bases[key] = tree
+		}
+	}
+	return tree, err
+}
+
+func (in *Inspector) mergeBases(ctx context.Context, below []object.ID) (object.ID, error) {
 	below, err := in.repo.Newest(ctx, below)
 	if err != nil || len(below) == 0 { // a history that starts at a root commit has none
 		return in.repo.Format.EmptyTree(), err

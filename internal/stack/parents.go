@@ -9,23 +9,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// reader works out which branch stands on which.
-type reader struct {
-	*Forest
-	current string
-	named   bool // the user named the trunk, which overrules any other
-	nodes   map[string]*node
-	order   []*node // by name
-}
-
-type node struct {
-	*Branch
-	isTrunk, isBackup bool
-	has               git.CommitSet // its history
-	owned             git.CommitSet // see ownTips
-	parent            *node
-}
-
 // claim is a reason to think that a branch stands on a parent: it has a commit of the parent's.
 //
 //	main ── A ────── B ─────── C      top has a claim on lower, at A,
@@ -35,35 +18,75 @@ type claim struct {
 	fork   object.ID
 	// certain is unset if only the reflogs tell.
 	certain bool
+	// doubtful is set if the parent may as well be a side line: see [Unclear].
+	doubtful bool
 }
 
-// link gives each branch its parent. The claim on the newest commit wins, so the
-// graph wins over a record that it contradicts.
-func (r *reader) link(logs map[string][]git.Move) {
-	for _, n := range r.order {
-		n.moves, n.has, n.owned = logs[git.BranchPrefix+n.Name], r.Graph.Reach(n.Tip), git.CommitSet{}
-		n.FormerTips = ownTips(n.Name, n.moves, r.Graph)
-		for _, id := range n.FormerTips {
-			n.owned[id] = true
-		}
-		n.HadCommits = n.owned[n.Tip] && slices.ContainsFunc(n.moves, isCommit) || n.Record.PullRequest > 0 || n.RemoteOnly
+// linker works out which branch stands on which.
+type linker struct {
+	graph  *git.Graph
+	trunks []*node
+	byName map[string]*node
+	// at holds, for each commit, the nodes that stand on it, have stood there or were cut there.
+	at map[object.ID][]*node
+	// known holds the names of the branches that have a record, or are named in one.
+	known map[string]bool
+}
+
+// link gives each branch its parent, and returns the branches parents first. The claim on
+// the newest commit wins, so the graph wins over a record that it contradicts.
+func link(graph *git.Graph, nodes []*node) []*node {
+	l := newLinker(graph, nodes)
+	for _, n := range nodes {
+		n.isBackup = n.isBackup || l.isBackup(n)
 	}
-	for _, n := range r.order {
-		n.isBackup = r.isBackup(n)
-	}
-	branches := slices.DeleteFunc(slices.Clone(r.order), func(n *node) bool { return n.isTrunk || n.isBackup })
+	branches := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool { return n.isTrunk || n.isBackup })
 	claims := map[*node][]claim{}
 	for _, n := range branches {
-		claims[n] = r.claims(n)
+		claims[n] = l.claims(n)
 	}
 	// Two branches may each have a commit that the other once had, so the certain claims go first.
 	for _, certain := range []bool{true, false} {
 		for _, n := range branches {
 			if len(claims[n]) > 0 && claims[n][0].certain == certain {
-				n.settle(claims[n])
+				n.takeBest(claims[n])
 			}
 		}
 	}
+	return l.inOrder(withoutUnusedRemotes(branches))
+}
+
+func newLinker(graph *git.Graph, nodes []*node) *linker {
+	l := &linker{graph: graph, byName: map[string]*node{}, at: map[object.ID][]*node{}, known: map[string]bool{}}
+	for _, n := range nodes {
+		if l.byName[n.Name] = n; n.isTrunk {
+			l.trunks = append(l.trunks, n)
+			continue
+		}
+		if base := n.Record.Base(); base != "" || n.Record.PullRequest > 0 {
+			l.known[n.Name], l.known[base] = true, true
+		}
+		for _, id := range slices.Concat([]object.ID{n.Tip, n.cutAt()}, n.FormerTips, n.earlier) {
+			if graph.Has(id) && !slices.Contains(l.at[id], n) {
+				l.at[id] = append(l.at[id], n)
+			}
+		}
+	}
+	return l
+}
+
+// withoutUnusedRemotes leaves out the remote branches on which no local one stands.
+func withoutUnusedRemotes(branches []*node) []*node {
+	used := map[*node]bool{}
+	for _, n := range branches {
+		for below := n; below != nil && (!n.RemoteOnly || n.isSubject || n.Pinned); below = below.parent {
+			used[below] = true
+		}
+	}
+	return slices.DeleteFunc(branches, func(n *node) bool { return !used[n] })
+}
+
+func (l *linker) inOrder(branches []*node) (ordered []*node) {
 	for _, n := range branches {
 		if n.Parent != nil {
 			n.Parent.Children = append(n.Parent.Children, n.Branch)
@@ -71,20 +94,16 @@ func (r *reader) link(logs map[string][]git.Move) {
 	}
 	for _, n := range branches {
 		if n.Parent == nil {
-			r.Branches = append(r.Branches, n.AndAbove()...)
+			for _, b := range n.AndAbove() {
+				ordered = append(ordered, l.byName[b.Name])
+			}
 		}
 	}
-	for _, b := range r.Branches {
-		r.findCommits(b)
-	}
+	return ordered
 }
 
-func isCommit(m git.Move) bool {
-	return strings.HasPrefix(m.Message, "commit") || strings.HasPrefix(m.Message, "cherry-pick")
-}
-
-// settle takes the best claim that makes no circle.
-func (n *node) settle(claims []claim) {
+// takeBest takes the best claim that makes no circle.
+func (n *node) takeBest(claims []claim) {
 	for _, c := range claims {
 		above := c.parent
 		for above != nil && above != n {
@@ -96,111 +115,159 @@ func (n *node) settle(claims []claim) {
 		case c.parent.isTrunk:
 			n.Trunk = c.parent.Trunk
 		default:
-			n.parent, n.Parent, n.Fork = c.parent, c.parent.Branch, c.fork
+			n.parent, n.Parent, n.Fork, n.doubtful = c.parent, c.parent.Branch, c.fork, c.doubtful
 		}
 		return
 	}
 }
 
-func (r *reader) findCommits(b *Branch) {
-	switch {
-	case b.Parent != nil:
-		b.Trunk = b.Parent.Trunk
-		b.below = append([]object.ID{b.Parent.Tip, b.Fork}, b.Parent.below...)
-	case b.Record.Parent == b.Trunk.Name && r.nodes[b.Name].has[b.Record.Fork]:
-		// Its pull request was moved to the trunk when its parent landed.
-		b.Fork, b.below = b.Record.Fork, []object.ID{b.Trunk.Tip, b.Record.Fork}
-	default:
-		b.below = []object.ID{b.Trunk.Tip}
-	}
-	if b.Trunk != r.Trunk {
-		// The graph lacks what the usual trunk has, so a branch of another trunk leaves that behind.
-		b.below = append(b.below, r.Trunk.Tip)
-	}
-	b.Commits = r.Graph.Between(b.Tip, b.below...)
-}
-
 // claims lists the branches that n may stand on, the likeliest first.
-func (r *reader) claims(n *node) (claims []claim) {
-	for _, p := range r.order {
-		if p == n || p.isBackup || p.isTrunk && r.named {
+func (l *linker) claims(n *node) (claims []claim) {
+	candidates := append(slices.Clone(l.trunks), l.byName[n.Record.Base()])
+	for id := range n.has {
+		candidates = append(candidates, l.at[id]...)
+	}
+	seen := map[*node]bool{nil: true, n: true}
+	for _, p := range candidates {
+		if seen[p] || p.isBackup {
 			continue
 		}
-		if c, ok := r.claimOn(n, p); ok {
+		seen[p] = true
+		if c, ok := l.claimOn(n, p); ok {
 			claims = append(claims, c)
 		}
 	}
-	slices.SortStableFunc(claims, func(a, b claim) int {
-		return cmp.Or(r.Graph.Compare(b.fork, a.fork), prefer(n.Record.Base() == a.parent.Name, n.Record.Base() == b.parent.Name),
-			prefer(a.parent.isTrunk, b.parent.isTrunk), r.rank(a.parent, b.parent, a.fork))
+	claims = l.withoutSecondParents(n, claims)
+	recorded := func(c claim) bool { return n.Record.Base() == c.parent.Name }
+	slices.SortFunc(claims, func(a, b claim) int {
+		return cmp.Or(l.graph.Compare(b.fork, a.fork),
+			prefer(recorded(a), recorded(b)),
+			prefer(!a.doubtful, !b.doubtful),
+			prefer(a.parent.isTrunk, b.parent.isTrunk),
+			l.rank(a.parent, b.parent, a.fork))
 	})
 	return claims
 }
 
-func (r *reader) claimOn(n, p *node) (c claim, ok bool) {
+func (l *linker) claimOn(n, p *node) (c claim, ok bool) {
 	recorded := n.Record.Base() == p.Name
 	c = claim{parent: p, certain: true}
 	switch {
 	case p.isTrunk:
 		// Only its own line counts: it may have merged this very branch to try it out.
-		for c.fork = p.Tip; r.Graph.Has(c.fork) && !n.has[c.fork] && len(r.Graph.Parents(c.fork)) > 0; {
-			c.fork = r.Graph.Parents(c.fork)[0]
+		line := l.graph.FirstParents(p.Tip)
+		c.fork = line[len(line)-1]
+		if i := slices.IndexFunc(line, func(id object.ID) bool { return n.has[id] }); i >= 0 {
+			c.fork = line[i]
 		}
-		return c, recorded || n.has[c.fork] && (c.fork != n.Tip || n.isNewOn(p))
+		return c, recorded || n.has[c.fork] && (c.fork != n.Tip || n.isNew())
+	case p.RemoteOnly && !recorded:
+		c.fork = p.Tip
+		return c, l.liesInside(p, n)
 	case p.Tip == n.Tip:
 		c.fork = p.Tip
-		return c, r.Graph.Has(p.Tip) && (recorded || p.Record.Base() != n.Name && r.rank(p, n, p.Tip) < 0)
+		if !l.graph.Has(p.Tip) { // neither has a commit yet, or both were merged
+			return c, recorded && !p.HadCommits && !n.HadCommits
+		}
+		return c, recorded || p.Record.Base() != n.Name && l.rank(p, n, p.Tip) < 0
 	case p.has[n.Tip]:
 		c.fork = n.Tip
-		return c, recorded && n.Record.Fork == n.Tip // or else p stands on n
+		return c, recorded && (n.Record.Fork == n.Tip || n.Record.startedAt == n.Tip) // or else p stands on n
+	case !recorded && n.has[p.Tip] && l.isOnlyMergedIn(p, n):
+		return c, false
 	case n.has[p.Tip]:
 		c.fork = p.Tip // unless the parent has since dropped its last commits
+	case !recorded && n.wasCutFrom(p):
+		return c, false
+	case !recorded && p.wasCutFrom(n):
+		return claim{parent: p, fork: p.cutAt(), doubtful: true}, !p.Record.Apart && p.Record.Base() != n.Name
 	default:
 		c.certain = recorded
 	}
 	for id := range n.has {
-		once := p.owned[id] && id != n.Tip && (!p.has[id] || !n.wasCutAt(id, p))
-		if (once || recorded && (p.has[id] || id == n.Record.Fork)) && r.Graph.Compare(id, c.fork) > 0 {
+		once := (p.owned[id] || p.hasStoodAt(id) && !n.hasStoodAt(id)) && id != n.Tip
+		onRecord := recorded && (p.has[id] || id == n.Record.Fork || id == n.Record.startedAt)
+		if (once || onRecord) && l.graph.Compare(id, c.fork) > 0 {
 			c.fork = id
 		}
 	}
 	// A recorded parent that has no commits of its own yet has none to share.
-	return c, c.fork != "" || recorded && !r.Graph.Has(p.Tip) && !p.HadCommits
+	return c, c.fork != "" || recorded && (!l.graph.Has(p.Tip) && !p.HadCommits || l.beganTogether(n, p))
 }
 
-// isNewOn reports whether the branch was made while on another, or from its name, and has no commit yet.
-func (n *node) isNewOn(other *node) bool {
-	if n.HadCommits || len(n.moves) == 0 {
-		return false
-	}
-	first := n.moves[len(n.moves)-1]
-	_, created := first.CreatedFrom()
-	return created && !n.wasCutAt(first.ID, other)
+// beganTogether reports whether n was put on p before that had a commit, and still stands there.
+func (l *linker) beganTogether(n, p *node) bool {
+	fork := n.Record.Fork
+	return l.graph.Has(p.Tip) && !l.graph.Has(fork) &&
+		(n.Tip == fork || slices.Contains(l.graph.Below(l.graph.Between(n.Tip)), fork)) &&
+		slices.ContainsFunc(p.log, func(e git.ReflogEntry) bool { return e.ID == fork })
 }
 
-// wasCutAt reports whether the branch started in the middle of another. Once both
-// have gone on from there, nothing tells which is the lower, so neither is.
-func (n *node) wasCutAt(id object.ID, other *node) bool {
-	if len(n.moves) == 0 {
+// isOnlyMergedIn recognises a branch that n has merged without standing on it: another
+// project's history, or a copy of n's own earlier work that has gone on by itself.
+func (l *linker) isOnlyMergedIn(p, n *node) bool {
+	line := l.graph.FirstParents(n.Tip)
+	if !l.graph.Has(p.Tip) || slices.Contains(line, p.Tip) {
 		return false
 	}
-	first := n.moves[len(n.moves)-1]
+	beganOnN := len(p.log) > 0 && n.owned[p.log[len(p.log)-1].ID]
+	if slices.ContainsFunc(line, func(id object.ID) bool { return p.has[id] }) {
+		// A side line, unless it was cut from n's middle, or n stands on a commit that p made.
+		return beganOnN && p.cutAt() == "" && !slices.ContainsFunc(line, func(id object.ID) bool { return p.owned[id] })
+	}
+	return beganOnN || len(l.graph.Below(l.graph.Between(p.Tip))) == 0
+}
+
+// liesInside reports whether a remote branch is a lower part of n, as in a clone that has only
+// the top of a stack. An earlier state of n's own work, under whatever name, is none.
+func (l *linker) liesInside(remote, n *node) bool {
+	intoTrunk := n.Record.PullRequest > 0 && n.Record.Base() == ""
+	if remote.Tip == n.Tip || n.owned[remote.Tip] || (intoTrunk || n.Record.OnTrunk) && remote.Pulls.Open == nil {
+		return false
+	}
+	return n.has[remote.Tip] && slices.Contains(l.graph.FirstParents(n.Tip), remote.Tip)
+}
+
+// isNew reports whether the branch was made from a branch, and has no commit yet.
+func (n *node) isNew() bool {
+	if n.HadCommits || len(n.log) == 0 {
+		return false
+	}
+	from, created := n.log[len(n.log)-1].CreatedFrom()
+	return created && n.cutAt() == "" && !strings.HasSuffix(from, "/"+n.Name)
+}
+
+// cutAt returns the commit at which the branch was made, if the user named a commit and not a branch.
+func (n *node) cutAt() object.ID {
+	if len(n.log) == 0 || n.cutFromOldTrunk {
+		return ""
+	}
+	first := n.log[len(n.log)-1]
 	from, created := first.CreatedFrom()
-	return created && first.ID == id && from != "HEAD" && from != "@" && from != other.Name && !strings.HasSuffix(from, "/"+other.Name)
+	if created && (strings.ContainsAny(from, "~^:") || len(from) >= 4 && strings.HasPrefix(string(first.ID), from)) {
+		return first.ID
+	}
+	return ""
+}
+
+// wasCutFrom reports whether the branch was cut from the middle of another, and both still have that commit.
+func (n *node) wasCutFrom(other *node) bool {
+	at := n.cutAt()
+	return n.has[at] && other.has[at] && other.cutAt() != at
 }
 
 // isBackup recognises a copy of a branch: one with no record, that stands where
 // a likelier branch stands or once stood.
-func (r *reader) isBackup(n *node) bool {
-	if n.Name == r.current || n.isTrunk || r.isKnown(n) {
+func (l *linker) isBackup(n *node) bool {
+	if n.isSubject || n.isTrunk || n.Pinned || n.RemoteOnly || l.known[n.Name] {
 		return false
 	}
-	return n.looksLikeCopy() || r.Graph.Has(n.Tip) && slices.ContainsFunc(r.order, func(other *node) bool {
+	return n.looksLikeCopy() || slices.ContainsFunc(l.at[n.Tip], func(other *node) bool {
 		switch {
-		case other == n || other.isTrunk || other.looksLikeCopy() && other.Name != r.current:
+		case other == n || other.RemoteOnly || other.looksLikeCopy() && !other.isSubject:
 			return false
 		case other.Tip == n.Tip:
-			return other.Name == r.current || r.rank(other, n, n.Tip) < 0
+			return other.isSubject && !n.owned[n.Tip] || l.rank(other, n, n.Tip) < 0
 		}
 		return other.owned[n.Tip] && !other.has[n.Tip] && !n.owned[n.Tip]
 	})
@@ -209,15 +276,11 @@ func (r *reader) isBackup(n *node) bool {
 // looksLikeCopy goes by the name, unless the branch has made commits of its own.
 func (n *node) looksLikeCopy() bool { return isNamedAsBackup(n.Name) && !n.owned[n.Tip] }
 
-// isKnown reports whether a branch has a record, or is named in one.
-func (r *reader) isKnown(n *node) bool {
-	return n.Record.Base() != "" || n.Record.PullRequest > 0 || slices.ContainsFunc(r.order, func(other *node) bool { return other.Record.Base() == n.Name })
-}
-
 // rank orders two branches that both have a claim to a commit, the likelier owner first.
-func (r *reader) rank(a, b *node, commit object.ID) int {
-	return cmp.Or(prefer(r.isKnown(a), r.isKnown(b)), prefer(a.owned[commit], b.owned[commit]),
-		prefer(a.Name == r.current, b.Name == r.current), strings.Compare(a.Name, b.Name))
+func (l *linker) rank(a, b *node, commit object.ID) int {
+	return cmp.Or(prefer(!a.inferred, !b.inferred), prefer(l.known[a.Name], l.known[b.Name]),
+		prefer(a.owned[commit], b.owned[commit]), prefer(a.isSubject, b.isSubject),
+		strings.Compare(a.Name, b.Name))
 }
 
 // prefer orders what has a quality before what lacks it.

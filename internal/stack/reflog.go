@@ -11,11 +11,17 @@ import (
 // This file reads a branch's past from its reflog. Git words the reasons there in
 // English, whatever the user's language. Ours are written and read here.
 
-// syncReason starts the reason of a sync. The remote tips that it took in follow.
-const syncReason = "zerg sync"
+const (
+	ourReason = "zerg "
+	// syncReason starts the reason of a sync. The remote tips that it took in follow.
+	syncReason = ourReason + "sync"
+)
+
+// Reason returns what the reflogs say of a command of `git zerg`, such as "stack edit".
+func Reason(command string) string { return ourReason + command }
 
 // RewriteReason returns what the reflogs say of a subcommand of `git zerg rewrite`.
-func RewriteReason(command string) string { return "zerg rewrite " + command }
+func RewriteReason(command string) string { return Reason("rewrite " + command) }
 
 // SyncReason returns what the reflogs say of a sync that took in these remote tips.
 func SyncReason(tookIn []object.ID) string {
@@ -29,9 +35,19 @@ func SyncReason(tookIn []object.ID) string {
 	return reason
 }
 
+// CreatedReason returns what the reflog says of a new branch. These are git's own words, by
+// which a snapshot knows that the branch did not make the commit that it starts on.
+func CreatedReason(from string) string { return "branch: Created from " + from }
+
+// IsOurMove reports whether one of our commands made a move.
+func IsOurMove(e git.ReflogEntry) bool { return strings.HasPrefix(e.Message, ourReason) }
+
+// IsSync reports whether a sync made a move.
+func IsSync(e git.ReflogEntry) bool { return strings.HasPrefix(e.Message, syncReason) }
+
 // ownTips lists the commits at which a branch has stood with work of its own. A
 // branch that merely started on another's commit, or was reset to it, does not own it.
-func ownTips(branch string, moves []git.Move, graph *git.Graph) (tips []object.ID) {
+func ownTips(branch string, moves []git.ReflogEntry, graph *git.Graph) (tips []object.ID) {
 	givenUp := git.CommitSet{}
 	for i, m := range moves {
 		later := moves[:i]
@@ -47,21 +63,39 @@ func ownTips(branch string, moves []git.Move, graph *git.Graph) (tips []object.I
 	return tips
 }
 
-// made reports whether a move made its commit, rather than went to one that was there.
-func made(m git.Move) bool {
-	return !isJump(m) && !strings.HasPrefix(m.Message, "clone: ") && !strings.HasSuffix(strings.ToLower(m.Message), "fast-forward")
+// earlierTips reads [node.earlier] from the reflog of the remote copy. Someone may
+// have amended or added to a branch, and left those above on its old tip, before you checked them out.
+func (n *node) earlierTips(remote []git.ReflogEntry) (tips []object.ID) {
+	if !hasStart(n.log) || !cameFromRemote(n.log[len(n.log)-1], n.Name) {
+		return nil
+	}
+	start := slices.IndexFunc(remote, func(e git.ReflogEntry) bool { return e.ID == n.log[len(n.log)-1].ID })
+	for i := start; start >= 0 && i < len(remote); i++ {
+		tips = append(tips, remote[i].ID)
+	}
+	return tips
 }
 
-func isJump(m git.Move) bool {
+// hasStoodAt reports whether a commit was once the branch's tip, here or on the remote.
+func (n *node) hasStoodAt(id object.ID) bool { return n.owned[id] || slices.Contains(n.earlier, id) }
+
+// made reports whether a move made its commit, rather than went to one that was there.
+func made(m git.ReflogEntry) bool {
+	return !isJump(m) && !strings.HasPrefix(m.Message, "clone: ") &&
+		!strings.HasSuffix(strings.ToLower(m.Message), "fast-forward")
+}
+
+func isJump(m git.ReflogEntry) bool {
 	return strings.HasPrefix(m.Message, "branch: ") || strings.HasPrefix(m.Message, "reset: ")
 }
 
-func cameFromRemote(m git.Move, branch string) bool {
-	return strings.HasPrefix(m.Message, "pull") || strings.HasSuffix(m.Message, "/"+branch) || strings.Contains(m.Message, "/"+branch+": ")
+func cameFromRemote(m git.ReflogEntry, branch string) bool {
+	return strings.HasPrefix(m.Message, "pull") ||
+		strings.HasSuffix(m.Message, "/"+branch) || strings.Contains(m.Message, "/"+branch+": ")
 }
 
 // rewrittenNext recognises a branch that was cut from a longer one, and then amended.
-func rewrittenNext(m git.Move, later []git.Move, graph *git.Graph) bool {
+func rewrittenNext(m git.ReflogEntry, later []git.ReflogEntry, graph *git.Graph) bool {
 	if len(later) == 0 {
 		return false
 	}
@@ -72,39 +106,16 @@ func rewrittenNext(m git.Move, later []git.Move, graph *git.Graph) bool {
 // gaveUp reports whether the branch was reset away from a commit for good. That is
 // how people, a move and its undo hand commits to another branch, so they count as that one's.
 // A reset that only led to squashing them comes back to the same tree.
-func gaveUp(branch string, m git.Move, later []git.Move) bool {
+func gaveUp(branch string, m git.ReflogEntry, later []git.ReflogEntry) bool {
 	if len(later) == 0 {
 		return false
 	}
 	next := later[len(later)-1]
-	handsOver := isJump(next) && !cameFromRemote(next, branch) || next.Message == RewriteReason("move") || next.Message == RewriteReason("undo")
-	return handsOver && !slices.ContainsFunc(later, func(l git.Move) bool { return l.Tree == m.Tree })
+	handsOver := isJump(next) && !cameFromRemote(next, branch) ||
+		next.Message == RewriteReason("move") || next.Message == RewriteReason("undo")
+	return handsOver && !slices.ContainsFunc(later, func(l git.ReflogEntry) bool { return l.Tree == m.Tree })
 }
 
-// formerTips lists the commits that a branch has had, and the remote tips that
-// its syncs took in. A sync that was taken back does not count: the commits that
-// it brought are other people's again.
-func formerTips(moves []git.Move) (tips []object.ID) {
-	for i := 0; i < len(moves); i++ {
-		m := moves[i]
-		tips = append(tips, m.ID)
-		if tookIn, ok := strings.CutPrefix(m.Message, syncReason+": took in"); ok {
-			for id := range strings.FieldsSeq(tookIn) {
-				tips = append(tips, object.ID(id))
-			}
-		}
-		if m.Message == RewriteReason("drop") {
-			continue // the user has decided against those commits
-		}
-		// If the branch had been at this commit before, all since then was taken back.
-		undone := moves[i+1:]
-		undone = undone[:max(0, slices.IndexFunc(undone, func(before git.Move) bool { return before.ID == m.ID }))]
-		for n, u := range slices.Backward(undone) {
-			if strings.HasPrefix(u.Message, syncReason) {
-				i += n + 1
-				break
-			}
-		}
-	}
-	return tips
+func isCommit(e git.ReflogEntry) bool {
+	return strings.HasPrefix(e.Message, "commit") || strings.HasPrefix(e.Message, "cherry-pick")
 }

@@ -4,46 +4,85 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
-// This file recognises a remote copy that someone else has rewritten. The reflog of
-// the remote-tracking branch tells where the two last agreed:
+// This file recognises a remote copy that someone else has rewritten. The tips that the
+// remote-tracking branch has had tell where the two last agreed:
 //
 //	base ── A ── B ── C    yours: they agreed on B, and C is new
 //	  └──── AB'            remote: A and B are Replaced, and a sync gives AB' ── C'
 //
 // Without this, each side would push its own history back for ever.
 
-// remoteTips lists where the remote copy has been since this clone last pushed it, and those pushes.
-func remoteTips(moves []git.Move) (sincePush, pushes []object.ID) {
-	for _, m := range moves {
-		if len(pushes) == 0 {
-			sincePush = append(sincePush, m.ID)
-		}
-		if m.IsPush() {
-			pushes = append(pushes, m.ID)
+// lastAgreed returns the tip of the remote copy that the branch has had most lately, or "".
+// Those from before this clone's last push do not count.
+func (m *matcher) lastAgreed(remote object.ID) object.ID {
+	remoteTips := []object.ID{remote}
+	for _, seen := range m.published {
+		if remoteTips = append(remoteTips, seen.Tip); seen.Pushed {
+			break
 		}
 	}
-	return sincePush, pushes
-}
-
-// lastAgreed returns the tip of the remote copy that the branch has had most lately, or "".
-func (m *matcher) lastAgreed(had, remoteTips []object.ID) object.ID {
-	for _, tip := range had {
-		has := m.graph.Reach(tip)
-		if shared := slices.DeleteFunc(slices.Clone(remoteTips), func(id object.ID) bool { return !has[id] }); len(shared) > 0 {
-			return slices.MaxFunc(shared, m.graph.Compare)
+	for i, tip := range m.had {
+		if agreed := m.newestIn(tip, remoteTips); agreed != "" {
+			return m.beforeForcedBack(agreed, m.had[i:], remoteTips)
 		}
 	}
 	return ""
 }
 
+// beforeForcedBack returns the tip from which the remote copy was forced back to agreed, or else agreed.
+// A branch whose last commits were rewritten here has that older one too, and yet has never gone back to it.
+func (m *matcher) beforeForcedBack(agreed object.ID, had, remoteTips []object.ID) object.ID {
+	above := slices.DeleteFunc(slices.Clone(remoteTips), func(id object.ID) bool {
+		return id == agreed || !m.mine[id] || !m.graph.Reach(id)[agreed]
+	})
+	for i := 0; len(above) > 0 && i < len(had) && had[i] != agreed; i++ {
+		if from := m.newestIn(had[i], above); from != "" {
+			return from
+		}
+	}
+	return agreed
+}
+
+// newestIn returns the newest of some commits that a tip has, or "".
+func (m *matcher) newestIn(tip object.ID, commits []object.ID) object.ID {
+	has := m.graph.Reach(tip)
+	shared := slices.DeleteFunc(slices.Clone(commits), func(id object.ID) bool { return !has[id] })
+	if len(shared) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(shared, m.graph.Compare)
+}
+
+// forcedOver is rewrittenFrom, but sees through a forced push of commits that this clone has replaced.
+func (m *matcher) forcedOver(agreed object.ID, remote []*object.Commit) (old, overwritten []*object.Commit, err error) {
+	if len(remote) == 0 {
+		overwritten, err = m.store.Commits(m.graph.Between(agreed))
+		return nil, overwritten, err
+	}
+	if old, overwritten, err = m.rewrittenFrom(agreed, remote); err != nil || len(old)+len(overwritten) == 0 {
+		return nil, nil, err
+	}
+	earlier, err := m.beforeOwnRewrite(agreed, remote)
+	if err != nil || earlier == agreed {
+		return old, overwritten, err
+	}
+	added, err := m.addedSince(earlier, agreed, remote)
+	if err != nil {
+		return nil, nil, err
+	}
+	old, overwritten, err = m.rewrittenFrom(earlier, remote)
+	return old, append(overwritten, added...), err
+}
+
 // rewrittenFrom returns the commits that the remote's were made of, or nothing if
 // it has only gained commits or been rebased. overwritten are those that it simply lacks.
-func (m *matcher) rewrittenFrom(agreed object.ID, remote []*object.Commit) (old, overwritten []*object.Commit, err error) {
+func (m *matcher) rewrittenFrom(
+	agreed object.ID, remote []*object.Commit,
+) (old, overwritten []*object.Commit, err error) {
 	if agreed == "" || m.graph.Reach(remote[len(remote)-1].ID)[agreed] {
 		return nil, nil, nil
 	}
@@ -62,7 +101,7 @@ func (m *matcher) rewrittenFrom(agreed object.ID, remote []*object.Commit) (old,
 
 // withoutOverwritten takes off the last commits that this clone pushed, if the remote
 // is no less like the branch without them. Whoever forced the push may never have
-// seen those, so they count as not pushed yet, and stay.
+// seen those, so the user is asked.
 func (m *matcher) withoutOverwritten(old, remote []*object.Commit) ([]*object.Commit, error) {
 	changes, err := m.store.Changes(old)
 	if err != nil {
@@ -72,11 +111,11 @@ func (m *matcher) withoutOverwritten(old, remote []*object.Commit) ([]*object.Co
 	for _, c := range slices.Concat(changes...) {
 		touched[c.Path] = true
 	}
-	theirs, pushed := remote[len(remote)-1].Tree, m.graph.Reach(m.pushes...)
+	theirs := remote[len(remote)-1].Tree
 	least, err := m.distance(old[len(old)-1].Tree, theirs, touched)
 	keep, anyPushed := len(old), false
 	for i := len(old) - 1; i >= 0 && least > 0 && err == nil && !slices.ContainsFunc(remote, old[i].IsVersionOf); i-- {
-		if anyPushed = anyPushed || pushed[old[i].ID]; !anyPushed {
+		if anyPushed = anyPushed || m.pushed[old[i].ID]; !anyPushed {
 			continue
 		}
 		before, beforeErr := m.store.ParentTree(old[i])

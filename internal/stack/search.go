@@ -13,9 +13,14 @@ import (
 type search struct {
 	*Inspector
 	steps    []git.Landing
-	versions map[string][]version // of each file that the base changed, oldest first
+	versions map[string][]version // of each file that both have changed, oldest first
 	// had counts, for each commit, the steps that are in its own history. None of those can be its landing.
 	had map[object.ID]int
+	// taken counts the steps up to the last that has landed a start of the branch. The rest can only land later.
+	taken   int
+	reverts map[int]bool // the steps that were found to take back work of the branch
+	// isPrivate, if set, reports whether a commit has never left this clone.
+	isPrivate func(object.ID) bool
 }
 
 type version struct {
@@ -23,13 +28,12 @@ type version struct {
 	object.Change
 }
 
-func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit) *search {
-	s := &search{in, steps, map[string][]version{}, map[object.ID]int{}}
-	for i, step := range steps {
-		s.had[step.ID] = i + 1
-		for _, c := range step.Changes {
-			s.versions[c.Path] = append(s.versions[c.Path], version{i, c})
-		}
+func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit, changes []object.Change) *search {
+	s := &search{Inspector: in, steps: steps, versions: map[string][]version{}, had: map[object.ID]int{}}
+	s.reverts = map[int]bool{}
+	s.index(changes)
+	for _, id := range in.graph.Below(object.IDs(own)) {
+		s.had[id] = slices.IndexFunc(steps, func(step git.Landing) bool { return step.ID == id }) + 1
 	}
 	for _, c := range own {
 		for _, parent := range c.Parents {
@@ -39,8 +43,27 @@ func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit) *search
 	return s
 }
 
+// index finds the base's versions of the files of some changes. A busy base changes far more than those.
+func (s *search) index(changes []object.Change) {
+	wanted := map[string]bool{}
+	for _, c := range changes {
+		if _, known := s.versions[c.Path]; !known {
+			wanted[c.Path], s.versions[c.Path] = true, nil
+		}
+	}
+	for i := 0; len(wanted) > 0 && i < len(s.steps); i++ {
+		for _, c := range s.steps[i].Changes {
+			if wanted[c.Path] {
+				s.versions[c.Path] = append(s.versions[c.Path], version{i, c})
+			}
+		}
+	}
+}
+
 // findPrefix finds the newest commit whose whole state has landed, and counts the commits up to it.
-func (s *search) findPrefix(ctx context.Context, own []*object.Commit, changes [][]object.Change, landed *Landed) (int, error) {
+func (s *search) findPrefix(
+	ctx context.Context, own []*object.Commit, changes [][]object.Change, landed *Landed,
+) (int, error) {
 	for i, c := range slices.Backward(own[:s.worthTrying(own, changes)]) {
 		has := s.graph.Reach(c.ID)
 		prefix := slices.DeleteFunc(object.IDs(own[:i+1]), func(id object.ID) bool { return !has[id] })
@@ -52,15 +75,15 @@ func (s *search) findPrefix(ctx context.Context, own []*object.Commit, changes [
 		if err != nil {
 			return 0, err
 		}
-		step, err := s.findState(base, c)
+		step, err := s.findState(ctx, base, own[:i+1])
 		if err != nil {
 			return 0, err
 		}
-		if step != "" {
+		if step >= 0 {
 			for _, id := range prefix {
-				landed.By[id] = step
+				landed.By[id] = s.steps[step].ID
 			}
-			landed.Through = c.ID
+			landed.Through, s.taken = c.ID, step+1
 			return i + 1, nil
 		}
 	}
@@ -90,7 +113,8 @@ func (s *search) worthTrying(own []*object.Commit, changes [][]object.Change) in
 	return count
 }
 
-// mayBeMoved reports whether the base has a new file's very contents under another name, as after it renamed the folder.
+// mayBeMoved reports whether the base has a new file's very contents under another name,
+// as after it renamed the folder.
 func (s *search) mayBeMoved(c object.Change) bool {
 	return !c.Old.Exists() && slices.ContainsFunc(s.steps, func(step git.Landing) bool {
 		return slices.ContainsFunc(step.Changes, func(theirs object.Change) bool { return theirs.New == c.New })
@@ -100,20 +124,21 @@ func (s *search) mayBeMoved(c object.Change) bool {
 // maxMerges bounds how many steps that look right are put to git for one state.
 const maxMerges = 3
 
-// findState returns the step of the base that has all that a commit changes in a tree, or "".
-func (s *search) findState(from object.ID, state *object.Commit) (object.ID, error) {
-	to := state.Tree
-	changes, err := s.store.Diff(from, to)
+// findState returns the step of the base that completes all that some commits change in a tree, or -1.
+func (s *search) findState(ctx context.Context, from object.ID, commits []*object.Commit) (int, error) {
+	state := commits[len(commits)-1]
+	changes, err := s.store.Diff(from, state.Tree)
 	if err != nil {
-		return "", err
+		return -1, err
 	}
+	s.index(changes)
 	var candidates []int
 	for _, c := range changes {
 		if s.versions[c.Path] == nil && !s.mayBeMoved(c) {
-			return "", nil
+			return -1, nil
 		}
 		for _, v := range s.versions[c.Path] {
-			if v.step >= s.had[state.ID] {
+			if v.step >= max(s.had[state.ID], s.taken) {
 				candidates = append(candidates, v.step)
 			}
 		}
@@ -122,46 +147,77 @@ func (s *search) findState(from object.ID, state *object.Commit) (object.ID, err
 	merges := 0
 	for _, step := range slices.Compact(candidates) {
 		likeness, err := s.compare(changes, step)
+		if likeness != different {
+			if made, err := s.makesPart(changes, step); err != nil {
+				return -1, err
+			} else if !made {
+				continue
+			}
+		}
 		if likeness == alike {
-			merges++
-			likeness, err = s.confirm(from, to, step)
+			if merges++; merges > maxMerges {
+				break
+			}
+			likeness, err = s.confirm(ctx, from, state.Tree, changes, step)
 		}
-		if err != nil || merges > maxMerges {
-			return "", err
+		if err != nil {
+			return -1, err
 		}
-		if likeness == same && !s.wasReverted(changes, step) {
-			return s.steps[step].ID, nil
+		if likeness == same {
+			if stands, err := s.stands(commits, changes, step); stands || err != nil {
+				return step, err
+			}
 		}
 	}
-	return "", nil
+	return -1, nil
 }
 
-// findCopy returns the step that changes just the files of one commit, and has its change, or "".
-func (s *search) findCopy(c *object.Commit, changes []object.Change) (object.ID, error) {
+// findCopy returns the step that changes just the files of one commit, and makes its change, or "".
+func (s *search) findCopy(ctx context.Context, c *object.Commit, changes []object.Change) (object.ID, error) {
 	if len(changes) == 0 {
 		return "", nil
 	}
 	for _, v := range s.versions[changes[0].Path] {
 		step := s.steps[v.step]
-		if v.step < s.had[c.ID] || len(step.Changes) != len(changes) || slices.ContainsFunc(changes, func(c object.Change) bool { return s.at(c.Path, v.step).step != v.step }) {
+		if v.step < s.had[c.ID] || len(step.Changes) != len(changes) {
+			continue
+		}
+		if made, err := s.makesAll(changes, v.step, false); err != nil {
+			return "", err
+		} else if !made {
 			continue
 		}
 		likeness, err := s.compare(changes, v.step)
 		if likeness == alike {
 			before, _ := s.store.ParentTree(c) // its changes came from there
-			likeness, err = s.confirm(before, c.Tree, v.step)
+			likeness, err = s.confirm(ctx, before, c.Tree, changes, v.step)
 		}
-		if err != nil || likeness == same && !s.wasReverted(changes, v.step) {
-			return step.ID, err
+		if err != nil {
+			return "", err
+		}
+		if likeness == same {
+			if stands, err := s.stands([]*object.Commit{c}, changes, v.step); stands || err != nil {
+				return step.ID, err
+			}
 		}
 	}
 	return "", nil
 }
 
+// stands reports whether a step that has made the changes of some commits counts as their landing.
+func (s *search) stands(commits []*object.Commit, changes []object.Change, step int) (bool, error) {
+	if reverted, err := s.wasReverted(changes, step); reverted || err != nil {
+		return false, err
+	}
+	chance, err := s.mayBeChance(commits, changes, step)
+	return !chance, err
+}
+
 // at returns the base's version of a file after a step. Its step is -1 if the base had not changed it yet.
 func (s *search) at(path string, step int) version {
 	versions := s.versions[path]
-	if i, _ := slices.BinarySearchFunc(versions, step+1, func(v version, step int) int { return v.step - step }); i > 0 {
+	byStep := func(v version, step int) int { return v.step - step }
+	if i, _ := slices.BinarySearchFunc(versions, step+1, byStep); i > 0 {
 		return versions[i-1]
 	}
 	return version{step: -1}
@@ -184,7 +240,9 @@ func (s *search) compare(changes []object.Change, step int) (likeness, error) {
 		case v.step < 0 && s.versions[c.Path] != nil:
 			return different, nil
 		case v.step >= 0 && v.New == c.New:
-			evidence = true
+			if evidence = true; !c.New.Exists() && s.addsOthers(v.step, changes) { // it may have been renamed
+				verdict = alike
+			}
 		case !v.New.Exists(): // it may have been renamed
 			verdict = alike
 		default:
@@ -200,6 +258,14 @@ func (s *search) compare(changes []object.Change, step int) (likeness, error) {
 		return different, nil
 	}
 	return verdict, nil
+}
+
+// addsOthers reports whether a step adds a file that none of some changes does.
+func (s *search) addsOthers(step int, changes []object.Change) bool {
+	return slices.ContainsFunc(s.steps[step].Changes, func(theirs object.Change) bool {
+		samePath := func(c object.Change) bool { return c.Path == theirs.Path }
+		return !theirs.Old.Exists() && !slices.ContainsFunc(changes, samePath)
+	})
 }
 
 // hasLines reports whether a version of a file has the lines that a change
@@ -220,7 +286,10 @@ func (s *search) hasLines(c object.Change, theirs object.Entry) (bool, error) {
 // confirm asks git whether the change from one tree to another adds nothing to a
 // step. Lines that the base changed just beside it make that a conflict, so it
 // also asks whether the change, made on the step's parent, gives the step.
-func (s *search) confirm(from, to object.ID, step int) (likeness, error) {
+func (s *search) confirm(ctx context.Context, from, to object.ID, changes []object.Change, step int) (likeness, error) {
+	if hidden, err := s.driverHides(ctx, changes, step); hidden || err != nil {
+		return different, err
+	}
 	c, err := s.store.Commit(s.steps[step].ID)
 	if err != nil {
 		return different, err
@@ -238,16 +307,24 @@ func (s *search) confirm(from, to object.ID, step int) (likeness, error) {
 	return different, err
 }
 
-// wasReverted reports whether a later step put all the files back as they were before this one.
-func (s *search) wasReverted(changes []object.Change, step int) bool {
-	touched := slices.DeleteFunc(slices.Clone(changes), func(c object.Change) bool { return s.at(c.Path, step).step != step })
-	if len(touched) == 0 {
-		return false
+// driverHides reports whether the base lacks a change to a file that has a merge driver. Git
+// cannot tell that: with merge=ours, no change adds anything.
+func (s *search) driverHides(ctx context.Context, changes []object.Change, step int) (bool, error) {
+	var lacking []string
+	for _, c := range changes {
+		v := s.at(c.Path, step)
+		if v.New == c.New || !v.New.Exists() {
+			continue
+		}
+		if made, err := s.relates(object.Change{Old: c.Old, New: v.New}, c, lineChange.includes); err != nil {
+			return false, err
+		} else if !made {
+			lacking = append(lacking, c.Path)
+		}
 	}
-	return slices.ContainsFunc(s.versions[touched[0].Path], func(later version) bool {
-		return later.step > step && !slices.ContainsFunc(touched, func(c object.Change) bool {
-			undoing := s.at(c.Path, later.step)
-			return undoing.step != later.step || undoing.New != s.at(c.Path, step).Old
-		})
-	})
+	if len(lacking) == 0 {
+		return false, nil
+	}
+	custom, err := s.repo.CustomMerges(ctx, lacking)
+	return slices.ContainsFunc(lacking, func(path string) bool { return custom[path] }), err
 }

@@ -3,11 +3,13 @@ package stack
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/past"
 )
 
 // Theirs is what a branch's remote copy has from other people.
@@ -31,18 +33,25 @@ type Theirs struct {
 	// Replaced are then the branch's commits that give way to All, unless it was rewritten too.
 	Rewritten bool
 	Replaced  []*object.Commit
-	// Overwritten are the last commits that you pushed, if someone has forced a push over them.
-	// Nothing tells whether that was on purpose, so they stay, and the user is told.
-	Overwritten []*object.Commit
+	// Stale are your own old commits that someone's pull has brought back beside Since. Their changes stay out.
+	Stale []*object.Commit
+
+	Questions Questions
+	// Answered holds the answers that were given just now, and that apply here.
+	Answered past.Verdicts
+	// Unwanted are the commits whose changes are to leave the branch, by an answer. Refused are those of
+	// the remote that are to stay out, by one. Its tree then tells nothing, and Commits are picked one by one.
+	Unwanted, Refused []*object.Commit
+
 	// Graph holds the remote's commits and all that were ever yours, without the base's.
 	Graph *git.Graph
 }
 
 // Any reports whether a push would undo something of theirs.
-func (t Theirs) Any() bool { return len(t.Commits) > 0 || t.Rewritten }
+func (t Theirs) Any() bool { return len(t.Commits) > 0 || t.Rewritten || len(t.Unwanted) > 0 }
 
 func (t Theirs) withNothingNew() Theirs {
-	return Theirs{All: t.All, Overwritten: t.Overwritten, Graph: t.Graph}
+	return Theirs{All: t.All, Graph: t.Graph}
 }
 
 // HaveLanded reports whether they only added commits, and a trunk with this tip has them all. So it
@@ -55,13 +64,6 @@ func (t Theirs) HaveLanded(ctx context.Context, repo *git.Repo, store *odb.Store
 	return !slices.ContainsFunc(t.Commits, func(c *object.Commit) bool { return landed.By[c.ID] == "" }), err
 }
 
-// StillHad returns those of a branch's commits that are versions of the overwritten ones.
-func (t Theirs) StillHad(commits []*object.Commit) []*object.Commit {
-	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool {
-		return c.IsMerge() || !slices.ContainsFunc(t.Overwritten, c.IsVersionOf)
-	})
-}
-
 // Divergence names a branch and its remote copy.
 type Divergence struct {
 	Branch string
@@ -72,69 +74,105 @@ type Divergence struct {
 	Tracking string
 	// Base are the commits whose history is neither side's work.
 	Base []object.ID
+
+	names   []string // see [Facts.namesOf]
+	trunk   object.ID
+	tracked bool // see [RemoteCopy.Tracked]
+	answers past.Verdicts
 }
 
-// Missing finds what others have done to a remote copy: the commits that the branch
+// CompareWithRemote finds what others have done to a remote copy: the commits that the branch
 // neither has nor once had, by id or by change, and a rewrite of those that it has.
-func Missing(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
+func CompareWithRemote(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
 	if slices.Contains(d.Tips, d.Remote) {
 		return Theirs{}, nil
 	}
 	own := git.BranchPrefix + d.Branch
-	logs, err := repo.Moves(ctx, slices.DeleteFunc([]string{own, d.Tracking}, func(ref string) bool { return ref == "" }))
-	had := slices.Concat(d.Tips, formerTips(logs[own]))
-	seen, pushes := remoteTips(logs[d.Tracking])
-	if err != nil || slices.Contains(had, d.Remote) && slices.Equal(seen, []object.ID{d.Remote}) && len(pushes) > 0 {
-		return Theirs{}, err
+	refs := slices.DeleteFunc([]string{own, d.Tracking}, func(ref string) bool { return ref == "" })
+	logs, err := repo.Reflogs(ctx, refs)
+	if log := logs[d.Tracking]; err != nil || len(log) > 0 && log[0].IsPush() && log[0].ID == d.Remote &&
+		slices.Contains(formerTips(evidence{tips: d.Tips, log: logs[own]}.moves(git.NewGraph(), true)), d.Remote) {
+		return Theirs{}, err // it is where this clone pushed it
 	}
-	if had, err = withOldestTip(ctx, repo, had, own, logs); err == nil && d.Tracking != "" && len(pushes) == 0 {
-		seen, err = withOldestTip(ctx, repo, seen, d.Tracking, logs)
-	}
+	e, err := readEvidence(ctx, repo, d, logs)
 	if err != nil {
 		return Theirs{}, err
 	}
-	graph, err := repo.ReadGraph(ctx, append(slices.Clone(had), d.Remote), d.Base)
+	graph, err := repo.ReadGraphOfKept(ctx, append(e.commits(), d.Remote), d.Base)
 	if err != nil {
 		return Theirs{}, err
 	}
-	m := matcher{Inspector: NewInspector(repo, store, graph), mine: graph.Reach(had...), pushes: pushes, patches: map[object.ID]patch{}}
-	for _, move := range logs[d.Tracking] {
-		m.published = append(m.published, move.ID)
-	}
-	return m.theirs(d, m.lastAgreed(had, append(seen, d.Remote)))
-}
-
-// withOldestTip adds the tip that a ref's reflog starts from. Each entry gives only what
-// it moved to, and there is none for a clone's remote branches, nor for what has expired.
-func withOldestTip(ctx context.Context, repo *git.Repo, tips []object.ID, ref string, logs map[string][]git.Move) ([]object.ID, error) {
-	oldest, err := repo.OldestTip(ctx, ref, len(logs[ref]))
-	if oldest != "" {
-		tips = append(tips, oldest)
-	}
-	return tips, err
+	return newMatcher(NewInspector(repo, store, graph), e, d).compare(ctx, d)
 }
 
 // matcher tells copies of the user's commits from other people's work.
 type matcher struct {
 	*Inspector
+	evidence
+	// had are the branch's former tips, newest first, and mine their commits.
+	had  []object.ID
 	mine git.CommitSet
-	// published are the tips that the remote copy has had, and pushes those that this clone gave it.
-	published, pushes []object.ID
-	patches           map[object.ID]patch
+	// wasPublished holds the commits that the remote copy has had, and pushed those that this clone may have
+	// given it. unexplained are those of which no reflog or record tells that they came from elsewhere.
+	wasPublished, pushed, unexplained git.CommitSet
+	verdicts                          past.Verdicts
+	patches                           map[object.ID]patch
 	// versions holds the user's commits by what a rebase leaves alone.
 	versions map[object.Identity][]*object.Commit
 }
 
-func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
-	t = Theirs{Graph: m.graph, Amended: map[object.ID]bool{}}
+func newMatcher(in *Inspector, e evidence, d Divergence) *matcher {
+	m := &matcher{Inspector: in, evidence: e, verdicts: e.steps.Verdicts(), patches: map[object.ID]patch{}}
+	moves := e.moves(in.graph, d.tracked)
+	m.had = formerTips(moves)
+	var tips, pushes, known []object.ID
+	for _, s := range e.published {
+		if tips = append(tips, s.Tip); s.Pushed {
+			pushes = append(pushes, s.Tip)
+		}
+	}
+	for _, move := range moves {
+		known = append(append(known, move.to), move.tookIn...)
+	}
+	for _, s := range e.steps {
+		known = append(known, s.TookIn) // even if that was undone
+	}
+	m.mine, m.wasPublished = in.graph.Reach(m.had...), in.graph.Reach(append(tips, d.Remote)...)
+	m.pushed, m.unexplained = in.graph.Reach(pushes...), in.graph.Reach(append(pushes, e.found)...)
+	if !hasStart(e.log) {
+		maps.Copy(m.pushed, m.unexplained)
+	}
+	for id := range in.graph.Reach(known...) {
+		delete(m.unexplained, id)
+	}
+	return m
+}
+
+func (m *matcher) compare(ctx context.Context, d Divergence) (Theirs, error) {
 	remote, err := m.store.Commits(m.graph.Between(d.Remote))
-	if err != nil || len(remote) == 0 {
+	if err != nil {
+		return Theirs{}, err
+	}
+	old, overwritten, err := m.forcedOver(m.lastAgreed(d.Remote), remote)
+	if err != nil {
+		return Theirs{}, err
+	}
+	t := Theirs{Graph: m.graph}
+	if len(old) > 0 || len(remote) > 0 && !m.mine[d.Remote] {
+		if t, err = m.theirs(d, remote, old); err != nil {
+			return t, err
+		}
+	}
+	t.Answered = past.Verdicts{}
+	if t, err = m.settleUnknown(ctx, d, t); err != nil {
 		return t, err
 	}
-	old, overwritten, err := m.rewrittenFrom(agreed, remote)
-	if t.Overwritten = overwritten; err != nil || len(old) == 0 && m.mine[d.Remote] {
-		return t, err
-	}
+	return m.settleForcedOff(ctx, d, t, overwritten)
+}
+
+// theirs finds their work among the remote's commits. old are those that it was made of, if it was rewritten.
+func (m *matcher) theirs(d Divergence, remote, old []*object.Commit) (t Theirs, err error) {
+	t = Theirs{Graph: m.graph, Amended: map[object.ID]bool{}}
 	t.All = remote
 	if err := m.readMine(); err != nil {
 		return t, err
@@ -143,11 +181,14 @@ func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 	if err != nil {
 		return t, err
 	}
-	for _, c := range remote {
+	for i, c := range remote {
 		if m.mine[c.ID] {
 			continue
 		}
 		copied, err := m.isCopy(c, slices.Concat(m.versions[c.Identity()], current))
+		if err == nil && !copied {
+			copied, err = m.isLeftOver(c, remote[:i])
+		}
 		if err != nil {
 			return t, err
 		}
@@ -161,7 +202,10 @@ func (m *matcher) theirs(d Divergence, agreed object.ID) (t Theirs, err error) {
 	if len(t.Commits) == 0 {
 		return t, nil
 	}
-	if t.Since, err = m.closest(remote); err != nil {
+	if t.Since, err = m.closest(remote); err == nil && t.Since != "" {
+		t.Stale, err = m.staleIn(t)
+	}
+	if err != nil {
 		return t, err
 	}
 	return m.unlessAlreadyHad(d, t)
@@ -202,7 +246,8 @@ func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error
 		return false, err
 	}
 	for i, other := range others {
-		samePaths := slices.EqualFunc(changes[0], changes[i+1], func(a, b object.Change) bool { return a.Path == b.Path })
+		samePaths := slices.EqualFunc(changes[0], changes[i+1],
+			func(a, b object.Change) bool { return a.Path == b.Path })
 		if !samePaths || other.IsMerge() || len(changes[0]) == 0 && other.Identity() != c.Identity() {
 			continue
 		}
@@ -242,38 +287,55 @@ func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err
 // Of equals it takes one that was pushed: measured from a later version, the
 // remote would seem to take back what the user has mended since.
 func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
-	const amended, absent = 1, 3
-	theirs := map[object.Identity]*object.Commit{}
 	var candidates []*object.Commit
 	for _, c := range remote {
-		theirs[c.Identity()] = c
 		candidates = append(candidates, m.versions[c.Identity()]...)
 	}
-	wasPushed, least := m.graph.Reach(append(slices.Clone(m.published), remote[len(remote)-1].ID)...), 0
+	least := 0
 	for _, candidate := range candidates {
-		history, err := m.store.Commits(m.graph.Between(candidate.ID))
+		cost, err := m.unlikeness(candidate.ID, remote)
 		if err != nil {
 			return "", err
 		}
-		cost := absent * len(remote)
-		for _, c := range history {
-			match := theirs[c.Identity()]
-			if match == nil {
-				cost += absent
-				continue
-			}
-			cost -= absent
-			if copied, err := m.isCopy(match, []*object.Commit{c}); err != nil {
-				return "", err
-			} else if match != c && !copied {
-				cost += amended
-			}
-		}
-		if best == "" || cmp.Or(cost-least, prefer(wasPushed[candidate.ID], wasPushed[best])) < 0 {
+		if best == "" || cmp.Or(cost-least, prefer(m.wasPublished[candidate.ID], m.wasPublished[best])) < 0 {
 			best, least = candidate.ID, cost
 		}
 	}
 	return best, nil
+}
+
+// unlikeness weighs what a tip's commits and the remote's do not share. A commit matches only one
+// other: a pull can leave two of one name, and the second one's change is then not the remote's.
+func (m *matcher) unlikeness(tip object.ID, remote []*object.Commit) (int, error) {
+	const amended, absent = 1, 3
+	history, err := m.store.Commits(m.graph.Between(tip))
+	if err != nil {
+		return 0, err
+	}
+	unmatched := map[object.Identity][]*object.Commit{}
+	for _, c := range remote {
+		unmatched[c.Identity()] = append(unmatched[c.Identity()], c)
+	}
+	cost := absent * len(remote)
+	for _, c := range history {
+		matches := unmatched[c.Identity()]
+		if len(matches) == 0 {
+			cost += absent
+			continue
+		}
+		at := max(0, slices.Index(matches, c))
+		match := matches[at]
+		cost, unmatched[c.Identity()] = cost-absent, slices.Delete(matches, at, at+1)
+		if match == c {
+			continue
+		}
+		if copied, err := m.isCopy(match, []*object.Commit{c}); err != nil {
+			return 0, err
+		} else if !copied {
+			cost += amended
+		}
+	}
+	return cost, nil
 }
 
 // alreadyHas reports whether the remote's work is a change that adds nothing to the branch.

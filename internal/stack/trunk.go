@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"context"
 	"path"
 	"slices"
 	"strings"
@@ -27,64 +26,45 @@ func (t Trunk) Label() string {
 	return t.Name
 }
 
-// IsTrunk returns a test for the names of trunks: the usual one, and those that are
-// long-lived or were named as a base, unless they have a parent or a pull request themselves.
-func IsTrunk(repo *git.Repo, refs git.Refs) func(branch string) bool {
-	usual, named := repo.DefaultBase(refs), map[string]bool{}
-	for _, branch := range repo.Config.Subsections("branch") {
-		if record := Recorded(repo.Config, branch); record.OnTrunk {
-			named[record.Parent] = true
-		}
-	}
-	return func(branch string) bool {
-		record := Recorded(repo.Config, branch)
-		return branch == usual || (named[branch] || IsLongLived(repo.Config, branch)) && record.Parent == "" && record.PullRequest == 0
-	}
-}
-
-// TrunkBelow finds the trunk of a branch's stack. Where there are several, it also reads the graph.
-func TrunkBelow(ctx context.Context, repo *git.Repo, refs git.Refs, branch string) (git.Base, error) {
-	base, err := TrunkOf(ctx, repo, refs, branch)
-	isTrunk := IsTrunk(repo, refs)
-	isAnother := func(ref string) bool {
-		name := strings.TrimPrefix(ref, git.BranchPrefix)
-		return name != base.Branch && isTrunk(name)
-	}
-	if err != nil || base.Branch != repo.DefaultBase(refs) || !slices.ContainsFunc(refs.Under(git.BranchPrefix), isAnother) {
-		return base, err
-	}
-	forest, err := Read(ctx, repo, refs, branch, "")
-	if err != nil || forest.Branch(branch) == nil {
-		return base, err
-	}
-	return repo.ResolveBase(ctx, refs, forest.Branch(branch).Trunk.Name)
-}
-
-// TrunkOf follows the recorded parents of a branch down to its trunk.
-func TrunkOf(ctx context.Context, repo *git.Repo, refs git.Refs, branch string) (git.Base, error) {
-	for seen := map[string]bool{"": true}; !seen[branch]; {
-		record := Recorded(repo.Config, branch)
-		if seen[branch], branch = true, record.Base(); record.OnTrunk || IsLongLived(repo.Config, branch) {
-			if base, err := repo.ResolveBase(ctx, refs, branch); err == nil {
-				return base, nil
-			}
-		}
-	}
-	return repo.ResolveBase(ctx, refs, "")
-}
-
-func trunkOf(repo *git.Repo, refs git.Refs, base git.Base) Trunk {
-	if ref := repo.Authority(refs, base); ref != "" {
+func trunkOf(config git.Config, refs git.Refs, base git.Base) Trunk {
+	if ref := config.PreferredRef(refs, base); ref != "" {
 		return Trunk{base.Branch, ref, refs[ref].ID}
 	}
 	return Trunk{Name: base.Name, Tip: base.Tips[0]}
 }
 
+// IsTrunk reports whether a branch is one that stacks stand on, for a caller that has no snapshot: the
+// default branch, the one that zerg.base names, or one that is long-lived.
+func IsTrunk(config git.Config, refs git.Refs, branch string) bool {
+	configured := config.Setting("base")
+	onRemote := func(remote string) bool { return configured == remote+"/"+branch }
+	return branch == config.DefaultBase(refs) || IsLongLived(config, branch) ||
+		branch == configured || slices.ContainsFunc(config.Subsections("remote"), onRemote)
+}
+
+// isTrunkName reports whether a branch is a trunk by its name, which is the weakest evidence:
+// one that has a parent or a pull request on record is none.
+func isTrunkName(config git.Config, branch string) bool {
+	if !IsLongLived(config, branch) {
+		return false
+	}
+	record := Recorded(config, branch)
+	return record.Parent == "" && record.PullRequest == 0
+}
+
 // IsLongLived reports whether a branch is one that people share and never rebase,
-// by its name or by zerg.trunks.
+// by its name, by zerg.trunks, or because it has had a backport.
 func IsLongLived(config git.Config, branch string) bool {
-	patterns := []string{"main", "master", "trunk", "develop", "development", "dev", "stable", "staging", "production", "gh-pages",
-		"release", "release/*", "releases/*", "release-[0-9v]*", "stable/*", "stable-[0-9]*", "[0-9]*.x", "v[0-9]*.x"}
+	if config.Get(key(branch, longLivedKey)) == "true" {
+		return true
+	}
+	patterns := []string{
+		"main", "master", "trunk", "develop", "development", "dev", "stable", "staging", "production", "gh-pages",
+		"release", "release/*", "releases/*", "release-[0-9v]*", "stable/*", "stable-[0-9]*", "[0-9]*.x", "v[0-9]*.x",
+	}
+	if strings.Contains(branch, ".") && strings.Trim(strings.TrimPrefix(branch, "v"), "0123456789.") == "" { // 7.3
+		return true
+	}
 	for _, value := range config.Settings("trunks") {
 		patterns = append(patterns, strings.Fields(value)...)
 	}
@@ -98,5 +78,6 @@ func IsLongLived(config git.Config, branch string) bool {
 func isNamedAsBackup(branch string) bool {
 	name := strings.TrimRight(strings.ToLower(branch), "0123456789-_")
 	last := name[strings.LastIndexAny(name, "/-_.")+1:]
-	return last == "backup" || last == "bak" || strings.HasPrefix(branch, "backup/") || strings.HasPrefix(branch, "before-rewrite-")
+	return last == "backup" || last == "bak" ||
+		strings.HasPrefix(branch, "backup/") || strings.HasPrefix(branch, "before-rewrite-")
 }

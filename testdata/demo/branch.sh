@@ -13,9 +13,14 @@ git merge -q --no-ff --no-commit main 2>/dev/null
 save "$ada" "Merge branch 'main' into feat/export"
 
 replace export/csv.py 'time,height"' 'time,height_m"'
-save "$agent" 'Name the unit in the header'
+save "$ada" 'Name the unit in the header'
 
 replace docs/export.md '# Exporting' '# Exporting tide tables'
 save "$ben" 'Update export.md'
 
 save "$agent" 'Re-trigger CI'
+
+# The playground starts on main. `workday` brings this work back.
+git update-ref refs/demo/work HEAD
+git checkout -q main
+git branch -q -D feat/export

@@ -16,6 +16,25 @@ type address struct {
 	forge.Server
 	// onlyFor is the one host name that it applies to, if set: a runner's address is for the runner's server.
 	onlyFor string
+	// refusal says why no request may go there. Only a command that has one to send fails by it.
+	refusal error
+}
+
+// addressOf returns the address that counts for a location. A runner often reaches its
+// server by plain http; where the user has named the server in another way, that counts.
+func (f *Finder) addressOf(l Location) (address, bool) {
+	for _, a := range f.addresses {
+		if !a.appliesTo(l) {
+			continue
+		}
+		if a.refusal != nil && a.onlyFor != "" {
+			if known, web := f.site(l.Host); known != nil && web.Host != a.Host() {
+				continue
+			}
+		}
+		return a, true
+	}
+	return address{}, false
 }
 
 func (a address) appliesTo(l Location) bool {
@@ -37,18 +56,25 @@ func (f *Finder) readAddresses(flag string) error {
 		if given.url == "" {
 			continue
 		}
-		api, err := forge.ParseAPI(given.url)
-		if err != nil {
-			return err
+		api, refusal := forge.ParseAPI(given.url)
+		if refusal != nil {
+			if given.likely == nil { // it is the user's own word to us
+				return refusal
+			}
+			if f.repo.Config.Setting("apiUrl") != "" {
+				continue
+			}
+			api, _ = forge.ParseSite(given.url)
 		}
 		s := f.serverAt(api, given.likely)
 		switch {
 		case cmp.Or(f.chosen, s.Provider) == s.Provider:
-			if f.addresses = append(f.addresses, address{s, given.onlyFor}); given.onlyFor == "" {
+			if f.addresses = append(f.addresses, address{s, given.onlyFor, refusal}); given.onlyFor == "" {
 				return nil
 			}
 		case flag != "":
-			return failure.Usage.Errorf("the API's address is that of %s, but the forge is set to %s", s.Provider.Dialect().Name, key(f.chosen)).
+			return failure.Usage.Errorf("the API's address is that of %s, but the forge is set to %s",
+				s.Provider.Dialect().Name, key(f.chosen)).
 				Hint("pass --forge %s, or another address", key(s.Provider))
 		}
 	}
@@ -57,7 +83,11 @@ func (f *Finder) readAddresses(flag string) error {
 
 // serverAt returns the server that has an API. The path tells the forge, or else the host does.
 func (f *Finder) serverAt(api url.URL, likely forge.Provider) forge.Server {
-	s := forge.Server{Web: url.URL{Scheme: api.Scheme, Host: github.CanonicalHost(api.Host)}, API: api, Source: forge.Addressed}
+	s := forge.Server{
+		Web:    url.URL{Scheme: api.Scheme, Host: github.CanonicalHost(api.Host)},
+		API:    api,
+		Source: forge.Addressed,
+	}
 	for _, p := range providers {
 		if prefix, ok := strings.CutSuffix(api.Path, p.API(url.URL{}).Path); ok {
 			s.Provider, s.Web.Path = p, prefix
@@ -65,7 +95,8 @@ func (f *Finder) serverAt(api url.URL, likely forge.Provider) forge.Server {
 		}
 	}
 	known, _ := f.site(s.Host())
-	if s.Provider = cmp.Or(known, likely, f.chosen, usual); s.Provider != usual { // only GitHub's API can be at any path
+	s.Provider = cmp.Or(known, likely, f.chosen, usual)
+	if s.Provider != usual { // only GitHub's API can be at any path
 		s.Web.Path = api.Path
 		s.API = s.Provider.API(s.Web)
 	}

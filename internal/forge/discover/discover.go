@@ -13,9 +13,9 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"os"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/gitea"
@@ -54,27 +54,27 @@ type Finder struct {
 	chosen     forge.Provider // by a flag or a setting, or nil
 	chosenHere bool           // for this command or repository, and not for all
 	addresses  []address      // in the order that they count
-	probed     map[string]forge.Provider
+	probed     map[string]probed
 }
 
 // New reads the settings, over which the values of --forge and --api-url win.
 func New(ctx context.Context, repo *git.Repo, forgeName, apiURL string) (*Finder, error) {
-	f := &Finder{repo: repo, probed: map[string]forge.Provider{}}
+	f := &Finder{repo: repo, probed: map[string]probed{}}
 	if name := cmp.Or(forgeName, repo.Config.Setting("forge")); name != "" {
 		if f.chosen = providerNamed(name); f.chosen == nil {
-			return nil, failure.Usage.Errorf("unknown forge %q in --forge, ZERG_FORGE or zerg.forge", name).Hint("use github, gitea (also for Forgejo) or gitlab")
+			return nil, failure.Usage.Errorf("unknown forge %q in --forge, ZERG_FORGE or zerg.forge", name).
+				Hint("use github, gitea (also for Forgejo) or gitlab")
 		}
-		f.chosenHere = cmp.Or(forgeName, os.Getenv("ZERG_FORGE"), repo.LocalConfig(ctx, "zerg.forge")) != ""
+		// ZERG_FORGE follows the user into every repository, so it names a kind and no host.
+		f.chosenHere = forgeName != "" || providerNamed(repo.LocalConfig(ctx, "zerg.forge")) == f.chosen
 	}
 	return f, f.readAddresses(apiURL)
 }
 
 // find returns the server of a location. Its Provider is nil if nothing tells the forge.
 func (f *Finder) find(l Location) forge.Server {
-	for _, a := range f.addresses {
-		if a.appliesTo(l) {
-			return a.Server
-		}
+	if a, given := f.addressOf(l); given {
+		return a.Server
 	}
 	s := forge.Server{Provider: f.chosen, Web: l.web()}
 	switch known, site := f.site(l.Host); {
@@ -87,7 +87,7 @@ func (f *Finder) find(l Location) forge.Server {
 	case f.chosenHere:
 		s.Source = forge.Named
 	case f.chosen == nil:
-		s.Provider = f.remembered(l.Host)
+		s.Provider = f.remembered(l.Host).provider
 	}
 	if s.Source == forge.Assumed && l.typed && cmp.Or(s.Provider, usual) == usual {
 		s.Provider, s.Source = usual, forge.Named // as gh takes --repo HOST/OWNER/REPO
@@ -96,7 +96,7 @@ func (f *Finder) find(l Location) forge.Server {
 		return s
 	}
 	if web, _ := s.Provider.Site(l.Host); s.Provider.Dialect().NestedOwners {
-		s.Web.Path = web.Path // the rest of the remote's path is groups
+		s.Web.Path = cmp.Or(web.Path, f.remembered(l.Host).path) // the rest of the remote's path is groups
 	}
 	s.API = s.Provider.API(s.Web)
 	return s
@@ -123,22 +123,36 @@ func (f *Finder) Knows(host string) bool {
 		}
 	}
 	known, _ := f.site(host)
-	return known != nil || f.remembered(host) != nil
+	return known != nil || f.remembered(host).provider != nil
 }
 
 // Server returns the server to talk to, or says what the user must tell us first.
 func (f *Finder) Server(l Location) (forge.Server, error) {
 	s := f.find(l)
-	switch {
+	switch a, _ := f.addressOf(l); {
+	case a.refusal != nil:
+		return s, a.refusal
 	case l.Name.IsZero():
 		return s, failure.Usage.Errorf("no remote names a repository on GitHub, GitLab, Gitea or Forgejo").
-			Hint("add one with `git remote add origin https://HOST/OWNER/REPO`, or pass --repo OWNER/REPO")
+			Next("pass --repo OWNER/REPO, or add one with",
+				advice.Git("remote", "add", "origin").Needing("https://HOST/OWNER/REPO"))
 	case s.Provider == nil:
-		return s, failure.Usage.Errorf("%s is not known to be a GitHub server, nor GitLab, Gitea or Forgejo, so no token was sent to it", l.Host).
-			Hint("say which it is with --forge github, gitlab or gitea, or for this repository with: git config zerg.forge NAME").
-			Hint("if its API is at another address, name that with --api-url URL, or with: git config zerg.apiUrl URL")
+		return s, unknownHost(l.Host)
 	}
 	return s, nil
+}
+
+func unknownHost(host string) error {
+	err := failure.Usage.Errorf(
+		"%s is not known to be a GitHub server, nor GitLab, Gitea or Forgejo, so no token was sent to it", host)
+	if problem := gitlab.CheckLogins(); problem != nil {
+		err = err.Hint("glab's logins were passed over: %v", problem)
+	}
+	return err.
+		Next("say which it is with --forge github, gitlab or gitea, or for this repository with",
+			advice.Git("config", "zerg.forge").Needing("NAME")).
+		Next("if its API is at another address, and you do not name that with --api-url URL",
+			advice.Git("config", "zerg.apiUrl").Needing("URL"))
 }
 
 // Dialect returns the dialect of a location's forge. For a host that could be any

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
@@ -22,6 +23,8 @@ const glabSettings = `hosts:
     gitlab.com:
         token:
 `
+
+const plainRunner = "GITHUB_SERVER_URL=http://tea.corp:3000 GITHUB_API_URL=http://tea.corp:3000/api/v1 "
 
 // No request is made: each case only asks where one would go, and with which token.
 func TestForgeAddressAndToken(t *testing.T) {
@@ -41,16 +44,32 @@ func TestForgeAddressAndToken(t *testing.T) {
 		{"git@codeberg.org:a/b", "FORGEJO_HOST=codeberg.org", "Gitea https://codeberg.org/api/v1 a/b FORGEJO_TOKEN"},
 		{"git@codeberg.org:a/b", "zerg.forge=Forgejo", "Gitea https://codeberg.org/api/v1 a/b GITEA_TOKEN"},
 		{"ssh://git@tea.corp:2222/a/b", "GITEA_HOST=https://tea.corp:3000", "Gitea https://tea.corp:3000/api/v1 a/b GITEA_TOKEN"},
-		{"https://corp.example/git/a/b", "ZERG_FORGE=gitea", "Gitea https://corp.example/git/api/v1 a/b GITEA_TOKEN"},
+		{"https://corp.example/git/a/b", "zerg.forge=gitea", "Gitea https://corp.example/git/api/v1 a/b GITEA_TOKEN"},
+
+		// A kind of forge ties no token to a host.
+		{"https://x.corp/a/b", "ZERG_FORGE=gitea", "Gitea https://x.corp/api/v1 a/b none"},
+		{"https://x.corp/a/b", "ZERG_FORGE=gitlab", "GitLab https://x.corp/api/v4 a/b none"},
+		{"https://x.corp/a/b", "ZERG_FORGE=github GH_ENTERPRISE_TOKEN=5", "GitHub https://x.corp/api/v3 a/b none"},
+		{"https://x.corp/a/b", "ZERG_FORGE=gitlab zerg.forge=gitea", "GitLab https://x.corp/api/v4 a/b none"},
+		{"https://x.corp/a/b", "ZERG_FORGE=gitea zerg.forge=forgejo", "a/b GITEA_TOKEN"},
+		{"https://x.corp/a/b", "ZERG_FORGE=gitea GITEA_HOST=x.corp", "a/b GITEA_TOKEN"},
+
+		// A runner's plain-http address is refused only where nothing else names the server.
+		{"https://tea.corp/a/b", plainRunner, "plain http would show your token"},
+		{"https://tea.corp/a/b", plainRunner + "zerg.apiUrl=https://tea.corp/api/v1", "https://tea.corp/api/v1 a/b"},
+		{"https://tea.corp/a/b", plainRunner + "GITEA_HOST=tea.corp", "https://tea.corp/api/v1 a/b GITEA_TOKEN"},
+		{"https://github.com/a/b", plainRunner, "GitHub https://api.github.com a/b GH_TOKEN"},
+		{"https://github.com/a/b", "GITHUB_API_URL=http://x.corp/api/v3", "plain http would show your token"},
+
 		{"https://tea.corp/a/b", "zerg.tea.corp.probedForge=gitea", "Gitea https://tea.corp/api/v1 a/b none"},
 		{"https://tea.corp/a/b", "zerg.apiUrl=https://tea.corp/api/v1 GITEA_TOKEN= FORGEJO_TOKEN=", "Gitea https://tea.corp/api/v1 a/b GH_TOKEN"},
 
 		{"https://github.com/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com zerg.apiUrl=https://x.corp", "GitHub https://api.github.com a/b GH_TOKEN"},
 		{"https://x.corp/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com zerg.apiUrl=https://x.corp/api/v3", "GitHub https://x.corp/api/v3 a/b GH_TOKEN"},
 		{"https://gitlab.com/a/b", "GITHUB_SERVER_URL=https://github.com GITHUB_API_URL=https://api.github.com", "GitLab https://gitlab.com/api/v4 a/b GITLAB_TOKEN"},
-		{"https://lab.corp/a/b", "GITHUB_API_URL=https://api.github.com ZERG_FORGE=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
-		{"https://lab.corp/a/b", "zerg.apiUrl=https://x.corp/api/v3 ZERG_FORGE=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
-		{"https://lab.corp/a/b", "zerg.apiUrl=https://proxy.corp ZERG_FORGE=gitlab", "GitLab https://proxy.corp/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "GITHUB_API_URL=https://api.github.com zerg.forge=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "zerg.apiUrl=https://x.corp/api/v3 zerg.forge=gitlab", "GitLab https://lab.corp/api/v4 a/b GITLAB_TOKEN"},
+		{"https://lab.corp/a/b", "zerg.apiUrl=https://proxy.corp zerg.forge=gitlab", "GitLab https://proxy.corp/api/v4 a/b GITLAB_TOKEN"},
 		{"https://gitlab.com.example/a/b", "", "is not known"},
 		{"https://x.corp/a/b", "zerg.forge=bitbucket", `unknown forge "bitbucket"`},
 	} {
@@ -139,5 +158,55 @@ func TestProbe(t *testing.T) {
 				t.Errorf("a later run takes it for %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestGitLabUnderASubPath(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/gitlab/api/v4/version" {
+			http.NotFound(w, r)
+			return
+		}
+		http.Error(w, `{"message":"401 Unauthorized"}`, http.StatusUnauthorized)
+	}))
+	defer server.Close()
+	dir, remote, want := gittest.New(t).Dir, server.URL+"/gitlab/a/b/c", "GITLAB_HOST="+server.URL+"/gitlab "
+	f, _ := open(t, dir)
+	f.Probe(t.Context(), parseRemote(remote))
+	found := f.find(parseRemote(remote))
+	_, err := found.Provider.FindToken(t.Context(), found)
+	if hints := strings.Join(failure.Hints(err), "\n"); !strings.Contains(hints, want) {
+		t.Errorf("after a probe, the hints lack %q: %s", want, hints)
+	}
+
+	// With the host alone there is no probe, and the project is looked for at the top.
+	t.Setenv("GITLAB_TOKEN", "made-up")
+	t.Setenv("GITLAB_HOST", server.URL)
+	f, _ = open(t, gittest.New(t).Dir)
+	l := f.named(parseRemote(remote))
+	client, err := forge.Connect(t.Context(), f.find(l), forge.Options{})
+	if err == nil {
+		_, err = client.Repo(t.Context(), l.Name)
+	}
+	if hints := strings.Join(failure.Hints(err), " ") + " "; !strings.Contains(hints, want) {
+		t.Errorf("after %v, the hints lack %q: %s", err, want, hints)
+	}
+
+	t.Setenv("GITLAB_HOST", server.URL+"/gitlab")
+	if got := describe(t, dir, remote); got != "GitLab "+server.URL+"/gitlab/api/v4 a/b/c GITLAB_TOKEN" {
+		t.Errorf("with the hint followed: %s", got)
+	}
+}
+
+func TestBrokenSettingsOfGlabAreNamed(t *testing.T) {
+	repo, path := gittest.New(t), filepath.Join(t.TempDir(), "config.yml")
+	if err := os.WriteFile(path, []byte("hosts: [made-up"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GLAB_CONFIG_DIR", filepath.Dir(path))
+	f, _ := open(t, repo.Dir)
+	_, err := f.Server(f.named(parseRemote("git@lab.corp:a/b")))
+	if hints := strings.Join(failure.Hints(err), "\n"); !strings.Contains(hints, path) {
+		t.Errorf("the hints do not name %s: %s", path, hints)
 	}
 }

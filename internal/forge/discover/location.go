@@ -66,7 +66,8 @@ func (f *Finder) Parse(text string, remotes []Location) (Location, error) {
 		near.Name, near.path = name, strings.TrimSuffix(near.path, near.Name.String())+name.String()
 		return near, nil
 	}
-	address, bare := text, strings.Count(text, "/") >= 2 && !strings.Contains(text, "://") && !strings.Contains(text, "@")
+	address := text
+	bare := strings.Count(text, "/") >= 2 && !strings.Contains(text, "://") && !strings.Contains(text, "@")
 	if bare {
 		address = "https://" + text
 	}
@@ -81,7 +82,8 @@ func (f *Finder) Parse(text string, remotes []Location) (Location, error) {
 	if strings.Contains(text, "@") { // it may hold a password
 		text = "that URL"
 	}
-	return Location{}, failure.Usage.Errorf("%s does not name a repository", text).Hint("write it as OWNER/REPO or HOST/OWNER/REPO")
+	return Location{}, failure.Usage.Errorf("%s does not name a repository", text).
+		Hint("write it as OWNER/REPO or HOST/OWNER/REPO")
 }
 
 // defaultHost returns the host of a repository that was named without one, and has no remote.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
@@ -26,28 +27,55 @@ func (f *Finder) Probe(ctx context.Context, l Location) bool {
 	asking, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	for _, p := range providers {
-		web := l.web()
-		if p.Dialect().NestedOwners {
-			web.Path = ""
-		}
-		if p.Probe(func(path string) forge.ProbeReply { return ask(asking, web.JoinPath(path)) }) {
-			f.probed[l.Host] = p
-			_ = f.repo.ChangeConfig(ctx, git.ConfigChange{Key: probeKey(l.Host), New: key(p)}) // or else the next run asks again
-			return true
+		for _, path := range likelyPaths(p, l) {
+			web := l.web()
+			web.Path = path
+			if p.Probe(func(path string) forge.ProbeReply { return ask(asking, web.JoinPath(path)) }) {
+				f.remember(ctx, l.Host, probed{p, path})
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// remembered returns what a probe of the host has found, or nil.
-func (f *Finder) remembered(host string) forge.Provider {
-	if p := f.probed[host]; p != nil {
-		return p
+// likelyPaths lists the paths under which a forge may be installed on a location's host.
+// Where owners nest, a URL does not tell whether its first part is that path or a group.
+func likelyPaths(p forge.Provider, l Location) []string {
+	path := l.web().Path
+	if !p.Dialect().NestedOwners || path == "" {
+		return []string{path}
 	}
-	return providerNamed(f.repo.Config.Get(probeKey(host)))
+	first, _, _ := strings.Cut(path[1:], "/")
+	return []string{"", "/" + first}
 }
 
-func probeKey(host string) string { return "zerg." + host + ".probedForge" }
+// probed is what a probe has found. Its provider is nil if there was none.
+type probed struct {
+	provider forge.Provider
+	// path is where the forge is installed. It is kept only where a URL does not tell.
+	path string
+}
+
+func (f *Finder) remember(ctx context.Context, host string, found probed) {
+	if !found.provider.Dialect().NestedOwners {
+		found.path = ""
+	}
+	f.probed[host] = found
+	changes := []git.ConfigChange{{Key: "zerg." + host + ".probedForge", New: key(found.provider)}}
+	if found.path != "" {
+		changes = append(changes, git.ConfigChange{Key: "zerg." + host + ".probedPath", New: found.path})
+	}
+	_ = f.repo.ChangeConfig(ctx, changes...) // or else the next run asks again
+}
+
+func (f *Finder) remembered(host string) probed {
+	if found, ok := f.probed[host]; ok {
+		return found
+	}
+	get := func(name string) string { return f.repo.Config.Get("zerg." + host + "." + name) }
+	return probed{providerNamed(get("probedForge")), get("probedPath")}
+}
 
 func ask(ctx context.Context, address *url.URL) forge.ProbeReply {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
@@ -62,5 +90,10 @@ func ask(ctx context.Context, address *url.URL) forge.ProbeReply {
 	defer resp.Body.Close()
 	var fields struct{ Version, Message string }
 	_ = json.NewDecoder(io.LimitReader(resp.Body, maxProbeReply)).Decode(&fields) // another forge answers in HTML
-	return forge.ProbeReply{Status: resp.StatusCode, Header: resp.Header, Version: fields.Version, Message: fields.Message}
+	return forge.ProbeReply{
+		Status:  resp.StatusCode,
+		Header:  resp.Header,
+		Version: fields.Version,
+		Message: fields.Message,
+	}
 }

@@ -36,7 +36,12 @@ func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) bool {
 		Path: git,
 		Args: []string{"-c", "receive.autoGC=false", "http-backend"}, // a detached gc would outlive the server
 		Root: "/" + name + ".git",
-		Env:  []string{"GIT_PROJECT_ROOT=" + hosted.GitDir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + Login, "GIT_CONFIG_NOSYSTEM=1"},
+		Env: []string{
+			"GIT_PROJECT_ROOT=" + hosted.GitDir,
+			"GIT_HTTP_EXPORT_ALL=1",
+			"REMOTE_USER=" + Login,
+			"GIT_CONFIG_NOSYSTEM=1",
+		},
 	}
 	backend.ServeHTTP(w, r)
 	return true
@@ -54,7 +59,8 @@ func (r *repo) git(other *repo, args ...string) string {
 }
 
 func (r *repo) gitOutput(other *repo, args ...string) string {
-	cmd := exec.Command("git", append([]string{"-c", "user.name=Forge", "-c", "user.email=forge@example.invalid"}, args...)...)
+	identity := []string{"-c", "user.name=Forge", "-c", "user.email=forge@example.invalid"}
+	cmd := exec.Command("git", append(identity, args...)...)
 	cmd.Env = []string{
 		"PATH=" + os.Getenv("PATH"),
 		"GIT_CONFIG_NOSYSTEM=1",

@@ -3,6 +3,7 @@ package forgetest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
@@ -15,6 +16,7 @@ import (
 func StartGitLab() *Server { return start((*Server).gitlabRoutes) }
 
 func (s *Server) gitlabRoutes() *http.ServeMux {
+	s.isGitLab = true
 	mux := http.NewServeMux()
 	for pattern, h := range map[string]handler{
 		"GET ":                              s.getProject,
@@ -26,12 +28,31 @@ func (s *Server) gitlabRoutes() *http.ServeMux {
 		"GET /merge_requests/{n}/reviewers": s.listReviewers,
 		"GET /merge_requests/{n}/notes":     s.listComments,
 		"POST /merge_requests/{n}/notes":    s.addNote,
+
+		"GET /issues/{issue}":                    s.getGitLabIssue,
+		"GET /pipelines/{check}/jobs":            s.listPipelineJobs,
+		"GET /pipelines/{check}/bridges":         s.listBridges,
+		"GET /jobs/{check}/trace":                getTrace,
+		"GET /repository/commits/{sha}/statuses": s.listCommitStatuses,
+		"DELETE /repository/branches/{branch}":   deleteGitLabBranch,
+		"GET /merge_requests/{n}/approvals":      s.getApprovals,
+		"GET /merge_requests/{n}/discussions":    s.listDiscussions,
+		"PUT /merge_requests/{n}/merge":          s.acceptMergeRequest,
+		"GET /merge_trains/merge_requests/{n}":   getTrainCar,
+		"POST /merge_trains/merge_requests/{n}":  s.addToTrain,
+
+		"PUT /merge_requests/{n}/discussions/{discussion}":        inDiscussion(resolveDiscussion),
+		"POST /merge_requests/{n}/discussions/{discussion}/notes": inDiscussion(addDiscussionNote),
 	} {
 		method, rest, _ := strings.Cut(pattern, " ")
 		mux.Handle(method+" /api/v4/projects/{id}"+rest, s.withGitLabToken(s.inProject(h)))
 	}
-	mux.Handle("GET /api/v4/version", s.withGitLabToken(func(*call) reply { return reply{http.StatusOK, object{"version": "19.6.0"}} }))
-	mux.Handle("GET /api/v4/user", s.withGitLabToken(func(c *call) reply { return reply{http.StatusOK, s.gitlabUser(c.account.Login)} }))
+	mux.Handle("GET /api/v4/version", s.withGitLabToken(func(*call) reply {
+		return reply{http.StatusOK, object{"version": "19.6.0"}}
+	}))
+	mux.Handle("GET /api/v4/user", s.withGitLabToken(func(c *call) reply {
+		return reply{http.StatusOK, s.gitlabUser(c.account.Login)}
+	}))
 	mux.Handle("GET /api/v4/users", s.withGitLabToken(s.listUsers))
 	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
 		reply{http.StatusNotFound, object{"error": "404 Not Found"}}.write(w)
@@ -55,7 +76,8 @@ func (s *Server) withGitLabToken(h handler) http.HandlerFunc {
 			gitlabRefusal(http.StatusUnauthorized, "401 Unauthorized").write(w)
 		case account.ReadOnly && r.Method != http.MethodGet:
 			reply{http.StatusForbidden, object{
-				"error": "insufficient_scope", "error_description": "The request requires higher privileges than provided by the access token.",
+				"error":             "insufficient_scope",
+				"error_description": "The request requires higher privileges than provided by the access token.",
 			}}.write(w)
 		default:
 			h(&call{Request: r, header: w.Header(), account: account}).write(w)
@@ -76,7 +98,8 @@ func (s *Server) inProject(h handler) handler {
 		case c.Method != http.MethodGet:
 			return gitlabRefusal(http.StatusMethodNotAllowed, "405 Method Not Allowed")
 		default:
-			c.header.Set("Location", s.URL+strings.Replace(c.URL.RequestURI(), url.PathEscape(id), strconv.Itoa(moved.id), 1))
+			movedTo := strings.Replace(c.URL.RequestURI(), url.PathEscape(id), strconv.Itoa(moved.id), 1)
+			c.header.Set("Location", s.URL+movedTo)
 			return gitlabRefusal(http.StatusMovedPermanently, "This resource has been moved permanently")
 		}
 		if c.PathValue("n") != "" {
@@ -94,7 +117,8 @@ func (s *Server) getProject(c *call) reply {
 	const developer = 30
 	body := s.projectJSON(c.repo)
 	access := object{"project_access": object{"access_level": developer}, "group_access": nil}
-	if c.account.Outsider {
+	maps.Copy(body, s.mergeSettingsJSON(c.repo))
+	if !c.mayPush() {
 		access["project_access"] = nil
 	}
 	body["permissions"] = access
@@ -132,7 +156,8 @@ func (s *Server) gitlabUsers(logins []string) []object {
 // listUsers knows the caller and the projects' collaborators.
 func (s *Server) listUsers(c *call) reply {
 	name := c.URL.Query().Get("username")
-	if strings.EqualFold(name, c.account.Login) || s.firstRepo(func(r *repo) bool { return containsFold(r.Collaborators, name) }) != nil {
+	collaborates := func(r *repo) bool { return containsFold(r.Collaborators, name) }
+	if strings.EqualFold(name, c.account.Login) || s.firstRepo(collaborates) != nil {
 		return reply{http.StatusOK, s.gitlabUsers([]string{name})}
 	}
 	return reply{http.StatusOK, []object{}}

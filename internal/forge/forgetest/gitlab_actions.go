@@ -10,14 +10,17 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-var quickAction = regexp.MustCompile(`(?i)^/(approve|assign|assign_reviewer|close|draft|label|merge|ready|rebase|request_review|target_branch)(?: (.*)|\s*)$`)
+var quickAction = regexp.MustCompile(
+	`(?i)^/(approve|assign|assign_reviewer|close|draft|label|merge|ready|rebase|request_review|target_branch)` +
+		`(?: (.*)|\s*)$`)
 
 // QuickActions returns the commands that GitLab would run for a text, and the text without them.
 // A command starts a line of a top-level paragraph.
 func QuickActions(markdown string) (commands []string, rest string) {
 	markdown = strings.ReplaceAll(markdown, "\r", "")
 	live := map[int]bool{}
-	for block := goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown))).FirstChild(); block != nil; block = block.NextSibling() {
+	document := goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown)))
+	for block := document.FirstChild(); block != nil; block = block.NextSibling() {
 		for i := 0; block.Kind() == ast.KindParagraph && i < block.Lines().Len(); i++ {
 			live[block.Lines().At(i).Start] = true
 		}

@@ -30,7 +30,8 @@ func (s *Server) listMergeRequests(c *call) reply {
 	allows := func(key, value string) bool { return query.Get(key) == "" || query.Get(key) == value }
 	var items []object
 	for _, p := range slices.Backward(c.repo.pulls) {
-		if (allows("state", gitlabState(p)) || allows("state", "all")) && allows("source_branch", p.Head) && allows("target_branch", p.Base) {
+		inState := allows("state", gitlabState(p)) || allows("state", "all")
+		if inState && allows("source_branch", p.Head) && allows("target_branch", p.Base) {
 			items = append(items, s.mergeRequestJSON(c.repo, p))
 		}
 	}
@@ -40,12 +41,12 @@ func (s *Server) listMergeRequests(c *call) reply {
 func (s *Server) getMergeRequest(c *call) reply {
 	r, p := c.repo, c.pull
 	body := s.mergeRequestJSON(r, p)
-	body["detailed_merge_status"] = "mergeable"
-	if s.conflicts(r, p) {
-		body["detailed_merge_status"], body["has_conflicts"] = "conflict", true
-	}
+	found := s.gitlabObstacle(r, p)
+	body["detailed_merge_status"], body["has_conflicts"] = found, found == hasConflict || found == "checking"
+	body["head_pipeline"] = s.headPipeline(r, p)
 	if c.URL.Query().Get("include_diverged_commits_count") == "true" {
-		body["diverged_commits_count"], _ = strconv.Atoi(r.git(s.headRepo(r, p), "rev-list", "--count", p.headTip+".."+r.tip(p.Base)))
+		behind := r.git(s.headRepo(r, p), "rev-list", "--count", p.headTip+".."+r.tip(p.Base))
+		body["diverged_commits_count"], _ = strconv.Atoi(behind)
 	}
 	return reply{http.StatusOK, body}
 }
@@ -60,6 +61,9 @@ type mergeRequestFields struct {
 	Assignees          *[]int  `json:"assignee_ids"`
 	Reviewers          *[]int  `json:"reviewer_ids"`
 	Labels             *string `json:"labels"`
+	StateEvent         string  `json:"state_event"`
+	Squash             *bool
+	Collaborate        bool `json:"allow_collaboration"`
 }
 
 func (s *Server) createMergeRequest(c *call) reply {
@@ -70,16 +74,19 @@ func (s *Server) createMergeRequest(c *call) reply {
 	target := s.firstRepo(func(r *repo) bool { return r.id == cmp.Or(in.TargetProject, c.repo.id) })
 	switch {
 	case target == nil || target != c.repo && c.repo.Parent != target.Name:
-		return gitlabRefusal(http.StatusUnprocessableEntity, []string{"Source project is not a fork of the target project"})
+		return gitlabRefusal(http.StatusUnprocessableEntity,
+			[]string{"Source project is not a fork of the target project"})
 	case c.repo.tip(in.Source) == "":
 		return gitlabRefusal(http.StatusBadRequest, object{"source_branch": []string{"does not exist"}})
 	}
 	for _, p := range target.pulls {
 		if !p.Closed && p.Base == in.Target && p.Head == in.Source && p.HeadRepo == c.repo.Name {
-			return gitlabRefusal(http.StatusConflict, []string{fmt.Sprint("Another open merge request already exists for this source branch: !", p.Number)})
+			return gitlabRefusal(http.StatusConflict, []string{
+				fmt.Sprint("Another open merge request already exists for this source branch: !", p.Number),
+			})
 		}
 	}
-	c.pull = &Pull{Author: c.account.Login, Head: in.Source, HeadRepo: c.repo.Name}
+	c.pull = &Pull{Author: c.account.Login, Head: in.Source, HeadRepo: c.repo.Name, MaintainersMayPush: in.Collaborate}
 	c.repo = target
 	if refused := s.applyFields(c, in); refused != nil {
 		return *refused
@@ -106,13 +113,15 @@ func (s *Server) applyFields(c *call, in mergeRequestFields) (refused *reply) {
 	case in.Target != "" && c.repo.tip(in.Target) == "":
 		return new(gitlabRefusal(http.StatusBadRequest, object{"target_branch": []string{"does not exist"}}))
 	case in.Title != nil && utf8.RuneCountInString(*in.Title) > maxGitLabTitle:
-		return new(gitlabRefusal(http.StatusBadRequest, object{"title": []string{"is too long (maximum is 255 characters)"}}))
+		return new(gitlabRefusal(http.StatusBadRequest,
+			object{"title": []string{"is too long (maximum is 255 characters)"}}))
 	case in.Title != nil:
 		p.Title, p.Draft = *in.Title, draftPrefix.MatchString(*in.Title)
 	}
 	if in.Target != "" {
 		p.Base, p.baseTip = in.Target, c.repo.tip(in.Target) // only a push merges
 	}
+	p.squash, p.Closed = cmp.Or(in.Squash, p.squash), p.Closed || in.StateEvent == "close"
 	if in.Description != nil {
 		p.Body = c.runQuickActions(*in.Description)
 	}
@@ -129,8 +138,12 @@ func (s *Server) applyFields(c *call, in mergeRequestFields) (refused *reply) {
 		}
 	}
 	if in.Reviewers != nil { // those who have reviewed stay so, if they are still listed
-		p.ReviewedBy = slices.DeleteFunc(slices.Clone(p.ReviewedBy), func(login string) bool { return !containsFold(p.Reviewers, login) })
-		p.Reviewers = slices.DeleteFunc(p.Reviewers, func(login string) bool { return containsFold(p.ReviewedBy, login) })
+		p.ReviewedBy = slices.DeleteFunc(slices.Clone(p.ReviewedBy), func(login string) bool {
+			return !containsFold(p.Reviewers, login)
+		})
+		p.Reviewers = slices.DeleteFunc(p.Reviewers, func(login string) bool {
+			return containsFold(p.ReviewedBy, login)
+		})
 	}
 	return nil
 }
@@ -159,8 +172,11 @@ func (s *Server) listReviewers(c *call) reply {
 	var items []object
 	for _, login := range union(c.pull.ReviewedBy, c.pull.Reviewers) {
 		state := "approved"
+		isTheirs := func(r Review) bool { return r.Author == login }
 		if containsFold(c.pull.Reviewers, login) {
 			state = "unreviewed"
+		} else if slices.ContainsFunc(c.repo.standing(c.pull, Changes), isTheirs) {
+			state = "requested_changes"
 		}
 		items = append(items, object{"user": s.gitlabUser(login), "state": state})
 	}
@@ -182,13 +198,33 @@ func (s *Server) addNote(c *call) reply {
 
 func (s *Server) mergeRequestJSON(r *repo, p *Pull) object {
 	out := object{
-		"id": 1000*r.id + p.Number, "iid": p.Number, "project_id": r.id, "target_project_id": r.id, "source_project_id": nil,
-		"web_url":    fmt.Sprintf("%s/%s/-/merge_requests/%d", s.URL, r.Name, p.Number),
-		"references": object{"short": fmt.Sprint("!", p.Number), "full": fmt.Sprint(r.Name, "!", p.Number)},
-		"title":      p.Title, "description": p.Body, "draft": p.Draft, "state": gitlabState(p),
-		"source_branch": p.Head, "target_branch": p.Base, "sha": cmp.Or(p.MergedTip, p.headTip),
-		"author": s.gitlabUser(p.Author), "assignees": s.gitlabUsers(p.Assignees), "reviewers": s.gitlabUsers(union(p.ReviewedBy, p.Reviewers)),
-		"labels": append([]string{}, p.Labels...), "created_at": "2024-01-02T03:04:05.000Z", "detailed_merge_status": "unchecked",
+		"id":                1000*r.id + p.Number,
+		"iid":               p.Number,
+		"project_id":        r.id,
+		"target_project_id": r.id,
+		"source_project_id": nil,
+		"web_url":           fmt.Sprintf("%s/%s/-/merge_requests/%d", s.URL, r.Name, p.Number),
+		"references": object{
+			"short": fmt.Sprint("!", p.Number),
+			"full":  fmt.Sprint(r.Name, "!", p.Number),
+		},
+		"title":                      p.Title,
+		"description":                p.Body,
+		"draft":                      p.Draft,
+		"state":                      gitlabState(p),
+		"source_branch":              p.Head,
+		"target_branch":              p.Base,
+		"sha":                        cmp.Or(p.MergedTip, p.headTip),
+		"author":                     s.gitlabUser(p.Author),
+		"assignees":                  s.gitlabUsers(p.Assignees),
+		"reviewers":                  s.gitlabUsers(union(p.ReviewedBy, p.Reviewers)),
+		"labels":                     append([]string{}, p.Labels...),
+		"created_at":                 "2024-01-02T03:04:05.000Z",
+		"detailed_merge_status":      "unchecked",
+		"merge_commit_sha":           orNull(p.mergeCommit),
+		"squash":                     r.squashes(p),
+		"allow_collaboration":        p.MaintainersMayPush,
+		"force_remove_source_branch": r.merging.DeleteBranch,
 	}
 	if head := s.findRepo(p.HeadRepo); head != nil {
 		out["source_project_id"] = head.id

@@ -2,7 +2,6 @@ package forgetest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -10,6 +9,15 @@ import (
 // its head is merged for good, and one that has lost either branch is closed. A push to a
 // local path passes the server by, so this runs before each look at the pull requests.
 func (s *Server) noticePushes() {
+	s.noticeBranches()
+	for _, r := range s.repos {
+		if s.finishMerges(r) {
+			s.noticeBranches()
+		}
+	}
+}
+
+func (s *Server) noticeBranches() {
 	branches := map[*repo]map[string]string{}
 	tip := func(r *repo, branch string) string {
 		if r != nil && branches[r] == nil {
@@ -31,14 +39,18 @@ func (s *Server) noticePushes() {
 			case s.contains(r, p, base, head):
 				p.Closed, p.MergedTip = true, head
 			}
-			p.baseTip, p.headTip = base, head
+			moved := head != "" && head != p.headTip
+			if p.baseTip, p.headTip = base, head; moved {
+				s.keepHead(r, p)
+			}
 		}
 	}
 }
 
 func (r *repo) branches() map[string]string {
 	tips := map[string]string{}
-	for line := range strings.Lines(r.git(r, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")) {
+	branches := r.git(r, "for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+	for line := range strings.Lines(branches) {
 		name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
 		tips[name] = id
 	}
@@ -72,17 +84,15 @@ func (s *Server) Squash(repoName string, number int, deleteBranch bool) error {
 	s.noticePushes()
 	r := s.findRepo(repoName)
 	p := r.pulls[number-1]
-	commit := r.git(r, "commit-tree", "-p", r.tip(p.Base), "-m", fmt.Sprintf("%s (#%d)", p.Title, number), s.mergedTree(r, p))
+	subject := fmt.Sprintf("%s (#%d)", p.Title, number)
+	commit := r.git(r, "commit-tree", "-p", r.tip(p.Base), "-m", subject, s.mergedTree(r, p))
 	if p.Closed || commit == "" || p.HeadRepo != r.Name {
 		return fmt.Errorf("pull request %d cannot be merged", number)
 	}
 	r.git(r, "update-ref", "refs/heads/"+p.Base, commit)
 	p.Closed, p.MergedTip = true, p.headTip
-	if deleteBranch {
-		for _, child := range slices.DeleteFunc(slices.Clone(r.pulls), func(c *Pull) bool { return c.Closed || c.Base != p.Head }) {
-			child.Base = p.Base
-		}
-		r.git(r, "update-ref", "-d", "refs/heads/"+p.Head)
+	if p.mergeCommit = commit; deleteBranch {
+		s.deleteMerged(r, p)
 	}
 	return nil
 }

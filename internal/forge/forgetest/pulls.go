@@ -37,8 +37,13 @@ type Pull struct {
 	Stack int
 	// Commands are the quick actions that GitLab has run for it.
 	Commands []string
+	// MaintainersMayPush lets those who may push to the repository push to its branch in a fork.
+	MaintainersMayPush bool
 
 	baseTip, headTip string // as last seen
+	mergeCommit      string
+	pipelineAt       string // the commit of its last pipeline on GitLab
+	squash           *bool  // GitLab's mark, if it was set
 }
 
 // Pulls returns copies of a repository's pull requests, oldest first.
@@ -82,6 +87,7 @@ func (s *Server) getPull(c *call) reply {
 		state = "dirty"
 	}
 	body["mergeable_state"] = cmp.Or(c.pull.Mergeable, state)
+	body["maintainer_can_modify"] = c.pull.MaintainersMayPush
 	return reply{http.StatusOK, body}
 }
 
@@ -149,7 +155,8 @@ func (s *Server) createPull(c *call) reply {
 	}
 	p := &Pull{
 		Title: in.Title, Body: in.Body, Author: c.account.Login,
-		Base: in.Base, Head: branch, HeadRepo: head.Name, Draft: in.Draft,
+		Base: in.Base, Head: branch, HeadRepo: head.Name,
+		Draft: in.Draft, MaintainersMayPush: head != c.repo && mayModify,
 	}
 	c.repo.add(p)
 	s.noticePushes()
@@ -168,7 +175,8 @@ func (s *Server) findHead(base *repo, in newPull) (*repo, string) {
 	case strings.EqualFold(owner, base.owner()):
 		return base, branch
 	}
-	return s.firstRepo(func(r *repo) bool { return r.Parent == base.Name && strings.EqualFold(r.owner(), owner) }), branch
+	isFork := func(r *repo) bool { return r.Parent == base.Name && strings.EqualFold(r.owner(), owner) }
+	return s.firstRepo(isFork), branch
 }
 
 func (r *repo) checkBranches(base string, head *repo, branch string) (problems []any) {
@@ -220,7 +228,8 @@ func (s *Server) editPull(c *call) reply {
 	}
 	if in.Base != "" && p.Stack != 0 { // even the same base is refused, and the rest still applies
 		p.Title, p.Body = in.Title, in.Body
-		return validationFailed(pullProblem("Cannot change the base branch because the pull request is part of a stack."))
+		return validationFailed(pullProblem(
+			"Cannot change the base branch because the pull request is part of a stack."))
 	}
 	if in.Base = cmp.Or(in.Base, p.Base); in.Base != p.Base {
 		switch tip := c.repo.tip(in.Base); {
@@ -229,7 +238,8 @@ func (s *Server) editPull(c *call) reply {
 		case tip == "":
 			return validationFailed(invalidField("base"))
 		case s.contains(c.repo, p, tip, p.headTip):
-			return validationFailed(pullProblem(fmt.Sprintf("There are no new commits between base branch '%s' and head branch '%s'", in.Base, p.Head)))
+			return validationFailed(pullProblem(fmt.Sprintf(
+				"There are no new commits between base branch '%s' and head branch '%s'", in.Base, p.Head)))
 		}
 	}
 	p.Title, p.Body, p.Base = in.Title, in.Body, in.Base

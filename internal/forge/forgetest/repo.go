@@ -44,6 +44,12 @@ type repo struct {
 	pulls []*Pull
 	// stacks counts the stacks that were ever linked.
 	stacks int
+
+	feedback
+	protections map[string]Protection // by branch
+	merging     Merging
+	queue       []order
+	async       []*asyncMerge
 }
 
 // AddRepo hosts a repository. If the name is taken, the description is
@@ -56,7 +62,10 @@ func (s *Server) AddRepo(r Repo) {
 		known.Repo = r
 		return
 	}
-	s.repos = append(s.repos, &repo{Repo: r, id: len(s.repos) + 1})
+	s.repos = append(s.repos, &repo{
+		Repo: r, id: len(s.repos) + 1, protections: map[string]Protection{},
+		feedback: feedback{reviews: map[int][]Review{}, threads: map[int][]*Thread{}},
+	})
 }
 
 func (s *Server) findRepo(name string) *repo {
@@ -114,11 +123,20 @@ func (s *Server) redirectRenamed(c *call, name string) reply {
 
 func (s *Server) getRepo(c *call) reply {
 	body := s.repoJSON(c.repo)
-	body["permissions"] = object{"pull": true, "push": !c.account.Outsider && !c.account.App}
+	body["permissions"] = object{"pull": true, "push": c.mayPush()}
 	if parent := s.findRepo(c.repo.Parent); parent != nil {
 		body["parent"] = s.repoJSON(parent)
 	}
 	return reply{http.StatusOK, body}
+}
+
+// mayPush reports whether the caller may push to the repository. To a person's fork, only that person may.
+func (c *call) mayPush() bool {
+	if c.repo.owner() == c.account.Login {
+		return true
+	}
+	isPersonal := c.repo.Parent != "" && !strings.HasPrefix(c.repo.Parent, c.repo.owner()+"/")
+	return !c.account.Outsider && !c.account.App && (!isPersonal || containsFold(c.repo.Collaborators, c.account.Login))
 }
 
 func (s *Server) repoJSON(r *repo) object {

@@ -33,6 +33,8 @@ type Server struct {
 	http   *httptest.Server
 	routes *http.ServeMux
 	closed chan struct{}
+	// isGitLab tells the rules that both stand-ins share which of the two this is.
+	isGitLab bool
 
 	mu       sync.Mutex
 	accounts map[string]Account // by token
@@ -40,6 +42,8 @@ type Server struct {
 	repos    []*repo
 	faults   []*Fault
 	requests []Request
+	storage  []*httptest.Server // that have served a log
+	replay   *replay
 }
 
 // Account is whom a token stands for, and what it may do.
@@ -65,6 +69,11 @@ type Request struct {
 	URI    string
 	Header http.Header
 	Body   []byte
+}
+
+// IsQuery reports whether the request is GraphQL that only reads, although it is a POST.
+func (r Request) IsQuery() bool {
+	return strings.HasSuffix(r.URI, "/graphql") && bytes.HasPrefix(r.Body, []byte(`{"query":"query `))
 }
 
 // Start starts a GitHub with no repositories. The caller must Close it.
@@ -94,6 +103,9 @@ func start(routes func(*Server) *http.ServeMux) *Server {
 func (s *Server) Close() {
 	close(s.closed)
 	s.http.Close()
+	for _, storage := range s.storage {
+		storage.Close()
+	}
 }
 
 // AddAccount makes token valid, or changes what it stands for.
@@ -127,9 +139,16 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	s.requests = append(s.requests, Request{r.Method, r.URL.RequestURI(), r.Header.Clone(), body})
 	fault := s.takeFault(r)
-	s.noticePushes()
+	replay := s.replay
+	if replay == nil {
+		s.noticePushes()
+	}
 	s.mu.Unlock()
 
+	if replay != nil {
+		replay.serve(w, r, body, s.routes)
+		return
+	}
 	if fault != nil {
 		s.serveFault(w, r, fault)
 		return
@@ -180,6 +199,17 @@ func (s *Server) githubRoutes() *http.ServeMux {
 		"POST /issues/{n}/assignees":   s.addAssignees,
 
 		"POST /pulls/{n}/requested_reviewers": s.requestReviewers,
+
+		"GET /issues/{issue}":                 s.getIssue,
+		"PUT /pulls/{n}/merge":                s.mergePull,
+		"PUT /pulls/{n}/merge-async":          s.mergeAsync,
+		"GET /pulls/{n}/merge-async/{uuid}":   s.getAsyncMerge,
+		"DELETE /git/refs/heads/{branch...}":  s.deleteRef,
+		"GET /rules/branches/{branch...}":     s.listBranchRules,
+		"GET /actions/runs/{check}/jobs":      s.listRunJobs,
+		"GET /actions/jobs/{check}/logs":      s.getJobLog,
+		"GET /check-runs/{check}":             getCheckRun,
+		"GET /check-runs/{check}/annotations": listAnnotations,
 	} {
 		method, path, _ := strings.Cut(pattern, " ")
 		handle(method+" /repos/{owner}/{name}"+path, s.inRepo(h))
@@ -214,7 +244,14 @@ func (s *Server) authenticated(h handler) http.HandlerFunc {
 	}
 }
 
+// plainText is the body of a reply that is not JSON.
+type plainText string
+
 func (r reply) write(w http.ResponseWriter) {
+	if text, ok := r.body.(plainText); ok {
+		_, _ = io.WriteString(w, string(text))
+		return
+	}
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	w.WriteHeader(r.status)
 	_ = json.NewEncoder(w).Encode(r.body)

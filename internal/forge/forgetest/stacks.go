@@ -48,7 +48,8 @@ func (s *Server) createStack(c *call) reply {
 
 func (s *Server) listStacks(c *call) reply {
 	stacks := []object{}
-	if n, _ := strconv.Atoi(c.URL.Query().Get("pull_request")); n >= 1 && n <= len(c.repo.pulls) && c.repo.pulls[n-1].Stack != 0 {
+	n, _ := strconv.Atoi(c.URL.Query().Get("pull_request"))
+	if n >= 1 && n <= len(c.repo.pulls) && c.repo.pulls[n-1].Stack != 0 {
 		stacks = append(stacks, c.repo.stackJSON(c.repo.pulls[n-1].Stack))
 	}
 	return reply{http.StatusOK, stacks}
@@ -66,18 +67,13 @@ func (s *Server) unstack(c *call) reply {
 }
 
 func (r *repo) stackJSON(number int) object {
-	left := slices.DeleteFunc(slices.Clone(r.pulls), func(p *Pull) bool { return p.Stack != number })
 	var members []object
-	for len(left) > 0 {
-		bottom := max(0, slices.IndexFunc(left, func(p *Pull) bool {
-			return !slices.ContainsFunc(left, func(below *Pull) bool { return below.Head == p.Base })
-		}))
+	for _, p := range r.bottomFirst(number) {
 		state := "open"
-		if left[bottom].Closed {
+		if p.Closed {
 			state = "closed"
 		}
-		members = append(members, object{"number": left[bottom].Number, "state": state})
-		left = slices.Delete(left, bottom, bottom+1)
+		members = append(members, object{"number": p.Number, "state": state})
 	}
 	return object{"number": number, "pull_requests": members}
 }

@@ -3,7 +3,6 @@ package forgetest
 import (
 	"net/http"
 	"slices"
-	"strings"
 )
 
 const (
@@ -61,7 +60,8 @@ func (s *Server) requestReviewers(c *call) reply {
 		return validationFailed("Could not resolve to a node with the global id of 'T_kwDOAAAAAc4AAAAB'.")
 	case !subset(in.Reviewers, c.repo.Collaborators) || !subset(in.Teams, c.repo.Teams):
 		return unprocessable("Reviews may only be requested from collaborators. " +
-			"One or more of the users or teams you specified is not a collaborator of the " + c.repo.Name + " repository.")
+			"One or more of the users or teams you specified is not a collaborator of the " +
+			c.repo.Name + " repository.")
 	}
 	c.pull.Reviewers = union(c.pull.Reviewers, in.Reviewers)
 	c.pull.Teams = union(c.pull.Teams, in.Teams)
@@ -85,41 +85,6 @@ func (s *Server) addComment(c *call) reply {
 	}
 	c.pull.Comments = append(slices.Clone(c.pull.Comments), in.Body)
 	return reply{http.StatusCreated, object{"body": in.Body}}
-}
-
-// graphQL serves the two mutations that switch between draft and ready.
-// GraphQL reports its errors with status 200.
-func (s *Server) graphQL(c *call) reply {
-	failed := func(kind, message string) reply {
-		return reply{http.StatusOK, object{"data": nil, "errors": []object{{"type": kind, "message": message}}}}
-	}
-	var in struct {
-		Query     string
-		Variables struct{ ID string }
-	}
-	if !c.decode(&in) {
-		return invalidRequest()
-	}
-	mutation := "markPullRequestReadyForReview"
-	draft := !strings.Contains(in.Query, mutation)
-	if draft {
-		mutation = "convertPullRequestToDraft"
-	}
-	r, p := s.findNode(in.Variables.ID)
-	switch {
-	case !strings.Contains(in.Query, mutation) || !strings.Contains(in.Query, "pullRequestId"):
-		return failed("", "Parse error")
-	case p == nil:
-		return failed("NOT_FOUND", "Could not resolve to a node with the global id of '"+in.Variables.ID+"'")
-	case c.account.FineGrained:
-		return failed("FORBIDDEN", "Resource not accessible by personal access token")
-	case c.account.ReadOnly:
-		return failed("FORBIDDEN", "Resource not accessible by integration")
-	case draft && r.NoDrafts:
-		return failed("UNPROCESSABLE", "Draft pull requests are not supported in this repository.")
-	}
-	p.Draft = draft
-	return reply{http.StatusOK, object{"data": object{mutation: object{"pullRequest": object{"isDraft": draft}}}}}
 }
 
 func (s *Server) findNode(id string) (*repo, *Pull) {

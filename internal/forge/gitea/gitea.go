@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
 
@@ -19,34 +20,42 @@ func (Provider) Dialect() forge.Dialect {
 	return forge.Dialect{
 		Name: "Gitea", Noun: "pull request", PullMark: "#",
 		MaxTitle: 255 - len("WIP: "), MaxBody: 1 << 20, WideTitles: true,
-		DraftPrefixes:    []string{"WIP:", "[WIP]"},
-		ClosingVerbs:     forge.UsualClosingVerbs(),
-		TemplatePlaces:   []string{"", ".forgejo/", ".gitea/", ".github/"},
+		DraftPrefixes:       []string{"WIP:", "[WIP]"},
+		ClosingVerbs:        forge.UsualClosingVerbs(),
+		TemplatePlaces:      []string{"", ".forgejo/", ".gitea/", ".github/"},
+		TemplateFrontMatter: true, CostlyStatus: true,
 		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"},
 		CodeOwnersSyntax: forge.OwnerRegexps,
-		PushFromCI:       "in a workflow, check out with a token that has the scope write:repository; on a pull request from a fork the job's own is read-only",
-		FilePage:         "/src/branch/",
+		PushFromCI: "in a workflow, check out with a token that has the scope write:repository; " +
+			"on a pull request from a fork the job's own is read-only",
+		FilePage: "/src/branch/",
 	}
 }
 
 // Open implements [forge.Provider].
 func (p Provider) Open(server forge.Server, token forge.Token, client *http.Client) (forge.Forge, error) {
-	// With an empty version, the SDK does not ask the server for it.
-	api, err := sdk.NewClient(strings.TrimSuffix(server.API.String(), apiPath), sdk.SetHTTPClient(client), sdk.SetToken(token.Secret()), sdk.SetGiteaVersion(""))
-	return &adapter{client: api, dialect: p.Dialect(), repos: map[forge.Name]*sdk.Repository{}}, err
+	site := strings.TrimSuffix(server.API.String(), apiPath)
+	api := func(ctx context.Context) *sdk.Client {
+		// With an empty version, the SDK does not ask the server for it. None of these options can fail.
+		api, _ := sdk.NewClient(site, sdk.SetHTTPClient(client), sdk.SetToken(token.Secret()), sdk.SetGiteaVersion(""),
+			sdk.SetContext(ctx))
+		return api
+	}
+	return &adapter{
+		api: api, sleep: forge.Sleep, dialect: p.Dialect(),
+		repos: map[forge.Name]*sdk.Repository{}, labelsOf: map[forge.Name][]*sdk.Label{},
+	}, nil
 }
 
 // adapter is the [forge.Forge] of one server.
 type adapter struct {
-	client  *sdk.Client
-	dialect forge.Dialect
-	repos   map[forge.Name]*sdk.Repository // those seen so far
-}
-
-// api returns the SDK's client, which takes its context ahead of a call.
-func (a *adapter) api(ctx context.Context) *sdk.Client {
-	a.client.SetContext(ctx)
-	return a.client
+	// api returns a client for each call, as the SDK's holds its context, and calls may overlap.
+	api      func(context.Context) *sdk.Client
+	dialect  forge.Dialect
+	repos    map[forge.Name]*sdk.Repository // those seen so far
+	labelsOf map[forge.Name][]*sdk.Label
+	listed   listings
+	sleep    func(context.Context, time.Duration) error
 }
 
 // page asks for as many items as a server gives by default.
@@ -67,11 +76,10 @@ func nameOf(repo *sdk.Repository) forge.Name {
 }
 
 func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
-	r, _, err := a.api(ctx).GetRepo(name.Owner(), name.Repo())
+	r, err := a.repo(ctx, name)
 	if err != nil {
 		return forge.Repo{}, err
 	}
-	a.repos[nameOf(r)] = r
 	return forge.Repo{
 		Name: nameOf(r), DefaultBranch: r.DefaultBranch, Parent: nameOf(r.Parent),
 		CanTriage: r.Permissions != nil && r.Permissions.Push,

@@ -33,7 +33,8 @@ func (Provider) DefaultHost() string {
 // Probe asks for the version, which a private server refuses in words of its own.
 func (Provider) Probe(ask func(string) forge.ProbeReply) bool {
 	r := ask("/api/v1/version")
-	return r.Status == http.StatusOK && r.Version != "" || r.Status == http.StatusForbidden && strings.Contains(r.Message, "signed in user")
+	return r.Status == http.StatusOK && r.Version != "" ||
+		r.Status == http.StatusForbidden && strings.Contains(r.Message, "signed in user")
 }
 
 // API implements [forge.Provider].
@@ -53,11 +54,13 @@ func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token
 			names = append(names, variable)
 		}
 	}
-	hint := "create one at " + server.Web.String() + "/user/settings/applications, with write access to repositories and issues, and set "
+	hint := "create one at " + server.Web.String() + "/user/settings/applications, " +
+		"with write access to repositories and issues, and set "
 	if len(names) > 0 {
 		hint += strings.Join(names, " or ")
 	} else {
-		hint += "GITEA_TOKEN and GITEA_HOST=" + server.Web.String() + " (a token goes only to the host that you name for it)"
+		hint += "GITEA_TOKEN and GITEA_HOST=" + server.Web.String() +
+			" (a token goes only to the host that you name for it)"
 	}
 	if server.Source == forge.Addressed {
 		names = append(names, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,40 +41,6 @@ func branchOf(head *sdk.PRBranchInfo) string {
 	return head.Ref
 }
 
-// RecentPulls cannot filter by head, as the server ignores that. So where a busy
-// repository has more than a page, it also asks for head's own into the default branch.
-func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.Head) ([]*forge.Pull, bool, error) {
-	pulls, next, err := a.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(1), State: sdk.StateAll, Sort: "recentupdate"}, head)
-	if err != nil || next <= 1 || a.repos[repo] == nil || slices.ContainsFunc(pulls, forge.Filter{Head: head}.Matches) {
-		return pulls, next <= 1, err
-	}
-	older, _, err := a.api(ctx).GetPullRequestByBaseHead(repo.Owner(), repo.Repo(), a.repos[repo].DefaultBranch, qualified(head, repo))
-	if forge.ReasonOf(err) == forge.NotFound {
-		return pulls, false, nil
-	}
-	return append(pulls, a.pull(repo, older)), false, err
-}
-
-func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
-	return forge.AllPages(func(number int) ([]*forge.Pull, int, error) {
-		return a.listPulls(ctx, repo, sdk.ListPullRequestsOptions{ListOptions: page(number), State: sdk.StateOpen}, filter.Head)
-	})
-}
-
-// listPulls reads one page, and the awaited reviews of the open pull requests from head.
-func (a *adapter) listPulls(ctx context.Context, repo forge.Name, opts sdk.ListPullRequestsOptions, head forge.Head) (pulls []*forge.Pull, next int, err error) {
-	replies, resp, err := a.api(ctx).ListRepoPullRequests(repo.Owner(), repo.Repo(), opts)
-	err = ifNotFound(err, "check that the repository has a first branch, and has pull requests turned on in its settings")
-	for _, r := range replies {
-		p := a.pull(repo, r)
-		if err == nil && p.State == forge.Open && head.Branch != "" && (forge.Filter{Head: head}).Matches(p) {
-			p.Reviewers, err = a.awaited(ctx, p)
-		}
-		pulls = append(pulls, p)
-	}
-	return pulls, nextPage(resp), err
-}
-
 func qualified(head forge.Head, repo forge.Name) string {
 	if head.Repo.Equal(repo) {
 		return head.Branch
@@ -86,9 +51,25 @@ func qualified(head forge.Head, repo forge.Name) string {
 // settled is how long after a change Gitea may still be looking for conflicts.
 const settled = 15 * time.Second
 
-// Mergeability works round Gitea's one flag, which is also off for a draft and while
-// the server is still checking. A branch that has the base's tip cannot conflict.
+// Mergeability asks again before it believes in a conflict: a pull request that has
+// been idle is unchecked, and only reading it starts the check.
 func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
+	m, tip, err := a.mergeability(ctx, p)
+	for _, pause := range []time.Duration{500 * time.Millisecond, 1500 * time.Millisecond} {
+		if m != forge.Conflicts {
+			break
+		}
+		if err := a.sleep(ctx, pause); err != nil {
+			return forge.Unknown, "", err
+		}
+		m, tip, err = a.mergeability(ctx, p)
+	}
+	return m, tip, err
+}
+
+// mergeability works round Gitea's one flag, which is also off for a draft and while
+// the server is still checking. A branch that has the base's tip cannot conflict.
+func (a *adapter) mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
 	r, resp, err := a.api(ctx).GetPullRequest(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number))
 	switch {
 	case err != nil || r.Base == nil || r.Head == nil || r.MergeBase == "":
@@ -113,7 +94,8 @@ func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull,
 		Base: n.Base, Head: qualified(n.Head, n.Repo),
 		Title: a.dialect.StoredTitle(n.Title.String(), n.Draft), Body: n.Body.String(),
 	})
-	return a.pull(n.Repo, r), ifNotFound(err, "the server lacks the branch or its base; push it (leave out --no-push), or name another base with --base")
+	return a.pull(n.Repo, r), ifNotFound(err,
+		"the server lacks the branch or its base; push it (leave out --no-push), or name another base with --base")
 }
 
 // ifNotFound gives a 404, which says no more than "not found", the fix that fits the request.
@@ -132,6 +114,9 @@ func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) err
 	if e.Body != nil {
 		in.Body = new(e.Body.String())
 	}
+	if e.Close {
+		in.State = new(sdk.StateClosed)
+	}
 	_, err := a.edit(ctx, p, in)
 	return err
 }
@@ -139,7 +124,10 @@ func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) err
 func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error {
 	now, err := a.edit(ctx, p, sdk.EditPullRequestOption{Title: a.dialect.StoredTitle(p.Title, draft)})
 	if err == nil && now.Draft != draft {
-		return &forge.RequestError{Message: "the server marks drafts by prefixes of its own", Fixes: []string{"change the title's prefix at " + p.URL}}
+		return &forge.RequestError{
+			Message: "the server marks drafts by prefixes of its own",
+			Fixes:   []string{"change the title's prefix at " + p.URL},
+		}
 	}
 	return err
 }

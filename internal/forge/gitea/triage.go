@@ -17,10 +17,14 @@ func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error)
 	return labelNames(labels), err
 }
 
-// labels returns the repository's labels and its organisation's.
+// labels returns the repository's labels and its organisation's. They are read once for a whole stack.
 func (a *adapter) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, error) {
+	if known, ok := a.labelsOf[repo]; ok {
+		return known, nil
+	}
 	own, err := forge.AllPages(func(number int) ([]*sdk.Label, int, error) {
-		labels, resp, err := a.api(ctx).ListRepoLabels(repo.Owner(), repo.Repo(), sdk.ListLabelsOptions{ListOptions: page(number)})
+		opts := sdk.ListLabelsOptions{ListOptions: page(number)}
+		labels, resp, err := a.api(ctx).ListRepoLabels(repo.Owner(), repo.Repo(), opts)
 		return labels, nextByCount(resp, number, len(labels)), err
 	})
 	if err != nil {
@@ -31,7 +35,8 @@ func (a *adapter) labels(ctx context.Context, repo forge.Name) ([]*sdk.Label, er
 		labels, resp, err := a.api(ctx).ListOrgLabels(repo.Owner(), sdk.ListOrgLabelsOptions{ListOptions: page(number)})
 		return labels, nextByCount(resp, number, len(labels)), err
 	})
-	return slices.DeleteFunc(append(own, shared...), func(l *sdk.Label) bool { return l == nil }), nil
+	a.labelsOf[repo] = slices.DeleteFunc(append(own, shared...), func(l *sdk.Label) bool { return l == nil })
+	return a.labelsOf[repo], nil
 }
 
 // nextByCount finds the next page of a list that has no Link header, but only a total.
@@ -57,7 +62,8 @@ func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, names []string) 
 	if len(ids) == 0 {
 		return nil, err
 	}
-	labels, _, err = a.api(ctx).AddIssueLabels(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.IssueLabelsOption{Labels: ids})
+	opts := sdk.IssueLabelsOption{Labels: ids}
+	labels, _, err = a.api(ctx).AddIssueLabels(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), opts)
 	return labelNames(labels), err
 }
 
@@ -76,6 +82,7 @@ func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, reviewers [
 			in.Reviewers = append(in.Reviewers, name)
 		}
 	}
+	delete(a.listed.awaited, pullKey{p.Repo, p.Number})
 	_, err := a.api(ctx).CreateReviewRequests(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), in)
 	return reviewers, err
 }
@@ -99,7 +106,8 @@ func (a *adapter) awaited(ctx context.Context, p *forge.Pull) (names []string, e
 		if review.ReviewerTeam != nil {
 			name = p.Repo.Owner() + "/" + review.ReviewerTeam.Name
 		}
-		if names = slices.DeleteFunc(names, func(earlier string) bool { return earlier == name }); review.State == sdk.ReviewStateRequestReview {
+		names = slices.DeleteFunc(names, func(earlier string) bool { return earlier == name })
+		if review.State == sdk.ReviewStateRequestReview {
 			names = append(names, name)
 		}
 	}
@@ -109,20 +117,24 @@ func (a *adapter) awaited(ctx context.Context, p *forge.Pull) (names []string, e
 // reviews returns the reviews that were asked for or given, oldest first.
 func (a *adapter) reviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullReview, error) {
 	reviews, err := forge.AllPages(func(number int) ([]*sdk.PullReview, int, error) {
-		reviews, resp, err := a.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListPullReviewsOptions{ListOptions: page(number)})
+		opts := sdk.ListPullReviewsOptions{ListOptions: page(number)}
+		reviews, resp, err := a.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), opts)
 		return reviews, nextByCount(resp, number, len(reviews)), err
 	})
-	return slices.DeleteFunc(reviews, func(r *sdk.PullReview) bool { return r == nil || r.State == sdk.ReviewStatePending }), err
+	isUnsent := func(r *sdk.PullReview) bool { return r == nil || r.State == sdk.ReviewStatePending }
+	return slices.DeleteFunc(reviews, isUnsent), err
 }
 
 func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
-	_, _, err := a.api(ctx).CreateIssueComment(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.CreateIssueCommentOption{Body: text.String()})
+	opts := sdk.CreateIssueCommentOption{Body: text.String()}
+	_, _, err := a.api(ctx).CreateIssueComment(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), opts)
 	return err
 }
 
 // Comments come in one reply, however many they are.
 func (a *adapter) Comments(ctx context.Context, p *forge.Pull) (texts []string, err error) {
-	comments, _, err := a.api(ctx).ListIssueComments(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), sdk.ListIssueCommentOptions{})
+	comments, _, err := a.api(ctx).ListIssueComments(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number),
+		sdk.ListIssueCommentOptions{})
 	for _, comment := range comments {
 		if comment != nil {
 			texts = append(texts, comment.Body)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cli/go-gh/v2/pkg/api"
 	gh "github.com/google/go-github/v60/github"
 
 	"github.com/git-zerg/git-zerg/internal/forge"
@@ -26,8 +27,9 @@ func (Provider) Dialect() forge.Dialect {
 		ClosingVerbs:    forge.UsualClosingVerbs(),
 		TemplatePlaces:  []string{".github/", "", "docs/"},
 		CodeOwnersPaths: []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"},
-		PushFromCI:      "in a workflow, give the job `contents: write`; on a pull request from a fork its token is always read-only",
-		FilePage:        "/blob/",
+		PushFromCI: "in a workflow, give the job `contents: write`; " +
+			"on a pull request from a fork its token is always read-only",
+		FilePage: "/blob/",
 	}
 }
 
@@ -37,15 +39,23 @@ func (Provider) Open(server forge.Server, token forge.Token, client *http.Client
 	base.Path += "/"
 	a := &adapter{api: gh.NewClient(client).WithAuthToken(token.Secret()), token: token, nodeIDs: map[string]string{}}
 	a.api.BaseURL = &base
-	return a, nil
+	var err error
+	a.graphQL, err = newGraphQL(base, token, client)
+	return a, err
 }
 
 // adapter is the [forge.Forge] of one server. It uses go-github's services, except where a
 // reply can hold a repository: go-github's type for that fails on a multi-select custom property.
 type adapter struct {
 	api     *gh.Client
+	graphQL *api.GraphQLClient
 	token   forge.Token
+	older   bool              // the server lacks the fields for queues and rulesets
 	nodeIDs map[string]string // GraphQL's names for the pull requests seen so far, by their path
+
+	// What a request for statuses has told besides, and so need not be asked.
+	seenRepos map[forge.Name]forge.Repo
+	viewer    *string
 }
 
 // call sends in as JSON and decodes the reply into out, either of which may be nil.
@@ -85,6 +95,9 @@ func (r *repoReply) name() forge.Name {
 }
 
 func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
+	if seen := a.seenRepos[name]; !seen.Name.IsZero() {
+		return seen, nil
+	}
 	var r repoReply
 	_, err := a.call(ctx, http.MethodGet, repoPath(name, ""), nil, &r)
 	return forge.Repo{
@@ -94,6 +107,9 @@ func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error)
 }
 
 func (a *adapter) Login(ctx context.Context) (string, error) {
+	if a.viewer != nil {
+		return *a.viewer, nil
+	}
 	user, _, err := a.api.Users.Get(ctx, "")
 	return user.GetLogin(), err
 }
@@ -132,7 +148,8 @@ func (a *adapter) SharedTemplate(ctx context.Context, repo forge.Repo) (string, 
 func isTemplate(entry *gh.RepositoryContent) bool {
 	name := strings.ToLower(entry.GetName())
 	extension := path.Ext(name)
-	return entry.GetType() == "file" && name == "pull_request_template"+extension && slices.Contains([]string{"", ".md", ".txt"}, extension)
+	return entry.GetType() == "file" && name == "pull_request_template"+extension &&
+		slices.Contains([]string{"", ".md", ".txt"}, extension)
 }
 
 // graphQL returns the address of the GraphQL API that belongs to a REST API.

@@ -18,7 +18,8 @@ const publicHost = "github.com"
 // Site knows GitHub's own hosts, GH_HOST, and those that gh is logged in to.
 func (Provider) Site(host string) (url.URL, bool) {
 	same := func(known string) bool { return CanonicalHost(known) == host }
-	return url.URL{Scheme: "https", Host: host}, isCloud(host) || hasConfig() && slices.ContainsFunc(auth.KnownHosts(), same)
+	isKnown := isCloud(host) || hasConfig() && slices.ContainsFunc(auth.KnownHosts(), same)
+	return url.URL{Scheme: "https", Host: host}, isKnown
 }
 
 // Probe implements [forge.Provider].
@@ -45,7 +46,7 @@ func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token
 	}
 	general := forge.FromVariables("GH_TOKEN", "GITHUB_TOKEN")
 	keyring := forge.FromTool([]string{"gh", "auth", "token", "--hostname", host}, nil)
-	sources, variable := []forge.TokenSource{stored(host), keyring}, "GH_TOKEN"
+	sources, variable := []forge.TokenSource{tokenFromGH(host), keyring}, "GH_TOKEN"
 	switch {
 	case isCloud(host):
 	case server.Source != forge.Addressed:
@@ -62,8 +63,8 @@ func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token
 	return forge.FirstToken(ctx, server, sources, hints...)
 }
 
-// stored reads gh's variables for the host, and then its hosts.yml.
-func stored(host string) forge.TokenSource {
+// tokenFromGH reads gh's variables for the host, and then its hosts.yml.
+func tokenFromGH(host string) forge.TokenSource {
 	return func(context.Context) (string, string) {
 		token, source := auth.TokenFromEnvOrConfig(host)
 		switch {

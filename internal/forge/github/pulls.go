@@ -64,10 +64,14 @@ func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.H
 }
 
 func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
-	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return a.listPulls(ctx, repo, "open", filter, page) })
+	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) {
+		return a.listPulls(ctx, repo, "open", filter, page)
+	})
 }
 
-func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, page int) (pulls []*forge.Pull, next int, err error) {
+func (a *adapter) listPulls(
+	ctx context.Context, repo forge.Name, state string, filter forge.Filter, page int,
+) (pulls []*forge.Pull, next int, err error) {
 	query := "?state=" + state + "&per_page=100"
 	// The server's filter misses a fork that has the same owner as its parent.
 	if filter.Head.Branch != "" && !isSibling(filter.Head.Repo, repo) {
@@ -123,8 +127,11 @@ func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull,
 		_, err = a.call(ctx, http.MethodPost, repoPath(n.Repo, "/pulls"), in, &r)
 	}
 	if !strings.EqualFold(n.Head.Repo.Owner(), n.Repo.Owner()) {
-		err = ifFineGrained(err, "a fine-grained token writes only to one owner's repositories, so no permission lets a fork's token open this",
-			`replace {token} with a classic token that has the "public_repo" or "repo" scope, or unset it and run `+"`gh auth login --hostname {host}`")
+		err = ifFineGrained(err,
+			"a fine-grained token writes only to one owner's repositories, "+
+				"so no permission lets a fork's token open this",
+			`replace {token} with a classic token that has the "public_repo" or "repo" scope, `+
+				`or unset it and run `+"`gh auth login --hostname {host}`")
 	}
 	return a.pull(n.Repo, r), err
 }
@@ -139,6 +146,9 @@ func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) err
 	}
 	if e.Base != "" {
 		fields["base"] = e.Base
+	}
+	if e.Close {
+		fields["state"] = "closed"
 	}
 	_, err := a.call(ctx, http.MethodPatch, pullPath(p, "pulls", ""), fields, nil)
 	return err
@@ -162,7 +172,8 @@ func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error
 	var reply struct {
 		Errors []struct{ Type, Message string }
 	}
-	if _, err := a.call(ctx, http.MethodPost, graphQL(*a.api.BaseURL), in, &reply); err != nil || len(reply.Errors) == 0 {
+	_, err := a.call(ctx, http.MethodPost, graphQL(*a.api.BaseURL), in, &reply)
+	if err != nil || len(reply.Errors) == 0 {
 		return err
 	}
 	// GraphQL's errors come with status 200.
@@ -172,5 +183,6 @@ func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error
 	}
 	refused := forge.NewRefusal(Provider{}.Refusals(), status, a.token.Quote(first.Message))
 	refused.Status = 0
-	return ifFineGrained(refused, `give {token} the permission "Contents: write" as well as "Pull requests: write", or make the change at `+p.URL)
+	return ifFineGrained(refused,
+		`give {token} the permission "Contents: write" as well as "Pull requests: write", or make the change at `+p.URL)
 }

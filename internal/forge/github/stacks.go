@@ -18,7 +18,8 @@ func (a *adapter) Unlink(ctx context.Context, p *forge.Pull) (open []int, err er
 			State  string
 		} `json:"pull_requests"`
 	}
-	if _, err := a.call(ctx, http.MethodGet, repoPath(p.Repo, fmt.Sprint("/stacks?pull_request=", p.Number)), nil, &stacks); err != nil || len(stacks) == 0 {
+	lookup := repoPath(p.Repo, fmt.Sprint("/stacks?pull_request=", p.Number))
+	if _, err := a.call(ctx, http.MethodGet, lookup, nil, &stacks); err != nil || len(stacks) == 0 {
 		return nil, err
 	}
 	for _, member := range stacks[0].Pulls {
@@ -26,7 +27,8 @@ func (a *adapter) Unlink(ctx context.Context, p *forge.Pull) (open []int, err er
 			open = append(open, member.Number)
 		}
 	}
-	_, err = a.call(ctx, http.MethodPost, repoPath(p.Repo, fmt.Sprintf("/stacks/%d/unstack", stacks[0].Number)), nil, nil)
+	unstack := repoPath(p.Repo, fmt.Sprintf("/stacks/%d/unstack", stacks[0].Number))
+	_, err = a.call(ctx, http.MethodPost, unstack, nil, nil)
 	if forge.ReasonOf(err) == forge.NotFound { // an attempt whose reply was lost has done it
 		err = nil
 	}
@@ -34,6 +36,7 @@ func (a *adapter) Unlink(ctx context.Context, p *forge.Pull) (open []int, err er
 }
 
 func (a *adapter) Link(ctx context.Context, repo forge.Name, bottomFirst []int) error {
-	_, err := a.call(ctx, http.MethodPost, repoPath(repo, "/stacks"), map[string][]int{"pull_requests": bottomFirst}, nil)
+	in := map[string][]int{"pull_requests": bottomFirst}
+	_, err := a.call(ctx, http.MethodPost, repoPath(repo, "/stacks"), in, nil)
 	return err
 }

@@ -21,13 +21,15 @@ func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error)
 // AddLabels sends an object: the bare array of go-github's own call does not fit GitHub's schema.
 func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, labels []string) ([]string, error) {
 	var reply []*gh.Label
-	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/labels"), map[string][]string{"labels": labels}, &reply)
+	in := map[string][]string{"labels": labels}
+	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/labels"), in, &reply)
 	return labelNames(reply), err
 }
 
 func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
 	var reply struct{ Assignees []*gh.User }
-	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/assignees"), map[string][]string{"assignees": people}, &reply)
+	in := map[string][]string{"assignees": people}
+	_, err := a.call(ctx, http.MethodPost, pullPath(p, "issues", "/assignees"), in, &reply)
 	return logins(reply.Assignees), err
 }
 
@@ -58,13 +60,15 @@ func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) ([]string, error)
 }
 
 func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {
-	_, _, err := a.api.Issues.CreateComment(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueComment{Body: new(text.String())})
+	in := &gh.IssueComment{Body: new(text.String())}
+	_, _, err := a.api.Issues.CreateComment(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, in)
 	return err
 }
 
 func (a *adapter) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
 	return forge.AllPages(func(number int) (texts []string, _ int, _ error) {
-		comments, resp, err := a.api.Issues.ListComments(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, &gh.IssueListCommentsOptions{ListOptions: *page(number)})
+		opts := &gh.IssueListCommentsOptions{ListOptions: *page(number)}
+		comments, resp, err := a.api.Issues.ListComments(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, opts)
 		for _, comment := range comments {
 			texts = append(texts, comment.GetBody())
 		}

@@ -39,7 +39,8 @@ func recorded(line string) string {
 func isCommand(line string) bool {
 	word, _, _ := strings.Cut(strings.ToLower(line), " ")
 	name, slash := strings.CutPrefix(strings.TrimSpace(word), "/")
-	return slash && line[0] == '/' && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.ContainsAny(line, "\r\n")
+	return slash && line[0] == '/' && name != "" &&
+		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" && !strings.ContainsAny(line, "\r\n")
 }
 
 // recordCommands returns the description to send in place of the stored one.
@@ -48,7 +49,9 @@ func recordCommands(description, stored string) string {
 		return description
 	}
 	stored = strings.ReplaceAll(stored, "\r", "")
-	storedLines, left, commands := strings.Split(stored, "\n"), slices.Collect(maps.Values(findCommands(stored))), findCommands(description)
+	storedLines := strings.Split(stored, "\n")
+	left := slices.Collect(maps.Values(findCommands(stored)))
+	commands := findCommands(description)
 	var out strings.Builder
 	at := 0
 	for line := range strings.Lines(description) {

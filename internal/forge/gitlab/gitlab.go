@@ -4,7 +4,10 @@ package gitlab
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
+	"net/url"
+	"strings"
 
 	gl "gitlab.com/gitlab-org/api/client-go/v3"
 	"golang.org/x/oauth2"
@@ -27,11 +30,13 @@ func (Provider) Dialect() forge.Dialect {
 		SharedTemplateFirst: true,
 		ClosesLists:         true,
 		TemplateFolder:      ".gitlab/merge_request_templates/",
+		TemplateVariables:   true,
 		CodeOwnersPaths:     []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"},
 		CodeOwnersSyntax:    forge.OwnerSections,
 		NestedOwners:        true,
-		PushFromCI:          `in a CI job, pass --no-push, or turn on "Allow Git push requests to the repository" in Settings > CI/CD > Job token permissions`,
-		FilePage:            "/-/blob/",
+		PushFromCI: `in a CI job, pass --no-push, or turn on "Allow Git push requests to the repository" ` +
+			`in Settings > CI/CD > Job token permissions`,
+		FilePage: "/-/blob/",
 	}
 }
 
@@ -41,13 +46,18 @@ func (p Provider) Open(server forge.Server, token forge.Token, client *http.Clie
 	if token.OAuth {
 		source = gl.OAuthTokenSource{TokenSource: oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token.Secret()})}
 	}
-	api, err := gl.NewAuthSourceClient(source, gl.WithBaseURL(server.API.String()), gl.WithHTTPClient(client), gl.WithoutRetries())
-	return &adapter{api: api, dialect: p.Dialect(), projects: map[forge.Name]*gl.Project{}, seen: map[pullKey]*gl.BasicMergeRequest{}}, err
+	api, err := gl.NewAuthSourceClient(source,
+		gl.WithBaseURL(server.API.String()), gl.WithHTTPClient(client), gl.WithoutRetries())
+	return &adapter{
+		web: server.Web, api: api, dialect: p.Dialect(),
+		projects: map[forge.Name]*gl.Project{}, seen: map[pullKey]*gl.BasicMergeRequest{},
+	}, err
 }
 
 // adapter is the [forge.Forge] of one server. It names projects by number,
 // since a write to a former path is not redirected.
 type adapter struct {
+	web      url.URL
 	api      *gl.Client
 	dialect  forge.Dialect
 	projects map[forge.Name]*gl.Project
@@ -59,7 +69,9 @@ type pullKey struct {
 	number int
 }
 
-func (a *adapter) last(p *forge.Pull) *gl.BasicMergeRequest { return a.seen[pullKey{p.Repo, p.Number}] }
+func (a *adapter) lastSeen(p *forge.Pull) *gl.BasicMergeRequest {
+	return a.seen[pullKey{p.Repo, p.Number}]
+}
 
 func page(number int) gl.ListOptions { return gl.ListOptions{Page: int64(number), PerPage: 100} }
 
@@ -80,11 +92,23 @@ func (a *adapter) project(ctx context.Context, name forge.Name) (*gl.Project, er
 	}
 	p, _, err := a.api.Projects.GetProject(name.String(), nil, gl.WithContext(ctx))
 	if err != nil {
-		return nil, err
+		return nil, a.ifUnderSubPath(name, err)
 	}
 	p = cmp.Or(p, &gl.Project{})
 	a.projects[name], a.projects[forge.NameOrZero(p.PathWithNamespace)] = p, p
 	return p, nil
+}
+
+// ifUnderSubPath is for a project whose first group may really be the path that GitLab is
+// installed under. The reply is then that of whatever serves the top of the host.
+func (a *adapter) ifUnderSubPath(name forge.Name, err error) error {
+	first, _, nested := strings.Cut(name.Owner(), "/")
+	e, refused := errors.AsType[*forge.RequestError](err)
+	if refused && nested && a.web.Path == "" && e.MayBeMisaddressed() &&
+		!strings.Contains(e.Message, "Project Not Found") {
+		e.Fixes = []string{"if GitLab is under /" + first + ", set GITLAB_HOST=" + a.web.String() + "/" + first}
+	}
+	return err
 }
 
 func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error) {
@@ -96,10 +120,7 @@ func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error)
 	if p.ForkedFromProject != nil {
 		repo.Parent = forge.NameOrZero(p.ForkedFromProject.PathWithNamespace)
 	}
-	if access := p.Permissions; access != nil {
-		level := max(cmp.Or(access.ProjectAccess, &gl.ProjectAccess{}).AccessLevel, cmp.Or(access.GroupAccess, &gl.GroupAccess{}).AccessLevel)
-		repo.CanTriage = level >= gl.DeveloperPermissions
-	}
+	repo.CanTriage = isDeveloper(p)
 	return repo, nil
 }
 

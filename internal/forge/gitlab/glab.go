@@ -36,13 +36,20 @@ func findLogin(host string) (*glabLogin, error) {
 	logins, err := readLogins()
 	for _, name := range slices.Sorted(maps.Keys(logins)) {
 		login := logins[name]
-		web, ok := forge.ParseSite(cmp.Or(login.APIProtocol, "https") + "://" + cmp.Or(login.APIHost, name) + "/" + login.Subfolder)
+		site := cmp.Or(login.APIProtocol, "https") + "://" + cmp.Or(login.APIHost, name) + "/" + login.Subfolder
+		web, ok := forge.ParseSite(site)
 		if _, named := forge.SiteAt(host, name, login.SSHHost); ok && (named || web.Host == host) {
 			login.host, login.web = name, web
 			return &login, nil
 		}
 	}
 	return nil, err
+}
+
+// CheckLogins says why glab's settings cannot be read, if they cannot.
+func CheckLogins() error {
+	_, err := readLogins()
+	return err
 }
 
 func readLogins() (map[string]glabLogin, error) {
@@ -67,7 +74,11 @@ func settingsDirs() []string {
 	if dirs[0] == "" {
 		home, _ := os.UserHomeDir()
 		native, _ := os.UserConfigDir()
-		dirs = []string{filepath.Join(home, ".config", "glab-cli"), filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "glab-cli"), filepath.Join(native, "glab-cli")}
+		dirs = []string{
+			filepath.Join(home, ".config", "glab-cli"),
+			filepath.Join(os.Getenv("XDG_CONFIG_HOME"), "glab-cli"),
+			filepath.Join(native, "glab-cli"),
+		}
 	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !filepath.IsAbs(dir) })
 }

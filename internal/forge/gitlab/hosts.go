@@ -15,8 +15,8 @@ const publicHost = "gitlab.com"
 // tokenHost returns the host that the user has set for GITLAB_TOKEN, as glab reads it.
 func tokenHost() string { return forge.Getenv("GITLAB_HOST", "GITLAB_URI", "GL_HOST") }
 
-// home is where GITLAB_TOKEN goes if no host is set for it: in a CI job, the job's own server.
-func home() string {
+// defaultTokenHost is where GITLAB_TOKEN goes if no host is set for it: in a CI job, the job's own server.
+func defaultTokenHost() string {
 	if os.Getenv("GITLAB_CI") == "" {
 		return publicHost
 	}
@@ -25,7 +25,7 @@ func home() string {
 
 // Site knows gitlab.com, GITLAB_HOST, a CI job's server, and those that glab is logged in to.
 func (Provider) Site(host string) (url.URL, bool) {
-	if web, ok := forge.SiteAt(host, tokenHost(), home()); ok {
+	if web, ok := forge.SiteAt(host, tokenHost(), defaultTokenHost()); ok {
 		return web, true
 	}
 	if login, _ := findLogin(host); login != nil {
@@ -36,14 +36,15 @@ func (Provider) Site(host string) (url.URL, bool) {
 
 // DefaultHost implements [forge.Provider].
 func (Provider) DefaultHost() string {
-	web, _ := forge.ParseSite(cmp.Or(tokenHost(), home()))
+	web, _ := forge.ParseSite(cmp.Or(tokenHost(), defaultTokenHost()))
 	return web.Host
 }
 
 // Probe asks for the version, which GitLab refuses in words of its own.
 func (Provider) Probe(ask func(string) forge.ProbeReply) bool {
 	r := ask("/api/v4/version")
-	return r.Status == http.StatusUnauthorized && r.Message == "401 Unauthorized" || r.Status == http.StatusOK && r.Version != ""
+	return r.Status == http.StatusUnauthorized && r.Message == "401 Unauthorized" ||
+		r.Status == http.StatusOK && r.Version != ""
 }
 
 // API implements [forge.Provider].
@@ -55,10 +56,10 @@ func (Provider) API(web url.URL) url.URL {
 // FindToken takes the token from where glab would, but gives GITLAB_TOKEN to one host only.
 // CI_JOB_TOKEN is of no use: it may not write merge requests.
 func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token, error) {
-	variables := []string{"GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN"}
-	hint := "set GITLAB_TOKEN and GITLAB_HOST=" + server.Web.String() + " (a token goes only to the host that you name for it)"
-	if server.IsTiedTo(tokenHost(), home()) {
-		if value, name := forge.FromVariables(variables...)(ctx); value != "" {
+	hint := "set GITLAB_TOKEN and GITLAB_HOST=" + server.Web.String() +
+		" (a token goes only to the host that you name for it)"
+	if server.IsTiedTo(tokenHost(), defaultTokenHost()) {
+		if value, name := forge.FromVariables("GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN")(ctx); value != "" {
 			return forge.NewToken(value, name)
 		}
 		hint = `set GITLAB_TOKEN to an access token with the "api" scope`
@@ -75,10 +76,5 @@ func (Provider) FindToken(ctx context.Context, server forge.Server) (forge.Token
 	case login == nil:
 		return forge.FirstToken(ctx, server, nil, hint)
 	}
-	token, err := forge.FirstToken(ctx, server, []forge.TokenSource{
-		func(context.Context) (string, string) { return login.Token.Value, "glab's config.yml" },
-		forge.FromTool([]string{"glab", "config", "get", "token", "--host", login.host}, append(variables, "OAUTH_TOKEN", "CI_JOB_TOKEN")),
-	}, hint)
-	token.OAuth = login.OAuth == "true"
-	return token, err
+	return login.token(ctx, server, hint)
 }

@@ -36,11 +36,15 @@ func (a *adapter) RecentPulls(ctx context.Context, repo forge.Name, head forge.H
 }
 
 func (a *adapter) OpenPulls(ctx context.Context, repo forge.Name, filter forge.Filter) ([]*forge.Pull, error) {
-	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) { return a.listPulls(ctx, repo, "opened", filter, page) })
+	return forge.AllPages(func(page int) ([]*forge.Pull, int, error) {
+		return a.listPulls(ctx, repo, "opened", filter, page)
+	})
 }
 
 // listPulls reads one page, and the reviews of the open merge requests from the filter's head.
-func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, filter forge.Filter, number int) (pulls []*forge.Pull, next int, err error) {
+func (a *adapter) listPulls(
+	ctx context.Context, repo forge.Name, state string, filter forge.Filter, number int,
+) (pulls []*forge.Pull, next int, err error) {
 	opts := &gl.ListProjectMergeRequestsOptions{ListOptions: page(number), State: &state}
 	if filter.Base != "" {
 		opts.TargetBranch = &filter.Base
@@ -61,7 +65,8 @@ func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, 
 		if err == nil && p.State == forge.Open && opts.SourceBranch != nil && filter.Matches(p) {
 			var reviewed []string
 			reviewed, err = a.Reviewed(ctx, p)
-			p.Reviewers = slices.DeleteFunc(p.Reviewers, func(name string) bool { return slices.Contains(reviewed, name) })
+			hasReviewed := func(name string) bool { return slices.Contains(reviewed, name) }
+			p.Reviewers = slices.DeleteFunc(p.Reviewers, hasReviewed)
 		}
 		pulls = append(pulls, p)
 	}
@@ -71,7 +76,8 @@ func (a *adapter) listPulls(ctx context.Context, repo forge.Name, state string, 
 // Mergeability does not go by has_conflicts alone, which is also set while GitLab is checking.
 func (a *adapter) Mergeability(ctx context.Context, p *forge.Pull) (forge.Mergeability, string, error) {
 	opts := &gl.GetMergeRequestsOptions{IncludeDivergedCommitsCount: new(true)}
-	r, _, err := a.api.MergeRequests.GetMergeRequest(a.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
+	project := a.lastSeen(p).ProjectID
+	r, _, err := a.api.MergeRequests.GetMergeRequest(project, int64(p.Number), opts, gl.WithContext(ctx))
 	switch {
 	case r == nil || slices.Contains([]string{"", "unchecked", "checking", "preparing"}, r.DetailedMergeStatus):
 		return forge.Unknown, "", err
@@ -94,8 +100,13 @@ func (a *adapter) CreatePull(ctx context.Context, n forge.NewPull) (*forge.Pull,
 		return nil, err
 	}
 	in := &gl.CreateMergeRequestOptions{
-		Title: new(a.dialect.StoredTitle(n.Title.String(), n.Draft)), Description: new(recordCommands(n.Body.String(), "")),
+		Title:        new(a.dialect.StoredTitle(n.Title.String(), n.Draft)),
+		Description:  new(recordCommands(n.Body.String(), "")),
 		SourceBranch: &n.Head.Branch, TargetBranch: &n.Base,
+		// Only the web form applies the project's defaults. A stack's children move only if the branch is removed.
+		RemoveSourceBranch: &target.RemoveSourceBranchAfterMerge,
+		Squash: new(target.SquashOption == gl.SquashOptionAlways ||
+			target.SquashOption == gl.SquashOptionDefaultOn),
 	}
 	if source.ID != target.ID {
 		in.TargetProjectID, in.AllowCollaboration = &target.ID, new(true)
@@ -110,10 +121,13 @@ func (a *adapter) EditPull(ctx context.Context, p *forge.Pull, e forge.Edit) err
 		in.Title = new(a.dialect.StoredTitle(e.Title.String(), p.Draft))
 	}
 	if e.Body != nil {
-		in.Description = new(recordCommands(e.Body.String(), a.last(p).Description))
+		in.Description = new(recordCommands(e.Body.String(), a.lastSeen(p).Description))
 	}
 	if e.Base != "" {
 		in.TargetBranch = &e.Base
+	}
+	if e.Close {
+		in.StateEvent = new("close")
 	}
 	_, err := a.update(ctx, p, in)
 	return err
@@ -126,7 +140,8 @@ func (a *adapter) SetDraft(ctx context.Context, p *forge.Pull, draft bool) error
 
 // update returns the merge request as it is afterwards.
 func (a *adapter) update(ctx context.Context, p *forge.Pull, in gl.UpdateMergeRequestOptions) (*forge.Pull, error) {
-	r, _, err := a.api.MergeRequests.UpdateMergeRequest(a.last(p).ProjectID, int64(p.Number), &in, gl.WithContext(ctx))
+	project := a.lastSeen(p).ProjectID
+	r, _, err := a.api.MergeRequests.UpdateMergeRequest(project, int64(p.Number), &in, gl.WithContext(ctx))
 	if r == nil {
 		return p, err
 	}

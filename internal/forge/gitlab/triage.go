@@ -17,7 +17,8 @@ func (a *adapter) Labels(ctx context.Context, repo forge.Name) ([]string, error)
 		return nil, err
 	}
 	return forge.AllPages(func(number int) (names []string, _ int, _ error) {
-		labels, resp, err := a.api.Labels.ListLabels(project.ID, &gl.ListLabelsOptions{ListOptions: page(number)}, gl.WithContext(ctx))
+		opts := &gl.ListLabelsOptions{ListOptions: page(number)}
+		labels, resp, err := a.api.Labels.ListLabels(project.ID, opts, gl.WithContext(ctx))
 		for _, label := range labels {
 			names = append(names, label.Name)
 		}
@@ -33,7 +34,8 @@ func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, names []string) 
 	}
 	add := gl.LabelOptions(slices.Clone(names))
 	for i, name := range add {
-		if j := slices.IndexFunc(existing, func(label string) bool { return strings.EqualFold(label, name) }); j >= 0 && !slices.Contains(existing, name) {
+		j := slices.IndexFunc(existing, func(label string) bool { return strings.EqualFold(label, name) })
+		if j >= 0 && !slices.Contains(existing, name) {
 			add[i] = existing[j]
 		}
 	}
@@ -42,7 +44,7 @@ func (a *adapter) AddLabels(ctx context.Context, p *forge.Pull, names []string) 
 }
 
 func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
-	ids, err := a.userIDs(ctx, a.last(p).Assignees, people)
+	ids, err := a.userIDs(ctx, a.lastSeen(p).Assignees, people)
 	if ids == nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func (a *adapter) AddAssignees(ctx context.Context, p *forge.Pull, people []stri
 
 // RequestReviews asks those who are reviewers already by a quick action, as REST has no call for it.
 func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, people []string) ([]string, error) {
-	current := a.last(p).Reviewers
+	current := a.lastSeen(p).Reviewers
 	again := slices.DeleteFunc(usernames(current), func(name string) bool { return !containsFold(people, name) })
 	if len(again) > 0 {
 		if err := a.addNote(ctx, p, "/request_review @"+strings.Join(again, " @")); err != nil {
@@ -94,10 +96,11 @@ func (a *adapter) userIDs(ctx context.Context, current []*gl.BasicUser, names []
 
 // Reviewed knows only the merge request's reviewers, and not others who approved it.
 func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
-	if len(a.last(p).Reviewers) == 0 {
+	if len(a.lastSeen(p).Reviewers) == 0 {
 		return nil, nil
 	}
-	reviewers, _, err := a.api.MergeRequests.GetMergeRequestReviewers(a.last(p).ProjectID, int64(p.Number), gl.WithContext(ctx))
+	project := a.lastSeen(p).ProjectID
+	reviewers, _, err := a.api.MergeRequests.GetMergeRequestReviewers(project, int64(p.Number), gl.WithContext(ctx))
 	for _, r := range reviewers {
 		if r.User != nil && slices.Contains([]string{"reviewed", "requested_changes", "approved"}, r.State) {
 			names = append(names, r.User.Username)
@@ -112,14 +115,15 @@ func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.B
 
 func (a *adapter) addNote(ctx context.Context, p *forge.Pull, text string) error {
 	in := &gl.CreateMergeRequestNoteOptions{Body: &text}
-	_, _, err := a.api.Notes.CreateMergeRequestNote(a.last(p).ProjectID, int64(p.Number), in, gl.WithContext(ctx))
+	_, _, err := a.api.Notes.CreateMergeRequestNote(a.lastSeen(p).ProjectID, int64(p.Number), in, gl.WithContext(ctx))
 	return err
 }
 
 func (a *adapter) Comments(ctx context.Context, p *forge.Pull) ([]string, error) {
 	return forge.AllPages(func(number int) (texts []string, _ int, _ error) {
 		opts := &gl.ListMergeRequestNotesOptions{ListOptions: page(number)}
-		notes, resp, err := a.api.Notes.ListMergeRequestNotes(a.last(p).ProjectID, int64(p.Number), opts, gl.WithContext(ctx))
+		project := a.lastSeen(p).ProjectID
+		notes, resp, err := a.api.Notes.ListMergeRequestNotes(project, int64(p.Number), opts, gl.WithContext(ctx))
 		for _, note := range notes {
 			texts = append(texts, note.Body)
 		}

@@ -126,7 +126,8 @@ func (r *Repo) Write(path, contents string) {
 // does it, because a descriptor of ours could leak into another test's fork and make the file busy.
 func (r *Repo) Script(path, body string) {
 	r.t.Helper()
-	if out, err := r.Command("sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$2" && chmod +x "$2"`, "sh", body, path).CombinedOutput(); err != nil {
+	install := r.Command("sh", "-c", `printf '#!/bin/sh\n%s\n' "$1" >"$2" && chmod +x "$2"`, "sh", body, path)
+	if out, err := install.CombinedOutput(); err != nil {
 		r.t.Fatalf("write %s: %v\n%s", path, err, out)
 	}
 }

@@ -36,7 +36,11 @@ func adopt(env []string, set func(name, value string)) {
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
 		begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-		if slices.ContainsFunc([]string{"GIT_", "GITHUB_", "GH_", "GITEA_", "FORGEJO_", "GITLAB_", "GLAB_", "GL_HOST", "CI_", "ZERG_", "SSH_", "GNUPG"}, begins) && !begins("ZERG_TEST_") {
+		prefixes := []string{
+			"GIT_", "GITHUB_", "GH_", "GITEA_", "FORGEJO_", "GITLAB_", "GLAB_", "GL_HOST", "CI_",
+			"ZERG_", "SSH_", "GNUPG",
+		}
+		if slices.ContainsFunc(prefixes, begins) && !begins("ZERG_TEST_") {
 			set(name, "") // so that a test puts it back
 			os.Unsetenv(name)
 		}

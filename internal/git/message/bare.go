@@ -15,7 +15,8 @@ var (
 	ticket = phrase.Pattern(`^(?:\[(` + TicketKey + `)\]:?|(` + TicketKey + `):) +`)
 	// stock matches whole subjects whose words, taken one by one, would say something.
 	stock = phrase.Pattern(`^((run )?((go|cargo) fmt|cargo clippy|npm run (lint|format))|(squash|fix) me|` +
-		`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|[a-z][a-z0-9]+-[0-9]+ wip)$`)
+		`fix(es)? after rebase|(apply|address) (suggestions?|comments?|feedback|review) (from|by) @[\w-]+|` +
+		`[a-z][a-z0-9]+-[0-9]+ wip)$`)
 )
 
 // CutTicket splits a leading ticket key, as in "ABC-12: fix it", from the rest of a subject.
@@ -25,7 +26,8 @@ func CutTicket(subject string) (key, rest string) {
 		return "", subject
 	}
 	key = match[1] + match[2]
-	if project, _, _ := strings.Cut(key, "-"); slices.Contains([]string{"UTF", "ISO", "SHA", "AES", "RFC", "PEP", "CVE"}, project) {
+	standards := []string{"UTF", "ISO", "SHA", "AES", "RFC", "PEP", "CVE"}
+	if project, _, _ := strings.Cut(key, "-"); slices.Contains(standards, project) {
 		return "", subject
 	}
 	return key, subject[len(match[0]):]

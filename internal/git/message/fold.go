@@ -11,11 +11,6 @@ func (m *Message) AddProse(texts ...string) {
 	m.Prose = addParagraphs(m.Prose, texts)
 }
 
-// AddAsides appends each text as paragraphs, unless the prose or the asides already end with it.
-func (m *Message) AddAsides(texts ...string) {
-	m.Asides = addParagraphs(m.Asides, slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return endsWith(m.Prose, text) }))
-}
-
 func addParagraphs(start string, texts []string) string {
 	var b strings.Builder
 	b.WriteString(start)
@@ -76,6 +71,47 @@ func Address(person string) string {
 		person = person[open:]
 	}
 	return strings.ToLower(person)
+}
+
+// SamePerson reports whether two of "Name <email>" share their address or their name. A forge's
+// web editor gives people another address than their own machine does.
+func SamePerson(a, b string) bool {
+	return Address(a) == Address(b) || Name(a) != "" && strings.EqualFold(Name(a), Name(b))
+}
+
+// Name returns the name in "Name <email>".
+func Name(person string) string {
+	before, _, _ := strings.Cut(person, "<")
+	return strings.TrimSpace(before)
+}
+
+var choreBots = []string{
+	"pre-commit-ci", "pre-commit-ci-lite", "autofix-ci", "github-actions", "dependabot", "renovate", "restyled-io",
+	"deepsource-autofix", "mergify",
+}
+
+// IsChoreBot recognises the apps that only format, regenerate or update, such as pre-commit-ci[bot].
+// A coding agent is a bot too, but it writes the code, and readers want to know that.
+func IsChoreBot(person string) bool {
+	app, isBot := strings.CutSuffix(Name(person), "[bot]")
+	return isBot && slices.Contains(choreBots, app)
+}
+
+// DeservesCredit reports whether an author is to be named as a co-author, beside those who are
+// named already.
+func DeservesCredit(person string, named ...string) bool {
+	return !IsChoreBot(person) &&
+		!slices.ContainsFunc(named, func(other string) bool { return SamePerson(person, other) })
+}
+
+// CoAuthors lists the people whom some trailers name as co-authors.
+func CoAuthors(trailers []Trailer) (people []string) {
+	for _, t := range trailers {
+		if strings.EqualFold(t.Key(), "Co-authored-by") {
+			people = append(people, t.Value())
+		}
+	}
+	return people
 }
 
 // Replacement returns the message that an amend! commit carries: all that

@@ -38,6 +38,16 @@ func (t Trailer) Value() string {
 	return strings.Join(strings.Fields(value), " ")
 }
 
+// CopiedFrom returns the id in the last line that `git cherry-pick -x` added, or "".
+func (m Message) CopiedFrom() (id string) {
+	for _, t := range m.Trailers {
+		if rest, found := strings.CutPrefix(string(t), cherryPicked); found {
+			id = strings.TrimSuffix(rest, ")")
+		}
+	}
+	return id
+}
+
 // HasBody reports whether anything stands between the subject and the trailers.
 func (m Message) HasBody() bool { return m.Prose != "" || m.Asides != "" }
 
@@ -108,7 +118,8 @@ func isTrailer(line string) bool {
 // squash leaves as a paragraph, and which only looks like a trailer.
 func isSubject(line string) bool {
 	key, value, _ := strings.Cut(line, ": ")
-	return strings.TrimFunc(key, unicode.IsLower) == "" && strings.IndexFunc(value, unicode.IsLetter) == 0 && !strings.ContainsAny(value, "@:")
+	return strings.TrimFunc(key, unicode.IsLower) == "" && strings.IndexFunc(value, unicode.IsLetter) == 0 &&
+		!strings.ContainsAny(value, "@:")
 }
 
 func isContinuation(line string) bool { return !isBlank(line) && (line[0] == ' ' || line[0] == '\t') }

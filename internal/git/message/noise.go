@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -19,7 +20,8 @@ func NewNoise(patterns []string) (Noise, error) {
 	for _, pattern := range slices.DeleteFunc(slices.Clone(patterns), isBlank) {
 		if _, err := regexp.Compile(pattern); err != nil {
 			return n, failure.Usage.Errorf("zerg.noisePattern is not a regular expression: %w", err).
-				Hint("find it with `git config --show-origin --get-all zerg.noisePattern`, and correct it")
+				Next("to find it, so that you can correct it",
+					advice.Git("config", "--show-origin", "--get-all", "zerg.noisePattern"))
 		}
 		n.patterns = append(n.patterns, regexp.MustCompile("(?i)"+pattern))
 	}
@@ -52,7 +54,7 @@ func (n Noise) Match(m Message) bool {
 	if stock().MatchString(subject) {
 		return true
 	}
-	switch weigh(words(subject)) {
+	switch roleOfSubject(words(subject)) {
 	case noiseWord:
 		return true
 	case vague:
@@ -96,7 +98,8 @@ func isWIP(subject string) bool {
 	if first == "wip" || first == "oops" || first == "whoops" || first == "woops" {
 		return true
 	}
-	return (first == "tmp" || first == "temp" || first == "checkpoint") && strings.HasPrefix(subject, first+":") && len(all) <= 3
+	isTemporary := first == "tmp" || first == "temp" || first == "checkpoint"
+	return isTemporary && strings.HasPrefix(subject, first+":") && len(all) <= 3
 }
 
 // words splits a subject into words, without numbers and stretched letters.
@@ -132,7 +135,8 @@ func Consequential(subject, joins string) bool {
 	}
 	number := strings.IndexByte(subject, '#') + 1
 	conventional, _ := ParseConventional(subject)
-	return conventional.Breaking || strings.Contains(subject, "BREAKING") || number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
+	return conventional.Breaking || strings.Contains(subject, "BREAKING") ||
+		number > 0 && strings.IndexFunc(subject[number:], unicode.IsDigit) == 0
 }
 
 // MayDescribeWork reports whether a noise subject could also be a plain account of
@@ -142,9 +146,11 @@ func (n Noise) MayDescribeWork(m Message) bool {
 	text, _ := bare(m.Subject)
 	all := words(text)
 	answersReview := slices.ContainsFunc(all, func(word string) bool {
-		return slices.Contains([]string{"review", "feedback", "comments", "suggestion", "suggestions", "requested", "nit", "nits"}, word)
+		ofReview := []string{"review", "feedback", "comments", "suggestion", "suggestions", "requested", "nit", "nits"}
+		return slices.Contains(ofReview, word)
 	})
-	return len(all) >= 3 && !answersReview && !isWIP(text) && !Unfinished(text) && !stock().MatchString(text) && !n.matchesPattern(m)
+	return len(all) >= 3 && !answersReview &&
+		!isWIP(text) && !Unfinished(text) && !stock().MatchString(text) && !n.matchesPattern(m)
 }
 
 func (n Noise) matchesPattern(m Message) bool {

@@ -1,8 +1,11 @@
 package message
 
 import (
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // role is what a word adds to a subject.
@@ -17,8 +20,8 @@ const (
 	noiseWord              // names the kind of noise, as "typo" does
 )
 
-// weigh returns noiseWord or vague for a subject that has no meaningful word.
-func weigh(words []string) role {
+// roleOfSubject returns noiseWord or vague for a subject that has no meaningful word.
+func roleOfSubject(words []string) role {
 	var has [noiseWord + 1]bool
 	for _, word := range words {
 		has[vocabulary()[word]] = true
@@ -32,6 +35,29 @@ func weigh(words []string) role {
 		return vague
 	}
 	return meaningful
+}
+
+// NamesChore reports whether a subject says what kind of small work it is, such as lint or spelling.
+func NamesChore(subject string) bool {
+	return roleOfSubject(words(strings.ToLower(subject))) == noiseWord
+}
+
+// idle words fold nothing, since each can be part of a real subject, but by themselves they tell a reader nothing.
+const idle = `debug debugging initial init first second third next step snapshot backup draft experiment
+	done finish finished finally working works new upload via add added improve improved improvement
+	improvements refactor refactored refactoring modify modified adjust adjustments bug bugs bugfix
+	bugfixes hotfix patch v poc wording`
+
+// OnlyIdleWords reports whether a text has no word that says what a change is about.
+func OnlyIdleWords(text string) bool {
+	all := words(strings.ToLower(text))
+	if len(all) > 1 && slices.Contains(all, "tests") ||
+		len(all) == 2 && strings.HasPrefix(all[0], "add") && all[1] != "files" {
+		return false // "Add tests" is a step of its own
+	}
+	return !slices.ContainsFunc(all, func(word string) bool {
+		return vocabulary()[word] == meaningful && !phrase.IsOneOf(word, idle)
+	})
 }
 
 var vocabulary = sync.OnceValue(func() map[string]role {

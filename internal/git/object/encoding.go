@@ -42,7 +42,8 @@ func (c *Commit) encode(text, staying string) string {
 		if encoded, err := charset.NewEncoder().String(text); err == nil {
 			return encoded
 		}
-		c.Author, c.Committer, c.Message = Ident(c.decode(string(c.Author))), Ident(c.decode(string(c.Committer))), c.Text()
+		c.Author, c.Committer = Ident(c.decode(string(c.Author))), Ident(c.decode(string(c.Committer)))
+		c.Message = c.Text()
 	case utf8.RuneCountInString(text) == len(text) || !utf8.ValidString(string(c.Author)+staying):
 		return text // the header does the text no harm, or the rest needs it
 	}

@@ -85,7 +85,8 @@ func (f Format) WritePack(to io.Writer, objects []Packed) (name string, index []
 			header[0] |= 0x80
 			header = binary.AppendUvarint(header, uint64(o.Size>>4))
 		}
-		entries[i] = indexEntry{o.ID, crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, o.Deflated), uint64(offset)}
+		crc := crc32.Update(crc32.ChecksumIEEE(header), crc32.IEEETable, o.Deflated)
+		entries[i] = indexEntry{o.ID, crc, uint64(offset)}
 		_, _ = w.Write(header)
 		_, _ = w.Write(o.Deflated)
 		offset += len(header) + len(o.Deflated)

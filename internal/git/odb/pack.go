@@ -36,7 +36,8 @@ func (s *Store) writePack(objects []object.Packed) error {
 	if isBulky(objects, dir) {
 		write = s.writeWithDeltas
 	}
-	draft, err := write(filepath.Join(dir, s.space.Name("pack")), objects) // not tmp_*, which `git prune` would take for garbage
+	// The name is not tmp_*, which `git prune` would take for garbage.
+	draft, err := write(filepath.Join(dir, s.space.Name("pack")), objects)
 	if err != nil {
 		return err
 	}
@@ -106,7 +107,11 @@ func (s *Store) writeWithDeltas(stem string, objects []object.Packed) (draftPack
 	if err != nil {
 		return draftPack{}, err
 	}
-	if err := cmp.Or(whole.waitSynced(), os.Rename(whole.pack, source+".pack"), os.Rename(whole.idx, source+".idx")); err != nil {
+	if err := cmp.Or(
+		whole.waitSynced(),
+		os.Rename(whole.pack, source+".pack"),
+		os.Rename(whole.idx, source+".idx"),
+	); err != nil {
 		return draftPack{}, err
 	}
 	ids := make([]object.ID, len(objects))

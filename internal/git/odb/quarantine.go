@@ -53,7 +53,8 @@ func (s *Store) openQuarantine() error {
 	if err := os.Mkdir(s.quarantine.in, 0o700); err != nil { // git complains of an alternate that does not exist
 		return err
 	}
-	return writeNested(filepath.Join(s.quarantine.out, "info", "alternates"), []byte(s.quarantine.in+"\n"+s.repo.ObjectDir+"\n"))
+	alternates := filepath.Join(s.quarantine.out, "info", "alternates")
+	return writeNested(alternates, []byte(s.quarantine.in+"\n"+s.repo.ObjectDir+"\n"))
 }
 
 func (s *Store) collect() error {

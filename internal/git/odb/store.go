@@ -228,7 +228,9 @@ func (s *Store) data(id object.ID, want plumbing.ObjectType) ([]byte, error) {
 
 // Throwaway adds a commit that only holds a tree in place for git, and is no part of any branch.
 func (s *Store) Throwaway(tree object.ID, subject string, parents ...object.ID) *object.Commit {
-	return s.PutCommit(object.Commit{Tree: tree, Parents: parents, Author: object.Nobody, Committer: object.Nobody, Message: subject + "\n"})
+	return s.PutCommit(object.Commit{
+		Tree: tree, Parents: parents, Author: object.Nobody, Committer: object.Nobody, Message: subject + "\n",
+	})
 }
 
 // TempDir makes a private directory that goes when the operation ends.

@@ -100,10 +100,13 @@ func (s *Store) checkNames(id object.ID, changes []object.Change) error {
 	return err
 }
 
-// Find returns the file at a path in a tree, or the absent entry.
+// Find returns the file at a path in a tree (the folder, if it ends in a slash), or the absent entry.
 func (s *Store) Find(root object.ID, path string) (object.Entry, error) {
 	entry := object.Entry{ID: root}
 	for name := range strings.SplitAfterSeq(path, "/") {
+		if name == "" && path != "" { // the path names a folder
+			break
+		}
 		tree, err := s.Tree(entry.ID)
 		if err != nil {
 			return object.Entry{}, err

@@ -60,7 +60,8 @@ func (s *Space) Journal() (err error) {
 		_, err = s.journal.WriteString(s.tempDir)
 	}
 	if err != nil {
-		return failure.Failed.Errorf("cannot write to the git directory: %w; %w", err, failure.ErrUnchanged).Hint("check its permissions and free space")
+		return failure.Failed.Errorf("cannot write to the git directory: %w; %w", err, failure.ErrUnchanged).
+			Hint("check its permissions and free space")
 	}
 	return nil
 }
@@ -101,11 +102,13 @@ func (s *Space) sweep(journal string) {
 
 func (s *Space) removeAll(token, tempDir string) bool {
 	done := true
-	for _, dir := range []string{tempDir, filepath.Join(s.repo.CommonDir, "worktrees"), filepath.Join(s.repo.ObjectDir, "pack")} {
+	places := []string{tempDir, filepath.Join(s.repo.CommonDir, "worktrees"), filepath.Join(s.repo.ObjectDir, "pack")}
+	for _, dir := range places {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
-			if strings.Contains(entry.Name(), "zerg_") && strings.Contains(entry.Name(), "_"+token+"_") || isKeepFile(path, token) {
+			isNamed := strings.Contains(entry.Name(), "zerg_") && strings.Contains(entry.Name(), "_"+token+"_")
+			if isNamed || isKeepFile(path, token) {
 				done = remove(path) && done
 			}
 		}

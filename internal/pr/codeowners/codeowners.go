@@ -92,6 +92,8 @@ func (f File) OwnersOfAll(paths []string) []string {
 			}
 		}
 	}
-	slices.SortStableFunc(owners, func(a, b string) int { return files[strings.ToLower(b)] - files[strings.ToLower(a)] })
+	slices.SortStableFunc(owners, func(a, b string) int {
+		return files[strings.ToLower(b)] - files[strings.ToLower(a)]
+	})
 	return owners
 }

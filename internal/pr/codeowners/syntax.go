@@ -16,7 +16,8 @@ func (f *File) globReader() lineReader {
 		words := split(line)
 		p, valid := compile(words[0])
 		invalidOwner := func(word string) bool { return !isOwner(word) || strings.Count(word, "/") > 1 }
-		if !valid || strings.HasPrefix(line, "!") || strings.HasPrefix(line, `\#`) || slices.ContainsFunc(words[1:], invalidOwner) {
+		unsupported := strings.HasPrefix(line, "!") || strings.HasPrefix(line, `\#`)
+		if !valid || unsupported || slices.ContainsFunc(words[1:], invalidOwner) {
 			return false
 		}
 		all.rules = append(all.rules, rule{p, words[1:]})
@@ -63,7 +64,9 @@ func (f *File) sectionReader() lineReader {
 
 // ownersAmong skips the words that name nobody. A role, such as @@maintainer, is an owner.
 func ownersAmong(text string) []string {
-	return slices.DeleteFunc(strings.Fields(text), func(word string) bool { return !isOwner(strings.Replace(word, "@@", "@", 1)) })
+	return slices.DeleteFunc(strings.Fields(text), func(word string) bool {
+		return !isOwner(strings.Replace(word, "@@", "@", 1))
+	})
 }
 
 // readRegexp reads a line such as `!docs/.*\\.md @ann`. A backslash is doubled,
@@ -125,7 +128,8 @@ func split(line string) []string {
 func isOwner(word string) bool {
 	local, name, found := strings.Cut(word, "@")
 	if local != "" {
-		return found && strings.Contains(name, ".") && isName(name) && isName(strings.NewReplacer("+", "", "'", "", "%", "").Replace(local))
+		punctuation := strings.NewReplacer("+", "", "'", "", "%", "")
+		return found && strings.Contains(name, ".") && isName(name) && isName(punctuation.Replace(local))
 	}
 	return !slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return !isName(part) })
 }

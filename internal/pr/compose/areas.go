@@ -115,7 +115,9 @@ const maxTests = 10
 // testsOf names the changed tests, the largest first, and counts the rest. A test
 // that only lost lines is none that a reviewer could run.
 func testsOf(files []File) (named []string, more int) {
-	tests := slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.kind() != classify.Test || f.Added == 0 })
+	tests := slices.DeleteFunc(slices.Clone(files), func(f File) bool {
+		return f.kind() != classify.Test || f.Added == 0 || surroundsTests(f)
+	})
 	if slices.ContainsFunc(tests, func(f File) bool { return !supportsTests(f) }) {
 		tests = slices.DeleteFunc(tests, supportsTests)
 	}
@@ -136,7 +138,8 @@ func supportsTests(f File) bool {
 	if strings.Contains(name, "test") && name != "conftest.py" || strings.Contains(name, "spec") {
 		return false
 	}
-	return name == "conftest.py" || name == "__init__.py" || slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool {
-		return phrase.IsOneOf(folder, "fixtures __fixtures__ examples assets resources helpers support snapshots")
-	})
+	return name == "conftest.py" || name == "__init__.py" ||
+		slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool {
+			return phrase.IsOneOf(folder, "fixtures __fixtures__ examples assets resources helpers support snapshots")
+		})
 }

@@ -48,7 +48,8 @@ func idOf(section, text string, nth int) lineID {
 // blanksOfTemplate fills a template in.
 func blanksOfTemplate(template string, answers form.Answers) blanks {
 	empty := form.Parse(template)
-	filled := slices.SortedFunc(slices.Values(empty.Fill(answers)), func(a, b form.Filled) int { return b.Start - a.Start })
+	lastFirst := func(a, b form.Filled) int { return b.Start - a.Start }
+	filled := slices.SortedFunc(slices.Values(empty.Fill(answers)), lastFirst)
 	for _, f := range filled {
 		if trusted(f.Answer).String() == f.Answer { // Otherwise it depends on the lines around it.
 			template = template[:f.Start] + f.Answer + template[f.End():]
@@ -100,7 +101,9 @@ func (b blanks) apply(body forge.Body, s *stamp) forge.Body {
 		answer string
 	}
 	var edits []edit
-	for _, blank := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(written)), slices.Collect(maps.Keys(b.filled)))))) {
+	ids := slices.Concat(slices.Collect(maps.Keys(written)), slices.Collect(maps.Keys(b.filled)))
+	slices.Sort(ids)
+	for _, blank := range slices.Compact(ids) {
 		have, want := orSelf(written, blank), orSelf(b.filled, blank)
 		l, present := lines[have]
 		answer, known := b.texts[want]

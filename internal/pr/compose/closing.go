@@ -16,6 +16,7 @@ type closingWords struct {
 	verbs    []string // in lower case
 	lists    bool     // one verb closes all of "#1, #2 and #3"
 	pullMark string
+	keys     bool // it reads an outside tracker's keys, and no other reference
 	quoting  bool // the text repeats another commit's words, so it states nothing
 }
 
@@ -31,7 +32,8 @@ func (w closingWords) keyword(word string) string {
 	if len(verb) < 3 || !slices.Contains(w.verbs, verb) {
 		return ""
 	}
-	if i := slices.IndexFunc(w.verbs, func(v string) bool { return strings.HasPrefix(v, verb[:3]) && strings.HasSuffix(v, "s") }); i >= 0 {
+	isThirdPerson := func(v string) bool { return strings.HasPrefix(v, verb[:3]) && strings.HasSuffix(v, "s") }
+	if i := slices.IndexFunc(w.verbs, isThirdPerson); i >= 0 {
 		verb = w.verbs[i]
 	}
 	return strings.ToUpper(verb[:1]) + verb[1:]
@@ -55,7 +57,8 @@ func (w closingWords) defuse(text string) string {
 	var out strings.Builder
 	copied := 0
 	for _, m := range w.mentions(text) {
-		if at := m.verb.at + strings.IndexFunc(m.verb.text, unicode.IsLetter) + 1; m.verb.text != "" && !m.clear && at > copied {
+		at := m.verb.at + strings.IndexFunc(m.verb.text, unicode.IsLetter) + 1
+		if m.verb.text != "" && !m.clear && at > copied {
 			out.WriteString(text[copied:at] + "\u200b")
 			copied = at
 		}
@@ -92,7 +95,8 @@ func (w closingWords) mentions(text string) (found []mention) {
 				}
 				continue
 			case i > 0 && w.keyword(words[i-1].text) != "" && current.text[0] != '(':
-				m.verb, m.clear = words[i-1], !w.quoting && isClearStatement(words[max(i-longestClause, 0):i-1], words[i-1], words[i:])
+				before := words[max(i-longestClause, 0) : i-1]
+				m.verb, m.clear = words[i-1], !w.quoting && isClearStatement(before, words[i-1], words[i:])
 			case w.lists:
 				m.verb, m.clear = list.verb, list.clear
 			}
@@ -123,11 +127,14 @@ func paragraphs(text string) [][]word {
 			at += strings.Index(text[at:], field)
 			opens := strings.IndexAny(strings.TrimLeft(field, "("), "\"“'‘") == 0
 			if inQuotes = inQuotes || opens; !inSpan {
-				*last = append(*last, word{strings.TrimLeft(field, ">"), at + len(field) - len(strings.TrimLeft(field, ">")), inQuotes || inBlockQuote})
+				unmarked := strings.TrimLeft(field, ">")
+				*last = append(*last, word{unmarked, at + len(field) - len(unmarked), inQuotes || inBlockQuote})
 			}
 			end := strings.TrimRight(field, ".,;:!?)")
 			inQuotes = inQuotes && !phrase.EndsInAny(end, `"`, "”", "'", "’")
-			inSpan = inSpan != (strings.Contains(field, "`") && len(strings.FieldsFunc(" "+field+" ", func(r rune) bool { return r == '`' }))%2 == 0)
+			isBacktick := func(r rune) bool { return r == '`' }
+			togglesSpan := strings.Contains(field, "`") && len(strings.FieldsFunc(" "+field+" ", isBacktick))%2 == 0
+			inSpan = inSpan != togglesSpan
 			at += len(field)
 		}
 	}
@@ -149,7 +156,8 @@ func isClearStatement(before []word, verb word, after []word) bool {
 	if verb.quoted || isQualified(after) {
 		return false
 	}
-	if startsUpper(strings.TrimLeft(verb.text, "([*_")) && (len(before) == 0 || !isHedge(before[len(before)-1].text) || endsSentence(before[len(before)-1].text)) {
+	if startsUpper(strings.TrimLeft(verb.text, "([*_")) &&
+		(len(before) == 0 || !isHedge(before[len(before)-1].text) || endsSentence(before[len(before)-1].text)) {
 		return true // It starts a sentence of its own.
 	}
 	clause := clauseAtEnd(before)
@@ -183,7 +191,9 @@ func clauseAtEnd(words []word) []word {
 	for i, w := range slices.Backward(words) {
 		text := plain(w.text)
 		// Neither comma of "does not, sadly, fix" ends the clause.
-		interrupts := slices.ContainsFunc(words[max(i-3, 0):i+1], func(w word) bool { return isHedge(w.text) && phrase.EndsInAny(w.text, ",", ":") })
+		interrupts := slices.ContainsFunc(words[max(i-3, 0):i+1], func(w word) bool {
+			return isHedge(w.text) && phrase.EndsInAny(w.text, ",", ":")
+		})
 		ends := endsSentence(w.text) || phrase.EndsInAny(w.text, ",", ";", ":") && !interrupts
 		if ends || phrase.IsOneOf(text, "and but which so") || phrase.IsOneOf(w.text, "- * + – — --") {
 			return words[i+1:]
@@ -199,7 +209,9 @@ func isHedge(word string) bool {
 
 // plain returns a word in lower case, without punctuation around it.
 func plain(word string) string {
-	return strings.ToLower(strings.TrimFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+	return strings.ToLower(strings.TrimFunc(word, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}))
 }
 
 func endsSentence(word string) bool { return phrase.EndsInAny(word, ".", "!", "?") }

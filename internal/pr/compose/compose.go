@@ -36,6 +36,13 @@ type Input struct {
 	Files   []File // what the whole range changes
 	Branch  string
 	Specs   []Link
+	// Issue is the number of the one that the branch was made for, or 0. The pull request closes it.
+	Issue int
+	// Head and Base are the branches on the server, and CoAuthors the commits' other authors, as "Name <email>".
+	Head, Base string
+	CoAuthors  []string
+	// OntoSideLine means that Base is a trunk other than the default branch, so that copied commits are a backport.
+	OntoSideLine bool
 
 	// Summary is the reason in the author's words. Nil keeps the one that an open
 	// pull request has, and the empty string removes it.
@@ -65,6 +72,8 @@ type Text struct {
 	Body  sanitize.Body // with markers
 	// Notes tell the user what had to be cut.
 	Notes []string
+	// TemplateLabels are those that the repository's template gives a new pull request.
+	TemplateLabels []string
 
 	dialect        forge.Dialect
 	escape         escaper
@@ -73,27 +82,30 @@ type Text struct {
 	stack          *sanitize.Body // nil if the stack is not known
 	changes        []*change
 	templateChosen bool
+	forOthers      bool
 }
 
 // New composes the text. Its errors are usage errors about the text or the
 // templates that the user supplied.
 func New(in Input) (t Text, err error) {
 	t = Text{dialect: in.Dialect, escape: escaperFor(in.Dialect), templateChosen: in.TemplateChosen && in.Body == nil}
+	in.RepoTemplate, t.TemplateLabels = t.escape.asTheWebForm(in)
 	story := newStory(in, t.escape.closing)
 	t.changes = story.changes
 
 	title := withoutColours(in.Title)
 	titleGiven := in.Dialect.Title(title, in.TitleMode).String() != ""
 	if !titleGiven {
-		title = in.Dialect.Escaping.Subject(story.title(in.Branch, in.Files))
+		title = in.Dialect.Escaping.Subject(t.escape.defuseKeys(story.title(in.Branch, in.Files)))
 	}
 	t.Title = in.Dialect.Title(title, in.TitleMode)
 	if strings.HasSuffix(t.Title.String(), "…") && !strings.HasSuffix(strings.TrimSpace(title), "…") {
-		t.Notes = append(t.Notes, fmt.Sprintf("the title was cut to %s's limit of %d characters", in.Dialect.Name, in.Dialect.MaxTitle))
+		t.Notes = append(t.Notes,
+			fmt.Sprintf("the title was cut to %s's limit of %d characters", in.Dialect.Name, in.Dialect.MaxTitle))
 	}
 
 	if in.Body != nil {
-		t.page, err = givenPage(*in.Body)
+		t.page, err = givenPage(t.escape.closing.withIssue(*in.Body, in.Issue))
 	} else if t.writer, err = newWriter(in, story, t.escape); err == nil {
 		t.page, err = t.writer.newPage()
 	}

@@ -27,7 +27,8 @@ func ParseDraft(draft string) (title, body string, err error) {
 			Hint("make its first line `# ` and the title, then leave a blank line before the body")
 	}
 	if title = headingTitle(title); sanitize.NewTitle(title, sanitize.TitleReadable).String() == "" {
-		return "", "", failure.Usage.Errorf("the draft's title is empty").Hint("write it after the `# ` on the first line")
+		return "", "", failure.Usage.Errorf("the draft's title is empty").
+			Hint("write it after the `# ` on the first line")
 	}
 	return title, markdown.TrimBlankLines(body), nil
 }
@@ -39,7 +40,8 @@ func IsComposed(draft string) bool {
 	b, found := findBlock(body)
 	s := b.stamp
 	_, summarised := findPart(body, summaryPart)
-	return err == nil && found && !summarised && partsAreOurs(body, s) && s.version == version && !s.titleGiven && !s.textGiven &&
+	return err == nil && found && !summarised && partsAreOurs(body, s) &&
+		s.version == version && !s.titleGiven && !s.textGiven &&
 		s.title == digest(title) && s.text == digest(b.text) && s.around == aroundDigest(body[:b.start], body[b.end:])
 }
 

@@ -27,12 +27,12 @@ func (e escaper) line(text string) string {
 	if len(text) > maxLine {
 		text = clip(text, maxLine) + "…"
 	}
-	return e.flavor.Inline(e.closing.defuse(text))
+	return e.flavor.Inline(e.closing.defuse(e.defuseKeys(text)))
 }
 
 // quote escapes prose, and cuts it to about room bytes.
 func (e escaper) quote(prose string, room int) string {
-	quoted := e.flavor.Quoted(e.closing.defuse(clip(prose, room)))
+	quoted := e.flavor.Quoted(e.closing.defuse(e.defuseKeys(clip(prose, room))))
 	if len(prose) <= room && len(quoted) <= room {
 		return quoted
 	}

@@ -2,9 +2,12 @@ package compose
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // File is a changed file. A binary one has no lines.
@@ -41,6 +44,47 @@ func (f File) kind() classify.Kind {
 func hasKind(files []File, kind classify.Kind) bool {
 	return slices.ContainsFunc(files, func(f File) bool { return f.kind() == kind })
 }
+
+// surroundsTests recognises what lies among the tests and is none: their documents and their settings.
+func surroundsTests(f File) bool {
+	dir, name := path.Split(strings.ToLower(f.Path))
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	// By its name alone: in a folder of tests, everything would be one.
+	if kind := classify.KindOf(name); kind == classify.Build || kind == classify.CI || kind == classify.Docs &&
+		!phrase.IsOneOf(path.Base(dir), "testdata fixtures") {
+		return true
+	}
+	return strings.HasPrefix(name, ".") || phrase.IsOneOf(extension, "ini cfg conf toml properties") ||
+		strings.HasPrefix(name, "requirements") || strings.HasPrefix(name, "tsconfig") ||
+		strings.HasPrefix(name, "docker-compose") ||
+		strings.Contains(name, ".config.") || strings.Contains(name, ".conf.") ||
+		phrase.IsOneOf(strings.TrimSuffix(name, path.Ext(name)), "config settings phpunit") &&
+			phrase.IsOneOf(extension, "json yml yaml xml")
+}
+
+// onlyComments reports whether all that a commit does to code is in its comments.
+func onlyComments(c classify.Commit) bool {
+	found := false
+	for _, change := range c.Changes {
+		if classify.KindOf(change.Path) != classify.Code {
+			continue
+		}
+		if len(change.Hunks) == 0 {
+			return false
+		}
+		for _, h := range change.Hunks {
+			if found = true; slices.ContainsFunc(h.Removed, isCode) || slices.ContainsFunc(h.Added, isCode) {
+				return false
+			}
+		}
+	}
+	return found
+}
+
+// commentStart leaves out what only looks like a comment: "#include", "#[derive]", "//go:build" and "*pointer".
+var commentStart = phrase.Pattern(`^\s*(?:$|(?:#+|//[/!]?|--|\*|;;+)(?:\s|$)|/\*|\*/|<!--)`)
+
+func isCode(line string) bool { return !commentStart().MatchString(line) }
 
 // filesOf counts a commit's lines. A file that was only moved has none.
 func filesOf(c classify.Commit, generated map[string]bool) (files []File) {

@@ -50,18 +50,20 @@ func (f *filling) fromCommits(w *writer) (sanitize.Body, error) {
 	return text, err
 }
 
-// fromDraft takes over the parts and blanks of a draft. What was typed into its
-// parts is newer than any edit on the server.
+// fromDraft takes over the parts and blanks of a draft.
 func (f *filling) fromDraft(draft string, s stamp) {
 	if f.stamp.form != "" && f.stamp.form == s.form {
 		f.body = blanksOfDraft(draft, s).apply(f.body, &f.stamp)
 	}
 	for _, topic := range topics {
 		p, _ := findPart(draft, topic)
-		if old, _ := findPart(f.body.String(), topic); p.end > 0 && p.edited() && digest(p.text) != digest(old.text) {
-			f.write(topic, trusted(draft[p.start:p.end]))
-		} else {
+		switch old, _ := findPart(f.body.String(), topic); {
+		case p.end == 0 || !p.edited() || digest(p.text) == digest(old.text):
 			f.put(topic, trusted(draft[p.start:p.end]))
+		case old.editedOnServer():
+			f.kept = append(f.kept, topic)
+		default:
+			f.write(topic, p.asTyped(topic))
 		}
 	}
 	if p, found := findPart(draft, summaryPart); found {
@@ -95,10 +97,13 @@ func (f *filling) wrote(topic form.Topic) bool {
 	return slices.Contains(parseTopics(f.stamp.parts), topic)
 }
 
-// putSummary writes the author's words where the reason goes. If they are those of
-// the last run, as in a pipeline, an edit of them stays.
+// putSummary writes the author's words where the reason goes, unless someone has edited the last ones.
 func (f *filling) putSummary(summary sanitize.Body) {
-	if old, exists := findPart(f.body.String(), summaryPart); exists && old.digest == digest(summary.String()) {
+	switch old, exists := findPart(f.body.String(), summaryPart); {
+	case exists && old.digest == digest(summary.String()):
+		return
+	case exists && old.edited() && digest(old.text) != digest(summary.String()):
+		f.kept = append(f.kept, summaryPart)
 		return
 	}
 	var place form.Place

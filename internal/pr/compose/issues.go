@@ -2,6 +2,7 @@ package compose
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -20,10 +21,14 @@ const (
 	issueNumber = `[1-9]\d{0,6}`
 )
 
-var issueRef = phrase.Pattern(`^(?:(?:` + repoPath + `)?[#!]|(?i:gh-)|https?://[a-zA-Z0-9.:-]+/` + repoPath + `/(?:issues|pulls?|merge_requests)/)` + issueNumber + `\b`)
+var issueRef = phrase.Pattern(`^(?:(?:` + repoPath + `)?[#!]|(?i:gh-)|` +
+	`https?://[a-zA-Z0-9.:-]+/` + repoPath + `/(?:issues|pulls?|merge_requests)/)` + issueNumber + `\b`)
 
 // refIn returns the reference that word is, apart from punctuation around it.
 func (w closingWords) refIn(word string) string {
+	if w.keys {
+		return leadingKey().FindString(word)
+	}
 	if !strings.ContainsAny(word, "123456789") || !strings.ContainsAny(word, "#/-"+w.pullMark) {
 		return ""
 	}
@@ -40,7 +45,10 @@ func (w closingWords) refIn(word string) string {
 // onlyNamesIssues reports whether line is like "Fixes #1, refs #2", and so says
 // nothing that the list of issues will not.
 func (w closingWords) onlyNamesIssues(line string) bool {
-	linking := []string{"and", "also", "see", "see-also", "ref", "refs", "references", "related", "relates", "to", "issue", "issues", "pr"}
+	linking := []string{
+		"and", "also", "see", "see-also", "ref", "refs", "references",
+		"related", "relates", "to", "issue", "issues", "pr",
+	}
 	named := false
 	for word := range strings.FieldsSeq(line) {
 		word = strings.TrimRight(word, ",.;")
@@ -66,7 +74,8 @@ var (
 // issueOfBranch finds the number in 12-login, fix/12-login or issue-12, and not in
 // utf-8, patch-1, 404-page, 64-bit or release/2024-01. A name never closes an issue.
 func issueOfBranch(branch string) (issue, bool) {
-	if !strings.ContainsAny(branch, "123456789") || strings.HasPrefix(branch, "release") || strings.HasPrefix(branch, "dependabot/") {
+	if !strings.ContainsAny(branch, "123456789") ||
+		strings.HasPrefix(branch, "release") || strings.HasPrefix(branch, "dependabot/") {
 		return issue{}, false
 	}
 	if match := namedIssue().FindStringSubmatch(branch); match != nil {
@@ -77,8 +86,10 @@ func issueOfBranch(branch string) (issue, bool) {
 		return issue{}, false
 	}
 	number, next := match[1], strings.ToLower(match[2])
-	const units = "bit bits byte bytes px ms second seconds minute minutes hour hours day days column columns factor step way character char colour color colors degree percent d"
-	isQuantity := phrase.IsOneOf(next, units) || next != "" && year().MatchString(number) || httpStatus().MatchString(number)
+	const units = "bit bits byte bytes px ms second seconds minute minutes hour hours day days " +
+		"column columns factor step way character char colour color colors degree percent d"
+	isQuantity := phrase.IsOneOf(next, units) ||
+		next != "" && year().MatchString(number) || httpStatus().MatchString(number)
 	return issue{ref: "#" + number}, !isQuantity
 }
 
@@ -123,4 +134,24 @@ func names(issues []issue) (names []string) {
 		names = append(names, i.String())
 	}
 	return names
+}
+
+func closingIssue(number int) issue { return issue{ref: "#" + strconv.Itoa(number), keyword: "Closes"} }
+
+// issues returns those of the story, and the one that the branch was made for.
+func (w *writer) issues() (closing, related []issue) {
+	if closing, related = w.story.issues(w.Branch); w.Issue == 0 {
+		return closing, related
+	}
+	return sortIssues(slices.Concat(closing, []issue{closingIssue(w.Issue)}, related))
+}
+
+// withIssue makes the user's own body close the branch's issue, unless it speaks of that issue
+// already or came from a draft of ours.
+func (w closingWords) withIssue(body string, number int) string {
+	named := func(i issue) bool { return i.ref == closingIssue(number).ref }
+	if _, ours := findBlock(body); number == 0 || ours || slices.ContainsFunc(w.findIssues(body), named) {
+		return body
+	}
+	return strings.TrimRight(body, "\r\n") + "\n\n" + closingIssue(number).String()
 }

@@ -12,9 +12,17 @@ import (
 )
 
 var kindOfType = map[message.Type]form.Kind{
-	message.Feat: form.Feature, message.Fix: form.BugFix, message.Perf: form.Performance, message.Refactor: form.Refactoring,
-	message.Revert: form.Revert, message.Test: form.TestsOnly, message.Docs: form.Documentation, message.Build: form.Build,
-	message.CI: form.CI, message.Style: form.Style, message.Chore: form.Chore,
+	message.Feat:     form.Feature,
+	message.Fix:      form.BugFix,
+	message.Perf:     form.Performance,
+	message.Refactor: form.Refactoring,
+	message.Revert:   form.Revert,
+	message.Test:     form.TestsOnly,
+	message.Docs:     form.Documentation,
+	message.Build:    form.Build,
+	message.CI:       form.CI,
+	message.Style:    form.Style,
+	message.Chore:    form.Chore,
 }
 
 var kindOfFiles = map[classify.Kind]form.Kind{
@@ -29,9 +37,11 @@ func (s story) kind(files []File) form.Kind {
 		lead = *s.lead
 	}
 	verb, words := verbOf(lead.Description), markdown.Words(strings.ToLower(lead.Description))
-	upgrades := phrase.IsOneOf(verb, "bump upgrade update") && (hasKind(files, classify.Build) || hasKind(files, classify.Lock))
+	upgrades := phrase.IsOneOf(verb, "bump upgrade update") &&
+		(hasKind(files, classify.Build) || hasKind(files, classify.Lock))
+	touchesDeps := lead.Scope == "deps" || upgrades && !hasKind(files, classify.Code)
 	switch only, alike := onlyKind(files); {
-	case lead.Type != message.Feat && lead.Type != message.Fix && (lead.Scope == "deps" || upgrades && !hasKind(files, classify.Code)):
+	case lead.Type != message.Feat && lead.Type != message.Fix && touchesDeps:
 		return form.Dependencies
 	case slices.ContainsFunc(s.changes, func(c *change) bool { return c.Type == message.Feat }):
 		return form.Feature
@@ -39,7 +49,8 @@ func (s story) kind(files []File) form.Kind {
 		return kindOfType[lead.Type]
 	case alike && only != classify.Code:
 		return kindOfFiles[only]
-	case !hasKind(files, classify.Code), slices.ContainsFunc(words, func(word string) bool { return phrase.IsOneOf(word, upkeep) }):
+	case !hasKind(files, classify.Code),
+		slices.ContainsFunc(words, func(word string) bool { return phrase.IsOneOf(word, upkeep) }):
 		return ""
 	case phrase.IsOneOf(verb, "fix fixes fixed bugfix correct prevent"):
 		return form.BugFix
@@ -52,7 +63,8 @@ func (s story) kind(files []File) form.Kind {
 }
 
 // upkeep has the words of a subject that is about something other than what the code does.
-const upkeep = "typo typos comment comments test tests doc docs documentation javadoc docstring lint linter warning warnings formatting"
+const upkeep = "typo typos comment comments test tests doc docs documentation javadoc docstring " +
+	"lint linter warning warnings formatting"
 
 // verbOf returns a subject's first word after a ticket or an area, as in "ABC-1 parser: fix …".
 func verbOf(subject string) string {

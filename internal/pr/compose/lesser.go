@@ -30,7 +30,8 @@ func (c *change) isLesser(first *change) bool {
 		return false
 	case c.saysNothing():
 		return c.revisits || c.Type == "" && (c.overlaps || c.size < c.before || !hasKind(c.files, classify.Code))
-	case c.afterCode && c.onlyAnnounces() && !c.changesBehaviour(), c.overlaps && c.mendsTests() && !first.isAboutTests():
+	case c.afterCode && c.onlyAnnounces() && !c.changesBehaviour(),
+		c.overlaps && c.mendsTests() && !first.isAboutTests():
 		return true
 	case !c.overlaps, c.parallels(first) && !c.reworks:
 		return false
@@ -73,24 +74,29 @@ func (c *change) closesMoreThan(first *change) bool {
 
 // isPatchOfSeries recognises a commit that was written to stand on its own.
 func (c *change) isPatchOfSeries() bool {
-	return c.prose != "" &&
-		slices.ContainsFunc(c.message.Trailers, func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") })
+	isSignOff := func(t message.Trailer) bool { return strings.EqualFold(t.Key(), "Signed-off-by") }
+	return c.prose != "" && slices.ContainsFunc(c.message.Trailers, isSignOff)
 }
 
 func (c *change) changesBehaviour() bool {
-	return slices.ContainsFunc(c.files, func(f File) bool { return f.kind() != classify.Test && f.kind() != classify.Docs })
+	return slices.ContainsFunc(c.files, func(f File) bool {
+		return f.kind() != classify.Test && f.kind() != classify.Docs
+	})
 }
 
-var reviewTalk = phrase.Pattern(`\b(?:(?:code|pr|per|from|after|in|the|copilot|address\w*) review(?:ers?|s)?|review(?:ers?'?s?)? (?:comment|point|note|finding|suggestion|feedback|fix|follow)\w*|` +
-	`(?:pr|per|on|address\w*|maintainer'?s?|copilot) feedback|(?:as|per) (?:suggested|requested|discussed)|suggested by|requested (?:changes|updates)|(?:pr|cr) comments?|comments? (?:from|by) @\w+|pull request finding)\b|\(review\)`)
+var reviewTalk = phrase.Pattern(`\b(?:(?:code|pr|per|from|after|in|the|copilot|address\w*) review(?:ers?|s)?|` +
+	`review(?:ers?'?s?)? (?:comment|point|note|finding|suggestion|feedback|fix|follow)\w*|` +
+	`(?:pr|per|on|address\w*|maintainer'?s?|copilot) feedback|(?:as|per) (?:suggested|requested|discussed)|` +
+	`suggested by|requested (?:changes|updates)|(?:pr|cr) comments?|` +
+	`comments? (?:from|by) @\w+|pull request finding)\b|\(review\)`)
 
 // talksOfReview recognises a message that is written to the reviewers of an open pull request.
 func (c *change) talksOfReview() bool { return talksOfReview(c.message.Subject + "\n" + c.prose) }
 
 func talksOfReview(text string) bool {
 	text = strings.ToLower(text)
-	maybe := slices.ContainsFunc([]string{"review", "feedback", "suggested", "requested", "discussed", "comment", "finding"},
-		func(word string) bool { return strings.Contains(text, word) })
+	cues := []string{"review", "feedback", "suggested", "requested", "discussed", "comment", "finding"}
+	maybe := slices.ContainsFunc(cues, func(word string) bool { return strings.Contains(text, word) })
 	return maybe && reviewTalk().MatchString(text)
 }
 
@@ -103,7 +109,8 @@ const (
 		lint linting format formatting bug bugs example examples
 		test tests testcase testcases testing unit case cases coverage doc docs documentation readme changelog changeset comment comments
 		screenshot screenshots todo todos code logic implementation file files`
-	empty = "actually a an the and for to of in on up with some more few new missing minor slightly small min little bit also too again other it this"
+	empty = "actually a an the and for to of in on up with some more few new missing " +
+		"minor slightly small min little bit also too again other it this"
 	// touchUps name what is put right once the work is done.
 	touchUps = `comment comments typo typos spelling grammar wording word rephrase reword unused unnecessary redundant leftover useless
 		rename renamed naming indent indentation whitespace blank format formatting reformat style lint linter warnings import imports
@@ -124,23 +131,26 @@ func (c *change) saysNothing() bool {
 	words := slices.DeleteFunc(markdown.Words(subject), func(word string) bool { return phrase.IsOneOf(word, empty) })
 	telling := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return phrase.IsOneOf(word, bland) })
 	// One other word does not save a list of chores, as in "Add docs, tests and polishing".
-	return len(words) > 0 && (len(telling) == 0 || len(telling) == 1 && len(words) > 3 && c.overlaps && strings.Contains(subject, " and "))
+	listsChores := len(telling) == 1 && len(words) > 3 && c.overlaps && strings.Contains(subject, " and ")
+	return len(words) > 0 && (len(telling) == 0 || listsChores)
 }
 
 // touchesUp recognises a subject about a touch-up, unless the branch is about that too.
 func (c *change) touchesUp(first *change) bool {
 	theme := first.words()
-	return c.Type == message.Style && first.Type != message.Style ||
-		slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, touchUps) && !slices.Contains(theme, word) })
+	isTouchUp := func(word string) bool { return phrase.IsOneOf(word, touchUps) && !slices.Contains(theme, word) }
+	return c.Type == message.Style && first.Type != message.Style || slices.ContainsFunc(c.words(), isTouchUp)
 }
 
 func (c *change) isAboutTests() bool {
-	return c.Type == message.Test || slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "test tests testcase testcases") })
+	namesTests := func(word string) bool { return phrase.IsOneOf(word, "test tests testcase testcases") }
+	return c.Type == message.Test || slices.ContainsFunc(c.words(), namesTests)
 }
 
 // mendsTests recognises "Fix the failing test for leap years".
 func (c *change) mendsTests() bool {
-	return c.isAboutTests() && phrase.IsOneOf(verbOf(c.Description), "fix fixes fixed fixing fixup update updated adjust")
+	return c.isAboutTests() &&
+		phrase.IsOneOf(verbOf(c.Description), "fix fixes fixed fixing fixup update updated adjust")
 }
 
 // outweighs reports whether a change says what it does, and is larger than all before it.
@@ -150,13 +160,16 @@ func (c *change) outweighs() bool {
 
 // onlyAnnounces recognises a changelog entry, which repeats the other commits.
 func (c *change) onlyAnnounces() bool {
-	return slices.ContainsFunc(c.words(), func(word string) bool { return phrase.IsOneOf(word, "changelog changeset history") })
+	return slices.ContainsFunc(c.words(), func(word string) bool {
+		return phrase.IsOneOf(word, "changelog changeset history")
+	})
 }
 
 // isWorthFolding reports whether a lesser change explains code, or may be a small
 // change of its own after all. It is then folded away rather than left out.
 func (c *change) isWorthFolding(first *change) bool {
-	if c.afterCode && !c.changesBehaviour() || c.saysNothing() && c.prose == "" || c.talksOfReview() || c.touchesUp(first) {
+	if c.afterCode && !c.changesBehaviour() || c.saysNothing() && c.prose == "" ||
+		c.talksOfReview() || c.touchesUp(first) {
 		return false
 	}
 	return c.prose != "" || len(c.words()) > 2 && !c.onlyOwn && !c.inNewFiles && !c.onlyAnnounces()

@@ -89,7 +89,7 @@ func TestALesserChangeIsFoldedIfItExplainsCode(t *testing.T) {
 
 func TestADoubtfulChangeIsNotLost(t *testing.T) {
 	in := compose.Input{Commits: []classify.Commit{commit("Parse dates", file("app/a.go", 100)), commit("- Lock around the cache", file("app/a.go", 4))}}
-	equal(t, "body", shown(t, in), "Parse dates\n\n<details>\n<summary>More from the commit messages</summary>\n\n**Lock around the cache**\n\n</details>")
+	equal(t, "body", shown(t, in), "Parse dates\n\n<details>\n<summary>More from the commit messages</summary>\n\n- Lock around the cache\n\n</details>")
 }
 
 func TestAChangeToFilesThatEndUnchangedIsLeftOut(t *testing.T) {

@@ -10,7 +10,8 @@ import (
 )
 
 func cutNote(d forge.Dialect) string {
-	return fmt.Sprintf("the body was cut to %s's limit of %d bytes; its last line says how much was left out", d.Name, d.MaxBody)
+	return fmt.Sprintf("the body was cut to %s's limit of %d bytes; its last line says how much was left out",
+		d.Name, d.MaxBody)
 }
 
 // fit returns text within room bytes, and whether that took a cut. A cut text
@@ -47,5 +48,6 @@ func cutEnding(head, rest string, closing []issue, d forge.Dialect) string {
 	if lost := slices.DeleteFunc(slices.Clone(closing), func(i issue) bool { return kept[i] }); len(lost) > 0 {
 		ending += strings.Join(names(lost), "\n") + "\n\n"
 	}
-	return ending + fmt.Sprintf("_Left out to fit %s's limit: the last %d characters of this text._", d.Name, len([]rune(rest)))
+	return ending + fmt.Sprintf("_Left out to fit %s's limit: the last %d characters of this text._",
+		d.Name, len([]rune(rest)))
 }

@@ -45,11 +45,10 @@ type formStamp struct {
 	filled string // see blanks.go
 }
 
-// isFilledIn reports whether the template has places for answers besides the main block.
-func (s formStamp) isFilledIn() bool { return s.asked != "" || s.filled != "" }
-
 func (s *stamp) fields() map[string]*string {
-	return map[string]*string{"form": &s.form, "asked": &s.asked, "parts": &s.parts, "filled": &s.filled, "fork": &s.fork}
+	return map[string]*string{
+		"form": &s.form, "asked": &s.asked, "parts": &s.parts, "filled": &s.filled, "fork": &s.fork,
+	}
 }
 
 func (s stamp) marker() string {
@@ -85,11 +84,12 @@ func parseStamp(line string) (s stamp, ok bool) {
 	}
 	s.version, line, _ = strings.Cut(line, " ")
 	digests := map[string]*string{"title": &s.title, "text": &s.text, "around": &s.around}
+	const listCharacters = "abcdefghijklmnopqrstuvwxyz0123456789,:"
 	for field := range strings.FieldsSeq(line) {
 		key, value, _ := strings.Cut(field, "=")
 		if key == "given" {
 			s.titleGiven, s.textGiven = strings.Contains(value, "title"), strings.Contains(value, "text")
-		} else if list := s.fields()[key]; list != nil && strings.Trim(value, "abcdefghijklmnopqrstuvwxyz0123456789,:") == "" {
+		} else if list := s.fields()[key]; list != nil && strings.Trim(value, listCharacters) == "" {
 			*list = value
 		} else if _, err := hex.DecodeString(value); digests[key] != nil && err == nil && len(value) == digestLength {
 			*digests[key] = value
@@ -101,7 +101,9 @@ func parseStamp(line string) (s stamp, ok bool) {
 // parseTopics reads a field such as "why,tests". It skips names that it does not know.
 func parseTopics(field string) []form.Topic {
 	named := strings.Split(field, ",")
-	return slices.DeleteFunc(slices.Clone(topics), func(t form.Topic) bool { return !slices.Contains(named, string(t)) })
+	return slices.DeleteFunc(slices.Clone(topics), func(t form.Topic) bool {
+		return !slices.Contains(named, string(t))
+	})
 }
 
 func formatTopics(some []form.Topic) string {
@@ -148,7 +150,10 @@ func defuseMarkers(text string) string {
 
 // defuseBlockMarkers breaks the markers of a main block, and leaves those of parts.
 func defuseBlockMarkers(text string) string {
-	return strings.NewReplacer(markerPrefix+"begin", defusedPrefix+"begin", markerPrefix+"end", defusedPrefix+"end").Replace(text)
+	return strings.NewReplacer(
+		markerPrefix+"begin", defusedPrefix+"begin",
+		markerPrefix+"end", defusedPrefix+"end",
+	).Replace(text)
 }
 
 const defusedPrefix = "<!-- git-zerg\u200b:"

@@ -36,7 +36,11 @@ func givenPage(body string) (page, error) {
 }
 
 func newPage(before, text, after string) (p page, err error) {
-	pieces := map[*sanitize.Body]string{&p.before: defuseBlockMarkers(before), &p.text: defuseMarkers(text), &p.after: defuseBlockMarkers(after)}
+	pieces := map[*sanitize.Body]string{
+		&p.before: defuseBlockMarkers(before),
+		&p.text:   defuseMarkers(text),
+		&p.after:  defuseBlockMarkers(after),
+	}
 	for piece, raw := range pieces {
 		if *piece, err = sanitize.NewBody(markdown.TrimBlankLines(raw)); err != nil {
 			return page{}, fmt.Errorf("the body: %w", err)

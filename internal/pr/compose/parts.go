@@ -20,7 +20,10 @@ import (
 //	<!-- git-zerg:/tests -->
 type part struct {
 	digest, text string
-	start, end   int // from the first marker to the end of the second
+	// typed is the digest of what the user made of it in a draft, which a later draft may replace.
+	// It follows the other after a "+".
+	typed      string
+	start, end int // from the first marker to the end of the second
 }
 
 // These two parts answer no heading.
@@ -56,7 +59,8 @@ func findPart(body string, name form.Topic) (p part, found bool) {
 		start, marker := at, strings.TrimRight(line, " \t\r\n")
 		at += len(line)
 		if rest, opens := strings.CutPrefix(marker, partOpening(name)); opens && strings.HasSuffix(rest, " -->") {
-			p, textStart = part{digest: strings.TrimSuffix(rest, " -->"), start: start}, at
+			written, typed, _ := strings.Cut(strings.TrimSuffix(rest, " -->"), "+")
+			p, textStart = part{digest: written, typed: typed, start: start}, at
 		}
 		if main.start <= start && start < main.end {
 			textStart = 0
@@ -71,6 +75,20 @@ func findPart(body string, name form.Topic) (p part, found bool) {
 
 // edited reports whether someone changed the text, other than by ticking boxes.
 func (p part) edited() bool { return isEdited(p.text, p.digest) }
+
+// editedOnServer reports whether the text is neither ours nor what the user last sent in a draft.
+func (p part) editedOnServer() bool { return p.end > 0 && p.edited() && isEdited(p.text, p.typed) }
+
+// asTyped returns a draft's edited part, with its markers.
+func (p part) asTyped(name form.Topic) sanitize.Body {
+	opening := partOpening(name) + p.digest + "+" + digest(p.text) + " -->"
+	return sanitize.Join(trusted(opening), trusted(p.text), trusted(partClosing(name)))
+}
+
+func hasEditedPart(body forge.Body, name form.Topic) bool {
+	p, found := findPart(body.String(), name)
+	return found && p.edited()
+}
 
 // withBlankLines returns the bytes that go when the part does.
 func (p part) withBlankLines(body string) (start, end int) {

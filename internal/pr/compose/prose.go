@@ -63,7 +63,8 @@ func isSubtreeSquash(m message.Message) bool {
 func readProse(m message.Message, closing closingWords) (prose, note string, breaking bool) {
 	var kept, noted []string
 	inNote, dropped := false, false
-	for line, code := range markdown.Lines(withoutBoilerplate(m) + "\n\n" + joinTrailers(slices.DeleteFunc(slices.Clone(m.Trailers), isCredit))) {
+	trailers := slices.DeleteFunc(slices.Clone(m.Trailers), isCredit)
+	for line, code := range markdown.Lines(withoutBoilerplate(m) + "\n\n" + joinTrailers(trailers)) {
 		line = strings.TrimSuffix(line, "\n")
 		start, starts := cutBreaking(line)
 		blank, before := strings.TrimSpace(line) == "", len(kept)
@@ -144,10 +145,12 @@ func linesAlone(prose string) iter.Seq2[string, bool] {
 func isSquashedNoise(line string) bool {
 	subject := strings.TrimPrefix(strings.TrimSpace(line), "* ")
 	words := strings.Fields(subject)
-	if len(words) == 0 || len(words) > 6 || len(markdown.Words(subject)) == 0 || subject[0] == '#' || phrase.EndsInAny(subject, ".", ":") {
+	if len(words) == 0 || len(words) > 6 || len(markdown.Words(subject)) == 0 ||
+		subject[0] == '#' || phrase.EndsInAny(subject, ".", ":") {
 		return false
 	}
-	return len(words) == 2 && words[0] == "Update" || !strings.ContainsAny(subject, "0123456789") && (message.Noise{}).Match(message.Message{Subject: subject})
+	return len(words) == 2 && words[0] == "Update" ||
+		!strings.ContainsAny(subject, "0123456789") && (message.Noise{}).Match(message.Message{Subject: subject})
 }
 
 // standsAlone reports whether prose can be read without its subject's commit in
@@ -155,15 +158,22 @@ func isSquashedNoise(line string) bool {
 func standsAlone(prose string) bool {
 	first, _, _ := strings.Cut(prose, " ")
 	letter, _ := utf8.DecodeRuneInString(first)
-	isFragment := phrase.IsOneOf(first, "to so since because as for in") || unicode.IsLower(letter) && !strings.Contains(prose, ".")
-	return !phrase.IsOneOf(strings.ToLower(strings.TrimSuffix(first, ",")), "also and but plus additionally thanks thanks:") && !isFragment
+	isFragment := phrase.IsOneOf(first, "to so since because as for in") ||
+		unicode.IsLower(letter) && !strings.Contains(prose, ".")
+	linksBack := phrase.IsOneOf(strings.ToLower(strings.TrimSuffix(first, ",")),
+		"also and but plus additionally thanks thanks:")
+	return !linksBack && !isFragment
 }
 
-const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`
+const agents = `(?-i:Claude|Codex|Copilot|Cursor|Gemini|[Aa]ider|Devin|[Oo]pen[Cc]ode|Crush|Amp|Jules|Windsurf|` +
+	`Cline|Roo|Kiro|Qwen|OpenHands|Goose|Junie|Warp|Augment|Happy|ChatGPT|AI)(?:\b|_)`
 
 var agentsFooter = phrase.Pattern(`(?i)^[^\pL\pN-]*(?:` +
-	`(?:(?:this (?:commit|change|pr) was )?(?:co-)?(?:generated|made|created|written|authored|assisted|built) (?:with|by|using)|via) \[?(?:github |openai |google )?` + agents + `[^,;]{0,80}` +
-	`|(?:[\w -]{0,30}: *)?https://(?:claude\.ai/code|chatgpt\.com/codex|ampcode\.com/threads|app\.devin\.ai/sessions|cursor\.com/agents|github\.com/\S+/sessions)/\S+` +
+	`(?:(?:this (?:commit|change|pr) was )?(?:co-)?` +
+	`(?:generated|made|created|written|authored|assisted|built) (?:with|by|using)|via) ` +
+	`\[?(?:github |openai |google )?` + agents + `[^,;]{0,80}` +
+	`|(?:[\w -]{0,30}: *)?https://(?:claude\.ai/code|chatgpt\.com/codex|ampcode\.com/threads|` +
+	`app\.devin\.ai/sessions|cursor\.com/agents|github\.com/\S+/sessions)/\S+` +
 	`|for more details, open the \[copilot workspace session.*` +
 	`)$`)
 
@@ -172,17 +182,20 @@ func isAgentsFooter(line string) bool {
 	lower := strings.ToLower(line)
 	start := strings.TrimLeftFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
 	first, _, _ := strings.Cut(strings.TrimPrefix(start, "co-"), " ")
+	logPaths := []string{"/code/", "/codex/", "/threads/", "session", "/agents/"}
+	linksToLog := strings.Contains(lower, "https://") &&
+		slices.ContainsFunc(logPaths, func(part string) bool { return strings.Contains(lower, part) })
 	// Most branches then never compile the pattern.
 	maybe := phrase.IsOneOf(first, "generated made created written authored assisted built via") ||
-		first == "this" && strings.Contains(lower, " was ") || strings.Contains(lower, "https://") &&
-		slices.ContainsFunc([]string{"/code/", "/codex/", "/threads/", "session", "/agents/"}, func(part string) bool { return strings.Contains(lower, part) })
+		first == "this" && strings.Contains(lower, " was ") || linksToLog
 	return maybe && agentsFooter().MatchString(line)
 }
 
 // creditsSomeone recognises a trailer that squashing left in the midst of the prose.
 func creditsSomeone(line string) bool {
 	key, _, _ := strings.Cut(strings.ToLower(line), " ")
-	return strings.HasSuffix(key, "-by:") && strings.HasSuffix(line, ">") || phrase.IsOneOf(key, "assisted-by: generated-by: made-with:")
+	return strings.HasSuffix(key, "-by:") && strings.HasSuffix(line, ">") ||
+		phrase.IsOneOf(key, "assisted-by: generated-by: made-with:")
 }
 
 // isCredit tells the trailers that record people and ids, such as Signed-off-by

@@ -29,6 +29,9 @@ type change struct {
 	noise    bool
 	minor    bool
 	imported bool // its message is another project's log
+	comments bool // all that it does to code is in comments
+	// reverses is the earlier change whose subject it takes back, if there is one.
+	reverses *change
 
 	// These are read from the final message.
 	message.Conventional // without a Type if the subject has none
@@ -47,12 +50,13 @@ func newStory(in Input, closing closingWords) story {
 		s.all = append(s.all, c)
 		switch c.noise = c.noise || c.message.Subject == "" || mergeSubject().MatchString(c.message.Subject); {
 		case c.noise:
-		case c.Breaking:
+		case c.Breaking, c.reverses != nil && ships(c):
 			s.changes = append(s.changes, c)
 		case anyShips && !ships(c):
 			c.issues = onlyRelated(c.issuesOnPurpose(closing))
 		case len(s.changes) > 0 && c.isLesser(s.changes[0]):
-			if c.issues = c.issuesOnPurpose(closing); c.isWorthFolding(s.changes[0]) && !said[c.message.Subject+c.prose] {
+			c.issues = c.issuesOnPurpose(closing)
+			if c.isWorthFolding(s.changes[0]) && !said[c.message.Subject+c.prose] {
 				s.minor = append(s.minor, c)
 			}
 		default:
@@ -86,11 +90,15 @@ func foldCommits(in Input) (kept []*change) {
 		switch {
 		case v.Role == classify.Merge, v.Role == classify.Cancelled, v.Role == classify.Empty:
 		case v.Target == classify.None:
-			c.noise, c.minor = v.Role != classify.Real, v.Minor
+			c.noise, c.minor, c.comments = v.Role != classify.Real, v.Minor, onlyComments(in.Commits[i])
+			if v.Reverses {
+				c.reverses = homes[v.Owner]
+			}
 			homes[i], kept = c, append(kept, c)
 		case homes[v.Target] != nil:
 			homes[i] = homes[v.Target]
 			homes[i].fold(c, v, in.Judging.Noise)
+			homes[i].comments = homes[i].comments && (onlyComments(in.Commits[i]) || !hasKind(c.files, classify.Code))
 		default: // It outlived the commit that it belongs to.
 			c.noise = true
 			homes[i], kept = c, append(kept, c)
@@ -136,10 +144,13 @@ func (c *change) read(closing closingWords) {
 	// A subject's "(#12)" is the pull request that it came from, and is shown with it.
 	subject, _, _ := strings.Cut(c.message.Subject, " (#")
 	c.issues = closing.forSubjectOf(c).findIssues(subject)
-	c.issues = append(c.issues, closing.findIssues(withoutBoilerplate(c.message)+"\n\n"+joinTrailers(c.message.Trailers))...)
+	rest := withoutBoilerplate(c.message) + "\n\n" + joinTrailers(c.message.Trailers)
+	c.issues = append(c.issues, closing.findIssues(rest)...)
 
 	prose, note, breaking := readProse(c.message, closing)
-	if c.prose, c.Breaking = markdown.Unwrap(markdown.IndentCode(withoutSquashedNoise(prose))), c.Breaking || breaking; c.Breaking {
+	c.prose = markdown.Unwrap(markdown.IndentCode(withoutSquashedNoise(prose)))
+	c.Breaking = c.Breaking || breaking
+	if c.Breaking {
 		if note == "" {
 			note = c.Description
 		}
@@ -147,7 +158,8 @@ func (c *change) read(closing closingWords) {
 	}
 	for _, f := range slices.Concat(foldedEarlier(c.message.Asides), c.followUps) {
 		f.read(closing)
-		c.issues, c.breakingNotes = append(c.issues, f.issuesOnPurpose(closing)...), append(c.breakingNotes, f.breakingNotes...)
+		c.issues = append(c.issues, f.issuesOnPurpose(closing)...)
+		c.breakingNotes = append(c.breakingNotes, f.breakingNotes...)
 		c.Breaking = c.Breaking || f.Breaking
 	}
 }
@@ -186,7 +198,8 @@ func (s story) dropRepeatedEndings() {
 	keepOnce := func(c *change) {
 		start := strings.LastIndex(c.prose, "\n\n") + 1
 		ending := strings.TrimPrefix(c.prose[start:], "\n")
-		if rest := markdown.TrimBlankLines(c.prose[:start]); said[ending] && !endsInCode(c.prose) && !announcesMore(rest) {
+		rest := markdown.TrimBlankLines(c.prose[:start])
+		if said[ending] && !endsInCode(c.prose) && !announcesMore(rest) {
 			c.prose = rest
 		}
 		said[ending] = true

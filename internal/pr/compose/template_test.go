@@ -148,7 +148,7 @@ func TestAnswersYieldToPeople(t *testing.T) {
 			p := open(t, first)
 			p.edit(c.old, c.edited)
 			equal(t, "unchanged", unchanged(p.run(first)), true)
-			equal(t, "an edit was replaced", p.run(grown()).ReplacedEdit, false)
+			p.run(grown())
 			p.has(c.want...)
 		})
 	}
@@ -191,6 +191,9 @@ func TestSummaryStays(t *testing.T) {
 		p.run(in)
 		p.has("cc @bob")
 		later.Summary = new("Other words.")
+		noted(t, p.run(later), `kept the part on "summary"`)
+		p.has("cc @bob")
+		p.edit("cc @bob", "cc @ann")
 		p.run(later)
 		p.has("Other words.", "!cc @")
 		later.Summary = new("")

@@ -20,7 +20,8 @@ func (s story) title(branch string, files []File) string {
 		return s.lead.message.Subject
 	}
 	for _, c := range s.all {
-		if subject := wipMark().ReplaceAllString(c.message.Subject, ""); subject != c.message.Subject && isTitle(subject) {
+		subject := wipMark().ReplaceAllString(c.message.Subject, "")
+		if subject != c.message.Subject && isTitle(subject) {
 			return subject
 		}
 	}
@@ -76,12 +77,20 @@ type candidate struct {
 // beats compares a candidate with an earlier one. The factors were chosen with `make accuracy`.
 func (c candidate) beats(lead candidate) bool {
 	switch {
+	case c.reverses == lead.change: // the earlier subject is no longer true
+		return true
 	case c.rank < lead.rank:
+		return lead.isAside(c.change)
+	case !c.Breaking && !lead.imported && c.isAside(lead.change):
 		return false
+	case c.rank == lead.rank && c.comments != lead.comments && hasKind(c.files, classify.Code) &&
+		hasKind(lead.files, classify.Code):
+		return lead.comments
 	case c.rank == lead.rank && c.sharedWords > lead.sharedWords:
 		return c.weight > lead.weight
 	case c.rank == lead.rank:
-		return c.weight > 12*lead.weight && phrase.IsOneOf(verbOf(lead.Description), preparing)
+		return lead.isAside(c.change) && !c.overlaps ||
+			c.weight > 12*lead.weight && phrase.IsOneOf(verbOf(lead.Description), preparing)
 	case c.Breaking, lead.imported, lead.onlyIgnores():
 		return true
 	case c.Type == message.Feat && lead.rank == rankOfFix && lead.size > fewLines:
@@ -91,10 +100,27 @@ func (c candidate) beats(lead candidate) bool {
 		return true
 	case !hasKind(c.files, classify.Code):
 		return false
-	case c.position < 3 && lead.onlyPrepares():
+	case lead.comments, c.position < 3 && lead.onlyPrepares():
 		return true
 	}
 	return c.Type != "" && lead.Type != "" && 2*c.weight > lead.weight
+}
+
+// isAside reports whether a change is so small beside another that a title about it would miss the branch.
+// Tests do not count: they may be long for a fix of one line.
+func (c *change) isAside(beside *change) bool {
+	const times = 20
+	size := func(c *change) int {
+		return Size(slices.DeleteFunc(slices.Clone(c.files), func(f File) bool { return f.kind() == classify.Test }))
+	}
+	return !c.Breaking && !beside.imported && !beside.comments && beside.Type != message.Style &&
+		hasKind(beside.files, classify.Code) &&
+		size(beside) > times*max(size(c), fewLines) && !beside.onlyMakesWay()
+}
+
+// onlyMakesWay recognises a move or a reformatting, which is long and still not what a branch is for.
+func (c *change) onlyMakesWay() bool {
+	return phrase.IsOneOf(verbOf(c.Description), preparing+" format reformat regenerate generate lint vendor")
 }
 
 // preparing has the verbs of a small first step that makes way for the real work.
@@ -107,7 +133,8 @@ func (c *change) onlyPrepares() bool {
 		return phrase.IsOneOf(word, "test tests spec specs cover reproduce failing")
 	})
 	addsTests := alike && only == classify.Test && saysSo
-	return c.Type == message.Test && hasKind(c.files, classify.Test) || c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")
+	return c.Type == message.Test && hasKind(c.files, classify.Test) ||
+		c.Type == "" && (addsTests || isUpkeep(c.Description) && verbOf(c.Description) != "bump")
 }
 
 // onlyIgnores recognises the edit of .gitignore with which people settle in.
@@ -125,9 +152,12 @@ func (c *change) rank() int {
 		return 0
 	case c.Breaking:
 		return 5
+	case c.comments:
+		return 1
 	case c.Type == message.Feat:
 		return 4
-	case c.Type == message.Fix, c.Type == message.Perf, c.Type == "" && !isUpkeep(c.Description) && hasKind(c.files, classify.Code):
+	case c.Type == message.Fix, c.Type == message.Perf,
+		c.Type == "" && !isUpkeep(c.Description) && hasKind(c.files, classify.Code):
 		return rankOfFix
 	case c.Type == message.Refactor, c.Type == message.Revert:
 		return 2
@@ -141,8 +171,12 @@ func (c *change) rank() int {
 // what the code does.
 func isUpkeep(subject string) bool {
 	words := markdown.Words(strings.ToLower(subject))
-	openers := []string{"doc", "docs", "document", "test", "tests", "ci", "deps", "bump", "release", "changelog", "readme", "lint", "merge"}
-	return len(words) == 0 || slices.Contains(openers, words[0]) || slices.Contains(words, "typo") || slices.Contains(words, "typos")
+	openers := []string{
+		"doc", "docs", "document", "test", "tests", "ci", "deps",
+		"bump", "release", "changelog", "readme", "lint", "merge",
+	}
+	return len(words) == 0 || slices.Contains(openers, words[0]) ||
+		slices.Contains(words, "typo") || slices.Contains(words, "typos")
 }
 
 // weight is a change's size, with code counting most, raised by signs that the

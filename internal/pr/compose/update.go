@@ -16,15 +16,13 @@ type Update struct {
 	Body  *forge.Body
 	// Notes tell the user what was kept or cut.
 	Notes []string
-	// ReplacedEdit means that Body drops what someone wrote between the markers.
-	ReplacedEdit bool
 }
 
 // minRoom is the least that is worth writing between markers.
 const minRoom = 500
 
 // Update merges t with an open pull request's title and body. What people wrote
-// outside our markers, the boxes that they ticked and a title that they changed
+// anywhere in it, the boxes that they ticked and a title that they changed
 // all stay, unless overwrite is set.
 func (t Text) Update(title string, body forge.Body, overwrite bool) Update {
 	m := merge{Text: t, oldTitle: title, oldBody: body, body: body, stack: t.stackFor(body.String())}
@@ -33,6 +31,11 @@ func (t Text) Update(title string, body forge.Body, overwrite bool) Update {
 	case overwrite:
 		m.setTitle()
 		m.replaceWhole()
+	case !marked && t.forOthers && !t.isAskedFor():
+		if m.page.stamp.titleGiven {
+			m.setTitle()
+		}
+		return m.update
 	case !marked:
 		m.intoUnmarked()
 	case m.old.stamp.version != version:
@@ -42,12 +45,34 @@ func (t Text) Update(title string, body forge.Body, overwrite bool) Update {
 		m.mergeTitle()
 		m.mergeBody()
 	}
-	m.body = withStack(m.body, m.stack)
+	if listed := withStack(m.body, m.stack); overwrite || listed == m.body || !hasEditedPart(m.body, stackPart) {
+		m.body = listed
+	} else {
+		m.keep("the list of the stack, which was edited by hand")
+	}
 	normal := func(b forge.Body) string { return strings.TrimSpace(textfile.Newlines(b.String())) }
 	if normal(m.body) != normal(body) {
 		m.update.Body = &m.body
 	}
 	return m.update
+}
+
+// ForOthers returns the text for someone else's pull request. A body that they wrote, or left empty,
+// then changes only if the user gives text for it.
+func (t Text) ForOthers() Text {
+	t.forOthers = true
+	return t
+}
+
+// isAskedFor reports whether the user gave any of the body, or chose its template.
+func (t Text) isAskedFor() bool {
+	return t.writer == nil || t.writer.summary != nil || t.templateChosen
+}
+
+// HasMarkers reports whether a body has text of ours.
+func HasMarkers(body forge.Body) bool {
+	_, found := findBlock(body.String())
+	return found
 }
 
 // A merge works out one Update. Its page's stamp is the one to write.
@@ -68,7 +93,11 @@ func (m *merge) intoUnmarked() {
 	}
 	words := func(text string) string { return strings.Join(strings.Fields(withoutPart(text, stackPart)), " ") }
 	// Nothing is lost if the body is empty, the template untouched, or ours without its markers.
-	replaceable := []string{"", words(WithoutMarkers(m.page.unfitted())), words(m.page.before.String() + "\n\n" + m.page.after.String())}
+	replaceable := []string{
+		"",
+		words(WithoutMarkers(m.page.unfitted())),
+		words(m.page.before.String() + "\n\n" + m.page.after.String()),
+	}
 	if m.writer != nil {
 		replaceable = append(replaceable, words(m.writer.template))
 	}
@@ -93,7 +122,8 @@ func (m *merge) mergeTitle() {
 		return
 	}
 	next.title, next.titleGiven = old.title, old.titleGiven
-	if m.oldTitle != m.Title.String() {
+	isAsGiven := old.titleGiven && digest(m.oldTitle) == old.title // which is no news to the user
+	if m.oldTitle != m.Title.String() && !isAsGiven {
 		m.keep("the title, which was set by hand")
 	}
 }
@@ -104,9 +134,9 @@ func (m *merge) mergeBody() {
 	untouched := around == old.around
 	draftEdited := ours != around && ours != next.around // outside its markers
 	otherTemplate := m.templateChosen && !old.textGiven && next.form != old.form && ours != around && ours != old.around
-	replaceable := untouched && partsAreOurs(body, old)
+	replaceable := untouched && partsAreOurs(body, old) && !m.old.edited() && !hasEditedPart(m.oldBody, stackPart)
 	switch {
-	case draftEdited && replaceable, otherTemplate && replaceable && !m.old.edited():
+	case draftEdited && replaceable, otherTemplate && replaceable:
 		m.page.text = trusted(carryTicks(m.old.text, m.page.text.String()))
 		m.keepSummary()
 		m.replaceWhole()
@@ -116,7 +146,8 @@ func (m *merge) mergeBody() {
 	}
 	m.page.stamp.around = old.around
 	m.fill(untouched)
-	if b, _ := findBlock(m.body.String()); draftEdited && ours != aroundDigest(m.body.String()[:b.start], m.body.String()[b.end:]) {
+	filled := m.body.String()
+	if b, _ := findBlock(filled); draftEdited && ours != aroundDigest(filled[:b.start], filled[b.end:]) {
 		m.keep("the text outside the markers, which differs from the draft's")
 	}
 }
@@ -180,7 +211,8 @@ func (m *merge) replaceBlock(b block, text sanitize.Body) {
 	rest := len(withoutPart(m.body.String(), stackPart)) + len(m.stack.String()) - (b.end - b.start)
 	room := m.dialect.MaxBody - m.page.stamp.room() - rest
 	if room < min(minRoom, len(text.String())) {
-		m.update.Notes = append(m.update.Notes, fmt.Sprintf("left the body as it is: the text outside the markers fills %s's limit", m.dialect.Name))
+		note := fmt.Sprintf("left the body as it is: the text outside the markers fills %s's limit", m.dialect.Name)
+		m.update.Notes = append(m.update.Notes, note)
 		m.body, m.stack = m.oldBody, Text{}.stackFor(m.oldBody.String())
 		return
 	}
@@ -190,15 +222,14 @@ func (m *merge) replaceBlock(b block, text sanitize.Body) {
 	case digest(text.String()) == m.old.stamp.text:
 		m.restamp(b)
 		return
-	case edited && m.old.stamp.isFilledIn() && !m.page.stamp.textGiven:
-		// The block is one answer among others, and yields as they do.
+	case edited && digest(b.text) != digest(text.String()):
 		m.keep("the description, which was edited by hand")
+		m.page.stamp.textGiven = m.old.stamp.textGiven
 		m.restamp(b)
 		return
 	case cut && !slices.Contains(m.Notes, cutNote(m.dialect)):
 		m.update.Notes = append(m.update.Notes, cutNote(m.dialect))
 	}
-	m.update.ReplacedEdit = edited
 	m.page.stamp.text = digest(text.String())
 	ticked := trusted(carryTicks(b.text, text.String()))
 	m.body = m.body.Replace(b.start, b.end, sanitize.Join(trusted(m.page.stamp.marker()), ticked, trusted(endMarker)))

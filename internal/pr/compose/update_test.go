@@ -88,7 +88,7 @@ func TestStoredMarkersAreStillRead(t *testing.T) {
 
 		want := compose.WithoutMarkers(strings.Replace(p.body, "past the end", "too far", 1))
 		in.Commits = branch(strings.Replace(message, "past the end", "too far", 1)).Commits
-		equal(t, name+": an edit was replaced", p.run(in).ReplacedEdit, false)
+		p.run(in)
 		p.shows(want)
 	}
 
@@ -107,20 +107,25 @@ func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
 
 	u := p.run(branch("fix: b\n\n- [ ] two\n- [ ] three"))
 	equal(t, "notes", len(u.Notes), 0)
-	equal(t, "an edit was replaced", u.ReplacedEdit, false)
 	equal(t, "title", p.title, "fix: b")
 	if !strings.HasPrefix(p.body, above+"<!-- git-zerg:begin") || !strings.HasSuffix(p.body, "\n- [x] two\n- [ ] three\n\n<!-- git-zerg:end -->"+below) {
 		t.Errorf("%q", p.body)
 	}
 }
 
-func TestEditsBetweenTheMarkersLastUntilTheTextChanges(t *testing.T) {
+func TestEditsBetweenTheMarkersStayUntilOverwritten(t *testing.T) {
 	p := open(t, branch("fix: alpha\n\nWhy."))
 	p.edit("Why.", "Why not.")
 	equal(t, "unchanged", unchanged(p.run(branch("fix: alpha\n\nWhy."))), true)
 	p.run(branch("fix: b\n\nWhy."))
 	p.shows("Why not.")
-	equal(t, "an edit was replaced", p.run(branch("fix: b\n\nBecause.")).ReplacedEdit, true)
+	given := branch("fix: b")
+	given.Body = new("Mine.")
+	for _, in := range []compose.Input{branch("fix: b\n\nBecause."), given} {
+		noted(t, p.run(in), "kept the description")
+		p.shows("Why not.")
+	}
+	p.body = text(t, branch("fix: b\n\nBecause.")).Update(p.title, onServer(p.body), true).Body.String()
 	p.shows("Because.")
 }
 

@@ -16,6 +16,8 @@ type view struct {
 	Branch  string
 	Heading string // the #s for a section, one level below the repository template's
 
+	Backport string // the sentence that says of what it is one
+
 	Subject     string   // of the commit that matters most
 	Why         string   // its prose
 	Summarised  bool     // the author gave the reason, which stands apart; Why is then empty
@@ -81,6 +83,7 @@ func (w *writer) view(l layout) view {
 		Branch: sanitize.Code(w.Branch), Heading: headingUnder(l.level), Summarised: l.summarised,
 		Areas: areasOf(w.Files), Size: Size(w.Files), Changes: w.newGroup("", "", s.changes).Changes,
 	}
+	v.Backport = w.backport()
 	v.Tests, v.MoreTests = testsOf(w.Files)
 	if len(v.Changes) > 1 {
 		v.Groups = w.groupsOf(s.changes)
@@ -132,7 +135,8 @@ func (w *writer) addProse(v *view) {
 		}
 		r := reason{w.forSubjectOf(c).line(cmp.Or(c.message.Subject, "(no subject)")), w.quote(c.prose, room)}
 		room -= len(r.Subject) + len(r.Prose)
-		if !v.Summarised && !isMinor && s.explainsBranch(c) && len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxLines {
+		if !v.Summarised && !isMinor && s.explainsBranch(c) &&
+			len(v.Reasons) < maxReasons && linesOnScreen(r.Prose) <= maxLines {
 			later := slices.Index(s.changes, c) > slices.Index(s.changes, s.lead)
 			v.ListFirst = v.Why == "" && later && (v.ListFirst || v.Reasons == nil)
 			v.Reasons = append(v.Reasons, r)
@@ -148,7 +152,8 @@ func (s story) explainsBranch(c *change) bool {
 	if s.lead == nil || c == s.lead {
 		return true
 	}
-	return standsAlone(c.prose) && (!c.isAboutTests() || s.lead.isAboutTests()) && (!c.overlaps || 2*c.size >= s.lead.size)
+	return standsAlone(c.prose) && (!c.isAboutTests() || s.lead.isAboutTests()) &&
+		(!c.overlaps || 2*c.size >= s.lead.size)
 }
 
 func linesOnScreen(text string) (n int) {
@@ -160,7 +165,7 @@ func linesOnScreen(text string) (n int) {
 }
 
 func (w *writer) addIssues(v *view, l layout) {
-	closing, related := w.story.issues(w.Branch)
+	closing, related := w.issues()
 	if w.GoTemplate == "" {
 		closing, related = unstated(closing, l.stated), unstated(related, l.stated)
 	}
@@ -223,6 +228,8 @@ func (l Link) markdown() string {
 	if l.URL == "" {
 		return name
 	}
-	url := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C").Replace(l.URL)
+	url := strings.NewReplacer(
+		" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60", `\`, "%5C",
+	).Replace(l.URL)
 	return sanitize.Inline("[" + name + "](" + url + ")")
 }

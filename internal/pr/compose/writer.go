@@ -40,10 +40,14 @@ func newWriter(in Input, s story, escape escaper) (*writer, error) {
 	}
 	w := &writer{Input: in, escaper: escape, story: s, template: markdown.TrimBlankLines(template.String())}
 	w.blanks = blanksOfTemplate(w.template, w.answers())
+	if in.Dialect.TemplateFrontMatter {
+		w.template = markdown.TrimBlankLines(form.WithoutSamples(w.template, w.answers()))
+	}
 	if in.Summary == nil {
 		return w, nil
 	}
-	summary, err := sanitize.NewBody(defuseMarkers(markdown.Unwrap(markdown.TrimBlankLines(withoutColours(*in.Summary)))))
+	unwrapped := markdown.Unwrap(markdown.TrimBlankLines(withoutColours(*in.Summary)))
+	summary, err := sanitize.NewBody(defuseMarkers(unwrapped))
 	if err != nil {
 		return nil, fmt.Errorf("the summary: %w", err)
 	}
@@ -58,13 +62,13 @@ func newWriter(in Input, s story, escape escaper) (*writer, error) {
 // answers returns what the template's blanks and boxes may ask for.
 func (w *writer) answers() form.Answers {
 	a := form.Answers{Kind: w.story.kind(w.Files)}
-	closing, related := w.story.issues(w.Branch)
+	closing, related := w.issues()
 	a.Closes, a.Related = names(onlyRelated(closing[:min(len(closing), maxListed)])), names(related)
 	a.AlsoFixes = slices.ContainsFunc(w.story.changes, func(c *change) bool { return c.Type == message.Fix })
 	a.Breaking = slices.ContainsFunc(w.story.all, func(c *change) bool { return c.Breaking })
 	// Only Conventional Commits say that a change breaks nothing, by leaving out the "!".
-	a.Compatible = !a.Breaking && w.story.lead != nil &&
-		!slices.ContainsFunc(w.story.changes, func(c *change) bool { return c.Type == "" || strings.HasPrefix(c.Description, `Revert "`) })
+	mayBreak := func(c *change) bool { return c.Type == "" || strings.HasPrefix(c.Description, `Revert "`) }
+	a.Compatible = !a.Breaking && w.story.lead != nil && !slices.ContainsFunc(w.story.changes, mayBreak)
 	return a
 }
 
@@ -81,7 +85,8 @@ func (w *writer) newPage() (page, error) {
 		f.stamp.form = digest(w.template)
 	}
 	if w.GoTemplate == "" { // The user's own template decides where things go.
-		f.stamp.asked = formatTopics(slices.DeleteFunc(slices.Clone(topics), func(t form.Topic) bool { return places[t] == form.Place{} }))
+		hasNoPlace := func(t form.Topic) bool { return places[t] == form.Place{} }
+		f.stamp.asked = formatTopics(slices.DeleteFunc(slices.Clone(topics), hasNoPlace))
 	}
 	text, err := f.fromCommits(w)
 	if err != nil {
@@ -126,7 +131,8 @@ func (w *writer) write(l layout) (main sanitize.Body, parts map[form.Topic]sanit
 	if _, asked := l.parts[form.Reason]; asked {
 		v.Summarised = false // The summary is under that heading, and this one needs words too.
 	}
-	if l.level > 0 && v.Why == "" && (v.Reasons == nil || v.ListFirst) && len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
+	if l.level > 0 && v.Why == "" && (v.Reasons == nil || v.ListFirst) &&
+		len(v.Groups) == 1 && v.Groups[0].Name == ungrouped {
 		v.Groups = unnamed(v.Groups)
 	}
 	if l.asksWhat && v.Groups == nil && v.Why != "" {

@@ -50,7 +50,9 @@ type issueBlank struct {
 
 const (
 	// number matches what stands for a number: #, #123, #ISSUE_NUMBER, # (issue), #<id>, #...
-	number = `(?:\(?#\s?(?:\d{3,5}|[x?_.]{1,8}|…|n{1,4}|(?:(?:your|the)[ _-])?(?:issue|ticket|number|id)(?:[ _-]?(?:number|num|no|id))?|` + bracketed + `)?\)?|` + bracketed + `|n/a|none|tbd)`
+	number = `(?:\(?#\s?(?:\d{3,5}|[x?_.]{1,8}|…|n{1,4}|` +
+		`(?:(?:your|the)[ _-])?(?:issue|ticket|number|id)(?:[ _-]?(?:number|num|no|id))?|` +
+		bracketed + `)?\)?|` + bracketed + `|n/a|none|tbd)`
 	// bracketed is a few words in brackets. Escaping has turned "<" into an entity.
 	bracketed = `(?:[(\[{]|\\?<|&lt;)[\w #/-]{0,30}(?:issue|ticket|number|id|link)[\w #/()-]{0,30}[)\]}>]`
 	lineEnd   = `(?:\s+\([^)]*\))?[.*_]*\s*\|?\s*$`
@@ -58,7 +60,8 @@ const (
 
 var (
 	closingBlank = phrase.Pattern(`(?i)\b(fix(?:e[sd])?|close[sd]?|resolve[sd]?)\b[*_:]*(\s*` + number + `?)` + lineEnd)
-	labelBlank   = phrase.Pattern(`(?i)^[\s|*_+-]*((?:[\w()/]+ ){0,6}[\w()/]+)(?:[*_]*:[*_]*|\??\s*\||\b)(\s*` + number + `?)` + lineEnd)
+	labelBlank   = phrase.Pattern(`(?i)^[\s|*_+-]*((?:[\w()/]+ ){0,6}[\w()/]+)(?:[*_]*:[*_]*|\??\s*\||\b)` +
+		`(\s*` + number + `?)` + lineEnd)
 )
 
 func hasBlank(l Line) bool {
@@ -67,18 +70,21 @@ func hasBlank(l Line) bool {
 }
 
 func blankIn(l Line) (issueBlank, bool) {
-	if l.code || l.inComment || len(l.Text) > 500 || l.content() == "" || l.content()[0] == '#' || l.content()[0] == '>' {
+	if l.code || l.inComment || len(l.Text) > 500 ||
+		l.content() == "" || l.content()[0] == '#' || l.content()[0] == '>' {
 		return issueBlank{}, false
 	}
 	words := markdown.Words(strings.ToLower(l.visible))
-	if !says(words, "fix fixes fixed close closes closed resolve resolves resolved issue issues ticket tickets related relates refs") ||
-		says(words, "please use using write example g eg like should must jira linear") {
+	const linking = "fix fixes fixed close closes closed resolve resolves resolved " +
+		"issue issues ticket tickets related relates refs"
+	if !says(words, linking) || says(words, "please use using write example g eg like should must jira linear") {
 		return issueBlank{}, false
 	}
 	if m := closingBlank().FindStringSubmatchIndex(l.visible); m != nil {
 		b := issueBlank{line: l, start: m[4], end: m[5], verb: l.Text[m[2]:m[3]]}
 		alone := len(words) == 1 && !l.IsBox() && strings.HasSuffix(words[0], "s")
-		if strings.Contains(l.visible[b.start:b.end], "#") || alone || says(words[:1], "fixes closes resolves") && !l.IsBox() {
+		startsWithVerb := says(words[:1], "fixes closes resolves") && !l.IsBox()
+		if strings.Contains(l.visible[b.start:b.end], "#") || alone || startsWithVerb {
 			return b, true
 		}
 	}
@@ -89,7 +95,8 @@ func blankIn(l Line) (issueBlank, bool) {
 	b, label := issueBlank{line: l, start: m[4], end: m[5]}, markdown.Words(strings.ToLower(l.visible[m[2]:m[3]]))
 	b.related = says(label, "related relates refs references see")
 	waits := strings.Contains(l.visible[m[3]:b.end], "#") || strings.ContainsAny(l.visible[m[3]:b.start], ":|")
-	asks := says(label, "issue issues ticket tickets") || b.related && len(label) <= 2 && !says(label, "pr prs work docs changes")
+	asks := says(label, "issue issues ticket tickets") ||
+		b.related && len(label) <= 2 && !says(label, "pr prs work docs changes")
 	return b, waits && asks && !says(label, describing+" known type")
 }
 
@@ -112,7 +119,8 @@ func (f Form) fillIssues(a Answers) (filled []Filled) {
 	fillFirst(func(b issueBlank) bool { return b.related }, &related)
 	rest := slices.Concat(closes, related)
 	fillFirst(func(b issueBlank) bool {
-		return b.verb == "" && (len(closes) > 0 || !says(markdown.Words(strings.ToLower(b.line.visible)), "fixes fixed closes closed resolves resolved"))
+		const closing = "fixes fixed closes closed resolves resolved"
+		return b.verb == "" && (len(closes) > 0 || !says(markdown.Words(strings.ToLower(b.line.visible)), closing))
 	}, &rest)
 	return filled
 }

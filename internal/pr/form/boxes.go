@@ -55,7 +55,8 @@ func (s section) questions() (questions []question) {
 				questions, open = append(questions, question{words: asked}), true
 			}
 			q, label := &questions[len(questions)-1], box().FindStringSubmatch(l.visible)[2]
-			q.options = append(q.options, option{l, markdown.Words(strings.ToLower(aside().ReplaceAllString(label, " ")))})
+			label = aside().ReplaceAllString(label, " ")
+			q.options = append(q.options, option{l, markdown.Words(strings.ToLower(label))})
 		case text != "" && !l.code && !strings.HasPrefix(l.visible, " "):
 			asked, open = slices.Concat(s.words, markdown.Words(strings.ToLower(text))), false
 		}
@@ -86,7 +87,9 @@ func (s section) wantsOneTick() bool {
 func (q question) answers(a Answers, onlyOne bool) (chosen []option) {
 	if !q.offersKinds() {
 		asks := says(q.words, "breaking") && q.first(func(o option) bool { return o.startsWith("yes") }) != nil
-		return q.first(func(o option) bool { return asks && (a.Breaking || a.Compatible) && o.startsWith(yesOrNo(a.Breaking)) })
+		return q.first(func(o option) bool {
+			return asks && (a.Breaking || a.Compatible) && o.startsWith(yesOrNo(a.Breaking))
+		})
 	}
 	for _, words := range kindWords[a.Kind] {
 		if chosen = q.first(func(o option) bool { return o.names(words) }); chosen != nil {
@@ -98,7 +101,8 @@ func (q question) answers(a Answers, onlyOne bool) (chosen []option) {
 	}
 	breaking := q.first(option.saysBreaking)
 	// An option such as "Refactoring (no API changes)" rules a break out.
-	if chosen != nil && (says(markdown.Words(strings.ToLower(chosen[0].line.visible)), "non no not without") || onlyOne && breaking != nil) {
+	rulesOut := chosen != nil && says(markdown.Words(strings.ToLower(chosen[0].line.visible)), "non no not without")
+	if rulesOut || chosen != nil && onlyOne && breaking != nil {
 		return breaking
 	}
 	return append(chosen, breaking...)
@@ -109,9 +113,12 @@ func (s section) offersKinds() bool { return slices.ContainsFunc(s.questions(), 
 // offersKinds tells a choice of types from a checklist such as "Tests, Docs, Build".
 func (q question) offersKinds() bool {
 	offers := func(kind Kind) bool {
-		return slices.ContainsFunc(q.options, func(o option) bool { return o.names(strings.Join(kindWords[kind], " ")) })
+		return slices.ContainsFunc(q.options, func(o option) bool {
+			return o.names(strings.Join(kindWords[kind], " "))
+		})
 	}
-	return offers(BugFix) && (offers(Feature) || offers(Documentation) || offers(Refactoring)) || topicOf(q.words) == Type && (offers(BugFix) || offers(Feature))
+	return offers(BugFix) && (offers(Feature) || offers(Documentation) || offers(Refactoring)) ||
+		topicOf(q.words) == Type && (offers(BugFix) || offers(Feature))
 }
 
 // first returns the first option that fits as a list of one, or nil.
@@ -123,7 +130,8 @@ func (q question) first(fits func(option) bool) []option {
 }
 
 func (o option) names(words string) bool {
-	return says(o.words, words) && !says(o.words, vouching) && !o.saysBreaking() && !says(o.words, "security typo failing")
+	return says(o.words, words) && !says(o.words, vouching) &&
+		!o.saysBreaking() && !says(o.words, "security typo failing")
 }
 
 func (o option) saysBreaking() bool {

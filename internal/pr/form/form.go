@@ -125,7 +125,8 @@ var (
 	hashHeading = phrase.Pattern(`^(#{1,6})\s+(.*)`)
 	htmlHeading = phrase.Pattern(`(?i)^<h([1-6])[^>]*>(.*)`)
 	// A bold heading may be followed by a note: **Why** *(optional)*:
-	boldHeading = phrase.Pattern(`(?i)^(?:\d\. |[^\w\s*>|<-]+ )?(?:\*\*|__|<b>|<strong>)(.+?)(?:\*\*|__|</b>|</strong>)(.*)`)
+	boldHeading = phrase.Pattern(`(?i)^(?:\d\. |[^\w\s*>|<-]+ )?` +
+		`(?:\*\*|__|<b>|<strong>)(.+?)(?:\*\*|__|</b>|</strong>)(.*)`)
 	// decoration is what a heading holds besides its name: tags, emoji codes, notes and link targets.
 	decoration = phrase.Pattern(`</?\w[^>]*>|:\w+:|\([^)]*\)`)
 )
@@ -173,7 +174,8 @@ func isNote(bold, rest string) bool {
 // isLabelHeading accepts "Description:" and "Test plan:", and not the end of a sentence.
 func isLabelHeading(name string) bool {
 	length := len(strings.Fields(name))
-	return length == 1 || length > 1 && length <= 3 && name[0] < 'a' && topicOf(markdown.Words(strings.ToLower(name))) != ""
+	return length == 1 ||
+		length > 1 && length <= 3 && name[0] < 'a' && topicOf(markdown.Words(strings.ToLower(name))) != ""
 }
 
 // says reports whether words has one of those in a list with spaces between them.

@@ -72,7 +72,8 @@ func isInstruction(lines []Line) bool {
 	switch {
 	case text == "" || strings.HasPrefix(text, ">"):
 		return true
-	case l.code, markdown.StartsItem(text), markdown.IsRule(text), l.IsBox(), isRow(l), isPlaceholder(l), text[0] == '<', hasBlank(l):
+	case l.code, markdown.StartsItem(text), markdown.IsRule(text),
+		l.IsBox(), isRow(l), isPlaceholder(l), text[0] == '<', hasBlank(l):
 		return false
 	}
 	// A line with a colon belongs to the list that it introduces.
@@ -80,7 +81,8 @@ func isInstruction(lines []Line) bool {
 	return !strings.HasSuffix(text, ":") || next < 0 || isPlaceholder(lines[1+next]) || !isOption(lines[1+next])
 }
 
-var placeholder = phrase.Pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|%\{\w*commit\w*\}|(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
+var placeholder = phrase.Pattern(`(?i)^(?:(?:[-*+]|\d[.)])\s*)?(?:|\.\.\.|…|#|n/a|tbd|todo|%\{\w*commit\w*\}|` +
+	`(?:write|type) here|[\w ]{1,20}: \.\.\.|\[?(?:change|item|step|point) (?:\d|one|two|three)\]?|` +
 	`\[(?:add|describe|explain|list|provide|insert|brief|your) [^\]]*\]|.{0,60}\[replace me\])$`)
 
 // isPlaceholder recognises a line that only holds the place of an answer, such as

@@ -77,7 +77,8 @@ func asksForIssues(words []string) bool {
 // summary" and "Describe your changes".
 func namesAnotherSubject(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
-		return strings.Trim(word, "0123456789") != "" && !says([]string{word}, describing+" "+changing+" "+reasoning+" "+filler)
+		known := describing + " " + changing + " " + reasoning + " " + filler
+		return strings.Trim(word, "0123456789") != "" && !says([]string{word}, known)
 	})
 }
 
@@ -94,7 +95,9 @@ func (s section) fitAsDescription() int {
 		return 4
 	case topic == Reason, topic == Changes:
 		return 3
-	case topic != "" || says(words, "checklist screenshot screenshots release changelog reviewer reviewers current facing additional other else"):
+	case topic != "",
+		says(words, "checklist screenshot screenshots release changelog reviewer reviewers "+
+			"current facing additional other else"):
 		return 0
 	case says(words, "what change changes why"):
 		return 2

@@ -9,7 +9,8 @@ import (
 // three spaces and looks like code. That is usual in a commit message, but Markdown
 // would show it as prose.
 func IndentCode(text string) string {
-	if !strings.Contains(text, "\n\n  ") || strings.HasPrefix(text, " ") || strings.Contains(text, "```") || strings.Contains(text, "~~~") {
+	if !strings.Contains(text, "\n\n  ") || strings.HasPrefix(text, " ") ||
+		strings.Contains(text, "```") || strings.Contains(text, "~~~") {
 		return text
 	}
 	paragraphs, inList := strings.Split(text, "\n\n"), false
@@ -26,6 +27,7 @@ func IndentCode(text string) string {
 
 func looksLikeCode(line string) bool {
 	line = strings.TrimSpace(line)
-	return line != "" && (strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, ">>> ") ||
-		strings.ContainsAny(line[len(line)-1:], "{};") || strings.Contains(line, " = "))
+	return line != "" &&
+		(strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, ">>> ") ||
+			strings.ContainsAny(line[len(line)-1:], "{};") || strings.Contains(line, " = "))
 }

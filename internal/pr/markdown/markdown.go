@@ -40,7 +40,8 @@ func isIndented(line string) bool {
 }
 
 func opensFence(line string) bool {
-	return strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`")
+	return strings.HasPrefix(line, "~~~") ||
+		strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`")
 }
 
 // StartsItem reports whether line starts an item of a list.

@@ -87,7 +87,9 @@ func continues(line, next string, column int, inItem bool) bool {
 	switch {
 	case strings.HasSuffix(line, "  "), strings.ContainsRune(`\{`, last), indented && !inItem:
 		return false
-	case strings.HasSuffix(word, ":") && (unicode.IsUpper(first) || first == '[' || strings.HasSuffix(word, "():") && !endsMidSentence(line)), first == '•':
+	case strings.HasSuffix(word, ":") &&
+		(unicode.IsUpper(first) || first == '[' || strings.HasSuffix(word, "():") && !endsMidSentence(line)),
+		first == '•':
 		return false // a label, as in "Before: 3 s", or a footnote
 	case phrase.IsOneOf(word, openers) && (unicode.IsLetter(last) || last == '`') && !endsMidSentence(line):
 		return false // a list without bullets or full stops
@@ -105,7 +107,8 @@ func continues(line, next string, column int, inItem bool) bool {
 }
 
 // openers have a capital only at the start of a sentence.
-const openers = "Add Added Adds Fix Fixed Fixes Remove Removed Update Updated Use Make Move Also For The This When If It We"
+const openers = "Add Added Adds Fix Fixed Fixes Remove Removed Update Updated Use Make Move " +
+	"Also For The This When If It We"
 
 // endsMidSentence reports whether the last word waits for another, which may be a name such as Add.
 func endsMidSentence(line string) bool {
@@ -126,5 +129,6 @@ func width(line string) (columns int) {
 
 // isWide reports whether r is of a script that is written without spaces.
 func isWide(r rune) bool {
-	return r >= 0x3000 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("、。，ー", r))
+	return r >= 0x3000 &&
+		(unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("、。，ー", r))
 }

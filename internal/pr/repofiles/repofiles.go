@@ -117,7 +117,8 @@ func (t Templates) All() []File {
 func (t Templates) named(name string) *File {
 	for _, f := range t.All() {
 		base := path.Base(f.Path)
-		if slices.ContainsFunc([]string{f.Path, base, stem(base)}, func(s string) bool { return strings.EqualFold(s, name) }) {
+		isName := func(s string) bool { return strings.EqualFold(s, name) }
+		if slices.ContainsFunc([]string{f.Path, base, stem(base)}, isName) {
 			return &f
 		}
 	}

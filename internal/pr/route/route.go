@@ -10,21 +10,19 @@ import (
 	"os"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/forge/discover"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
 // Request holds what the user said. Any field may be empty.
 type Request struct {
 	// Branch is the local branch.
 	Branch string
-	// Stack lists the other branches that go with it. They decide the remote if Branch is on none.
-	Stack []string
-	// Refs, if given, tell which remote already has the branch.
-	Refs git.Refs
 	// Repo, APIURL and Forge are the values of --repo, --api-url and --forge.
 	Repo, APIURL, Forge string
 	// Probe allows asking an unknown host, without a token, which forge it is.
@@ -49,6 +47,7 @@ type Route struct {
 	Dialect forge.Dialect
 
 	finder    *discover.Finder
+	remotes   []remote
 	headOwner string // set if no remote belongs to the owner that was asked for
 }
 
@@ -68,14 +67,14 @@ func Find(ctx context.Context, repo *git.Repo, req Request) (*Route, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Dialect = finder.Dialect(r.Repo)
-	return r, r.findHead(ctx, repo, remotes, req)
+	r.Dialect, r.remotes = finder.Dialect(r.Repo), remotes
+	return r.PushingTo(ctx, repo, stack.ConfiguredPushRemote(repo.Config, req.Branch), req.HeadOwner)
 }
 
 // findRepo follows gh: an explicit name, `gh repo set-default`, then the remotes.
 func (r *Route) findRepo(config git.Config, remotes []remote, flag string) error {
 	named := cmp.Or(flag, os.Getenv("GH_REPO"), config.Setting("repo"))
-	best := bestRemote(remotes)
+	best := bestRemote(config, remotes)
 	if named == "" && best.resolved != "base" {
 		named = best.resolved
 	}
@@ -103,36 +102,38 @@ func (r *Route) findRepo(config git.Config, remotes []remote, flag string) error
 	return nil
 }
 
-func (r *Route) findHead(ctx context.Context, repo *git.Repo, remotes []remote, req Request) error {
+// PushingTo returns the route of a branch that goes to the named remote or, if that does not
+// belong to the owner, to one that does. Either may be empty.
+func (r *Route) PushingTo(ctx context.Context, repo *git.Repo, name, owner string) (*Route, error) {
 	var push remote
-	req.Branch = decidingBranch(ctx, repo, remotes, req)
-	if name := pushRemoteName(repo.Config, remotes, req.Branch); name != "" {
-		i := slices.IndexFunc(remotes, func(m remote) bool { return m.Name == name })
-		if i >= 0 {
-			push = remotes[i]
-		} else {
-			push = r.readRemote(ctx, repo, repo.Config.Remote(name))
-		}
+	if i := slices.IndexFunc(r.remotes, func(m remote) bool { return m.Name == name }); i >= 0 {
+		push = r.remotes[i]
+	} else if name != "" {
+		push = r.readRemote(ctx, repo, repo.Config.Remote(name))
 	}
-	if fork, found := r.forkWithBranch(ctx, repo, remotes, push, req); found {
-		push = fork
-	}
-	if req.HeadOwner != "" && !push.belongsTo(req.HeadOwner) {
-		i := slices.IndexFunc(remotes, func(m remote) bool { return m.belongsTo(req.HeadOwner) })
+	to := *r
+	if to.PushByOwner, to.headOwner = false, ""; owner != "" && !push.belongsTo(owner) {
+		i := slices.IndexFunc(r.remotes, func(m remote) bool { return m.belongsTo(owner) })
 		if i < 0 {
-			return r.assumeFork(push, req.HeadOwner)
+			return &to, to.assumeFork(push, owner)
 		}
-		push, r.PushByOwner = remotes[i], true
+		push, to.PushByOwner = r.remotes[i], true
 	}
-	r.Push, r.HeadRepo = push.Remote, cmp.Or(push.push.Name, r.Repo.Name)
-	return nil
+	to.Push, to.HeadRepo = push.Remote, cmp.Or(push.push.Name, r.Repo.Name)
+	return &to, nil
+}
+
+// BaseTip returns a branch's tip in the receiving repository, as last fetched, or "".
+func (r *Route) BaseTip(refs git.Refs, branch string) object.ID {
+	return refs[git.RemotePrefix+r.BaseRemote+"/"+branch].ID
 }
 
 // assumeFork takes the owner's fork to have the name that forks get by default.
 func (r *Route) assumeFork(push remote, owner string) error {
 	name, err := forge.ParseName(owner + "/" + cmp.Or(r.Repo.Name.Repo(), "repo"))
 	if err != nil {
-		return failure.Usage.Errorf("%q cannot be the owner of a repository", owner).Hint("write --head as BRANCH or OWNER:BRANCH")
+		return failure.Usage.Errorf("%q cannot be the owner of a repository", owner).
+			Hint("write --head as BRANCH or OWNER:BRANCH")
 	}
 	r.Push, r.HeadRepo = push.Remote, name
 	if !push.push.Name.IsZero() {
@@ -162,13 +163,17 @@ func (r *Route) CheckPush() error {
 	switch {
 	case r.Push.Name == "" && r.BaseRemote != "":
 		return failure.Usage.Errorf("cannot tell which of the remotes to push to").
-			Hint("choose one, as with `git config remote.pushDefault %s`, or pass --no-push", phrase.Quote(r.BaseRemote))
+			Hint("choose one, or pass --no-push").
+			Next("to push to "+r.BaseRemote, advice.Git("config", "remote.pushDefault", r.BaseRemote))
 	case r.Push.Name == "":
 		return failure.Usage.Errorf("cannot tell which remote to push to").
-			Hint("add one with `git remote add origin URL`, choose one with `git config remote.pushDefault NAME`, or pass --no-push")
+			Hint("add one, choose one, or pass --no-push").
+			Next("to add one", advice.Git("remote", "add", "origin").Needing("URL")).
+			Next("to choose one", advice.Git("config", "remote.pushDefault").Needing("NAME"))
 	case r.headOwner != "":
 		return failure.Usage.Errorf("no remote belongs to %s, so there is nowhere to push", r.headOwner).
-			Hint("add the fork with `git remote add NAME URL`, or pass --no-push")
+			Hint("add the fork, or pass --no-push").
+			Next("to add it", advice.Git("remote", "add", r.headOwner).Needing("URL"))
 	}
 	return nil
 }

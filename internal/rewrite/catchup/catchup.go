@@ -11,40 +11,25 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// Planner moves the branches of one forest.
+// Planner moves the branches of one snapshot, as far as that has been compared: see [stack.Snapshot.Compare].
 type Planner struct {
 	linear.Maker
-	graph     *git.Graph
-	usual     stack.Trunk // whose commits the graph leaves out
-	inspector *stack.Inspector
-	// copies holds the remote copies, and remotes those of them with work to take in.
-	copies, remotes map[*stack.Branch]*remoteWork
-	// landed gives the step of the trunk that brought each landed commit, and
-	// whole holds those that landed together with all before them.
-	landed map[object.ID]object.ID
-	whole  git.CommitSet
-}
-
-// New returns a planner that knows of no remote and of nothing that has landed.
-func New(maker linear.Maker, forest *stack.Forest) *Planner {
-	return &Planner{
-		Maker: maker, graph: forest.Graph, usual: forest.Trunk, inspector: stack.NewInspector(maker.Repo, maker.Store, forest.Graph),
-		remotes: map[*stack.Branch]*remoteWork{}, copies: map[*stack.Branch]*remoteWork{},
-		landed: map[object.ID]object.ID{}, whole: git.CommitSet{},
-	}
+	Snapshot *stack.Snapshot
 }
 
 // Move is what a branch becomes.
 type Move struct {
 	// Line is nil if the branch has landed whole.
 	Line *linear.Line
+	// Spent is set if a resolution has left it with no change. It has then landed too, and still
+	// moves, since its old commits would conflict again.
+	Spent bool
 	// Before are its own commits, and Landed those of them, or of Taken, that the trunk has.
 	Before []*object.Commit
 	Landed []Landing
@@ -56,10 +41,12 @@ type Move struct {
 	Amended map[object.ID]bool
 	From    string
 	TookIn  object.ID
+	// TreeWithTheirs is its tree once those are taken in, before it moves.
+	TreeWithTheirs object.ID
 	// Replaced are its commits that the remote copy has in another form, or no more.
 	Replaced []*object.Commit
-	// Overwritten are its commits that someone's forced push has taken off the remote copy. They stay.
-	Overwritten []*object.Commit
+	// Unwanted are its commits that someone forced off the remote copy, and that the user has let go.
+	Unwanted []*object.Commit
 	// Published are the commits that the remote copy has, whoever made them, if it has any that the branch never had.
 	Published []*object.Commit
 }
@@ -82,8 +69,8 @@ type Place struct {
 	Tip object.ID
 	// Name is what the user knows it by.
 	Name string
-	// Ground is Tip or, if that is only in memory so far, the newest commit below it that is not.
-	Ground object.ID
+	// NearestStored is Tip or, if that is only in memory so far, the newest commit below it that is not.
+	NearestStored object.ID
 }
 
 // Ahead is the error for a branch that has commits of a trunk which its new place lacks.
@@ -93,38 +80,42 @@ type Ahead struct{ Trunk stack.Trunk }
 func (a *Ahead) Error() string { return "it has commits of " + a.Trunk.Name }
 
 // Move puts a branch in a place.
-func (p *Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move, error) {
+func (p Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move, error) {
 	read, err := p.Store.Commits(append(slices.Clone(b.Commits), b.Tip, place.Tip))
 	if err != nil {
 		return nil, err
 	}
 	m, tip, onto := &Move{Before: read[:len(b.Commits)]}, read[len(read)-2], read[len(read)-1]
-	if remote := p.copies[b]; remote != nil {
-		m.From, m.Published, m.Overwritten = remote.name, remote.All, remote.StillHad(m.Before)
-	}
+	m.From, m.Published = b.Remote.Label(), b.Theirs.All
 	s := state{commits: m.Before, tree: tip.Tree, below: []object.ID{b.Tip}}
-	if own := slices.DeleteFunc(slices.Clone(b.Commits), func(id object.ID) bool { return p.whole[id] }); len(own) > 0 {
-		s.below = p.graph.Below(own)
+	// Other people's work is measured against the base of the whole branch, landed or not.
+	isLeft := func(id object.ID) bool { return !b.Theirs.ToTake && p.Snapshot.LandedWhole(id) }
+	if own := slices.DeleteFunc(slices.Clone(b.Commits), isLeft); len(own) > 0 {
+		s.below = p.Snapshot.Graph.Below(own)
 	}
 	if err := p.takeIn(ctx, b, m, &s); err != nil {
 		return nil, err
 	}
-	base, err := p.leaveOutLanded(ctx, m, &s)
+	m.TreeWithTheirs = s.tree
+	base, err := p.leaveOutLanded(ctx, b, m, &s)
 	if err != nil {
 		return nil, err
 	}
-	if landed, err := p.HasLanded(ctx, b); landed || err != nil {
-		return m, err
+	if b.Landed.Whole {
+		return m, nil
 	}
-	if err := p.checkNotAhead(ctx, b, s.below, place.Ground); err != nil {
+	if err := p.checkNotAhead(ctx, b, s.below, place.NearestStored); err != nil {
 		return nil, err
 	}
-	final, err := p.Merger.SettleBetween(ctx, merge.Sides{Base: base, Ours: s.tree, Theirs: onto.Tree}, b.Name,
-		merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}, merge.Party{Name: place.Name, Commits: p.newBelow(ctx, b)})
+	ours := merge.Party{Name: b.Name, Commits: object.IDs(s.commits)}
+	theirs := merge.Party{Name: place.Name, Commits: p.newBelow(ctx, b)}
+	sides := merge.Sides{Base: base, Ours: s.tree, Theirs: onto.Tree}
+	final, err := p.Merger.SettleBetween(ctx, sides, b.Name, ours, theirs)
 	if err != nil {
 		return nil, err
 	}
-	if final == onto.Tree && (base != s.tree || len(m.Landed) > 0) && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
+	addsNothing := final == onto.Tree && (base != s.tree || len(m.Landed) > 0)
+	if addsNothing && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
 		for _, c := range s.commits {
 			m.Landed = append(m.Landed, Landing{Commit: c})
 		}
@@ -133,23 +124,31 @@ func (p *Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move
 	if m.DroppedByParent, err = p.droppedByParent(b); err != nil {
 		return nil, err
 	}
-	m.Line, err = p.Straighten(ctx, s.commits, onto, final)
+	kept, brought := p.Snapshot.KeptMerges(b)
+	isBrought := func(c *object.Commit) bool { return brought[c.ID] }
+	m.Before = slices.DeleteFunc(slices.Clone(m.Before), isBrought)
+	m.Taken = slices.DeleteFunc(slices.Clone(m.Taken), isBrought)
+	m.Landed = slices.DeleteFunc(m.Landed, func(l Landing) bool { return isBrought(l.Commit) })
+	m.Line, err = p.straightenAround(ctx, kept, slices.DeleteFunc(slices.Clone(s.commits), isBrought), onto, final)
+	m.Spent = err == nil && addsNothing && len(m.Line.Commits) == 0
 	return m, err
 }
 
-func (p *Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []object.ID, ground object.ID) error {
-	if ground == p.usual.Tip {
+func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []object.ID, stored object.ID) error {
+	// A stack that is given a new base is meant to leave the old one's commits behind.
+	hasNewBase := slices.ContainsFunc(append(b.Lower(), b), func(b *stack.Branch) bool { return b.NewBase })
+	if stored == p.Snapshot.Trunk.Tip || hasNewBase {
 		return nil
 	}
-	ofTrunk := p.graph.Reach(b.Trunk.Tip)
+	ofTrunk := p.Snapshot.Graph.Reach(b.Trunk.Tip)
 	for _, id := range below {
-		trunk := p.usual
+		trunk := p.Snapshot.Trunk
 		if ofTrunk[id] {
 			trunk = b.Trunk
-		} else if p.graph.Has(id) {
+		} else if p.Snapshot.Graph.Has(id) {
 			continue
 		}
-		if has, err := p.Repo.Contains(ctx, []object.ID{ground}, id); !has {
+		if has, err := p.Repo.Contains(ctx, []object.ID{stored}, id); !has {
 			return cmp.Or(err, error(&Ahead{trunk}))
 		}
 	}
@@ -157,44 +156,44 @@ func (p *Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []ob
 }
 
 // droppedByParent finds the commits for [Move.DroppedByParent].
-func (p *Planner) droppedByParent(b *stack.Branch) ([]*object.Commit, error) {
-	if b.Parent == nil || b.Fork == b.Parent.Tip {
+func (p Planner) droppedByParent(b *stack.Branch) ([]*object.Commit, error) {
+	if b.Parent == nil || b.Fork == b.Parent.Head() {
 		return nil, nil
 	}
 	var below []object.ID
 	for parent := b.Parent; parent != nil; parent = parent.Parent {
-		below = append(below, parent.Tip)
+		below = append(below, parent.Head())
 	}
-	old, err := p.Store.Commits(p.graph.Between(b.Fork, below...))
+	old, err := p.Store.Commits(p.Snapshot.Graph.Between(b.Fork, below...))
 	if err != nil || len(old) == 0 {
 		return nil, err
 	}
-	now, err := p.Store.Commits(p.graph.Between(b.Parent.Tip))
+	now, err := p.Store.Commits(p.Snapshot.Graph.Between(b.Parent.Head()))
 	if err != nil || slices.ContainsFunc(now, func(c *object.Commit) bool { return c.Tree == old[len(old)-1].Tree }) {
 		return nil, err // it was only tidied
 	}
 	return slices.DeleteFunc(old, func(c *object.Commit) bool {
-		return c.IsMerge() || p.landed[c.ID] != "" ||
-			slices.ContainsFunc(now, c.IsVersionOf)
+		return c.IsMerge() || p.Snapshot.LandedBy(c.ID) != "" || slices.ContainsFunc(now, c.IsVersionOf)
 	}), nil
 }
 
-func (p *Planner) isEmpty(c *object.Commit) bool {
+func (p Planner) isEmpty(c *object.Commit) bool {
 	before, _ := p.Store.ParentTree(c) // its changes have been read
 	return before == c.Tree
 }
 
 // newBelow lists the commits, of its trunk and of the branches below, that a branch lacks.
-func (p *Planner) newBelow(ctx context.Context, b *stack.Branch) (ids []object.ID) {
-	incoming, _ := p.Incoming(ctx, b)() // they only serve to explain a conflict
+func (p Planner) newBelow(ctx context.Context, b *stack.Branch) (ids []object.ID) {
+	incoming, _ := p.Snapshot.Incoming(ctx, p.Store, b)() // they only serve to explain a conflict
 	for _, step := range incoming {
 		ids = append(ids, step.ID)
 	}
-	has := p.graph.Reach(b.Tip)
+	has := p.Snapshot.Graph.Reach(b.Tip)
 	for below := b.Parent; below != nil; below = below.Parent {
-		ids = append(ids, slices.DeleteFunc(slices.Clone(below.Commits), func(id object.ID) bool { return has[id] })...)
-		if remote := p.remotes[below]; remote != nil {
-			ids = append(ids, object.IDs(remote.Commits)...)
+		commits := p.Snapshot.Graph.Between(below.Head(), below.Base().Tips...)
+		ids = append(ids, slices.DeleteFunc(commits, func(id object.ID) bool { return has[id] })...)
+		if below.Theirs.ToTake {
+			ids = append(ids, object.IDs(below.Theirs.Commits)...)
 		}
 	}
 	return ids

@@ -3,100 +3,90 @@ package catchup
 import (
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// Remote is a branch's copy on a remote.
-type Remote struct {
-	Ref string
-	Tip object.ID
-	// Tracked is set if the branch is known to belong with it.
-	Tracked bool
-}
-
-// remoteWork is a remote copy, and what other people have done to it.
-type remoteWork struct {
-	stack.Theirs
-	name string
-	tip  object.ID
-}
-
-// FindTheirs looks for other people's commits on the remote copies of branches, which come parents
-// first. It returns the branches whose copy only has their name, and is left alone.
-func (p *Planner) FindTheirs(ctx context.Context, forest *stack.Forest, branches []*stack.Branch, copies map[*stack.Branch]Remote) (namesakes []*stack.Branch, err error) {
-	var tips []object.ID
-	for _, b := range branches {
-		remote, exists := copies[b]
-		if tips = append(tips, b.Tip); !exists {
-			continue
-		}
-		base := b.Base().Tips
-		for below := b.Parent; below != nil; below = below.Parent {
-			if other, exists := copies[below]; exists {
-				base = append(base, other.Tip)
-			}
-			base = append(base, below.FormerTips...)
-		}
-		theirs, err := stack.Missing(ctx, p.Repo, p.Store, stack.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote.Tip, Tracking: remote.Ref, Base: base})
-		spent := false // an earlier branch of that name, which the server has kept
-		if err == nil && theirs.Since == "" {
-			spent, err = theirs.HaveLanded(ctx, p.Repo, p.Store, b.Trunk.Tip)
-		}
-		switch p.copies[b] = (&remoteWork{theirs, strings.TrimPrefix(remote.Ref, git.RemotePrefix), remote.Tip}); {
-		case err != nil:
-			return nil, err
-		case !theirs.Any(), spent && (len(b.Commits) > 0 || !remote.Tracked):
-		case theirs.Since == "" && !remote.Tracked:
-			namesakes = append(namesakes, b)
-		default:
-			p.remotes[b] = p.copies[b]
-			tips = append(tips, remote.Tip)
-		}
-	}
-	if len(p.remotes) == 0 {
-		return namesakes, nil
-	}
-	for _, b := range forest.Branches {
-		tips = append(tips, b.Tip, b.Trunk.Tip)
-	}
-	p.graph, err = p.Repo.ReadGraph(ctx, tips, []object.ID{forest.Trunk.Tip})
-	p.inspector = stack.NewInspector(p.Repo, p.Store, p.graph)
-	return namesakes, err
-}
-
-// HasTheirs reports whether a branch's remote copy has other people's commits.
-func (p *Planner) HasTheirs(b *stack.Branch) bool { return p.remotes[b] != nil }
-
 // takeIn merges other people's work into a branch's tree, and adds their commits on top of its own.
-func (p *Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
-	remote := p.remotes[b]
-	if remote == nil {
+func (p Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
+	remote := b.Theirs
+	if !remote.ToTake {
 		return nil
 	}
-	m.Taken, m.Amended, m.TookIn = remote.Commits, remote.Amended, remote.tip
-	theirs, err := p.Store.Commit(remote.tip)
+	m.Taken, m.Amended, m.TookIn = remote.Commits, remote.Amended, b.Remote.Tip
+	if err := p.takeOut(ctx, b, m, s); err != nil || len(remote.Commits) == 0 && !remote.Rewritten {
+		return err
+	}
+	if len(remote.Refused) > 0 {
+		return p.pickTheirs(ctx, b, m, s)
+	}
+	theirs, err := p.Store.Commit(b.Remote.Tip)
 	if err != nil {
 		return err
 	}
-	since, err := p.builtOn(ctx, remote, s)
+	since, err := p.builtOn(ctx, b, s)
+	if err == nil {
+		since, err = p.withStale(ctx, since, remote.Stale)
+	}
 	if err != nil {
 		return err
 	}
 	s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: since, Ours: s.tree, Theirs: theirs.Tree}, b.Name,
-		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: remote.name, Commits: object.IDs(remote.Commits)})
+		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: m.From, Commits: object.IDs(remote.Commits)})
 	if len(remote.Replaced) > 0 {
 		m.Replaced, m.Taken = without(remote.Replaced, remote.All), without(remote.All, s.commits)
 		s.commits = slices.Concat(remote.All, without(s.commits, remote.Replaced, remote.All))
 		return err
 	}
 	// What they changed in a commit of ours is in the tree now, and finds its own way there.
-	s.commits = slices.Concat(s.commits, slices.DeleteFunc(slices.Clone(remote.Commits), func(c *object.Commit) bool { return remote.Amended[c.ID] }))
+	isAmended := func(c *object.Commit) bool { return remote.Amended[c.ID] }
+	added := slices.DeleteFunc(slices.Clone(remote.Commits), isAmended)
+	s.commits = slices.Concat(s.commits, added)
 	return err
+}
+
+// takeOut removes the commits that someone forced off the remote copy, and that the user has let go.
+func (p Planner) takeOut(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
+	m.Unwanted, s.commits = b.Theirs.Unwanted, without(s.commits, b.Theirs.Unwanted)
+	var err error
+	s.tree, err = p.Merger.TakeBack(ctx, b.Name, s.tree, m.Unwanted, s.commits)
+	return err
+}
+
+// pickTheirs takes in their commits one by one, since the remote's tree also has what the user has refused.
+func (p Planner) pickTheirs(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
+	for _, c := range b.Theirs.Commits {
+		before, err := p.Store.ParentTree(c)
+		if err != nil {
+			return err
+		}
+		s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: before, Ours: s.tree, Theirs: c.Tree}, b.Name,
+			merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: m.From, Commits: []object.ID{c.ID}})
+		if err != nil {
+			return err
+		}
+		if !b.Theirs.Amended[c.ID] {
+			s.commits = slices.Concat(s.commits, []*object.Commit{c})
+		}
+	}
+	return nil
+}
+
+// withStale adds to a tree the changes of your old commits that the remote has again, so that they are not
+// taken for theirs. Where old and new conflict, they have resolved that, and their resolution is their work.
+func (p Planner) withStale(ctx context.Context, tree object.ID, stale []*object.Commit) (object.ID, error) {
+	for _, c := range stale {
+		before, err := p.Store.ParentTree(c)
+		if err == nil {
+			tree, err = p.mergeOrKeepOurs(ctx, merge.Sides{Base: before, Ours: tree, Theirs: c.Tree})
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return tree, nil
 }
 
 func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Commit {
@@ -107,9 +97,10 @@ func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Comm
 // builtOn returns the tree from which the remote's work is measured. If they
 // moved to a newer base and we did not, that base comes along with their work.
 // If both moved, it is left out, and the merge with the parent brings it.
-func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (object.ID, error) {
-	theirBelow := remote.Graph.Below(remote.Graph.Between(remote.tip))
-	theirBase, err := p.inspector.BaseTree(ctx, theirBelow)
+func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object.ID, error) {
+	remote := b.Theirs
+	theirBelow := remote.Graph.Below(remote.Graph.Between(b.Remote.Tip))
+	theirBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, theirBelow)
 	if err != nil || remote.Since == "" {
 		return theirBase, err
 	}
@@ -117,20 +108,25 @@ func (p *Planner) builtOn(ctx context.Context, remote *remoteWork, s *state) (ob
 	if err != nil {
 		return "", err
 	}
-	oldBase, err := p.inspector.BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
+	oldBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
 	if err != nil || oldBase == theirBase {
 		return since.Tree, err
 	}
-	ourBase, err := p.inspector.BaseTree(ctx, s.below)
+	ourBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, s.below)
 	if err != nil || ourBase == oldBase {
 		s.below = theirBelow
 		return since.Tree, err
 	}
-	moved, err := p.Merger.Trees(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: theirBase})
+	// Where that conflicts, they have resolved it, and their resolution counts as their work.
+	return p.mergeOrKeepOurs(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: theirBase})
+}
+
+// mergeOrKeepOurs merges trees, and takes each file that conflicts from our side.
+func (p Planner) mergeOrKeepOurs(ctx context.Context, sides merge.Sides) (object.ID, error) {
+	moved, err := p.Merger.Trees(ctx, sides)
 	if err != nil {
 		return "", err
 	}
-	// Where that conflicts, they have resolved it, and their resolution counts as their work.
 	var files []object.Change
 	for _, u := range moved.Conflicts {
 		files = append(files, object.Change{Path: u.Path, New: u.Ours})

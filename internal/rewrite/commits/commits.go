@@ -22,6 +22,8 @@ type Writer struct {
 	Format    object.Format
 	Committer object.Ident
 	Sign      git.Signer // nil leaves new commits unsigned
+	// SignAgain, if set, gives the signer for a commit that is made of a signed one. That may be nil.
+	SignAgain func() (git.Signer, error)
 	// Published are commits of a remote. One that differs from a new commit only in
 	// its committer takes its place, which spares a forced push.
 	Published []*object.Commit
@@ -96,26 +98,51 @@ func (w Writer) commit(g *plan.Group, tree object.ID, parents []object.ID) (*obj
 	if c.Restates == "" && tree == c.Tree && slices.Equal(parents, c.Parents) && c.Message == g.Lead.Message {
 		return g.Lead, nil
 	}
+	sign, err := w.signerOf(g)
+	if err != nil {
+		return nil, err
+	}
 	for _, p := range w.Published {
-		if p.Tree == tree && slices.Equal(p.Parents, parents) && p.Author == c.Author && p.Message == c.Message && (p.Signed || w.Sign == nil) {
+		same := p.Tree == tree && slices.Equal(p.Parents, parents) && p.Author == c.Author && p.Message == c.Message
+		if same && (p.Signed || sign == nil) {
 			return p, nil
 		}
 	}
 	if len(c.Message) > textfile.MaxSize {
-		return nil, failure.Usage.Errorf("the new message of %s would be above the limit of 1 MiB", g.Lead.Label()).Hint("give a shorter one with -m")
+		return nil, failure.Usage.Errorf("the new message of %s would be above the limit of 1 MiB", g.Lead.Label()).
+			Hint("give a shorter one with -m")
 	}
-	c.Tree, c.Parents, c.Signed, c.Restates = tree, parents, w.Sign != nil, ""
+	c.Tree, c.Parents, c.Signed, c.Restates = tree, parents, sign != nil, ""
 	c.SetCommitter(w.Committer)
 	c.Extra = slices.DeleteFunc(slices.Clone(c.Extra), func(h object.Header) bool {
 		// A merged tag is a signature too, of a parent that may be gone.
-		return h.Key == "mergetag" && !slices.ContainsFunc(parents, func(id object.ID) bool { return strings.HasPrefix(h.Value, "object "+string(id)) })
+		return h.Key == "mergetag" && !slices.ContainsFunc(parents, func(id object.ID) bool {
+			return strings.HasPrefix(h.Value, "object "+string(id))
+		})
 	})
-	if w.Sign != nil {
-		signature, err := w.Sign(c.Encode())
+	if sign != nil {
+		signature, err := sign(c.Encode())
 		if err != nil {
 			return nil, err
 		}
 		c.Extra = append(c.Extra, object.Header{Key: w.Format.SignatureHeader(), Value: signature})
 	}
 	return w.Store.PutCommit(c), nil
+}
+
+// signerOf returns what signs a group's commit, or nil.
+func (w Writer) signerOf(g *plan.Group) (git.Signer, error) {
+	if w.Sign != nil || w.SignAgain == nil {
+		return w.Sign, nil
+	}
+	for _, source := range g.Sources() {
+		old, err := w.Store.Commit(source.KnownAs())
+		if err != nil {
+			return nil, err
+		}
+		if old.Signed {
+			return w.SignAgain()
+		}
+	}
+	return nil, nil
 }

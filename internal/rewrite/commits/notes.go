@@ -10,6 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -125,7 +126,8 @@ func (c Copier) find(tree, commit object.ID) (object.Change, error) {
 }
 
 func (c Copier) combine(present, added object.Entry) (object.Entry, error) {
-	mode := strings.ToLower(cmp.Or(os.Getenv("GIT_NOTES_REWRITE_MODE"), c.Config.Get("notes.rewriteMode"), "concatenate"))
+	chosen := cmp.Or(os.Getenv("GIT_NOTES_REWRITE_MODE"), c.Config.Get("notes.rewriteMode"), "concatenate")
+	mode := strings.ToLower(chosen)
 	switch {
 	case !present.Exists(), mode == "overwrite":
 		return added, nil
@@ -140,7 +142,8 @@ func (c Copier) combine(present, added object.Entry) (object.Entry, error) {
 		}
 		if blob.Data == nil {
 			return present, failure.Failed.Errorf("the note %s is too large to join with another", note.ID.Short()).
-				Hint("keep the first note alone with: git -c notes.rewriteMode=ignore zerg rewrite ...")
+				Next("to keep the first note alone when you try again",
+					advice.Git("config", "notes.rewriteMode", "ignore"))
 		}
 		texts = append(texts, strings.TrimSuffix(string(blob.Data), "\n"))
 	}

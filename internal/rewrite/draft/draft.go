@@ -109,17 +109,30 @@ func (d *Draft) Apply(moves []timeline.Move) error {
 }
 
 // Credit records that work went from one slot to another, and with it all that
-// had been folded into the first. Folds stay in the order of the range.
+// had been folded into the first. Folds stay in the order of the range. A fold that
+// keeps only trailers brings only the trailers of those too.
 func (d *Draft) Credit(from, to int, fold plan.Fold) {
 	g := d.Groups[to]
 	fold.Advisory = d.Advisory
 	for _, f := range append([]plan.Fold{fold}, d.Groups[from].Folds...) {
-		f.Partial = f.Partial || fold.Partial
-		at, have := slices.BinarySearchFunc(g.Folds, f, func(a, b plan.Fold) int { return d.Plan.Order(a.Commit, b.Commit) })
-		if !have && f.Commit != g.Lead {
+		if f.Partial = f.Partial || fold.Partial; fold.Partial && fold.Keep == plan.KeepTrailers {
+			f.Keep = plan.KeepTrailers
+		}
+		at, have := slices.BinarySearchFunc(g.Folds, f, func(a, b plan.Fold) int {
+			return d.Plan.Order(a.Commit, b.Commit)
+		})
+		switch {
+		case have:
+			g.Folds[at].Keep = max(g.Folds[at].Keep, f.Keep)
+		case f.Commit != g.Lead:
 			g.Folds = slices.Insert(g.Folds, at, f)
 		}
 	}
+}
+
+// IsEmptied reports whether moves have left nothing of a commit that had a change.
+func (d *Draft) IsEmptied(slot int) bool {
+	return !d.Gone[slot] && !d.IsMerge(slot) && len(d.changes[slot]) > 0 && !d.ChangesAnything(slot)
 }
 
 // Drop takes a slot that changes nothing out of the history, with its folds.

@@ -14,6 +14,8 @@ type Verdict struct {
 	Reason string
 	// Candidates are the slots that the part might belong to, if it stays.
 	Candidates []int
+	// ByPlace is set if only the part's file or folder speaks for To, and none of its lines.
+	ByPlace bool
 }
 
 func goesTo(slot int, reason string) Verdict { return Verdict{To: slot, Reason: reason} }

@@ -29,7 +29,8 @@ func (d *Draft) forkFences() ([]timeline.Fence, error) {
 		files[c.Path] = true
 	}
 	// A merge follows only its first parent, so nothing may change in another one.
-	if slices.ContainsFunc(side, func(c *object.Commit) bool { return c.IsMerge() && d.Plan.Commit(c.Parents[1]) != nil }) {
+	mergesPlanned := func(c *object.Commit) bool { return c.IsMerge() && d.Plan.Commit(c.Parents[1]) != nil }
+	if slices.ContainsFunc(side, mergesPlanned) {
 		files = nil
 	}
 	var fences []timeline.Fence

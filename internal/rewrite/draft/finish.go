@@ -64,7 +64,8 @@ func (d *Draft) regroup() (order [][]object.Change) {
 
 func (d *Draft) treeAt(slot int, before object.ID) (object.ID, error) {
 	lead, changes := d.Groups[slot].Lead, d.Changes(slot)
-	if parent, err := d.Store.ParentTree(lead); err != nil || parent == before && slices.Equal(changes, d.changes[slot]) {
+	if parent, err := d.Store.ParentTree(lead); err != nil ||
+		parent == before && slices.Equal(changes, d.changes[slot]) {
 		return lead.Tree, err
 	}
 	return d.Store.Edit(before, changes)
@@ -88,7 +89,9 @@ func (d *Draft) choosePicks(ctx context.Context, g *plan.Group, shared bool, fro
 			return err
 		}
 	}
-	helper := plan.Helper{From: tree, To: to, Author: g.Lead, Sources: partial, Text: "fixup! " + g.Lead.Subject() + "\n"}
+	helper := plan.Helper{
+		From: tree, To: to, Author: g.Lead, Sources: partial, Text: "fixup! " + g.Lead.Subject() + "\n",
+	}
 	switch adds := len(partial)+len(g.Absorbed) > 0; {
 	case ok && adds:
 		g.Picks = append(picks, helper.Put(d.Store))

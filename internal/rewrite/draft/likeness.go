@@ -15,11 +15,14 @@ type terms map[string]bool
 // maxTermLines is how much of a long hunk is read for its words.
 const maxTermLines = 40
 
-var commonWords = []string{"the", "and", "for", "with", "that", "this", "from", "not", "are", "add", "use", "new", "fix"}
+var commonWords = []string{
+	"the", "and", "for", "with", "that", "this", "from", "not", "are", "add", "use", "new", "fix",
+}
 
 func termsOf(text string) terms {
 	found := terms{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), isSeparator) {
 		if len(word) >= 3 && !slices.Contains(commonWords, word) {
 			found[word] = true
 		}

@@ -45,7 +45,8 @@ func (a *answers) file(pick int, u git.Unresolved) (object.Entry, error) {
 	if a.versions[u.Path] == nil {
 		// The base may have renamed the file, and the picks know it by its old name.
 		old := u.Path
-		if i := slices.IndexFunc(a.changes[pick], func(c object.Change) bool { return c.Old == u.Base && c.New == u.Theirs }); i >= 0 {
+		isDisputed := func(c object.Change) bool { return c.Old == u.Base && c.New == u.Theirs }
+		if i := slices.IndexFunc(a.changes[pick], isDisputed); i >= 0 {
 			old = a.changes[pick][i].Path
 		}
 		if err := a.trace(u.Path, old); err != nil {

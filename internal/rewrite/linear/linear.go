@@ -73,11 +73,14 @@ type slot struct {
 	resolved []string
 	folds    []plan.Fold
 	text     string // if it is not the commit's own
+	joined   bool   // the slot before has taken its tree
 }
 
 // Straighten replays commits, given parents first, on onto, so that the last has
 // the tree final. Merges among them are dissolved.
-func (m Maker) Straighten(ctx context.Context, commits []*object.Commit, onto *object.Commit, final object.ID) (*Line, error) {
+func (m Maker) Straighten(
+	ctx context.Context, commits []*object.Commit, onto *object.Commit, final object.ID,
+) (*Line, error) {
 	line := &Line{Final: final, Places: map[object.ID]object.ID{}}
 	var picks, merges []*object.Commit
 	for _, c := range commits {
@@ -91,6 +94,9 @@ func (m Maker) Straighten(ctx context.Context, commits []*object.Commit, onto *o
 	slots, err := m.replay(ctx, picks, onto.Tree, final)
 	if err == nil && endTree(slots, onto) != final {
 		slots, err = m.placeRest(ctx, line, slots, onto, final, merges)
+	}
+	if err == nil {
+		err = m.mendResolved(line, slots, onto.Tree)
 	}
 	if err == nil {
 		slots, err = m.withoutEmptied(line, slots, onto.Tree)
@@ -154,19 +160,26 @@ func (m Maker) replay(ctx context.Context, picks []*object.Commit, tree, final o
 // withoutEmptied takes out the commits that no longer change anything. One that was empty all along stays.
 func (m Maker) withoutEmptied(line *Line, slots []slot, tree object.ID) (kept []slot, err error) {
 	start := tree
+	var holder *slot // what has become of the slot before
+	kept = make([]slot, 0, len(slots))
 	for _, s := range slots {
 		before, err := m.Store.ParentTree(s.commit)
 		if err != nil {
 			return nil, err
 		}
-		if s.tree != tree || before == s.commit.Tree {
+		switch {
+		case s.tree != tree || before == s.commit.Tree && !s.commit.IsMerge():
 			kept, tree = append(kept, s), s.tree
+			holder = &kept[len(kept)-1]
 			continue
+		case s.commit.IsMerge():
+			return kept, m.creditEdits(line, kept, start, s) // its slot is the last
+		case !s.joined || holder == nil:
+			if holder, err = m.lastToChange(kept, start, s.resolved); err != nil {
+				return nil, err
+			}
 		}
-		into, err := m.lastToChange(kept, start, s.resolved)
-		if err != nil {
-			return nil, err
-		}
+		into := holder
 		if into == nil {
 			line.Events = append(line.Events, Event{Kind: Emptied, Commit: s.commit, Paths: s.resolved})
 			continue
@@ -177,6 +190,22 @@ func (m Maker) withoutEmptied(line *Line, slots []slot, tree object.ID) (kept []
 	return kept, nil
 }
 
+// creditEdits dissolves a merge after all, since earlier slots have taken the edits for which it was kept.
+func (m Maker) creditEdits(line *Line, slots []slot, start object.ID, merge slot) error {
+	line.Events = append(line.Events, Event{Kind: Dissolved, Commit: merge.commit})
+	for _, path := range merge.resolved {
+		into, err := m.lastToChange(slots, start, []string{path})
+		if err != nil {
+			return err
+		}
+		if into != nil {
+			into.resolved = slices.DeleteFunc(into.resolved, func(p string) bool { return p == path })
+			into.credit(line, merge.commit, path)
+		}
+	}
+	return nil
+}
+
 // lastToChange returns the last slot that changes one of some files, or nil.
 func (m Maker) lastToChange(slots []slot, start object.ID, paths []string) (*slot, error) {
 	for i := len(slots) - 1; i >= 0 && len(paths) > 0; i-- {
@@ -185,7 +214,8 @@ func (m Maker) lastToChange(slots []slot, start object.ID, paths []string) (*slo
 			before = slots[i-1].tree
 		}
 		changes, err := m.Store.Diff(before, slots[i].tree)
-		if err != nil || slices.ContainsFunc(changes, func(c object.Change) bool { return slices.Contains(paths, c.Path) }) {
+		isInPaths := func(c object.Change) bool { return slices.Contains(paths, c.Path) }
+		if err != nil || slices.ContainsFunc(changes, isInPaths) {
 			return &slots[i], err
 		}
 	}

@@ -1,7 +1,10 @@
 package linear
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
@@ -24,7 +27,8 @@ func takeResolved(base, ours, theirs, target linediff.Text) linediff.Text {
 	for _, h := range linediff.Diff(ours, target) {
 		lines := target.Slice(h.New)
 		// The resolution may also have put the disputed lines somewhere else.
-		if slices.ContainsFunc(disputed, func(at linediff.Span) bool { return touch(at, h.Old) }) || shareLines(lines, brought) {
+		touchesHunk := func(at linediff.Span) bool { return touch(at, h.Old) }
+		if slices.ContainsFunc(disputed, touchesHunk) || shareLines(lines, brought) {
 			edits = append(edits, linediff.Edit{At: h.Old, Lines: lines})
 		}
 	}
@@ -37,24 +41,50 @@ func takeResolved(base, ours, theirs, target linediff.Text) linediff.Text {
 }
 
 // takeBack undoes in text those hunks of the change from before to after whose
-// lines are still as the change left them. It brings back none of the lines in
-// gone, and no conflict marker that a careless merge had committed.
+// lines are still as the change left them, there or where a resolution has moved them. It brings
+// back none of the lines in gone, and no conflict marker that a careless merge had committed.
 func takeBack(before, after, text, gone linediff.Text) linediff.Text {
 	since := linediff.Diff(after, text)
 	var edits []linediff.Edit
 	for _, h := range linediff.Diff(before, after) {
 		lines := before.Slice(h.Old)
 		at, met := carry(h.New, since, overlap)
+		if moved, ok := findMoved(after.Slice(h.New), text, since); met && ok {
+			at, met = moved, slices.ContainsFunc(edits, func(e linediff.Edit) bool { return touch(e.At, moved) })
+		}
 		joinsLines := at.End < len(text) && len(lines) > 0 && lines[len(lines)-1].IsOpen()
-		if !met && !joinsLines && !shareLines(lines, gone) && !slices.ContainsFunc(lines, linediff.Line.IsConflictMarker) {
+		if !met && !joinsLines && !shareLines(lines, gone) &&
+			!slices.ContainsFunc(lines, linediff.Line.IsConflictMarker) {
 			edits = append(edits, linediff.Edit{At: at, Lines: lines})
 		}
 	}
+	slices.SortStableFunc(edits, func(a, b linediff.Edit) int {
+		return cmp.Or(a.At.Start-b.At.Start, a.At.End-b.At.End)
+	})
 	return text.Apply(edits)
 }
 
+// findMoved returns the one place where hunks have put a run of lines into text, if it has words to know it by.
+func findMoved(run, text linediff.Text, hunks []linediff.Hunk) (at linediff.Span, ok bool) {
+	hasWords := func(l linediff.Line) bool { return strings.ContainsFunc(l.Text, unicode.IsLetter) }
+	if !slices.ContainsFunc(run, hasWords) {
+		return at, false
+	}
+	places := 0
+	for _, h := range hunks {
+		for start := h.New.Start; start+len(run) <= h.New.End; start++ {
+			if span := (linediff.Span{Start: start, End: start + len(run)}); slices.Equal(text.Slice(span), run) {
+				at, places = span, places+1
+			}
+		}
+	}
+	return at, places == 1
+}
+
 // carry returns where a span lies after hunks, widened by those that meet it, and whether any does.
-func carry(span linediff.Span, hunks []linediff.Hunk, meets func(a, b linediff.Span) bool) (at linediff.Span, met bool) {
+func carry(
+	span linediff.Span, hunks []linediff.Hunk, meets func(a, b linediff.Span) bool,
+) (at linediff.Span, met bool) {
 	at = span
 	for _, h := range hunks {
 		shift := h.New.End - h.Old.End

@@ -15,7 +15,9 @@ import (
 // placeRest finds a commit for what the final tree has beyond the replayed
 // commits, such as an edit that was made in a merge. It is placed like a
 // follow-up. What has no home becomes a commit in the name of its merge.
-func (m Maker) placeRest(ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, merges []*object.Commit) ([]slot, error) {
+func (m Maker) placeRest(
+	ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, merges []*object.Commit,
+) ([]slot, error) {
 	editedIn, err := m.lastMerges(merges)
 	if err == nil && len(slots) > 0 {
 		err = m.moveRest(ctx, line, slots, onto, final, editedIn)
@@ -78,7 +80,10 @@ func (m Maker) lastMerges(merges []*object.Commit) (map[string]*object.Commit, e
 }
 
 // moveRest moves each hunk that the slots lack into the one that its lines belong to.
-func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID, editedIn map[string]*object.Commit) error {
+func (m Maker) moveRest(
+	ctx context.Context, line *Line, slots []slot, onto *object.Commit, final object.ID,
+	editedIn map[string]*object.Commit,
+) error {
 	rest, err := m.Store.Diff(endTree(slots, onto), final)
 	if err != nil {
 		return err
@@ -126,7 +131,9 @@ func (m Maker) moveRest(ctx context.Context, line *Line, slots []slot, onto *obj
 func home(d *draft.Draft, part *timeline.Part) (int, error) {
 	j := draft.Judge{Draft: d, Takes: func(slot int) bool { return slot < part.Slot }}
 	v, err := j.ByEarlierLines(part)
-	if earlier := slices.DeleteFunc(d.Touchers(part.Path()), func(slot int) bool { return slot >= part.Slot }); v.To == timeline.None && len(earlier) > 0 {
+	isNotEarlier := func(slot int) bool { return slot >= part.Slot }
+	earlier := slices.DeleteFunc(d.Touchers(part.Path()), isNotEarlier)
+	if v.To == timeline.None && len(earlier) > 0 {
 		v.To = earlier[len(earlier)-1]
 	}
 	if err != nil || v.To == timeline.None {
@@ -146,7 +153,9 @@ func (s *slot) addResolved(path string) {
 
 // credit records that the slot took a merge's edit of a file, and with it the merge's author and trailers.
 func (s *slot) credit(line *Line, merge *object.Commit, path string) {
-	i := slices.IndexFunc(line.Events, func(e Event) bool { return e.Kind == Edited && e.Commit == merge && e.Into == s.commit })
+	i := slices.IndexFunc(line.Events, func(e Event) bool {
+		return e.Kind == Edited && e.Commit == merge && e.Into == s.commit
+	})
 	if i < 0 {
 		i, line.Events = len(line.Events), append(line.Events, Event{Kind: Edited, Commit: merge, Into: s.commit})
 		s.folds = append(s.folds, plan.Fold{Commit: merge, Keep: plan.KeepTrailers, Partial: true})

@@ -33,6 +33,8 @@ type Merger struct {
 	// Answered counts the conflicts that an answer has settled, and Reused lists the files that rerere's did.
 	Answered int
 	Reused   []string
+	// Driven lists, by the name of a merge driver, the files in which it has settled a conflict.
+	Driven map[string][]string
 
 	repo   *git.Repo
 	store  *odb.Store
@@ -42,7 +44,10 @@ type Merger struct {
 
 // New returns a merger whose results go to store.
 func New(repo *git.Repo, store *odb.Store) *Merger {
-	return &Merger{repo: repo, store: store, custom: map[string]bool{}, merged: map[versions]object.ID{}}
+	return &Merger{
+		Driven: map[string][]string{},
+		repo:   repo, store: store, custom: map[string]bool{}, merged: map[versions]object.ID{},
+	}
 }
 
 // Pick returns the tree that results from applying the commit's change to onto,
@@ -71,7 +76,9 @@ func (m *Merger) PickIfClear(ctx context.Context, onto object.ID, commit *object
 // fileMerge applies a change to our version of its file, or reports false.
 type fileMerge func(ctx context.Context, ours object.Entry, c object.Change) (object.Entry, bool, error)
 
-func (m *Merger) pick(ctx context.Context, onto object.ID, commit *object.Commit, file fileMerge) (object.ID, bool, error) {
+func (m *Merger) pick(
+	ctx context.Context, onto object.ID, commit *object.Commit, file fileMerge,
+) (object.ID, bool, error) {
 	base, err := m.store.ParentTree(commit)
 	if err != nil {
 		return "", false, err
@@ -126,7 +133,9 @@ func (m *Merger) trees(ctx context.Context, dir string, v versions, file fileMer
 
 // entries merges a path that both sides changed. Whatever one side removed may
 // have been renamed, which only git can tell.
-func (m *Merger) entries(ctx context.Context, ours object.Entry, theirs object.Change, file fileMerge) (object.Entry, error) {
+func (m *Merger) entries(
+	ctx context.Context, ours object.Entry, theirs object.Change, file fileMerge,
+) (object.Entry, error) {
 	if !ours.Exists() || !theirs.New.Exists() {
 		return object.Entry{}, errUnclear
 	}

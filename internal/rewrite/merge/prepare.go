@@ -16,7 +16,9 @@ const window = 128
 
 // Prepare plans the reading for picking these commits in turn onto a tree. Call
 // ready before each pick: it reads in batches, and no file that merely comes along.
-func (m *Merger) Prepare(ctx context.Context, onto object.ID, commits []*object.Commit) (ready func(pick int) error, err error) {
+func (m *Merger) Prepare(
+	ctx context.Context, onto object.ID, commits []*object.Commit,
+) (ready func(pick int) error, err error) {
 	inPlace, err := m.countInPlace(onto, commits)
 	if err != nil {
 		return nil, err

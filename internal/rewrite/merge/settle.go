@@ -62,10 +62,14 @@ func (m *Merger) Settle(ctx context.Context, s Sides) (object.ID, error) {
 		return m.Resolutions[i].Tree, nil
 	}
 	merged, err := m.Trees(ctx, s)
+	if err == nil {
+		err = m.noteDriven(ctx, s, merged)
+	}
 	if err != nil || merged.Clean {
 		return merged.Tree, err
 	}
-	for _, answer := range []func(context.Context, git.Merged) ([]object.Change, error){m.answeredBefore, m.answeredInRerere} {
+	answerers := []func(context.Context, git.Merged) ([]object.Change, error){m.answeredBefore, m.answeredInRerere}
+	for _, answer := range answerers {
 		answers, err := answer(ctx, merged)
 		if err == nil {
 			merged, err = m.putResolved(merged, answers)
@@ -83,7 +87,8 @@ func (m *Merger) SettleBetween(ctx context.Context, s Sides, branch string, ours
 	tree, err := m.Settle(ctx, s)
 	met := []Sides{s}
 	for _, r := range m.Resolutions {
-		if err != nil || r.Branch != git.Name(branch) || r.With != git.Name(theirs.Name) || slices.Contains(met, r.Sides) {
+		if err != nil || r.Branch != git.Name(branch) || r.With != git.Name(theirs.Name) ||
+			slices.Contains(met, r.Sides) {
 			continue
 		}
 		var edits Sides
@@ -110,7 +115,8 @@ func (m *Merger) editsBeside(ctx context.Context, r Resolution, tree object.ID) 
 	if err != nil {
 		return Sides{}, err
 	}
-	base, err := m.store.Edit(r.Tree, slices.DeleteFunc(edits, func(c object.Change) bool { return slices.Contains(merged.Paths(), c.Path) }))
+	isConflicted := func(c object.Change) bool { return slices.Contains(merged.Paths(), c.Path) }
+	base, err := m.store.Edit(r.Tree, slices.DeleteFunc(edits, isConflicted))
 	return Sides{Base: base, Ours: tree, Theirs: r.Tree}, err
 }
 
@@ -135,7 +141,8 @@ func (m *Merger) answeredBefore(ctx context.Context, merged git.Merged) (files [
 			return nil, err
 		}
 		for _, u := range merged.Conflicts {
-			if !slices.Contains(before.Conflicts, u) || slices.ContainsFunc(files, func(c object.Change) bool { return c.Path == u.Path }) {
+			isSameFile := func(c object.Change) bool { return c.Path == u.Path }
+			if !slices.Contains(before.Conflicts, u) || slices.ContainsFunc(files, isSameFile) {
 				continue
 			}
 			entry, err := m.store.Find(r.Tree, u.Path)

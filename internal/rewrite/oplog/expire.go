@@ -16,12 +16,15 @@ const (
 	batch = 20
 )
 
+// IsFull reports whether it is time to look for entries that have expired.
+func IsFull(refs git.Refs) bool { return len(All(refs)) >= keep+batch }
+
 // Expired lists the refs of the entries that are now to be deleted.
 func Expired(store *odb.Store, refs git.Refs) []string {
-	names := refs.Under(prefix)
-	if len(names) < keep+batch {
+	if !IsFull(refs) {
 		return nil
 	}
+	names := All(refs)
 	entries, err := Read(store, refs)
 	if err != nil {
 		return nil // undo and log report it
@@ -37,7 +40,8 @@ func Expired(store *odb.Store, refs git.Refs) []string {
 		wanted := i < keep
 		for _, u := range e.Refs {
 			// A branch that was renamed is known by its tip.
-			if strings.HasPrefix(u.Name, git.BranchPrefix) && (refs[u.Name].ID != "" || tips[u.New] || kept[u.Name] > 0) {
+			if strings.HasPrefix(u.Name, git.BranchPrefix) &&
+				(refs[u.Name].ID != "" || tips[u.New] || kept[u.Name] > 0) {
 				kept[u.Name]++
 				wanted = wanted || kept[u.Name] <= keepPerBranch
 			}

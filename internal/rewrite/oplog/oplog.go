@@ -3,7 +3,8 @@
 // An operation is a ref under refs/zerg/ops/, created in the transaction that
 // moves its refs, so there is never a rewrite without its entry. The ref points
 // at a commit whose message is the entry as JSON, and whose parents are every
-// old and new tip, which keeps them from `git gc`.
+// old and new tip. The ref is then hidden: only its reflog keeps that commit from
+// `git gc`, so that no push or graph shows what an operation removed.
 package oplog
 
 import (
@@ -11,14 +12,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/past"
 )
 
 const (
@@ -41,9 +43,17 @@ type Entry struct {
 	Config []git.ConfigChange `json:"config,omitempty"`
 	// Trunks are those of Refs that were only fast-forwarded. That one has moved on since does not stop an undo.
 	Trunks []git.Name `json:"trunks,omitempty"`
+	// Past is what is to be remembered of each branch after the entry is gone.
+	Past []BranchStep `json:"past,omitempty"`
 
 	// ID is the entry's commit.
 	ID object.ID `json:"-"`
+}
+
+// BranchStep is what an operation did to one branch.
+type BranchStep struct {
+	Branch git.Name `json:"branch"`
+	past.Step
 }
 
 // FileMove takes the files of a work tree from one commit to another, if it has Branch checked out.
@@ -53,8 +63,12 @@ type FileMove struct {
 	To     object.ID `json:"to"`
 	// IndexOnly leaves the files themselves as they are.
 	IndexOnly bool `json:"indexOnly,omitempty"`
+	// Staged, if set, is the one of From and To that is no tip, but holds what was in the index.
+	Staged object.ID `json:"staged,omitempty"`
 	// SwitchTo, if set, is the branch that is checked out afterwards.
 	SwitchTo git.Name `json:"switchTo,omitempty"`
+	// AnyWorkTree is set if the user let the move change other work trees. That holds for its undo too.
+	AnyWorkTree bool `json:"anyWorkTree,omitempty"`
 }
 
 // Reverse returns the move that takes m back.
@@ -86,6 +100,11 @@ func (e *Entry) Rename(from, to string) {
 			e.Files[i].Branch = git.Name(to)
 		}
 	}
+	for i, s := range e.Past {
+		if s.Branch == git.Name(from) {
+			e.Past[i].Branch = git.Name(to)
+		}
+	}
 	for i, c := range e.Config {
 		if name, ok := strings.CutPrefix(c.Key, "branch."+from+"."); ok && !strings.Contains(name, ".") {
 			e.Config[i].Key = "branch." + to + "." + name
@@ -114,22 +133,19 @@ func Add(store *odb.Store, refs git.Refs, e Entry) (git.RefUpdate, error) {
 	// Names keep their order even if the clock goes back.
 	sequence := e.Time.UnixNano()
 	if names := refs.Under(prefix); len(names) > 0 {
-		last, _ := strconv.ParseInt(strings.TrimPrefix(names[len(names)-1], prefix), 10, 64)
+		last, _ := parseName(names[len(names)-1])
 		sequence = max(sequence, last+1)
 	}
-	return git.RefUpdate{Name: fmt.Sprintf("%s%019d", prefix, sequence), New: commit.ID}, err
+	return git.RefUpdate{Name: refName(sequence, commit.ID), New: commit.ID}, err
 }
 
-// All lists the refs of all entries.
-func All(refs git.Refs) []string { return refs.Under(prefix) }
-
-// Read returns the log, newest first.
+// Read returns the log, newest first. The refs must be [WithoutPurged].
 func Read(store *odb.Store, refs git.Refs) ([]Entry, error) {
 	names := refs.Under(prefix)
 	slices.Reverse(names)
 	ids := make([]object.ID, len(names))
 	for i, name := range names {
-		ids[i] = refs[name].ID
+		ids[i] = commitOf(refs, name)
 	}
 	commits, err := store.Commits(ids)
 	entries := make([]Entry, len(ids))
@@ -144,11 +160,13 @@ func parse(name string, commit *object.Commit) (Entry, error) {
 	_, data, _ := strings.Cut(commit.Message, "\n\n")
 	err := json.Unmarshal([]byte(data), &e)
 	if e.Format > format {
-		return e, failure.Failed.Errorf("the operation log has an entry in format %d, from a newer git-zerg", e.Format).Hint("upgrade git-zerg")
+		return e, failure.Failed.Errorf("the operation log has an entry in format %d, from a newer git-zerg", e.Format).
+			Hint("upgrade git-zerg")
 	}
 	e = convertNames(e, git.UnquoteName)
 	if err != nil || e.Format != format || len(e.Refs) == 0 || slices.ContainsFunc(e.Refs, damaged) {
-		return e, failure.Failed.Errorf("the operation log has a damaged entry").Hint("remove it with: git update-ref -d %s", name)
+		return e, failure.Failed.Errorf("the operation log has a damaged entry").
+			Next("remove it with", advice.Git("update-ref", "-d", name))
 	}
 	return e, nil
 }

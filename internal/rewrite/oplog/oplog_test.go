@@ -43,7 +43,8 @@ func TestFormat1(t *testing.T) {
 	store, want := openStore(t), sample()
 	update, err := Add(store, nil, want)
 	written, _ := store.Get(update.New)
-	if err != nil || update.Name != "refs/zerg/ops/1767323045000000006" || string(written.Data) != string(stored) {
+	name := "refs/zerg/ops/1767323045000000006-" + string(update.New)
+	if err != nil || update.Name != name || string(written.Data) != string(stored) {
 		t.Fatalf("wrote %s (%v):\n%s", update.Name, err, written.Data)
 	}
 	want.ID = update.New

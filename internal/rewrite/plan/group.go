@@ -19,6 +19,8 @@ type Group struct {
 	Message *string
 	// Edit asks for the message to be opened in the editor.
 	Edit bool
+	// Stop pauses at the commit, for the user to change it.
+	Stop bool
 	// Reason says why the commit was moved, reworded, split or added to.
 	Reason string
 	// Absorbed lists the paths from which staged hunks come in.
@@ -141,10 +143,14 @@ func Compose(text string, lead *object.Commit, folds []Fold) string {
 		if f.Partial { // or several commits could end up with the one id
 			folded.Trailers = message.WithoutChangeID(folded.Trailers)
 		}
-		trailers = append(trailers, folded.Trailers...)
+		trailers = append(trailers, slices.DeleteFunc(folded.Trailers, func(t message.Trailer) bool {
+			credited := message.CoAuthors([]message.Trailer{t})
+			return len(credited) > 0 && message.SamePerson(credited[0], lead.AuthorText())
+		})...)
 	}
 	for _, f := range folds {
-		if author := f.Commit.AuthorText(); message.Address(author) != message.Address(lead.AuthorText()) {
+		author := f.Commit.AuthorText()
+		if message.DeservesCredit(author, append(message.CoAuthors(trailers), lead.AuthorText())...) {
 			trailers = append(trailers, message.Trailer("Co-authored-by: "+author))
 		}
 	}

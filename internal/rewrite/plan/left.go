@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
@@ -18,17 +19,19 @@ type Left struct {
 // Command is something for the user to run. Its commits go at the end, by the
 // ids that they will have then.
 type Command struct {
-	Text    string
+	advice.Command
 	Commits []*object.Commit
 	// TakesBase is set for a command of ours, which must be given the same --base.
 	TakesBase bool
+	// OnlyReads is set for a command that rewrites nothing, and so takes no --linear.
+	OnlyReads bool
 	// LastFlag, if set, is the flag that takes the commit as its value.
 	LastFlag string
 }
 
 // Rewrite returns the command `git zerg rewrite ARGS COMMIT...`.
 func Rewrite(args string, commits ...*object.Commit) Command {
-	return Command{Text: strings.TrimSpace("git zerg rewrite " + args), Commits: commits, TakesBase: true}
+	return Command{Command: advice.Zerg("rewrite").With(strings.Fields(args)...), Commits: commits, TakesBase: true}
 }
 
 // AddLeft lists paths that stay for the same reason together.

@@ -16,6 +16,8 @@ type Plan struct {
 	Commits   []*object.Commit
 	Stretches []*Stretch
 	Left      []Left
+	// StopsFirst pauses before the first commit, for the user to add some.
+	StopsFirst bool
 
 	places   map[object.ID]place
 	byPrefix map[object.ID][]*object.Commit

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
@@ -18,7 +19,7 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 		return nil
 	}
 	if len(p.OwnStretches()) == 0 {
-		p.leave(nil, "the branch has no commit of its own", plan.Command{Text: "git commit"})
+		p.leave(nil, "the branch has no commit of its own", plan.Command{Command: advice.Git("commit")})
 		return nil
 	}
 	a, err := p.newAbsorber(ctx, staged)
@@ -47,7 +48,8 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 func (p *Planner) AbsorbInto(ctx context.Context, staged []object.Change, c *object.Commit) error {
 	const reason = "named with --into"
 	if s := p.StretchOf(c.ID); !s.Own || s.Fixed {
-		return failure.Usage.Errorf("%s is a merge, or came in with one", c.Label()).Hint("name one of the branch's own commits, or add --linear")
+		return failure.Usage.Errorf("%s is a merge, or came in with one", c.Label()).
+			Hint("name one of the branch's own commits, or add --linear")
 	}
 	if len(staged) == 0 {
 		return nil
@@ -124,7 +126,9 @@ func (a absorber) likeliest(part *timeline.Part, v draft.Verdict) int {
 	for slot := range all {
 		all[slot] = slot
 	}
-	ranked := slices.DeleteFunc(slices.Concat(all, a.Touchers(part.Path()), v.Candidates), func(slot int) bool { return slot == part.Slot || a.IsMerge(slot) })
+	ranked := slices.DeleteFunc(slices.Concat(all, a.Touchers(part.Path()), v.Candidates), func(slot int) bool {
+		return slot == part.Slot || a.IsMerge(slot)
+	})
 	return ranked[len(ranked)-1]
 }
 

@@ -28,7 +28,8 @@ func describe(subject string, changes []object.Change) message.Conventional {
 		c.Description += " (" + key + ")"
 		return c
 	}
-	if unspaced, ok := message.ParseConventional(strings.Replace(subject, ":", ": ", 1)); ok && !strings.Contains(subject, "::") {
+	withSpace := strings.Replace(subject, ":", ": ", 1)
+	if unspaced, ok := message.ParseConventional(withSpace); ok && !strings.Contains(subject, "::") {
 		return unspaced
 	}
 	if area, rest, ok := strings.Cut(subject, ": "); ok && !strings.ContainsAny(area, " ()") && rest != "" {
@@ -72,7 +73,8 @@ func typeOfWords(description string) message.Type {
 		switch {
 		case phrase.IsOneOf(word, "faster performance perf latency allocations speed"):
 			return message.Perf
-		case phrase.IsOneOf(word, "fix fixes bug crash crashes panic leak race regression deadlock overflow broken wrong incorrect"):
+		case phrase.IsOneOf(word, "fix fixes bug crash crashes panic leak race regression "+
+			"deadlock overflow broken wrong incorrect"):
 			return message.Fix
 		}
 	}
@@ -81,15 +83,16 @@ func typeOfWords(description string) message.Type {
 
 func typeOfVerb(verb string) message.Type {
 	verbs := map[message.Type]string{
-		message.Feat:     "add implement introduce support create allow enable expose provide feature",
-		message.Fix:      "fix bugfix hotfix correct repair resolve prevent avoid handle guard don stop ensure",
-		message.Perf:     "speed optimize optimise accelerate",
-		message.Refactor: "refactor rename move extract simplify restructure reorganize reorganise inline split clean replace rework",
-		message.Test:     "test cover",
-		message.Docs:     "document doc explain describe clarify",
-		message.Build:    "bump upgrade pin",
-		message.Style:    "format reformat",
-		message.Chore:    "remove delete drop release",
+		message.Feat: "add implement introduce support create allow enable expose provide feature",
+		message.Fix:  "fix bugfix hotfix correct repair resolve prevent avoid handle guard don stop ensure",
+		message.Perf: "speed optimize optimise accelerate",
+		message.Refactor: "refactor rename move extract simplify restructure reorganize reorganise " +
+			"inline split clean replace rework",
+		message.Test:  "test cover",
+		message.Docs:  "document doc explain describe clarify",
+		message.Build: "bump upgrade pin",
+		message.Style: "format reformat",
+		message.Chore: "remove delete drop release",
 	}
 	verb = strings.ToLower(verb)
 	for _, ending := range []string{"", "s", "es", "d", "ed", "ing"} {

@@ -115,7 +115,8 @@ func (p *Planner) FollowTargets() {
 	}
 	for c, m := range marks {
 		g, target := holder[c], holder[m.Target]
-		if g == nil || g.Lead != c || target == nil || g.Message != nil || !p.StretchOf(c.ID).Own || !replaced[m.Target.ID] {
+		if g == nil || g.Lead != c || target == nil || g.Message != nil ||
+			!p.StretchOf(c.ID).Own || !replaced[m.Target.ID] {
 			continue
 		}
 		subject := message.Oneline(target.Text())

@@ -2,7 +2,9 @@ package planner
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
@@ -49,11 +51,22 @@ func (p *Planner) findTies(changes []object.Change) (ties, error) {
 			}
 		}
 	}
-	return tied, nil
+	edited, err := p.editedRenames(changes, taken)
+	maps.Copy(tied, edited)
+	return tied, err
+}
+
+// Renames maps the old path of each file that some changes rename to its new one.
+func (p *Planner) Renames(changes []object.Change) (map[string]string, error) {
+	tied, err := p.findTies(changes)
+	maps.DeleteFunc(tied, func(from, to string) bool { return strings.HasPrefix(from, to+"/") })
+	return tied, err
 }
 
 // solePairs maps a deletion to an addition where they are the only two with their key.
-func solePairs(changes []object.Change, taken map[string]bool, key func(object.Change) string) map[object.Change]object.Change {
+func solePairs(
+	changes []object.Change, taken map[string]bool, key func(object.Change) string,
+) map[object.Change]object.Change {
 	deleted, added := map[string][]object.Change{}, map[string][]object.Change{}
 	for _, c := range changes {
 		switch k := key(c); {

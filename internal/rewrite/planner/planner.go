@@ -38,6 +38,11 @@ func (p *Planner) NewDraft(stretches []*plan.Stretch, extra ...[]object.Change) 
 // IsNoise reports whether a message says nothing about its change.
 func (p *Planner) IsNoise(text string) bool { return p.Noise.Match(message.Parse(text)) }
 
+// SpeaksForItself reports whether a commit has a real message, which is neither noise nor a mark.
+func (p *Planner) SpeaksForItself(c *object.Commit) bool {
+	return p.Marks()[c].Marker == "" && !p.IsNoise(c.Text())
+}
+
 func (p *Planner) leave(c *object.Commit, reason string, next plan.Command) {
 	p.Left = append(p.Left, plan.Left{Commit: c, Reason: reason, Next: next})
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -16,7 +17,7 @@ import (
 func (p *Planner) Reorder(commits []*object.Commit) error {
 	if len(commits) == 1 {
 		return failure.Usage.Errorf("one commit has no order; the named commits change places among themselves").
-			Hint("name two or more, oldest first: git zerg rewrite reorder COMMIT COMMIT...")
+			Next("name two or more, oldest first", advice.Zerg("rewrite", "reorder").Needing("COMMITS"))
 	}
 	s, err := p.commonStretch(commits)
 	if err != nil {

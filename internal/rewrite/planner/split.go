@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -31,7 +32,8 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	for _, pattern := range paths {
 		files := Select(changes, pattern)
 		if len(files) == 0 {
-			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).Hint("see what it changes with: git show --stat %s", c.KnownAs().Short())
+			return failure.Usage.Errorf("%s does not change %s", c.Label(), pattern).
+				Next("see what it changes with", advice.Git("show", "--stat", c.KnownAs().Short()))
 		}
 		for _, file := range files {
 			selected[file] = true
@@ -42,8 +44,10 @@ func (p *Planner) SplitPaths(c *object.Commit, paths []string, words string) err
 	}
 	named := partition(changes, tied, func(file string) bool { return selected[file] })
 	if len(named) == 1 {
-		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: it has no other change that stands alone", c.Label()).
-			Hint("name only the paths for the first commit; see them with: git show --stat %s", c.KnownAs().Short())
+		return failure.Usage.Errorf("those paths cannot be parted from the rest of %s: "+
+			"it has no other change that stands alone", c.Label()).
+			Next("name only the paths for the first commit; see them with",
+				advice.Git("show", "--stat", c.KnownAs().Short()))
 	}
 	first := firstMessage(c, words, strings.Join(paths[:min(len(paths), 2)], ", "))
 	return p.split(c, []piece{{named[true], first, "the named paths"}, {named[false], c.Text(), "the other paths"}})
@@ -75,7 +79,10 @@ func (p *Planner) SplitHunks(c *object.Commit, words string, pick func(before ob
 	if err != nil {
 		return err
 	}
-	return p.split(c, []piece{{first, firstMessage(c, words, "first part"), "the picked hunks"}, {rest, c.Text(), "the other hunks"}})
+	return p.split(c, []piece{
+		{first, firstMessage(c, words, "first part"), "the picked hunks"},
+		{rest, c.Text(), "the other hunks"},
+	})
 }
 
 // firstMessage is for the commit that is split off: the given words, or else the subject with a label.
@@ -113,7 +120,8 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 		return err
 	}
 	common := path.Dir(changes[0].Path)
-	for common != "." && slices.ContainsFunc(changes, func(c object.Change) bool { return !strings.HasPrefix(c.Path, common+"/") }) {
+	isOutside := func(c object.Change) bool { return !strings.HasPrefix(c.Path, common+"/") }
+	for common != "." && slices.ContainsFunc(changes, isOutside) {
 		common = path.Dir(common)
 	}
 	dirs := partition(changes, tied, func(file string) string {
@@ -124,7 +132,7 @@ func (p *Planner) SplitByDir(c *object.Commit) error {
 	})
 	if len(dirs) == 1 {
 		return failure.Usage.Errorf("all that %s changes is in one directory, or moves to it", c.Label()).
-			Hint("split it by paths: git zerg rewrite split %s PATH...", c.KnownAs().Short())
+			Next("split it by paths", advice.Zerg("rewrite", "split", c.KnownAs().Short()).Needing("PATH"))
 	}
 	var pieces []piece
 	m := message.Parse(c.Text())
@@ -151,7 +159,7 @@ func (p *Planner) splittable(c *object.Commit) ([]object.Change, ties, error) {
 	}
 	if len(changes[0]) < 2 {
 		return nil, nil, failure.Usage.Errorf("%s changes fewer than two files", c.Label()).
-			Hint("to pick its hunks, run: git zerg rewrite split -p %s", c.KnownAs().Short())
+			Next("to pick its hunks", advice.Zerg("rewrite", "split", "-p", c.KnownAs().Short()))
 	}
 	tied, err := p.findTies(changes[0])
 	return changes[0], tied, err
@@ -169,7 +177,9 @@ func (p *Planner) split(c *object.Commit, pieces []piece) error {
 			return err
 		}
 		helper.To = tree
-		groups[i] = &plan.Group{Lead: c, Picks: []*object.Commit{helper.Put(p.Store)}, Message: &piece.text, Reason: piece.reason}
+		groups[i] = &plan.Group{
+			Lead: c, Picks: []*object.Commit{helper.Put(p.Store)}, Message: &piece.text, Reason: piece.reason,
+		}
 	}
 	s := p.StretchOf(c.ID)
 	at := slices.Index(s.Groups, s.Group(c))
@@ -196,7 +206,8 @@ func (p *Planner) followPieces(c *object.Commit, pieces []piece) error {
 			namesake := func(other *object.Commit) bool {
 				return p.Order(other, c) < 0 && message.Oneline(other.Text()) == subject
 			}
-			if slices.ContainsFunc(piece.changes, func(c object.Change) bool { return touches[c.Path] }) && !slices.ContainsFunc(p.Commits, namesake) {
+			isTouched := func(c object.Change) bool { return touches[c.Path] }
+			if slices.ContainsFunc(piece.changes, isTouched) && !slices.ContainsFunc(p.Commits, namesake) {
 				m.point(p.StretchOf(marked.ID).Group(marked), subject)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -16,14 +17,16 @@ func (p *Planner) Squash(commits []*object.Commit, words string) error {
 	if only := commits[0]; len(commits) == 1 && len(only.Parents) == 1 {
 		parent := p.Commit(only.Parents[0])
 		if parent == nil {
-			return failure.Usage.Errorf("%s is the branch's first commit, so it has no parent here to go into", only.Label()).
-				Hint("name the commits to squash together: git zerg rewrite squash COMMIT COMMIT...")
+			return failure.Usage.Errorf("%s is the branch's first commit, "+
+				"so it has no parent here to go into", only.Label()).
+				Next("name the commits to squash together", advice.Zerg("rewrite", "squash").Needing("COMMITS"))
 		}
 		commits = []*object.Commit{parent, only}
 	}
 	s, err := p.commonStretch(commits)
 	if err == nil {
-		p.squash(s, [][]*object.Commit{slices.SortedFunc(slices.Values(commits), p.Order)}, words, "named to be squashed")
+		inOrder := slices.SortedFunc(slices.Values(commits), p.Order)
+		p.squash(s, [][]*object.Commit{inOrder}, words, "named to be squashed")
 	}
 	return err
 }
@@ -95,7 +98,7 @@ func (p *Planner) squash(s *plan.Stretch, sets [][]*object.Commit, words, reason
 	}
 	for _, set := range slices.DeleteFunc(sets, func(set []*object.Commit) bool { return len(set) == 0 }) {
 		g := groups[set[0]]
-		if i := slices.IndexFunc(set, func(c *object.Commit) bool { return marks[c].Marker == "" && !p.IsNoise(c.Text()) }); i > 0 {
+		if i := slices.IndexFunc(set, p.SpeaksForItself); i > 0 {
 			g.Lead, g.Picks = set[i], set
 		}
 		for _, c := range set {

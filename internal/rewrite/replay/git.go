@@ -35,8 +35,11 @@ type Git struct {
 // config, prints to stdout, and fails if it makes or amends a commit, which
 // would otherwise be lost silently.
 func Guard(command string) string {
-	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` + phrase.Quote(command) +
-		`) 2>&1 || { echo "the command exited with status $?"; exit 1; }; test "$before" = "$(git rev-parse HEAD)" || { echo 'the command may check a commit, but not change it'; exit 1; }`
+	return `unset GIT_CONFIG_PARAMETERS GIT_SEQUENCE_EDITOR; before=$(git rev-parse HEAD); (eval ` +
+		phrase.Quote(command) +
+		`) 2>&1 || { echo "the command exited with status $?"; exit 1; }; ` +
+		`test "$before" = "$(git rev-parse HEAD)" || ` +
+		`{ echo 'the command may check a commit, but not change it'; exit 1; }`
 }
 
 // Run implements Runner.
@@ -133,24 +136,37 @@ func (g *Git) resume(ctx context.Context, s script.Script, cause error) error {
 // checkClean explains a rebase that stopped at files which nobody has edited.
 func (g *Git) checkClean(ctx context.Context) error {
 	if path := g.tree.FirstChanged(ctx); path != "" {
-		return failure.Failed.Errorf("git rebase cannot go on: line ends or a filter make %s look changed as soon as it is checked out", path).
+		return failure.Failed.Errorf("git rebase cannot go on: "+
+			"line ends or a filter make %s look changed as soon as it is checked out", path).
 			Hint("use --engine memory, which needs no checkout")
 	}
 	return nil
 }
 
+// CommandFailed is the failure of an exec line.
+type CommandFailed struct {
+	// Pick is the commit that the last pick line before it names.
+	Pick    object.ID
+	subject string
+}
+
+func (e *CommandFailed) Error() string {
+	return fmt.Sprintf("the command to execute failed at the commit %q", e.subject)
+}
+
 func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
-	var subject string
+	var subject, pick string
 	for _, line := range done {
 		if line.Verb == script.Pick {
-			subject = line.Rest
+			subject, pick = line.Rest, line.Commit
 		}
 	}
 	if path := g.tree.FirstChanged(ctx, "HEAD"); path != "" {
-		return failure.Failed.Errorf("the command to execute changed the tracked file %s, at the commit %q", path, subject).
+		return failure.Failed.Errorf("the command to execute changed the tracked file %s, at the commit %q",
+			path, subject).
 			Hint("give --exec a command that only checks")
 	}
-	return failure.Failed.Errorf("the command to execute failed at the commit %q", subject).
+	return failure.Failed.Errorf("%w", &CommandFailed{Pick: object.ID(pick), subject: subject}).
 		Hint("mend that commit, or rewrite without --exec").
 		Hint("it ran in a fresh checkout, without your untracked and ignored files")
 }

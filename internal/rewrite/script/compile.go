@@ -47,6 +47,9 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 			named[c] = true
 		}
 	}
+	if p.StopsFirst {
+		s.add(Break, "", "")
+	}
 	for i, stretch := range p.Stretches {
 		if onto := stretch.Onto(); onto == "" {
 			s.add(Reset, "", string(stretch.Tip().ID))
@@ -62,6 +65,7 @@ func Compile(store *odb.Store, p *plan.Plan, style Style) Script {
 			s.add(Merge, g.Applied()[0].ID, parents+"# "+merge.Subject())
 			s.folds(g, false)
 			s.finish(store, g, g.Text() != g.Applied()[0].Text())
+			s.stop(g, style)
 		} else if !stretch.Fixed {
 			s.stretch(store, stretch, style, named)
 		}
@@ -82,7 +86,9 @@ func CompileStretch(store *odb.Store, stretch *plan.Stretch, style Style) (Scrip
 		return s, nil
 	}
 	from, err := store.ParentTree(merge)
-	change := plan.Helper{From: from, To: merge.Tree, Text: merge.Text(), Author: merge, Sources: []*object.Commit{merge}}.Put(store)
+	change := plan.Helper{
+		From: from, To: merge.Tree, Text: merge.Text(), Author: merge, Sources: []*object.Commit{merge},
+	}.Put(store)
 	s.Lines = slices.DeleteFunc(s.Lines, func(line Line) bool { return line.Verb == Drop })
 	for i, line := range s.Lines {
 		if line.Commit == string(merge.ID) {
@@ -100,6 +106,7 @@ func (s *Script) stretch(store *odb.Store, stretch *plan.Stretch, style Style, u
 		needsMessage := s.group(g, style)
 		mayLoseLines := style == Portable && !inPlace && strings.Contains("\n"+g.Text(), "\n#")
 		s.finish(store, g, needsMessage || mayLoseLines)
+		s.stop(g, style)
 		for _, c := range g.Applied() {
 			used[c] = true
 		}
@@ -189,6 +196,13 @@ func (s *Script) finish(store *odb.Store, g *plan.Group, needsMessage bool) {
 	}
 	for _, command := range g.Exec {
 		s.add(Exec, "", command)
+	}
+}
+
+// stop adds the group's pause. A runner's script has none, since the pause comes after the run.
+func (s *Script) stop(g *plan.Group, style Style) {
+	if g.Stop && style != Exact {
+		s.add(Break, "", "")
 	}
 }
 

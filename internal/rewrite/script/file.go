@@ -51,7 +51,8 @@ func (f *File) Read() (Script, error) {
 		return Script{}, scratch.Unusable(err)
 	}
 	if sha256.Sum256(data) != f.digest {
-		return Script{}, failure.Failed.Errorf("the rebase script %s was changed after it was written, so it was not run", f.Path).
+		return Script{}, failure.Failed.Errorf("the rebase script %s was changed after it was written, "+
+			"so it was not run", f.Path).
 			Hint("find out what else writes to the temp directory, or point TMPDIR at a private one")
 	}
 	return Parse(string(data), "")

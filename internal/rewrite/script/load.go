@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -43,13 +44,15 @@ func Load(s Script, commits []*object.Commit, resolve Resolver) (*plan.Plan, err
 	}
 	if len(l.seen)+len(l.covered) == 0 {
 		return nil, failure.Usage.Errorf("the script names no commit, so there is nothing to do").
-			Hint("see what a script looks like with: git zerg rewrite --dry-run --save-script FILE")
+			Next("see what a script looks like with",
+				advice.Zerg("rewrite", "--dry-run", "--save-script").Needing("FILE"))
 	}
 	for _, c := range commits {
 		switch stretch := l.StretchOf(c.ID); {
 		case c.IsMerge() && !l.covered[c]:
-			return nil, failure.Usage.Errorf("the script leaves out the merge %s, and merges are never flattened", c.Label()).
-				Hint("make the todo list with `git rebase -i --rebase-merges`, or with --save-script")
+			return nil, failure.Usage.Errorf("the script leaves out the merge %s, "+
+				"and merges are never flattened", c.Label()).
+				Hint("make the todo list with git rebase's --rebase-merges, or with --save-script")
 		case stretch.Fixed || l.covered[c]:
 		case l.seen[c] == 0:
 			stretch.Drops = append(stretch.Drops, plan.Drop{Commit: c, Reason: "the script leaves it out"})
@@ -76,9 +79,12 @@ func (l *loader) load(line Line) error {
 	switch line.Verb {
 	case Comment, Label, Reset, UpdateRef:
 		return nil
+	case Break:
+		return l.stop()
 	case Exec:
 		if l.group == nil || l.stretch.Fixed {
-			return failure.Usage.Errorf("exec must follow the commit that it checks, which cannot be a merge").Hint("move the line down")
+			return failure.Usage.Errorf("exec must follow the commit that it checks, which cannot be a merge").
+				Hint("move the line down")
 		}
 		l.group.Exec = append(l.group.Exec, line.Rest)
 		return nil
@@ -95,7 +101,7 @@ func (l *loader) load(line Line) error {
 		l.covered[source] = true
 	}
 	switch line.Verb {
-	case Pick, Reword, Merge, MergeEdit:
+	case Pick, Reword, Edit, Merge, MergeEdit:
 		err = l.start(c, sources)
 	default:
 		err = l.fold(c, sources, line.Verb)
@@ -103,7 +109,23 @@ func (l *loader) load(line Line) error {
 	if err == nil && (line.Verb == Reword || line.Verb == AmendEdit || line.Verb == MergeEdit) {
 		l.group.Edit = true
 	}
+	if err == nil && line.Verb == Edit {
+		return l.stop()
+	}
 	return err
+}
+
+// stop pauses at the commit that is being made, once all has been folded into it.
+func (l *loader) stop() error {
+	switch {
+	case l.group == nil:
+		l.StopsFirst = true
+	case l.stretch.Onto() == "":
+		return failure.Usage.Errorf("a root commit stays as it is").Hint("stop at another commit")
+	default:
+		l.group.Stop = true
+	}
+	return nil
 }
 
 // sources returns the commits of the range that c is or stands for.
@@ -111,19 +133,27 @@ func (l *loader) sources(c *object.Commit, line Line) ([]*object.Commit, error) 
 	ids, helper := plan.HelperSources(c)
 	if !helper || l.Commit(c.ID) != nil {
 		if first := l.seen[c]; first != 0 {
-			return nil, failure.Usage.Errorf("%s is already named on line %d", c.Label(), first).Hint("remove one of the two lines")
+			return nil, failure.Usage.Errorf("%s is already named on line %d", c.Label(), first).
+				Hint("remove one of the two lines")
 		}
 		ids, l.seen[c] = []object.ID{c.ID}, max(line.Number, 1)
 	}
 	sources := make([]*object.Commit, len(ids))
 	for i, id := range ids {
+		if l.Commit(id) == nil && helper { // its source may have been restated since
+			if source, err := l.resolve(string(id)); err == nil {
+				id = source.ID
+			}
+		}
 		if sources[i] = l.Commit(id); sources[i] == nil {
 			return nil, failure.Usage.Errorf("%s is not among this branch's commits", c.Label()).
-				Hint("a script fits the commits that it was made for; make it again, or name an earlier base with --base REF")
+				Hint("a script fits the commits that it was made for; " +
+					"make it again, or name an earlier base with --base REF")
 		}
 	}
 	if slices.ContainsFunc(sources, (*object.Commit).IsMerge) != (line.Verb == Merge || line.Verb == MergeEdit) {
-		return nil, failure.Usage.Errorf("cannot %s %s: merge -C is for merges, and the only thing to do with one", line.Verb, c.Label()).
+		return nil, failure.Usage.Errorf("cannot %s %s: merge -C is for merges, "+
+			"and the only thing to do with one", line.Verb, c.Label()).
 			Hint("restore the line")
 	}
 	return sources, nil
@@ -156,7 +186,8 @@ func (l *loader) start(c *object.Commit, sources []*object.Commit) error {
 func (l *loader) fold(c *object.Commit, sources []*object.Commit, verb Verb) error {
 	g := l.group
 	if g == nil {
-		return failure.Usage.Errorf("there is no commit before %s to fold it into", c.Label()).Hint("make the line a pick")
+		return failure.Usage.Errorf("there is no commit before %s to fold it into", c.Label()).
+			Hint("make the line a pick")
 	}
 	if text, carrier := strings.CutPrefix(c.Text(), carrierSubject); carrier && len(sources) == 0 {
 		g.SetText(text)
@@ -188,7 +219,9 @@ func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb)
 		if from := l.StretchOf(source.ID); from.Fixed || from != l.stretch && (!from.Own || !l.stretch.Own) {
 			return CrossesMerge(source)
 		}
-		g.Folds = append(g.Folds, plan.Fold{Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted})
+		g.Folds = append(g.Folds, plan.Fold{
+			Commit: source, Keep: keepFor(verb, source), Partial: source != c, Reason: scripted,
+		})
 	}
 	return nil
 }
@@ -196,5 +229,6 @@ func (l *loader) addFolds(c *object.Commit, sources []*object.Commit, verb Verb)
 // CrossesMerge is the refusal to take a commit out of its stretch.
 func CrossesMerge(c *object.Commit) error {
 	return failure.Usage.Errorf("%s would have to cross a merge, or the point where a merged branch forked", c.Label()).
-		Hint("merges are kept, and so commits keep their place between them; to be rid of the merges, first run: git zerg rewrite --linear")
+		Next("merges are kept, and so commits keep their place between them; to be rid of the merges, first run",
+			advice.Zerg("rewrite", "--linear"))
 }

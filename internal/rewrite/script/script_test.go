@@ -33,7 +33,6 @@ func TestParseRefusals(t *testing.T) {
 	for text, want := range map[string]string{
 		"pick a\npikc b":        `line 2 of the script: unknown command "pikc"`,
 		"pick":                  "needs an argument",
-		"break":                 "would stop half-way",
 		"merge side":            "not make one",
 		formatPrefix + "2":      "format that this version does not know",
 		objectPrefix + "AAAA==": "damaged",

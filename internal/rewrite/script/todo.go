@@ -33,6 +33,8 @@ type Verb string
 const (
 	Pick      Verb = "pick"
 	Reword    Verb = "reword"
+	Edit      Verb = "edit"
+	Break     Verb = "break"
 	Squash    Verb = "squash"
 	Fixup     Verb = "fixup"
 	Amend     Verb = "fixup -C"
@@ -70,7 +72,8 @@ func (s Script) Todo() string {
 		if line.Verb != Exec {
 			line.Rest = strings.ReplaceAll(sanitize.Terminal(line.Rest), "\n", " ")
 		}
-		words := slices.DeleteFunc([]string{string(line.Verb), line.Commit, line.Rest}, func(w string) bool { return w == "" })
+		isEmpty := func(w string) bool { return w == "" }
+		words := slices.DeleteFunc([]string{string(line.Verb), line.Commit, line.Rest}, isEmpty)
 		b.WriteString(strings.Join(words, " ") + "\n")
 	}
 	return b.String()
@@ -163,13 +166,16 @@ func (p *parser) parseObject(encoded string) error {
 
 func parseLine(text string) (Line, error) {
 	word, rest := cutWord(text)
-	if flag, after := cutWord(rest); (flag == "-C" || flag == "-c") && slices.Contains([]string{"f", "fixup", "m", "merge"}, word) {
+	takesFlag := slices.Contains([]string{"f", "fixup", "m", "merge"}, word)
+	if flag, after := cutWord(rest); (flag == "-C" || flag == "-c") && takesFlag {
 		word, rest = word+" "+flag, after
 	}
 	line := Line{Verb: verbNamed(word), Rest: rest}
 	switch line.Verb {
 	case "":
 		return line, unknownVerb(word)
+	case Break:
+		return Line{Verb: Break}, nil
 	case Exec, Label, Reset, UpdateRef:
 	default:
 		line.Commit, line.Rest = cutWord(rest)
@@ -183,7 +189,7 @@ func parseLine(text string) (Line, error) {
 func verbNamed(word string) Verb {
 	short := map[string]Verb{
 		"p": Pick, "r": Reword, "s": Squash, "f": Fixup, "f -C": Amend, "f -c": AmendEdit, "d": Drop,
-		"x": Exec, "l": Label, "t": Reset, "m -C": Merge, "m -c": MergeEdit, "u": UpdateRef,
+		"e": Edit, "b": Break, "x": Exec, "l": Label, "t": Reset, "m -C": Merge, "m -c": MergeEdit, "u": UpdateRef,
 	}
 	for letter, verb := range short {
 		if word == letter || word == string(verb) {
@@ -194,13 +200,12 @@ func verbNamed(word string) Verb {
 }
 
 func unknownVerb(word string) error {
-	switch word {
-	case "e", "edit", "b", "break":
-		return failure.Usage.Errorf("%s would stop half-way, which git-zerg never does", word).Hint("use `git rebase -i` for that")
-	case "m", "merge":
-		return failure.Usage.Errorf("a script can keep a merge, with merge -C, but not make one").Hint("use `git merge` for that")
+	if word == "m" || word == "merge" {
+		return failure.Usage.Errorf("a script can keep a merge, with merge -C, but not make one").
+			Hint("use `git merge` for that")
 	}
-	return failure.Usage.Errorf("unknown command %.20q", word).Hint("use pick, reword, squash, fixup, drop or exec")
+	return failure.Usage.Errorf("unknown command %.20q", word).
+		Hint("use pick, reword, edit, squash, fixup, drop, break or exec")
 }
 
 func cutWord(text string) (word, rest string) {

@@ -3,6 +3,7 @@ package tidy
 import (
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/rewrite/draft"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
@@ -22,50 +23,46 @@ func (t *tidier) foldFollowUp(slot int) error {
 	if err != nil || len(parts) == 0 {
 		return err
 	}
-	var moves []timeline.Move
+	p := proposal{slot: slot, takes: func(to int) bool {
+		return !t.Gone[to] && !t.IsMerge(to) && t.layer[to] == t.layer[slot]
+	}}
 	var blocked *obstacle
-	reasons := map[int]string{}
 	for _, part := range parts {
-		to, err := t.homeOf(part, v)
-		if err != nil || to == timeline.None {
+		home, err := homeOf(draft.Judge{Draft: t.Draft, Takes: p.takes}, part, v)
+		if err != nil || home.To == timeline.None {
 			return err
 		}
 		trace, err := t.Trace(part, timeline.Back)
 		if err != nil {
 			return err
 		}
-		if trace.Limit > to {
+		if trace.Limit > home.To {
 			// What cannot pass an ordinary commit builds on that one.
-			if to = trace.Limit; to == slot || t.IsMerge(to) || trace.Fenced {
+			if home.To = trace.Limit; home.To == slot || t.IsMerge(home.To) || trace.Fenced {
 				blocked = t.addObstacle(blocked, part, trace)
 			}
 		}
-		moves, reasons[to] = append(moves, timeline.Move{Part: part, To: to}), v.Evidence
+		p.add(part, home.To, v.Evidence, !home.ByPlace)
 	}
 	if blocked != nil {
 		t.leaveFollowUp(slot, v, blocked)
 		return nil
 	}
-	if err := t.Apply(moves); err != nil {
-		return err
+	against, err := t.fold(p)
+	if against != nil && v.Role == classify.FollowUp {
+		t.left[slot] = []plan.Left{t.leftOver(slot, v.Target, against)}
 	}
-	t.creditShares(slot, reasons)
-	return nil
+	return err
 }
 
 // homeOf returns where a part of a follow-up belongs, or None if that would be a guess.
-func (t *tidier) homeOf(part *timeline.Part, of classify.Verdict) (int, error) {
-	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool {
-		return !t.Gone[slot] && !t.IsMerge(slot) && t.layer[slot] == t.layer[part.Slot]
-	}}
+func homeOf(j draft.Judge, part *timeline.Part, of classify.Verdict) (draft.Verdict, error) {
 	v, err := j.ByEarlierLines(part)
-	switch {
-	case v.To != timeline.None:
-		return v.To, err
-	case of.Role == classify.Noise && len(v.Candidates) > 1: // it has no subject to say which it means
-		return timeline.None, err
+	// Noise has no subject to say which of several it means.
+	if v.To == timeline.None && (of.Role != classify.Noise || len(v.Candidates) < 2) {
+		v.To, v.ByPlace = of.Target, true
 	}
-	return of.Target, err
+	return v, err
 }
 
 func (t *tidier) leaveFollowUp(slot int, v classify.Verdict, blocked *obstacle) {

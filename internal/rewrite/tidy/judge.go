@@ -26,6 +26,7 @@ func (t *tidier) judge(ctx context.Context) error {
 		if v.Target != classify.None {
 			v.Target = slots[v.Target]
 		}
+		v.Owner, v.LostTo = slots[v.Owner], slots[v.LostTo]
 		t.verdicts[slots[i]] = v
 	}
 	return nil

@@ -41,11 +41,16 @@ func (t *tidier) foldMarked(slot int) error {
 		t.stay(slot, blocked.paths, "it would conflict"+blocked.with, t.forceMarked(slot, to, blocked))
 		return nil
 	}
-	if err := t.Apply(moves); err != nil {
+	if _, against, err := t.try(moves, notBroken); err != nil {
 		return err
+	} else if against != nil {
+		t.stay(slot, nil, against.reason, t.forceMarked(slot, to, &obstacle{}))
+		return nil
 	}
+	t.Moves++
 	t.Credit(slot, to, m.Fold(c))
 	t.Gone[slot] = true
+	t.dropEmptied(slot)
 	delete(t.noise, to)
 	return nil
 }

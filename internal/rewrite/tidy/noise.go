@@ -30,10 +30,11 @@ func (t *tidier) placeNoise(slot int, ahead bool) (err error) {
 	}
 	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool { return t.real[slot] && !t.Gone[slot] }}
 	unfinished, putOff, moves := message.Unfinished(t.commit(slot).Subject()), false, t.Moves
-	t.left[slot], err = t.shareOut(slot, func(p *timeline.Part) (draft.Verdict, error) {
+	t.left[slot], err = t.shareOut(slot, j.Takes, func(p *timeline.Part) (draft.Verdict, error) {
 		v, err := t.byLines(j, p, unfinished)
 		if err == nil && !v.Final() {
 			v = t.byPlace(j, p, unfinished)
+			v.ByPlace = true
 		}
 		if v.To > slot && !ahead {
 			v, putOff = notYet(), true
@@ -57,7 +58,7 @@ func (t *tidier) foldAmongNoise(slot int) error {
 		return nil
 	}
 	j := draft.Judge{Draft: t.Draft, Takes: t.isNoiseSlot}
-	_, err := t.shareOut(slot, j.ByOwner) // foldNoise has the better reasons for what stays
+	_, err := t.shareOut(slot, j.Takes, j.ByOwner) // foldNoise has the better reasons for what stays
 	if t.Moves == moves {
 		t.stuck[try] = t.Revision(slot)
 	}

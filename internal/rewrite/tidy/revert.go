@@ -84,9 +84,13 @@ func (t *tidier) cancel(slot, to int) (*plan.Left, error) {
 		left.Paths, left.Reason = blocked.paths, "cancelling it would conflict"+blocked.with
 		return left, nil
 	}
-	undo, err := t.Move(moves)
+	undo, against, err := t.try(moves, notBroken)
 	if err != nil {
 		return nil, err
+	}
+	if against != nil {
+		stays := t.leftOver(slot, to, against)
+		return &stays, nil
 	}
 	if left.Paths = t.Paths(to); len(left.Paths) > 0 {
 		undo()
@@ -95,5 +99,6 @@ func (t *tidier) cancel(slot, to int) (*plan.Left, error) {
 	}
 	t.Drop(to, "reverted by "+revert.KnownAs().Short())
 	t.Drop(slot, "reverts "+target.KnownAs().Short())
+	t.dropEmptied(slot)
 	return nil, nil
 }

@@ -1,7 +1,6 @@
 package tidy
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 )
 
 // shareOut moves the parts of a slot that have a verdict, and says why the others stay.
-func (t *tidier) shareOut(slot int, decide evidence) ([]plan.Left, error) {
+func (t *tidier) shareOut(slot int, takes func(slot int) bool, decide evidence) ([]plan.Left, error) {
 	parts, err := t.Parts(slot)
 	if err != nil {
 		return nil, err
@@ -23,9 +22,8 @@ func (t *tidier) shareOut(slot int, decide evidence) ([]plan.Left, error) {
 		v := draft.Stays("it is empty, so nothing says where it belongs", t.beside(slot)...)
 		return []plan.Left{{Commit: c, Reason: v.Reason, Next: t.advice(slot, v)}}, nil
 	}
-	var moves []timeline.Move
+	p := proposal{slot: slot, takes: takes}
 	var left []plan.Left
-	reasons := map[int]string{} // by target
 	for _, part := range parts {
 		v, err := decide(part)
 		if err == nil && v.To != timeline.None {
@@ -35,43 +33,62 @@ func (t *tidier) shareOut(slot int, decide evidence) ([]plan.Left, error) {
 		case err != nil:
 			return nil, err
 		case v.To == timeline.None:
-			left = plan.AddLeft(left, plan.Left{Commit: c, Paths: []string{part.Path()}, Reason: v.Reason, Next: t.advice(slot, v)})
-		case len(moves) > 0 && (v.To < slot) != (moves[0].To < slot):
+			left = plan.AddLeft(left, plan.Left{
+				Commit: c, Paths: []string{part.Path()}, Reason: v.Reason, Next: t.advice(slot, v),
+			})
+		case len(p.moves) > 0 && (v.To < slot) != (p.moves[0].To < slot):
 			// It goes the other way, and waits for the next round.
 		default:
-			moves = append(moves, timeline.Move{Part: part, To: v.To})
-			reasons[v.To] = cmp.Or(reasons[v.To], v.Reason)
+			p.add(part, v.To, v.Reason, !v.ByPlace)
 		}
 	}
-	if len(moves) == 0 {
+	if len(p.moves) == 0 {
 		return left, nil
 	}
-	if err := t.Apply(moves); err != nil {
-		return nil, err
+	against, err := t.fold(p)
+	if against != nil {
+		left = []plan.Left{t.leftOver(slot, p.moves[0].To, against)}
 	}
-	t.creditShares(slot, reasons)
-	return left, nil
+	return left, err
 }
 
-// creditShares records where a slot's parts went, and drops any target that they cancel.
+// creditShares records where a slot's parts went, and drops any target that they cancel. Its words
+// go to one commit only: the last that gets a part, since by then they are all true.
 func (t *tidier) creditShares(slot int, reasons map[int]string) {
 	c := t.commit(slot)
 	t.Gone[slot] = len(t.Paths(slot)) == 0
 	partial := len(reasons) > 1 || !t.Gone[slot] || t.Shared[slot]
-	for _, to := range slices.Sorted(maps.Keys(reasons)) {
+	targets := slices.Sorted(maps.Keys(reasons))
+	for _, to := range targets {
+		if len(t.Paths(to)) == 0 && t.Gone[slot] {
+			t.Credit(slot, to, plan.Fold{Commit: c, Partial: partial, Reason: reasons[to]})
+			t.Drop(to, "undone by "+c.KnownAs().Short())
+		}
+	}
+	targets = slices.DeleteFunc(targets, func(to int) bool { return t.Gone[to] })
+	for i, to := range targets {
 		keep := plan.KeepBody
 		switch {
+		case !t.Gone[slot] || i < len(targets)-1:
+			keep = plan.KeepTrailers
 		case !t.isNoiseSlot(slot) || classify.AnswersReview(c.Subject()):
 			keep = plan.KeepAside // Other noise is often unfinished work, whose body is about the target.
 		case message.Consequential(c.Subject(), t.commit(to).Text()):
 			keep = plan.KeepAll
 		}
 		t.Credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
-		if len(t.Paths(to)) == 0 && t.Gone[slot] {
-			t.Drop(to, "undone by "+c.KnownAs().Short())
-		}
 	}
 	t.Shared[slot] = true
+	t.dropEmptied(slot)
+}
+
+// dropEmptied drops the commits that the moves of a slot's parts have left with nothing to change.
+func (t *tidier) dropEmptied(by int) {
+	for slot := range t.Groups {
+		if t.IsEmptied(slot) {
+			t.Drop(slot, "undone by "+t.commit(by).KnownAs().Short())
+		}
+	}
 }
 
 // check turns a verdict down if the part cannot get there.
@@ -94,7 +111,7 @@ func (t *tidier) advice(slot int, v draft.Verdict) plan.Command {
 	if len(v.Candidates) == 0 {
 		return plan.Rewrite("reword", t.commit(slot))
 	}
-	return t.squashAdvice(slot, slices.MinFunc(v.Candidates, func(a, b int) int { return max(a-slot, slot-a) - max(b-slot, slot-b) }))
+	return t.squashAdvice(slot, slices.MinFunc(v.Candidates, func(a, b int) int { return gap(a, slot) - gap(b, slot) }))
 }
 
 // squashAdvice is the way to make one commit of two slots.

@@ -20,7 +20,13 @@ import (
 type Options struct {
 	// NoFollowUps keeps to marks, noise words and reverts.
 	NoFollowUps bool
+	// Failures counts, by commit, how often the user's command has failed on what a tidy made of it.
+	// After the first failure the commit gets only a coarser fold, and after the last none.
+	Failures map[object.ID]int
 }
+
+// LastFailure is the count of [Options.Failures] at which a commit is left as its author wrote it.
+const LastFailure = 2
 
 // Plan edits a plan so that it tidies the branch's first-parent line.
 func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
@@ -33,7 +39,7 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 		}
 	}
 	if len(t.messy) == 0 && (opts.NoFollowUps || len(groups) < 2) {
-		return nil
+		return reportOnly(p, groups, opts)
 	}
 	if t.Draft, err = p.NewDraft(line); err != nil {
 		return err
@@ -41,6 +47,11 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 	t.layer = p.Layers(line...)
 	if err := t.run(ctx); err != nil {
 		return err
+	}
+	if !opts.NoFollowUps {
+		if err := t.reportRest(); err != nil {
+			return err
+		}
 	}
 	for _, slot := range slices.Sorted(maps.Keys(t.left)) {
 		for _, left := range t.left[slot] {
@@ -135,7 +146,13 @@ func (t *tidier) actOnVerdicts(ctx context.Context) error {
 	if t.hasVagueSubjects() { // which may have turned out to be real work, and able to take noise
 		t.forgetStuck()
 	}
-	for _, p := range []pass{{reversed(slots), t.cancelInverse}, {slots, t.foldFollowUp}, {reversed(t.messy), t.foldNoise}, {slots, t.dropEmpty}} {
+	passes := []pass{
+		{reversed(slots), t.cancelInverse},
+		{slots, t.foldFollowUp},
+		{reversed(t.messy), t.foldNoise},
+		{slots, t.dropEmpty},
+	}
+	for _, p := range passes {
 		if moved, err := t.take(ctx, p); moved || err != nil {
 			return err
 		}

@@ -21,7 +21,12 @@ type cursor struct {
 
 // traceHunk follows a hunk from version to version, for as long as visit says so.
 func (t *Timeline) traceHunk(trace *Trace, p *Part, dir Direction, visit func(place) bool) error {
-	c := cursor{place: place{file: p.Path(), at: p.hunk.New}, versions: t.files[p.Path()], index: t.index(p.Path(), p.Slot), lines: p.Removed}
+	c := cursor{
+		place:    place{file: p.Path(), at: p.hunk.New},
+		versions: t.files[p.Path()],
+		index:    t.index(p.Path(), p.Slot),
+		lines:    p.Removed,
+	}
 	if dir == Back {
 		c.at, c.index, c.lines = p.hunk.Old, c.index-1, p.Added
 	}
@@ -96,7 +101,9 @@ func (t *Timeline) stepBack(c *cursor) error {
 
 // diffTowards returns the diff that makes the later of two versions, with Old on
 // the side of here, and the shape of there. It reports false unless both are text.
-func (t *Timeline) diffTowards(here, there object.Entry, later *version, dir Direction) (_ []linediff.Hunk, _ shape, ok bool, err error) {
+func (t *Timeline) diffTowards(
+	here, there object.Entry, later *version, dir Direction,
+) (_ []linediff.Hunk, _ shape, ok bool, err error) {
 	if dir == Back {
 		here, there = there, here
 	}
@@ -116,7 +123,9 @@ func (t *Timeline) diffTowards(here, there object.Entry, later *version, dir Dir
 
 // pass moves the cursor over a slot's hunks. It returns those that are its
 // neighbours, and whether it still has a certain place on the other side.
-func (c *cursor) pass(trace *Trace, slot int, hunks []linediff.Hunk, dir Direction) (touching []linediff.Hunk, passed bool) {
+func (c *cursor) pass(
+	trace *Trace, slot int, hunks []linediff.Hunk, dir Direction,
+) (touching []linediff.Hunk, passed bool) {
 	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].Old.End >= c.at.Start })
 	shift, insertion := 0, c.at.Len() == 0
 	if i > 0 {

@@ -42,7 +42,8 @@ func (t *Timeline) DescribeAhead(ctx context.Context, slots []int, byLines func(
 	for _, slot := range slots {
 		for _, c := range t.changes(slot) {
 			known := t.diffs[[2]object.ID{c.Old.ID, c.New.ID}]
-			if c.Old.IsFile() && c.New.IsFile() && (known == nil || known.described == nil) && byLines(slot, c.Path) && !classify.KindOf(c.Path).MadeByTool() {
+			if c.Old.IsFile() && c.New.IsFile() && (known == nil || known.described == nil) &&
+				byLines(slot, c.Path) && !classify.KindOf(c.Path).MadeByTool() {
 				edits = append(edits, c)
 			}
 		}

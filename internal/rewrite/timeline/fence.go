@@ -16,7 +16,8 @@ type Fence struct {
 // fenceIn brings a trace's limit in to the nearest fence that holds its part back.
 func (t *Timeline) fenceIn(trace *Trace, p *Part, dir Direction) {
 	for _, f := range t.Fences {
-		holds := f.Files == nil || slices.ContainsFunc(p.Changes, func(c object.Change) bool { return f.Files[c.Path] }) ||
+		holds := f.Files == nil ||
+			slices.ContainsFunc(p.Changes, func(c object.Change) bool { return f.Files[c.Path] }) ||
 			slices.ContainsFunc(trace.files, func(file string) bool { return f.Files[file] })
 		switch {
 		case !holds:

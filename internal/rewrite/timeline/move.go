@@ -24,27 +24,42 @@ type edit struct {
 // one direction. It returns a function that takes them back, if it is called
 // before the next move.
 func (t *Timeline) Move(moves []Move) (undo func(), err error) {
+	undo, _, err = t.move(moves)
+	return undo, err
+}
+
+// replaced is the versions that a file had before a move, which changed nothing from some slot on.
+type replaced struct {
+	versions []version
+	until    int
+}
+
+// move also returns, for each file that it edits, the versions that it has replaced.
+func (t *Timeline) move(moves []Move) (undo func(), old map[string]replaced, err error) {
 	t.sweep()
 	edits := map[string][]edit{}
 	for _, m := range moves {
 		if err := t.addEdits(edits, m); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	var undos []func()
+	old = map[string]replaced{}
 	for file, edits := range edits {
 		start, end := t.window(file, edits)
 		versions, err := t.edited(file, t.files[file][start:end], edits)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
+		until := slices.MaxFunc(edits, func(a, b edit) int { return a.until - b.until }).until
+		old[file] = replaced{slices.Clone(t.files[file][start:end]), until}
 		undos = append(undos, t.splice(file, start, end, versions))
 	}
 	return func() {
 		for _, undo := range undos {
 			undo()
 		}
-	}, nil
+	}, old, nil
 }
 
 // addEdits makes the part early, in the slots from its target on; or holds it
@@ -75,7 +90,8 @@ func (t *Timeline) addEdits(edits map[string][]edit, m Move) error {
 		lines = p.Removed
 	}
 	for _, s := range places {
-		if e := (edit{from: max(from, s.from), until: min(until, s.until), hunk: &linediff.Edit{At: s.at, Lines: lines}}); e.from < e.until {
+		e := edit{from: max(from, s.from), until: min(until, s.until), hunk: &linediff.Edit{At: s.at, Lines: lines}}
+		if e.from < e.until {
 			edits[s.file] = append(edits[s.file], e)
 		}
 	}

@@ -38,7 +38,8 @@ func (t *Timeline) Parts(slot int) ([]*Part, error) {
 		}
 		if source != "" && !renamed[source] {
 			renamed[source] = true
-			parts = append(parts, &Part{Slot: slot, Changes: []object.Change{{Path: source, Old: t.at(source, slot-1)}, c}})
+			deletion := object.Change{Path: source, Old: t.at(source, slot-1)}
+			parts = append(parts, &Part{Slot: slot, Changes: []object.Change{deletion, c}})
 			continue
 		}
 		hunks, err := t.hunks(slot, c)
@@ -73,7 +74,9 @@ func (t *Timeline) hunks(slot int, c object.Change) ([]*Part, error) {
 		return nil, err
 	}
 	part := func(h linediff.Hunk) *Part {
-		return &Part{Slot: slot, Changes: []object.Change{c}, Removed: before.Slice(h.Old), Added: after.Slice(h.New), hunk: &h}
+		return &Part{
+			Slot: slot, Changes: []object.Change{c}, Removed: before.Slice(h.Old), Added: after.Slice(h.New), hunk: &h,
+		}
 	}
 	var parts []*Part
 	for _, h := range diff.hunks {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/rewrite/sound"
 )
 
 // None stands in for a slot where there is none: before the first, or no owner.
@@ -41,6 +42,8 @@ type Timeline struct {
 	splices   int
 	// pinned files take turns with a directory of the same name, and never move.
 	pinned map[string]bool
+	// checker is made by the first move that needs it.
+	checker *sound.Checker
 }
 
 // version is what a file is from one slot until its next version. Each differs
@@ -55,8 +58,11 @@ type version struct {
 // New builds the timeline of commits, given what each one changes.
 func New(store *odb.Store, changes [][]object.Change) *Timeline {
 	t := &Timeline{
-		contents: contents{store: store, unsaved: map[object.ID]*unsavedText{}, diffs: map[[2]object.ID]*fileDiff{}},
-		files:    map[string][]version{}, pinned: map[string]bool{}, Whole: map[string]bool{}, revisions: map[string]int{},
+		contents:  contents{store: store, unsaved: map[object.ID]*unsavedText{}, diffs: map[[2]object.ID]*fileDiff{}},
+		files:     map[string][]version{},
+		pinned:    map[string]bool{},
+		Whole:     map[string]bool{},
+		revisions: map[string]int{},
 	}
 	for slot, diff := range changes {
 		t.paths = append(t.paths, map[string]bool{})
@@ -80,6 +86,9 @@ func New(store *odb.Store, changes [][]object.Change) *Timeline {
 
 // Paths lists the files that a slot now changes.
 func (t *Timeline) Paths(slot int) []string { return slices.Sorted(maps.Keys(t.paths[slot])) }
+
+// ChangesAnything reports whether a slot now changes a file.
+func (t *Timeline) ChangesAnything(slot int) bool { return len(t.paths[slot]) > 0 }
 
 // Changes lists what a slot now does, and puts the contents that it leaves in the store.
 func (t *Timeline) Changes(slot int) []object.Change {

@@ -6,34 +6,47 @@ import (
 	"context"
 	"slices"
 
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 )
 
-// Scene is a conflict as it is put in a work tree, and what is needed to take it out again.
+// ConflictCheckout is a conflict as it is put in a work tree, and what is needed to take it out again.
 //
 // The work tree is ours to change only while HEAD is detached: that comes first
 // on the way in, and last on the way out. So every step can be run again after a crash.
-type Scene struct {
+type ConflictCheckout struct {
 	merge.Sides
 	// Conflicts are the paths to resolve, and Marked is the merge with markers in them.
 	Conflicts []git.Name `json:"conflicts"`
 	Marked    object.ID  `json:"marked"`
 	// Head is the commit at which HEAD is detached.
 	Head object.ID `json:"head"`
+	// Floor is set where the user may replace Head. HEAD is then in the checkout anywhere above this commit.
+	Floor object.ID `json:"floor,omitempty"`
 	// Index is the user's index as it was.
 	Index object.ID `json:"index"`
 	// Own are the files with uncommitted changes that stay in place. They are no part of the resolution.
 	Own []git.Name `json:"own"`
+	// Ignored are files and folders that were ignored, perhaps by a rule that the checkout lacks. They count as Own.
+	Ignored []git.Name `json:"ignored,omitempty"`
+	// Waiting, if set, is Index with the unstaged changes to the files that have to show the conflict.
+	Waiting object.ID `json:"waiting,omitempty"`
+	// WatchesReset is set once [git.Repo.WasReset] can be asked.
+	WatchesReset bool `json:"watchesReset,omitempty"`
 
 	shown  object.ID
 	stages []git.Unresolved
 }
 
-// Prepare works out the scene of a conflict, whose markers name the sides by labels. It changes nothing.
-func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unsettled, labels [2]string) (s *Scene, err error) {
-	s = &Scene{Sides: conflict.Sides, Conflicts: git.Names(conflict.Paths()), stages: conflict.Conflicts}
+// Prepare works out the checkout of a conflict, whose markers name the sides by labels. It changes nothing.
+func (t Tree) Prepare(
+	ctx context.Context, head object.ID, conflict *merge.Unsettled, labels [2]string,
+) (s *ConflictCheckout, err error) {
+	s = &ConflictCheckout{Sides: conflict.Sides, Conflicts: git.Names(conflict.Paths()), stages: conflict.Conflicts}
 	if s.Marked, err = t.relabel(conflict.Merged, labels); err != nil {
 		return nil, err
 	}
@@ -48,25 +61,93 @@ func (t Tree) Prepare(ctx context.Context, head object.ID, conflict *merge.Unset
 	if err != nil {
 		return nil, err
 	}
-	// Staged changes to the files that the conflict needs wait in Index. Any other change to them is in the way.
-	needed := append(conflict.Paths(), object.Paths(differs)...)
 	unstaged, err := t.Repo.Unstaged(ctx)
-	if blocking := slices.DeleteFunc(unstaged, func(path string) bool { return !slices.Contains(needed, path) }); err != nil || len(blocking) > 0 {
-		return nil, cmp.Or(err, error(&InTheWay{Paths: blocking}))
+	if err != nil {
+		return nil, err
 	}
+	needed := append(conflict.Paths(), object.Paths(differs)...)
 	if err := t.refuseUnwatched(ctx, s.Index, needed); err != nil {
 		return nil, err
 	}
-	s.Own = git.Names(slices.DeleteFunc(dirty, func(path string) bool { return slices.Contains(needed, path) }))
+	ignored, err := t.losingTheirRule(ctx, needed)
+	if err != nil {
+		return nil, err
+	}
+	// A file that is needed shows the merge, unless it has no conflict and has unstaged changes.
+	// Staged changes to it wait in Index, and unstaged ones in Waiting.
+	var waiting []string
+	for _, path := range dirty {
+		isUnstaged := slices.Contains(unstaged, path)
+		switch {
+		case isUnstaged && s.isInConflict(path):
+			waiting = append(waiting, path)
+		case isUnstaged || !slices.Contains(needed, path):
+			s.Own = append(s.Own, git.Name(path))
+		}
+	}
+	submodules, err := t.submodulesAside(ctx, s, differs)
+	if err != nil {
+		return nil, err
+	}
+	s.Own = append(s.Own, git.Names(submodules)...)
+	s.Ignored = git.Names(ignored)
 	if s.shown, err = t.withOwnFrom(s, s.Marked, s.Index); err != nil {
 		return nil, err
 	}
-	return s, t.Try(ctx, Update{From: s.Index, Files: s.shown, Index: s.shown})
+	return s, t.tryShow(ctx, s, waiting)
 }
 
-// Trees lists what the repository must keep for as long as the scene is in use.
-func (s *Scene) Trees() []object.ID {
-	return slices.DeleteFunc([]object.ID{s.Base, s.Ours, s.Theirs, s.Marked, s.Index, s.shown}, func(id object.ID) bool { return id == "" })
+// submodulesAside lists those whose checkouts are not what the merge has. No update moves
+// these, so `git add -A` would stage them, and take back someone's change to their pointers.
+func (t Tree) submodulesAside(ctx context.Context, s *ConflictCheckout, differs []object.Change) ([]string, error) {
+	paths, err := t.Repo.MovedSubmodules(ctx)
+	for _, c := range differs {
+		if c.Old.Mode == filemode.Submodule && !slices.Contains(paths, c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		return s.isInConflict(path) || s.isOwn(path) || fileInPlaceOf(path, differs) != ""
+	}), err
+}
+
+// tryShow fails where Show would. It fills in Waiting, for some files.
+func (t Tree) tryShow(ctx context.Context, s *ConflictCheckout, waiting []string) (err error) {
+	end := s.shown
+	if len(waiting) > 0 {
+		if s.Waiting, err = t.withFiles(ctx, s.Index, waiting); err != nil {
+			return err
+		}
+		// Those files will be staged by then, so only the others can be in the way.
+		back, err := t.Store.Diff(s.shown, s.Index)
+		if err != nil {
+			return err
+		}
+		if end, err = t.Store.Edit(s.shown, within(back, waiting)); err != nil {
+			return err
+		}
+	}
+	return t.Try(ctx, Update{From: s.Index, Files: end, Index: end})
+}
+
+// WaitingFiles lists the files whose unstaged changes are out of the work tree while the checkout is in it.
+func (t Tree) WaitingFiles(s *ConflictCheckout) ([]string, error) {
+	changes, err := t.Store.Diff(s.Index, s.before())
+	return object.Paths(changes), err
+}
+
+// RestoreWaiting is the command that writes those files, for a user who has left the checkout with plain git.
+func (t Tree) RestoreWaiting(s *ConflictCheckout, paths []string) advice.Command {
+	return t.onPaths(advice.Git("restore", "-s", string(s.Waiting)), paths...)
+}
+
+// before is the tree from which the files go to the checkout, and to which they return.
+func (s *ConflictCheckout) before() object.ID { return cmp.Or(s.Waiting, s.Index) }
+
+// Trees lists what the repository must keep for as long as the checkout is in use.
+func (s *ConflictCheckout) Trees() []object.ID {
+	trees := []object.ID{s.Base, s.Ours, s.Theirs, s.Marked, s.Index, s.Waiting, s.shown}
+	return slices.DeleteFunc(trees, func(id object.ID) bool { return id == "" })
 }
 
 // relabel has the markers name the sides, where git named our throwaway commits.
@@ -85,14 +166,15 @@ func (t Tree) relabel(merged git.Merged, labels [2]string) (object.ID, error) {
 			for side, id := range merged.Labels {
 				data = bytes.ReplaceAll(data, []byte(id), []byte(labels[side]))
 			}
-			files = append(files, object.Change{Path: path, New: object.Entry{Mode: entry.Mode, ID: t.Store.PutBlob(data)}})
+			blob := object.Entry{Mode: entry.Mode, ID: t.Store.PutBlob(data)}
+			files = append(files, object.Change{Path: path, New: blob})
 		}
 	}
 	return t.Store.Edit(merged.Tree, files)
 }
 
 // withOwnFrom returns a tree with the user's own files as another tree has them.
-func (t Tree) withOwnFrom(s *Scene, tree, source object.ID) (object.ID, error) {
+func (t Tree) withOwnFrom(s *ConflictCheckout, tree, source object.ID) (object.ID, error) {
 	changes, err := t.ownChanges(s, tree, source)
 	if err != nil {
 		return "", err
@@ -100,13 +182,13 @@ func (t Tree) withOwnFrom(s *Scene, tree, source object.ID) (object.ID, error) {
 	return t.Store.Edit(tree, changes)
 }
 
-func (t Tree) ownChanges(s *Scene, from, to object.ID) ([]object.Change, error) {
+func (t Tree) ownChanges(s *ConflictCheckout, from, to object.ID) ([]object.Change, error) {
 	changes, err := t.Store.Diff(from, to)
 	return slices.DeleteFunc(changes, func(c object.Change) bool { return !s.isOwn(c.Path) }), err
 }
 
-// IsIn reports whether the work tree is still on the scene's detached HEAD, or on a commit made there.
-func (t Tree) IsIn(ctx context.Context, s *Scene) (bool, error) {
+// IsIn reports whether the work tree is still on the checkout's detached HEAD, or on a commit made there.
+func (t Tree) IsIn(ctx context.Context, s *ConflictCheckout) (bool, error) {
 	if s == nil || t.Repo.Branch != "" {
 		return false, nil
 	}
@@ -114,15 +196,18 @@ func (t Tree) IsIn(ctx context.Context, s *Scene) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return t.Repo.Contains(ctx, []object.ID{head}, s.Head)
+	return t.Repo.Contains(ctx, []object.ID{head}, cmp.Or(s.Floor, s.Head))
 }
 
-// Show puts a prepared scene in the work tree.
-func (t Tree) Show(ctx context.Context, s *Scene) error {
+// Show puts a prepared checkout in the work tree.
+func (t Tree) Show(ctx context.Context, s *ConflictCheckout) error {
 	if err := t.Repo.DetachHead(ctx, s.Head, "zerg resolve"); err != nil {
 		return err
 	}
-	if err := t.switchTrees(ctx, s.Index, s.shown, git.IndexAndFiles); err != nil {
+	if err := t.setIndex(ctx, s.Index, s.before()); err != nil {
+		return err
+	}
+	if err := t.switchTrees(ctx, s.before(), s.shown, git.IndexAndFiles); err != nil {
 		return err
 	}
 	var files []string
@@ -137,11 +222,21 @@ func (t Tree) Show(ctx context.Context, s *Scene) error {
 	if err := t.Repo.SetStages(ctx, s.stages); err != nil {
 		return err
 	}
+	s.WatchesReset = t.Repo.WatchForReset() == nil
 	return t.Repo.RunRerere(ctx)
 }
 
-// Clear takes the scene out of the work tree, with all that was done to resolve it.
-func (t Tree) Clear(ctx context.Context, s *Scene) error {
+// setIndex changes the entries of the index that differ between two trees.
+func (t Tree) setIndex(ctx context.Context, from, to object.ID) error {
+	changes, err := t.Store.Diff(from, to)
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	return t.Repo.SetEntries(ctx, changes)
+}
+
+// Clear takes the checkout out of the work tree, with all that was done to resolve it.
+func (t Tree) Clear(ctx context.Context, s *ConflictCheckout) error {
 	if err := t.Repo.ClearRerere(ctx); err != nil {
 		return err
 	}
@@ -159,12 +254,16 @@ func (t Tree) Clear(ctx context.Context, s *Scene) error {
 	if err != nil {
 		return err
 	}
-	return t.switchTrees(ctx, tree, s.Index, git.IndexAndFiles)
+	if err := t.switchTrees(ctx, tree, s.before(), git.IndexAndFiles); err != nil {
+		return err
+	}
+	t.Repo.StopWatchingForReset()
+	return t.setIndex(ctx, s.before(), s.Index)
 }
 
 // KeepBeside has Clear leave in place, as the user's own, the files outside the merge that
 // were made or changed during the pause. It returns them.
-func (t Tree) KeepBeside(ctx context.Context, s *Scene) ([]string, error) {
+func (t Tree) KeepBeside(ctx context.Context, s *ConflictCheckout) ([]string, error) {
 	tree, err := t.stageAll(ctx, s)
 	if err != nil {
 		return nil, err
@@ -186,8 +285,8 @@ func (t Tree) KeepBeside(ctx context.Context, s *Scene) ([]string, error) {
 	return object.Paths(beside), err
 }
 
-// stageAll stages the scene's files as they are, and returns the index as a tree.
-func (t Tree) stageAll(ctx context.Context, s *Scene) (object.ID, error) {
+// stageAll stages the checkout's files as they are, and returns the index as a tree.
+func (t Tree) stageAll(ctx context.Context, s *ConflictCheckout) (object.ID, error) {
 	edited, strays, err := t.edited(ctx, s)
 	if err == nil {
 		err = t.Repo.Stage(ctx, append(edited, strays...))

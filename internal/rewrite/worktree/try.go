@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -11,27 +12,48 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
+// Plan is Try for an update that takes uncommitted changes along. It returns the update to make.
+func (t Tree) Plan(ctx context.Context, u Update) (Update, error) {
+	err := t.Try(ctx, u)
+	if blocked, ok := errors.AsType[*InTheWay](err); !ok || blocked.Ignored {
+		return u, err
+	}
+	carried, carryErr := t.planCarry(ctx, u)
+	if carried == nil {
+		return u, cmp.Or(carryErr, err)
+	}
+	u.Carried = carried
+	return u, t.Try(ctx, u)
+}
+
 // Try fails where Apply would. The repository need not have the new trees yet.
 func (t Tree) Try(ctx context.Context, u Update) error {
-	if u.Index == u.Files && t.isPlainlyClear(ctx, u.From, u.Files) {
+	if u.Carried == nil && u.Index == u.Files && t.isPlainlyClear(ctx, u.From, u.Files) {
 		return nil
 	}
-	if err := t.refuseIgnored(ctx, u.From, u.Files); err != nil {
-		return err
-	}
-	return t.Store.Lend([]object.ID{u.Files, u.Index}, func(lent *git.Repo) error {
-		t := Tree{t.Repo.WithObjectsOf(lent), t.Store}
-		if err := t.switchTrees(ctx, u.From, u.Files, git.Trial); err != nil {
+	return t.lend(u.Trees(), func(t Tree) error {
+		if err := t.switchTrees(ctx, u.From, u.plainEnd(), git.Trial); err != nil {
 			return err
+		}
+		if u.Carried != nil {
+			if _, err := t.carryFiles(ctx, *u.Carried, git.Trial); err != nil {
+				return err
+			}
 		}
 		return t.switchTrees(ctx, u.Files, u.Index, git.IndexTrial)
 	})
+}
+
+// lend runs f with a git that has some new trees, and that adds no object to the repository.
+func (t Tree) lend(trees []object.ID, f func(Tree) error) error {
+	return t.Store.Lend(trees, func(lent *git.Repo) error { return f(Tree{t.Repo.WithObjectsOf(lent), t.Store}) })
 }
 
 // isPlainlyClear reports whether the files that are to change are, byte for byte and
@@ -43,28 +65,11 @@ func (t Tree) isPlainlyClear(ctx context.Context, from, to object.ID) bool {
 	differs := func(c object.Change) bool { return !t.holds(c.Path, c.Old) }
 	half := len(changes) / 2
 	firstDiffers := git.Go(func() (bool, error) { return slices.ContainsFunc(changes[:half], differs), nil })
-	doubt := err != nil || t.Repo.IsIndexLocked() || slices.ContainsFunc(changes[half:], differs)
+	doubt := err != nil || t.Repo.IsIndexLocked() || slices.ContainsFunc(changes[half:], differs) ||
+		len(t.takenPlaces(changes)) > 0
 	moreDoubt, _ := firstDiffers()
 	anyStaged, err := staged()
 	return !doubt && !moreDoubt && err == nil && len(anyStaged) == 0
-}
-
-// refuseIgnored fails if a new file would take the place of an ignored one with other contents.
-// Git would overwrite it, but it may be a .env, and no undo could bring it back.
-func (t Tree) refuseIgnored(ctx context.Context, from, to object.ID) error {
-	changes, err := t.Store.Diff(from, to)
-	taken := slices.DeleteFunc(changes, func(c object.Change) bool {
-		info, err := os.Lstat(filepath.Join(t.Repo.WorkTree, c.Path))
-		return c.Old.Exists() || err != nil || !info.Mode().IsRegular() || t.holds(c.Path, c.New)
-	})
-	if err != nil || len(taken) == 0 {
-		return err
-	}
-	ignored, err := t.Repo.Ignored(ctx, object.Paths(taken))
-	if err != nil || len(ignored) == 0 {
-		return err
-	}
-	return &InTheWay{Paths: ignored, Ignored: true}
 }
 
 // refuseUnwatched fails if one of some files differs from a tree, and git has been told not to look at it.
@@ -87,12 +92,13 @@ func (t Tree) refuseUnwatched(ctx context.Context, tree object.ID, paths []strin
 	if len(edited) == 0 {
 		return nil
 	}
-	command, names := "git -C "+phrase.Quote(t.Repo.WorkTree)+" update-index", ""
-	for _, path := range edited {
-		names += " " + phrase.Quote(path)
-	}
-	return failure.Failed.Errorf("changes to %s would be overwritten; git status hides them, by assume-unchanged or skip-worktree", phrase.Some(edited)).
-		Hint("to have git look at them again, run: %s --no-assume-unchanged --%s && %[1]s --no-skip-worktree --%[2]s", command, names)
+	update := advice.Git("update-index").In(t.Repo.WorkTree)
+	return failure.Failed.Errorf(
+		"changes to %s would be overwritten; git status hides them, by assume-unchanged or skip-worktree",
+		phrase.Some(edited)).
+		Next("to have git look at them again",
+			update.With("--no-assume-unchanged", "--").With(edited...),
+			update.With("--no-skip-worktree", "--").With(edited...))
 }
 
 // holds reports whether the work tree has just this entry at a path, which for the absent entry is nothing.
@@ -102,7 +108,8 @@ func (t Tree) holds(path string, entry object.Entry) bool {
 	if !entry.Exists() {
 		return errors.Is(err, fs.ErrNotExist)
 	}
-	if err != nil || !entry.IsFile() || !info.Mode().IsRegular() || info.Size() > git.MaxBlob || (info.Mode()&0o100 != 0) != (entry.Mode == filemode.Executable) {
+	if err != nil || !entry.IsFile() || !info.Mode().IsRegular() || info.Size() > git.MaxBlob ||
+		(info.Mode()&0o100 != 0) != (entry.Mode == filemode.Executable) {
 		return false
 	}
 	data, err := os.ReadFile(name)

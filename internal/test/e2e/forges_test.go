@@ -24,6 +24,7 @@ var forges = map[string]func(*testing.T) func(*testscript.TestScript){
 
 // TestForges is the conformance suite: every forge must pass every script in testdata/forges.
 // There, `forge` has the commands of `github`, and `forge start` sets the variables of [hosting].
+// A line after [github], [gitlab] or [gitea] runs only on that forge.
 func TestForges(t *testing.T) {
 	t.Parallel()
 	for name, start := range forges {
@@ -33,7 +34,10 @@ func TestForges(t *testing.T) {
 			for key, command := range scriptCommands {
 				commands[key] = command
 			}
-			testscript.Run(t, testscript.Params{Dir: testdata + "/forges", Setup: setup, Cmds: commands, RequireUniqueNames: true})
+			testscript.Run(t, testscript.Params{
+				Dir: testdata + "/forges", Setup: setup, Cmds: commands, RequireUniqueNames: true,
+				Condition: func(forge string) (bool, error) { return forge == name, nil },
+			})
 		})
 	}
 }
@@ -73,6 +77,7 @@ func (h hub) adopt(o hosting) {
 	} {
 		h.ts.Setenv(name, value)
 	}
+	h.git("config", "zerg.forge", o.forge) // which ties the token to the server
 	h.git("remote", "add", "origin", h.ts.Getenv("ORIGIN"))
 	h.git("push", "-q", "origin", "main")
 }

@@ -33,6 +33,7 @@ type hub struct {
 
 // site is what people see and do on a forge's web site.
 type site interface {
+	reviewSite
 	Pulls(repo string) []forgetest.Pull
 	PutPull(repo string, p forgetest.Pull)
 	Squash(repo string, number int, deleteBranch bool) error
@@ -65,10 +66,10 @@ func newHub(ts *testscript.TestScript, server *forgetest.Server, site site, name
 //	open COUNT                 open pull requests from other branches
 //	fault METHOD PATH-SUFFIX [-times N] [-applied] [-break hang|drop|cut] [-status N] [-header K:V] [-body TEXT]
 //	heal                       end all faults
-//	requests                   print the requests made since the last time
+//	requests                   print the requests made since the last time; GraphQL that only reads is a QUERY
 //	tokens                     print the tokens that those carried
 //
-// https://github.com/OWNER/NAME.git leads to the bare $WORK/hub/OWNER/NAME.git.
+// [hub.reviewCommands] has more. https://github.com/OWNER/NAME.git leads to the bare $WORK/hub/OWNER/NAME.git.
 func github(ts *testscript.TestScript, _ bool, args []string) {
 	if args[0] == "start" {
 		startHub(ts, args[1:])
@@ -88,6 +89,9 @@ func github(ts *testscript.TestScript, _ bool, args []string) {
 		"body":     func(args []string) { h.printf("%s\n", h.pull(args[0]).Body) },
 		"heal":     func([]string) { h.ClearFaults() },
 	}[args[0]]
+	if !ok {
+		command, ok = h.reviewCommands()[args[0]]
+	}
 	if !ok {
 		ts.Fatalf("unknown command: github %s", args[0])
 	}
@@ -233,6 +237,9 @@ func (h hub) fault(args []string) {
 
 func (h hub) requests([]string) {
 	for _, r := range h.TakeRequests() {
+		if r.IsQuery() {
+			r.Method = "QUERY"
+		}
 		h.printf("%s %s\n", r.Method, r.URI)
 	}
 }

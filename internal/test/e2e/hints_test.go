@@ -32,7 +32,7 @@ func follow(ts *testscript.TestScript, neg bool, args []string) {
 
 // A message suggests a command between backticks, or from a colon or an indent
 // to the end of the line. Variables may come before it.
-const commandStart = `(?:[A-Z_]+=(?:'[^']*'|\S)+ )*(?:git|git-zerg|sh|cd|rm|mv|chmod|chown|unset|export) `
+const commandStart = `(?:[A-Z_]+=(?:'[^']*'|\S)+ )*(?:git|git-zerg|sh|cd|rm|mv|mkdir|chmod|chown|unset|export) `
 
 var (
 	quotedCommand   = regexp.MustCompile("`(" + commandStart + "[^`]*)`")

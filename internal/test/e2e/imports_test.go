@@ -45,9 +45,17 @@ func isSupport(pkg string) bool {
 // importers says who alone may import a package, or any below it. So the two flows
 // never meet, and what serves both, such as classify and stack, leans on neither.
 var importers = map[string][]string{
-	"internal/rewrite": {"internal/rewrite", "history", "internal/cli"},
-	"internal/pr":      {"internal/pr", "prengine", "internal/cli", "internal/doctor"},
-	"internal/forge":   {"internal/forge", "internal/pr", "prengine", "internal/cli", "internal/doctor"},
+	"internal/rewrite": {"internal/rewrite", "internal/engine", "history", "internal/cli"},
+	"internal/pr":      {"internal/pr", "internal/engine/submit", "internal/engine/connection", "internal/engine/checkout", "internal/engine/land", "internal/engine/review", "internal/cli", "internal/doctor"},
+	"internal/forge": {
+		"internal/forge", "internal/pr", "internal/engine/submit", "internal/engine/connection", "internal/engine/checkout", "internal/engine/land", "internal/engine/review", "internal/cli", "internal/doctor",
+	},
+
+	"internal/engine/submit": {"internal/engine/submit", "internal/workflow", "prengine", "internal/cli"},
+	"internal/engine/connection": {
+		"internal/engine/checkout", "internal/engine/land", "internal/engine/review", "internal/engine/submit",
+		"internal/cli",
+	},
 
 	"internal/forge/github": {"internal/forge/discover"},
 	"internal/forge/gitea":  {"internal/forge/discover"},
@@ -65,7 +73,10 @@ func within(pkg, dir string) bool { return strings.HasPrefix(pkg+"/", dir+"/") }
 func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	// A package may import only those of a lower rank; the rest, of rank 0, may import one another.
-	ranks := map[string]int{"cmd/git-zerg": 4, "internal/cli": 3, "internal/action": 2, "internal/doctor": 2, "history": 1, "prengine": 1}
+	ranks := map[string]int{
+		"cmd/git-zerg": 6, "internal/cli": 5, "internal/action": 4, "internal/doctor": 4,
+		"prengine": 3, "internal/workflow": 2, "history": 1,
+	}
 	pure := []string{"sanitize", "internal/classify", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}
 	eachShippedFile(t, func(pkg, name string, file *ast.File) {
 		for _, spec := range file.Imports {

@@ -66,7 +66,7 @@ func TestAgainstGitea(t *testing.T) {
 }
 
 type gitea struct {
-	t                   *testing.T
+	t                   testing.TB
 	dir, address, token string
 	bobsToken           string
 }
@@ -84,7 +84,7 @@ PATH = %[1]s/gitea.db
 [security]
 INSTALL_LOCK = true
 [api]
-MAX_RESPONSE_ITEMS = 3
+MAX_RESPONSE_ITEMS = %[3]d
 [cron.update_checker]
 ENABLED = false
 [picture]
@@ -96,7 +96,10 @@ ENABLED = false
 // nobody is whom Gitea runs as if the tests run as root, which it refuses.
 const nobody = 65534
 
-func startGitea(t *testing.T) *gitea {
+// startGitea starts one with tiny pages, so that every list needs several.
+func startGitea(t testing.TB) *gitea { return startGiteaWithPagesOf(t, 3) }
+
+func startGiteaWithPagesOf(t testing.TB, pageSize int) *gitea {
 	gittest.Need(t, "gitea")
 	check := func(err error) {
 		t.Helper()
@@ -112,7 +115,7 @@ func startGitea(t *testing.T) *gitea {
 	defer listener.Close()
 	g := &gitea{t: t, dir: dir, address: listener.Addr().String()}
 	config := filepath.Join(dir, "app.ini")
-	check(os.WriteFile(config, fmt.Appendf(nil, giteaConfig, dir, listener.Addr().(*net.TCPAddr).Port), 0o600))
+	check(os.WriteFile(config, fmt.Appendf(nil, giteaConfig, dir, listener.Addr().(*net.TCPAddr).Port, pageSize), 0o600))
 	if os.Getuid() == 0 {
 		check(os.Chown(dir, nobody, nobody))
 		check(os.Chown(config, nobody, nobody))

@@ -82,7 +82,7 @@ func TestPRRequestCounts(t *testing.T) {
 			t.Errorf("%s took %d requests, want at most %d", step.outcome, len(requests), step.most)
 		}
 		for _, request := range requests {
-			if step.outcome == "unchanged" && request.Method != http.MethodGet {
+			if step.outcome == "unchanged" && request.Method != http.MethodGet && !request.IsQuery() {
 				t.Errorf("an unchanged run sent %s %s", request.Method, request.URI)
 			}
 		}
@@ -146,7 +146,7 @@ func TestPRSurvivesSignals(t *testing.T) {
 
 				cmd := r.Command("sh", "-c", `echo $$ >"$0"; exec git-zerg pr -l bug`, pidFile)
 				out, _ := cmd.CombinedOutput()
-				if got := cmd.ProcessState.ExitCode(); got != status || status == 130 && !strings.Contains(string(out), "--from-draft") {
+				if got := cmd.ProcessState.ExitCode(); got != status || status == 130 && !strings.Contains(string(out), "the draft is saved at") {
 					t.Fatalf("exit status %d, want %d and a draft:\n%s", got, status, out)
 				}
 

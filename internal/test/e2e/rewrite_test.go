@@ -133,11 +133,24 @@ func TestSigning(t *testing.T) {
 				}
 			}
 			step(0, "", "NGG", "reword", "HEAD~1", "-m", "add peas", "-S")
-			step(0, "makes 1 commit unsigned", "NGN", "reword", "HEAD", "-m", "add maize")
+			step(0, "", "NGG", "reword", "HEAD~2", "-m", "add runner beans") // what was signed stays so
+			step(0, "the signature from 1 commit", "NGN", "reword", "HEAD", "-m", "add maize", "--no-gpg-sign")
 			r.Git("config", "commit.gpgSign", "true")
 			step(0, "", "GGG", "reorder", "HEAD", "HEAD~2", "--engine", "git")
 			step(1, "cannot sign the new commits", "GGG", "squash", "--all", "-Snobody")
-			step(0, "makes 3 commits unsigned", "N", "squash", "--all", "--no-gpg-sign")
+			step(0, "the signature from 3 commits", "N", "squash", "--all", "--no-gpg-sign")
+
+			// A commit that does not change is not signed, by any rewrite, and the hint signs it.
+			r.Git("config", "commit.gpgSign", "false")
+			text := strings.TrimSpace(r.Git("log", "-1", "--format=%B"))
+			step(0, "leaves 1 commit unsigned", "N", "reword", "HEAD", "-m", text, "-S")
+			const same = `echo '{"commits": [{"from": ["HEAD"]}]}'`
+			step(0, "leaves 1 commit unsigned", "N", "shape", "--with", same, "-S")
+			out, _ := tryRewrite(r, "shape", "--with", same, "-S", "-q")
+			if out, err := r.Command("sh", "-c", suggestions(out)[0]).CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			step(0, "", "G", "shape", "--with", same, "-S")
 		})
 	}
 }
@@ -193,6 +206,7 @@ func TestPreviewOfALongBranchFits(t *testing.T) {
 		}
 		return fmt.Sprintf("Add part %d", i), fmt.Sprint("parts/", i)
 	})
+	r.Env = append(r.Env, "COLUMNS=80") // in a pipe, no subject is cut without it
 	out := r.Git("zerg", "rewrite", "-n")
 	lines := strings.Split(out, "\n")
 	if lines[0] != "topic on main: 200 commits → 196" || len(lines) > 50 || strings.Count(out, "長い名前長い名前長い名前") != 4 {
@@ -277,4 +291,26 @@ func TestAFileThatOnlyMovesIsNeverRead(t *testing.T) {
 	r.Git("zerg", "rewrite")
 	r.Git("zerg", "rewrite", "reorder", "HEAD~1", "HEAD~2")
 	r.Git("zerg", "rewrite", "squash", "--all")
+}
+
+func TestLookingForAKeyMakesNoKeyring(t *testing.T) {
+	t.Parallel()
+	gittest.Need(t, "gpg")
+	r := topicRepo(t)
+	home := t.TempDir()
+	signed := strings.Replace(r.Git("cat-file", "commit", "HEAD"), "\n\n", "\ngpgsig made up\n\n", 1)
+	store := r.Command("git", "hash-object", "-t", "commit", "-w", "--stdin")
+	store.Stdin = strings.NewReader(signed + "\n")
+	id, err := store.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Git("reset", "-q", strings.TrimSpace(string(id)))
+	r.Env = append(r.Env, "HOME="+home)
+	if out, code := tryRewrite(r, "reword", "HEAD", "-m", "Add rice"); code != 0 || !strings.Contains(out, "no key") {
+		t.Fatalf("exit %d\n%s", code, out)
+	}
+	if _, err := os.Stat(filepath.Join(home, ".gnupg")); err == nil {
+		t.Error("gpg has made its folder")
+	}
 }

@@ -4,12 +4,9 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"go/importer"
-	"go/token"
-	"go/types"
-	"io"
+	"io/fs"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +24,8 @@ var addToSurface = flag.Bool("release", false, "add today's surface to testdata/
 func TestReleasedSurfaceIsKept(t *testing.T) {
 	t.Parallel()
 	const list = testdata + "/surface.txt"
-	today := slices.Concat(goSurface(t), commandSurface(cli.Commands()), jsonSurface(t), actionSurface(t))
+	today := slices.Concat(goSurface(t), commandSurface(cli.Commands()), jsonSurface(t), stackJSONSurface(t),
+		actionSurface(t), templateSurface(t), settingsSurface(t))
 	released := strings.FieldsFunc(textOf(t, list), func(r rune) bool { return r == '\n' })
 	for _, line := range released {
 		if !slices.Contains(today, line) {
@@ -42,72 +40,6 @@ func TestReleasedSurfaceIsKept(t *testing.T) {
 	} else if len(released) == 0 {
 		t.Error("the list is empty")
 	}
-}
-
-// goSurface lists the exported API of the public packages, and checks that it has no third-party type.
-func goSurface(t *testing.T) (lines []string) {
-	load := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
-		cmd := exec.Command("go", "list", "-export", "-f", "{{.Export}}", path)
-		file, err := cmd.Output()
-		if err != nil {
-			return nil, err
-		}
-		return os.Open(strings.TrimSpace(string(file)))
-	})
-	for _, name := range []string{"history", "prengine", "lock", "sanitize", "templates"} {
-		pkg, err := load.Import(module + name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, id := range pkg.Scope().Names() {
-			if token.IsExported(id) {
-				lines = append(lines, declarations("go "+name+"."+id, pkg.Scope().Lookup(id))...)
-			}
-		}
-	}
-	for _, line := range lines {
-		if regexp.MustCompile(`\w\.\w+/|\binternal/`).MatchString(line) {
-			t.Errorf("a type that callers cannot rely on: %s", line)
-		}
-	}
-	return lines
-}
-
-func declarations(name string, object types.Object) []string {
-	switch object := object.(type) {
-	case *types.Const:
-		if _, named := object.Type().(*types.Named); named { // its values are stored and compared
-			return []string{name + " " + typeText(object.Type()) + " = " + object.Val().String()}
-		}
-	case *types.TypeName:
-		return members(name, object.Type())
-	}
-	return []string{name + " " + typeText(object.Type())}
-}
-
-func members(name string, of types.Type) []string {
-	lines := []string{name + " type"}
-	if fields, ok := of.Underlying().(*types.Struct); ok {
-		for i := range fields.NumFields() {
-			if field := fields.Field(i); field.Exported() {
-				lines = append(lines, strings.TrimSpace(name+"."+field.Name()+" "+typeText(field.Type())+" "+fields.Tag(i)))
-			}
-		}
-	} else {
-		lines[0] += " " + typeText(of.Underlying())
-	}
-	for method := range types.NewMethodSet(types.NewPointer(of)).Methods() {
-		if method.Obj().Exported() {
-			lines = append(lines, name+"."+method.Obj().Name()+" "+typeText(method.Type()))
-		}
-	}
-	return lines
-}
-
-// typeText leaves out the names of parameters, which no caller depends on.
-func typeText(of types.Type) string {
-	text := types.TypeString(of, func(p *types.Package) string { return strings.TrimPrefix(p.Path(), module) })
-	return regexp.MustCompile(`(\(|, )\w+ `).ReplaceAllString(text, "$1")
 }
 
 func commandSurface(cmd *cobra.Command) []string {
@@ -133,12 +65,56 @@ func jsonSurface(t *testing.T) (lines []string) {
 		"version", "doctor", "rewrite --check", "rewrite", "rewrite log", "rewrite undo", "rewrite squash nothing",
 		"lock status", "lock break", "lock run true", "pr --dry-run", "pr --save", "pr",
 	} {
-		words := strings.Fields(command)
-		out, _ := rig.Command("git", slices.Concat([]string{"zerg", "--json"}, words)...).Output() // some fail, and say so in JSON
-		if !json.Valid(out) {
-			t.Fatalf("%s printed: %s", command, out)
+		lines = append(lines, jsonKeys(t, rig, command)...)
+	}
+	return lines
+}
+
+// stackJSONSurface is jsonSurface for what needs a stack or a conflict.
+func stackJSONSurface(t *testing.T) (lines []string) {
+	rig := newPRRig(t)
+	run := func(commands ...string) {
+		for _, command := range commands {
+			lines = append(lines, jsonKeys(t, rig, command)...)
 		}
-		lines = append(lines, keyPaths("json "+command+" ", out)...)
+	}
+	onMain := func(message string, files ...string) {
+		rig.Git("switch", "-q", "main")
+		rig.Commit(message, files...)
+		rig.Git("push", "-q", "origin", "main")
+		rig.Git("switch", "-q", "topic")
+	}
+	rig.Commit("feat: add logout", "logout.go", "package app\n", "secret", "1\n")
+	rig.Commit("fixup! feat: add logout", "logout.go", "package app // mended\n")
+	rig.Commit("wip", "unrelated.txt", "1\n")
+	run("stack split HEAD~3")
+	onMain("docs: move on", "README.md", "# app, later\n")
+	run("stack", "sync --tidy --dry-run", "sync", "pr --stack")
+	run("pr --tidy", "rewrite drop --path secret")
+
+	onMain("feat: their logout", "logout.go", "package theirs\n", "unrelated.txt", "\x00")
+	run("sync --all", "resolve", "stack --all", "lock status --feature topic", "abort")
+	run("sync --resolve", "pr --head topic")
+	rig.Git("checkout", "--ours", ".")
+	rig.Git("add", ".")
+	run("continue", "undo", "log", "log --clear", "completion bash")
+	rig.Env = append(rig.Env, "GH_TOKEN=wrong")
+	run("pr --no-push")
+	return lines
+}
+
+// jsonKeys runs a command, and lists its keys and, if it fails, its kind of failure with the exit status.
+func jsonKeys(t *testing.T, rig prRig, command string) []string {
+	cmd := rig.Command("git", slices.Concat([]string{"zerg", "--json"}, strings.Fields(command))...)
+	out, _ := cmd.Output() // some fail, and say so in JSON
+	var result struct{ Error struct{ Code string } }
+	if err := json.Unmarshal(out, &result); err != nil {
+		t.Fatalf("%s printed: %s", command, out)
+	}
+	lines := keyPaths("json "+command+" ", out)
+	if code := result.Error.Code; code != "" {
+		t.Logf("%s: %s", command, out)
+		lines = append(lines, fmt.Sprintf("exit %d is %s", cmd.ProcessState.ExitCode(), code))
 	}
 	return lines
 }
@@ -165,6 +141,58 @@ func actionSurface(t *testing.T) (lines []string) {
 			section = key[2]
 		} else if section == "inputs" || section == "outputs" {
 			lines = append(lines, "action "+section+" "+key[2])
+		}
+	}
+	return lines
+}
+
+// templateSurface lists the fields and functions that a user's template for the body can use.
+func templateSurface(t *testing.T) (lines []string) {
+	rig := newPRRig(t)
+	for i := range 6 { // enough for each list to have an element
+		message := fmt.Sprintf("fix: mend part %d\n\nPart %[1]d lost its input.", i)
+		rig.Commit(message, fmt.Sprintf("part%d/a.go", i), "a\n")
+	}
+	const change = "Subject Type Scope Description Breaking"
+	template := `{{$_ := join .Closes ","}}{{$_ := cell .Subject}}template join` + "\n\ntemplate cell\n\n"
+	for list, fields := range map[string]string{
+		"": "Subject Why Summarised Reasons MoreReasons ListFirst LeftOut Changes Groups Breaking Closes Related " +
+			"Specs Tests MoreTests Areas Size Branch Heading",
+		"Reasons": "Subject Prose", "MoreReasons": "Subject Prose", "Changes": change,
+		"Groups": "Name Type Changes More", "Areas": "Name Tests Files Added Deleted Lines",
+	} {
+		for field := range strings.FieldsSeq(fields) {
+			if list == "" {
+				template += fmt.Sprintf("{{$_ := .%s}}template .%[1]s\n\n", field)
+			} else {
+				template += fmt.Sprintf("{{range .%s}}{{$_ := .%s}}template .%[1]s.%s\n\n{{end}}", list, field)
+			}
+		}
+	}
+	rig.Write("body.tmpl", template)
+	body := submitPR(t, rig.Repo, "preview", "-n", "-T", "body.tmpl").Body
+	return regexp.MustCompile(`(?m)^template .*`).FindAllString(body, -1)
+}
+
+// settingsSurface lists the settings and variables that the manual has, and the program's source still names.
+func settingsSurface(t *testing.T) (lines []string) {
+	var source strings.Builder
+	err := filepath.WalkDir(projectRoot, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			source.WriteString(textOf(t, path))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual := textOf(t, projectRoot+"/docs/configuration.md") + textOf(t, projectRoot+"/docs/forges.md")
+	setting := regexp.MustCompile("`(?:zerg\\.(\\w+)|([A-Z]+(?:_[A-Z]+)+|BROWSER|COLUMNS))`")
+	for _, name := range setting.FindAllStringSubmatch(manual, -1) {
+		// ZERG_NAME is read along with zerg.name.
+		asSetting := `Setting("` + strings.ToLower(strings.TrimPrefix(name[2], "ZERG_")) + `")`
+		if strings.Contains(source.String(), `"`+name[1]+name[2]+`"`) || strings.Contains(source.String(), asSetting) {
+			lines = append(lines, "setting "+strings.Trim(name[0], "`"))
 		}
 	}
 	return lines

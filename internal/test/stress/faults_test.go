@@ -225,10 +225,14 @@ func unwritableReflog(t *testing.T, s *scene) {
 	}
 	k := s.take(t)
 	reflog := filepath.Join(k.Dir, ".git", "logs", "refs", "heads", "stacked")
-	k.check(os.Remove(reflog))
-	k.check(os.Symlink("/dev/full", reflog))
 	log := k.Git("for-each-ref", "refs/zerg")
-	run := k.run()
+	run := k.step(func(at checkpoint) {
+		// No earlier: the reflogs are read first, and /dev/full has no end.
+		if at.name == "refs prepared" {
+			k.check(os.Remove(reflog))
+			k.check(os.Symlink("/dev/full", reflog))
+		}
+	})
 	k.check(os.Remove(reflog))
 	same(t, "the operation log", k.Git("for-each-ref", "refs/zerg"), log)
 	k.refused(run, "No space left")

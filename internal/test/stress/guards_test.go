@@ -5,6 +5,7 @@ package stress
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestLockLostJustBeforeTheRefsMove(t *testing.T) {
 	k := newScene(t, "tidy", "memory").take(t)
 	run := k.step(func(at checkpoint) {
 		if at.name == "refs prepared" {
-			k.check(os.Remove(filepath.Join(k.Dir, ".git", "zerg", "locks", "topic.lock")))
+			k.check(os.RemoveAll(filepath.Join(k.Dir, ".git", "zerg", "locks", "topic.lock")))
 		}
 	})
 	k.wantStatus(run, 5)
@@ -31,8 +32,21 @@ func TestOversizedCommitIsRefused(t *testing.T) {
 	repo.Commit("start")
 	repo.Git("switch", "-qc", "topic")
 	repo.Commit(strings.Repeat("long ", 1<<18))
+	repo.Commit("later")
 	cmd := repo.Command("git-zerg", "rewrite", "--quiet")
-	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "limit of 1 MiB") {
-		t.Errorf("no refusal: %v\n%.500s", cmd.ProcessState, out)
+	out, _ := cmd.CombinedOutput()
+	if cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "limit of 1 MiB") {
+		t.Fatalf("no refusal: %v\n%.500s", cmd.ProcessState, out)
+	}
+
+	// The hint shortens the message, and opens no editor.
+	line := regexp.MustCompile(`git switch --detach .*`).FindString(string(out))
+	hint := repo.Command("sh", "-c", strings.Replace(line, "MESSAGE", "short", 1))
+	hint.Env = append(hint.Environ(), "GIT_EDITOR=false", "GIT_SEQUENCE_EDITOR=false")
+	if out, err := hint.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%.500s", line, err, out)
+	}
+	if got := strings.Fields(repo.Git("log", "--format=%s", "topic")); strings.Join(got, " ") != "later short start" {
+		t.Errorf("after %q the subjects are %.10q", line, got[:min(len(got), 5)])
 	}
 }

@@ -17,6 +17,8 @@ import (
 // scene is a command, the repository that it starts from, and the two states in
 // which it may leave the refs. Each moves three: topic, a stacked branch and notes.
 type scene struct {
+	// waits is set if all uncommitted changes are out of the files during its pause.
+	waits           bool
 	command, engine string
 	args            []string
 	dir             string
@@ -53,7 +55,6 @@ func newScene(t *testing.T, command, engine string) *scene {
 	repo := gittest.New(t, "--template=", "-b", "topic")
 	repo.Env = append(repo.Env, stoppedClock)
 	repo.GitInput(b.stream.String(), "-c", "fastimport.unpackLimit=1", "fast-import", "--quiet")
-	repo.Git("config", "rebase.updateRefs", "true")
 	repo.Git("config", "notes.rewriteRef", "refs/notes/commits")
 	repo.Git("notes", "add", "-m", "a note", "stacked")
 	repo.Git("reset", "-q", "--hard")
@@ -61,7 +62,8 @@ func newScene(t *testing.T, command, engine string) *scene {
 	repo.Git("add", "a")
 	repo.Write("a", dirtyText)
 
-	s := &scene{command: command, engine: engine, dir: repo.Dir, args: []string{command, "--engine", engine}}
+	s := &scene{command: command, engine: engine, dir: repo.Dir}
+	s.args = []string{command, "--engine", engine, "--update-refs"}
 	switch command {
 	case "tidy":
 		s.args = s.args[1:]
@@ -69,7 +71,7 @@ func newScene(t *testing.T, command, engine string) *scene {
 		s.args = append(s.args, strings.Fields(repo.Git("rev-parse", "topic~1", "topic~2"))...)
 	case "undo":
 		s.args = s.args[:1]
-		rewrite(t, repo)
+		rewrite(t, repo, "--update-refs")
 	}
 	s.old = refs(repo)
 	rehearsal := s.take(t)

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -90,7 +91,8 @@ func TestLinearOnRandomMerges(t *testing.T) {
 		}
 		repo := b.create(t)
 		tree := repo.Git("rev-parse", "topic^{tree}")
-		countSteps(seen, rewrite(t, repo, "--linear"))
+		// An import leaves no reflog to say that side is not topic's parent.
+		countSteps(seen, rewrite(t, repo, "--linear", "--base", "main"))
 		wantStraight(t, repo, tree)
 	})
 }
@@ -101,6 +103,7 @@ func TestManyWorkTreesOnOverlappingStacks(t *testing.T) {
 	const count = 16
 	repo, root := gittest.New(t), t.TempDir()
 	repo.Commit("start", "README", "1\n")
+	repo.Git("config", "zerg.workTrees", "true")
 	repo.Git("switch", "-qc", "bottom")
 	repo.Commit("add the bottom", "bottom", "1\n")
 	repo.Git("switch", "-q", "main")
@@ -118,6 +121,7 @@ func TestManyWorkTreesOnOverlappingStacks(t *testing.T) {
 		}
 	}
 	repo.Commit("move on", "later", "1\n")
+	dirtyBelow := regexp.MustCompile(`error: b(0|3|6|9|12) would have to move, .* has uncommitted changes`)
 	var workers sync.WaitGroup
 	for i, tree := range trees {
 		workers.Go(func() {
@@ -125,8 +129,13 @@ func TestManyWorkTreesOnOverlappingStacks(t *testing.T) {
 			for n := range gittest.Scale(2) {
 				args := append(strings.Fields(commands[(i+n)%len(commands)]), "--wait", "5s")
 				cmd := tree.Command("git-zerg", args...)
-				if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 0 && cmd.ProcessState.ExitCode() != 5 {
-					t.Errorf("b%d: %v: exit status %d:\n%s", i, args, cmd.ProcessState.ExitCode(), out)
+				out, _ := cmd.CombinedOutput()
+				status := cmd.ProcessState.ExitCode()
+				if status == 1 && args[0] == "rewrite" && dirtyBelow.Match(out) {
+					continue // it cannot do without that branch, which is right to stay
+				}
+				if status != 0 && status != 5 {
+					t.Errorf("b%d: %v: exit status %d:\n%s", i, args, status, out)
 				}
 			}
 		})

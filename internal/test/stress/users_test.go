@@ -95,7 +95,7 @@ func TestSixteenWorkTreesOnAReftable(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range 16 {
 		wg.Go(func() {
-			if out, err := r.Command("git", "-C", filepath.Join(trees, fmt.Sprint("tree", i)), "zerg", "rewrite", "reword", "HEAD", "-m", "new").CombinedOutput(); err != nil {
+			if out, err := r.Command("git", "-C", filepath.Join(trees, fmt.Sprint("tree", i)), "zerg", "rewrite", "reword", "HEAD", "-m", "new", "--base", "main").CombinedOutput(); err != nil {
 				t.Errorf("%v: %s", err, out)
 			}
 		})

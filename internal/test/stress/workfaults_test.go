@@ -15,32 +15,54 @@ import (
 // uncommitted is the user's work, which must be there whenever a command is killed.
 var uncommitted = map[string]string{"changed": "not staged\n", "staged": "staged\n", "untracked": "new\n"}
 
+// These lines are uncommitted changes to a file that the commands change too.
+const stagedLine, unstagedLine = "a staged line\n", "an unstaged line\n"
+
 // newStackScene is a stack of two behind its base, with uncommitted changes, and a command on it that moves files.
 func newStackScene(t *testing.T, name string) *scene {
 	repo := gittest.New(t, "--template=")
 	repo.Env = append(repo.Env, stoppedClock)
-	repo.Commit("start", "a", "1\n2\n3\n4\n5\n", "changed", "1\n", "gone", "1\n", ".gitattributes", "new* filter=checkpoint\n")
+	repo.Commit("start", "a", "1\n2\n3\n4\n5\n6\n7\n8\n9\n", "changed", "1\n", "gone", "1\n",
+		".gitattributes", "new* filter=checkpoint\n")
 	repo.Git("switch", "-qc", "stacked")
-	repo.Commit("edit the start", "a", "one\n2\n3\n4\n5\n", "mine", "1\n")
+	repo.Commit("edit the start", "a", "one\n2\n3\n4\n5\n6\n7\n8\n9\n", "mine", "1\n")
 	repo.Git("switch", "-qc", "topic")
 	repo.Commit("add more", "more", "1\n")
 	repo.Git("switch", "-q", "main")
 	repo.Git("rm", "-q", "gone")
-	theirs := "1\n2\n3\n4\nfive\n"
+	theirs := "1\n2\n3\n4\n5\n6\n7\n8\nnine\n"
 	if name == "resolve" || name == "continue" || name == "abort" {
-		theirs = "eins\n2\n3\n4\n5\n"
+		theirs = "eins\n2\n3\n4\n5\n6\n7\n8\n9\n"
 	}
 	repo.Commit("move on", "a", theirs, "new1", "1\n", "new2", "2\n")
 	repo.Git("switch", "-q", "topic")
 	for path, text := range uncommitted {
 		repo.Write(path, text)
 	}
-	repo.Git("add", "staged")
+	repo.Write("a", "one\n2\n3\n"+stagedLine+"4\n5\n6\n7\n8\n9\n")
+	repo.Git("add", "staged", "a")
+	repo.Write("a", "one\n2\n3\n"+stagedLine+"4\n5\n"+unstagedLine+"6\n7\n8\n9\n")
 
-	s := &scene{command: name, dir: repo.Dir, args: []string{name}, topLevel: true, old: refs(repo), oldFiles: workState(repo)}
+	s := &scene{command: name, dir: repo.Dir, args: []string{name}, topLevel: true}
+	s.old, s.oldFiles = refs(repo), workState(repo)
 	switch name {
 	case "drop":
 		s.args = []string{"rewrite", "drop", repo.Git("rev-parse", "topic")}
+	case "shape":
+		plan := filepath.Join(t.TempDir(), "plan.json")
+		text := `{"tip": "` + repo.Git("rev-parse", "topic") + `", "commits": [
+			{"from": ["topic"], "paths": ["staged", "changed", "untracked"]}]}`
+		if err := os.WriteFile(plan, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s.args = []string{"shape", "--uncommitted", plan}
+	case "edit":
+		s.args, s.waits = []string{"edit", "stacked"}, true
+	case "continue-edit", "abort-edit":
+		zerg(t, repo, 0, "edit", "stacked")
+		repo.Write("mine", "edited\n")
+		s.command, s.waits = strings.TrimSuffix(name, "-edit"), true
+		s.args = []string{s.command}
 	case "undo":
 		zerg(t, repo, 0, "sync")
 		s.old, s.oldFiles = refs(repo), workState(repo)
@@ -48,7 +70,7 @@ func newStackScene(t *testing.T, name string) *scene {
 		s.args = []string{"sync", "--resolve"}
 	case "continue", "abort":
 		zerg(t, repo, 3, "sync", "--resolve")
-		repo.Write("a", "both\n2\n3\n4\n5\n")
+		repo.Write("a", "both\n2\n3\n4\n5\n6\n7\n8\n9\n")
 		repo.Git("add", "-A")
 	}
 	rehearsal := s.take(t)
@@ -60,7 +82,9 @@ func newStackScene(t *testing.T, name string) *scene {
 // TestFaultsWithFiles kills the commands that move files, at each place where they start a git.
 func TestFaultsWithFiles(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"sync", "drop", "undo", "resolve", "continue", "abort"} {
+	for _, name := range []string{
+		"sync", "drop", "undo", "resolve", "continue", "abort", "shape", "edit", "continue-edit", "abort-edit",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newStackScene(t, name)
@@ -91,10 +115,15 @@ func (k *take) mended(run outcome) {
 	if now != s.old && now != s.new {
 		k.t.Fatalf("the refs are neither old nor new:\n%s\n%s", now, run.output)
 	}
-	k.wantUncommitted()
+	if _, err := os.Stat(filepath.Join(k.Dir, ".git", "zerg-paused.json")); err != nil { // in a pause, they wait
+		k.wantUncommitted()
+		k.wantCarried()
+	} else if !s.waits {
+		k.wantUncommitted()
+	}
 	want := s.newFiles
 	switch s.command {
-	case "resolve", "abort":
+	case "resolve", "abort", "edit":
 		_ = k.Command("git-zerg", "abort").Run() // there may be nothing to give up
 		want = s.oldFiles
 	case "continue":
@@ -110,6 +139,7 @@ func (k *take) mended(run outcome) {
 	}
 	same(k.t, "the work tree after "+run.output, workState(k.Repo), want)
 	k.wantUncommitted()
+	k.wantCarried()
 	fsck(k.t, k.Repo)
 }
 
@@ -119,6 +149,17 @@ func (k *take) wantUncommitted() {
 		got, err := os.ReadFile(filepath.Join(k.Dir, path))
 		k.check(err)
 		same(k.t, path, string(got), text)
+	}
+}
+
+func (k *take) wantCarried() {
+	k.t.Helper()
+	data, err := os.ReadFile(filepath.Join(k.Dir, "a"))
+	k.check(err)
+	file, staged := string(data), k.Git("show", ":a")
+	if !strings.Contains(file, stagedLine) || !strings.Contains(file, unstagedLine) ||
+		!strings.Contains(staged, stagedLine) || strings.Contains(staged, unstagedLine) {
+		k.t.Fatalf("uncommitted lines are lost or mixed up; the file:\n%s\nthe index:\n%s", file, staged)
 	}
 }
 
@@ -135,10 +176,12 @@ func TestHalfWrittenFilesAreFinished(t *testing.T) {
 	k.Write("new1", "1\n")
 	k.check(os.Remove(filepath.Join(k.Dir, "gone")))
 	k.Write("a", "edited after the crash\n")
-	if said := zerg(t, k.Repo, 0, "sync"); !strings.Contains(said, "stay as they are, without what came in: a\n") {
+	said := zerg(t, k.Repo, 0, "sync")
+	if !strings.Contains(said, "stay as they are, without what came in: a; ") {
 		t.Errorf("want a warning that names a alone:\n%s", said)
 	}
 	same(t, "the edit", k.Git("diff", "--name-only"), "a\nchanged")
-	k.Git("checkout", "a")
+	_, merged, _ := strings.Cut(said, "run: git show ")
+	k.Write("a", k.Git("show", strings.Fields(merged)[0])+"\n")
 	same(t, "the work tree", workState(k.Repo), s.newFiles)
 }

@@ -94,8 +94,8 @@ func (t Text) Apply(edits []Edit) Text {
 
 // IsConflictMarker reports whether the line is one that git puts around a conflict.
 func (l Line) IsConflictMarker() bool {
-	return strings.HasPrefix(l.Text, "<<<<<<<") || strings.HasPrefix(l.Text, ">>>>>>>") || strings.HasPrefix(l.Text, "||||||| ") ||
-		strings.TrimRight(l.Text, "\r\n") == "======="
+	return strings.HasPrefix(l.Text, "<<<<<<<") || strings.HasPrefix(l.Text, ">>>>>>>") ||
+		strings.HasPrefix(l.Text, "||||||| ") || strings.TrimRight(l.Text, "\r\n") == "======="
 }
 
 // Missing returns the lines of a that b has nowhere.

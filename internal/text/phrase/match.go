@@ -9,9 +9,14 @@ import (
 
 // IsOneOf reports whether word is in a list with spaces between its words.
 func IsOneOf(word, list string) bool {
-	for other := range strings.FieldsSeq(list) {
-		if word == other {
-			return true
+	for from := 0; word != ""; from++ {
+		at := strings.Index(list[from:], word)
+		if at < 0 {
+			break
+		}
+		from += at
+		if end := from + len(word); (from == 0 || list[from-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.ContainsAny(word, " \t\n")
 		}
 	}
 	return false

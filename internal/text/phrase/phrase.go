@@ -5,6 +5,7 @@ package phrase
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Count returns "1 commit" or "2 commits".
@@ -31,10 +32,27 @@ func Some(names []string) string {
 // the user is to paste.
 func Quote(s string) string {
 	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_-./:@+%", r)
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' ||
+			strings.ContainsRune("_-./:@+%", r)
 	}
 	if s != "" && s[0] != '%' && strings.TrimFunc(s, plain) == "" { // a leading % may name a job
 		return s
 	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	if flag, value, ok := strings.Cut(s, "="); ok && strings.HasPrefix(flag, "--") && Quote(flag) == flag {
+		return flag + "=" + Quote(value)
+	}
+	var quoted strings.Builder
+	for s != "" {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == '\'':
+			quoted.WriteString(`'\''`)
+		case r == utf8.RuneError && size == 1: // neither JSON nor a terminal would pass the byte on
+			fmt.Fprintf(&quoted, `'"$(printf '\%03o')"'`, s[0])
+		default:
+			quoted.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return "'" + quoted.String() + "'"
 }

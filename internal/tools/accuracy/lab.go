@@ -38,7 +38,9 @@ func openLab(ctx context.Context, path, binary string) (l *lab, err error) {
 		return nil, err
 	}
 	clone := filepath.Join(l.dir, "clone")
-	if out, err := exec.Command("git", "clone", "-q", "--shared", "--no-checkout", "--no-tags", "--single-branch", "--", path, clone).CombinedOutput(); err != nil {
+	cloning := exec.Command("git", "clone", "-q", "--shared", "--no-checkout", "--no-tags", "--single-branch",
+		"--", path, clone)
+	if out, err := cloning.CombinedOutput(); err != nil {
 		os.RemoveAll(l.dir)
 		return nil, fmt.Errorf("%w: %s", err, out)
 	}
@@ -93,13 +95,15 @@ func (l *lab) try(ctx context.Context, w window, k kind, flaws []flaw) (outcome,
 	if err := cmp.Or(l.clear(ctx), l.build(ctx, w, k, flaws)); err != nil {
 		return wrong, "", err
 	}
-	tidy := exec.Command(l.binary, append([]string{"rewrite", "--base", string(w[0].ID)}, strings.Fields(*tidyFlags)...)...)
+	tidyArgs := append([]string{"rewrite", "--base", string(w[0].ID)}, strings.Fields(*tidyFlags)...)
+	tidy := exec.Command(l.binary, tidyArgs...)
 	tidy.Dir, tidy.Env = l.repo.WorkTree, l.env
 	report, err := tidy.CombinedOutput()
 	if err != nil {
 		return wrong, string(report), nil //nolint:nilerr // a failed tidy is a result
 	}
-	out, err := l.repo.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T", "HEAD", "^"+string(w[0].ID))
+	out, err := l.repo.Output(ctx, "rev-list", "--reverse", "--no-commit-header", "--format=%T",
+		"HEAD", "^"+string(w[0].ID))
 	if err != nil {
 		return wrong, "", err
 	}
@@ -148,7 +152,8 @@ func (l *lab) build(ctx context.Context, w window, k kind, flaws []flaw) error {
 	}
 	if len(flaws) > 0 {
 		tip = l.store.PutCommit(object.Commit{
-			Tree: w[len(w)-1].Tree, Parents: []object.ID{tip.ID}, Author: tip.Author, Committer: tip.Committer, Message: k.subject + "\n",
+			Tree: w[len(w)-1].Tree, Parents: []object.ID{tip.ID}, Author: tip.Author, Committer: tip.Committer,
+			Message: k.subject + "\n",
 		})
 	}
 	if err := l.store.Write([]object.ID{tip.ID}); err != nil {

@@ -35,7 +35,8 @@ func measureLinear(ctx context.Context, s *sample, table io.Writer) error {
 		var gotLines, gotCommit bool
 		for _, step := range result.Steps {
 			gotLines = gotLines || step.Action == history.ActionResolve
-			gotCommit = gotCommit || step.Action == history.ActionResolve && strings.Contains(step.Reason, "no other commit")
+			gotCommit = gotCommit ||
+				step.Action == history.ActionResolve && strings.Contains(step.Reason, "no other commit")
 		}
 		resolved.count(gotLines)
 		if extra.count(gotCommit); gotCommit && *verbose {
@@ -43,7 +44,8 @@ func measureLinear(ctx context.Context, s *sample, table io.Writer) error {
 		}
 	}
 	fmt.Fprintf(table, "Branches with merges that --linear makes straight\t%s\n", straight)
-	fmt.Fprintf(table, "  in which a commit got resolved lines\t%s\n  in which a merge's own edits became a commit\t%s\n", resolved, extra)
+	fmt.Fprintf(table, "  in which a commit got resolved lines\t%s\n"+
+		"  in which a merge's own edits became a commit\t%s\n", resolved, extra)
 	return nil
 }
 

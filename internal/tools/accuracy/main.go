@@ -14,8 +14,9 @@ import (
 )
 
 var (
-	binary  = flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
-	clones  = flag.String("clones", "", "a `folder` with mirror clones, as OWNER/NAME, of the labelled repositories and git/git")
+	binary = flag.String("binary", "bin/git-zerg", "the git-zerg to measure")
+	clones = flag.String("clones", "",
+		"a `folder` with mirror clones, as OWNER/NAME, of the labelled repositories and git/git")
 	labels  = flag.String("labels", "testdata/accuracy/real-branches.json", "the `file` that lists the real branches")
 	only    = flag.String("only", "", "take only this `measurement` of the real branches")
 	verbose = flag.Bool("v", false, "describe each case that is not right")
@@ -30,8 +31,10 @@ var measurements = map[string]measurement{}
 func main() {
 	flag.Parse()
 	if flag.NArg() == 0 && *clones == "" || *only != "" && measurements[*only] == nil {
-		fmt.Fprintf(os.Stderr, "usage: make accuracy ARGS='-clones FOLDER [-only NAME]'    real branches; NAME is one of %v\n"+
-			"       make accuracy REPO=path                             spoiled histories\n", slices.Sorted(maps.Keys(measurements)))
+		fmt.Fprintf(os.Stderr,
+			"usage: make accuracy ARGS='-clones FOLDER [-only NAME]'    real branches; NAME is one of %v\n"+
+				"       make accuracy REPO=path                             spoiled histories\n",
+			slices.Sorted(maps.Keys(measurements)))
 		os.Exit(2)
 	}
 	if err := run(context.Background()); err != nil {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-zerg/git-zerg/internal/git/gittest"
 )
@@ -33,7 +34,10 @@ func (b branch) String() string { return fmt.Sprintf("%s#%d", b.Repo, b.PR) }
 
 // heldOut reports whether the branch is from a repository that no rule or weight was chosen on.
 func (b branch) heldOut() bool {
-	return !slices.Contains([]string{"charmbracelet/bubbletea", "encode/starlette", "github/spec-kit", "google/gson", "sinatra/sinatra"}, b.Repo)
+	tunedOn := []string{
+		"charmbracelet/bubbletea", "encode/starlette", "github/spec-kit", "google/gson", "sinatra/sinatra",
+	}
+	return !slices.Contains(tunedOn, b.Repo)
 }
 
 // sample is the real branches of which the user has a clone.
@@ -74,12 +78,14 @@ func (s *sample) has(repo string) bool {
 type clone struct {
 	dir string
 	env []string
+	// spent, if set, adds up the processor time of the commands that are run.
+	spent *time.Duration
 }
 
 // open returns a new repository with main at the branch's base, and HEAD on topic
 // at its tip. Nothing is checked out. It lasts until the next call.
 func (s *sample) open(ctx context.Context, b branch) (clone, error) {
-	c := clone{filepath.Join(s.folder, "clone"), s.env}
+	c := clone{dir: filepath.Join(s.folder, "clone"), env: s.env}
 	objects, err := filepath.Abs(filepath.Join(s.clones, b.Repo, "objects"))
 	if err != nil {
 		return c, err
@@ -90,10 +96,16 @@ func (s *sample) open(ctx context.Context, b branch) (clone, error) {
 	if err := os.RemoveAll(c.dir); err != nil {
 		return c, err
 	}
-	if _, err := (clone{s.folder, s.env}).git(ctx, "init", "-q", "--template=", "-b", "topic", c.dir); err != nil {
+	if _, err := (clone{dir: s.folder, env: s.env}).git(ctx, "init", "-q", "--template=", "-b", "topic",
+		c.dir); err != nil {
 		return c, err
 	}
-	for name, text := range map[string]string{"objects/info/alternates": objects, "refs/heads/main": b.Base, "refs/heads/topic": b.Tip} {
+	contents := map[string]string{
+		"objects/info/alternates": objects,
+		"refs/heads/main":         b.Base,
+		"refs/heads/topic":        b.Tip,
+	}
+	for name, text := range contents {
 		if err := os.WriteFile(filepath.Join(c.dir, ".git", name), []byte(text+"\n"), 0o666); err != nil {
 			return c, err
 		}
@@ -124,6 +136,9 @@ func (c clone) run(ctx context.Context, program string, args ...string) ([]byte,
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = c.dir, c.env, &stderr
 	out, err := cmd.Output()
+	if c.spent != nil && cmd.ProcessState != nil {
+		*c.spent += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
 	if err != nil {
 		err = fmt.Errorf("%s %s: %w: %s", filepath.Base(program), strings.Join(args, " "), err, &stderr)
 	}

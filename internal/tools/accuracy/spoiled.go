@@ -90,7 +90,8 @@ func measure(ctx context.Context, path, binary string, count int, random *rand.R
 				return nil, err
 			}
 			if verbose && got != right {
-				fmt.Printf("%s after %s, %s: %v\n%s\n", [...]string{left: "LEFT", wrong: "WRONG"}[got], windows[i][0].ID, kind.name, flaws, report)
+				heading := [...]string{left: "LEFT", wrong: "WRONG"}[got]
+				fmt.Printf("%s after %s, %s: %v\n%s\n", heading, windows[i][0].ID, kind.name, flaws, report)
 			}
 			if tallies[k][got]++; tallies[k].total() == count {
 				break

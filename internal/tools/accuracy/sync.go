@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -18,9 +20,13 @@ func init() { measurements["sync"] = measureSync }
 type attempts struct {
 	right ratio
 	wrong int
+	// asked counts the questions, and refused the results that the second opinion did not accept.
+	asked, refused int
 }
 
-func (a attempts) String() string { return fmt.Sprintf("%s, %d wrong", a.right, a.wrong) }
+func (a attempts) String() string {
+	return fmt.Sprintf("%s, %d wrong, %d asked, %d refused", a.right, a.wrong, a.asked, a.refused)
+}
 
 // catchUp is one way to move topic onto main.
 type catchUp struct {
@@ -30,20 +36,25 @@ type catchUp struct {
 	after  attempts // with a new commit, onto the base well after the merge
 }
 
+// exitUnclear is the exit code of a question.
+const exitUnclear = 5
+
 // commitsPastMerge is how far the base has moved on in the second trial.
 const commitsPastMerge = 30
 
 // measureSync moves the squash-merged branches onto their base, before they landed and after.
 func measureSync(ctx context.Context, s *sample, table io.Writer) error {
 	tools := []*catchUp{
-		{name: "git zerg sync", run: func(ctx context.Context, c clone) error { return c.zerg(ctx, &history.Result{}, "sync") }},
+		{name: "git zerg sync", run: func(ctx context.Context, c clone) error {
+			return c.zerg(ctx, &history.Result{}, "sync")
+		}},
 		{name: "git rebase", run: func(ctx context.Context, c clone) error {
 			_, err := c.git(ctx, "rebase", "-q", "main")
 			return err
 		}},
 	}
 	for _, b := range s.branches {
-		source := clone{filepath.Join(s.clones, b.Repo), s.env}
+		source := clone{dir: filepath.Join(s.clones, b.Repo), env: s.env}
 		if !wasSquashed(ctx, source, b) {
 			continue
 		}
@@ -53,7 +64,8 @@ func measureSync(ctx context.Context, s *sample, table io.Writer) error {
 		if err != nil {
 			return err
 		}
-		since, _ := source.git(ctx, "rev-list", "--first-parent", "--ancestry-path", "--reverse", b.Landed+"..HEAD") // it may have landed elsewhere
+		// It may have landed elsewhere.
+		since, _ := source.git(ctx, "rev-list", "--first-parent", "--ancestry-path", "--reverse", b.Landed+"..HEAD")
 		moved, _ := source.git(ctx, "rev-list", "-1", b.Tip+".."+b.Landed+"^")
 		for _, tool := range tools {
 			if merged == landed && moved != "" {
@@ -67,7 +79,8 @@ func measureSync(ctx context.Context, s *sample, table io.Writer) error {
 			}
 		}
 	}
-	fmt.Fprintln(table, "Squash-merged branches\tOnto the base just before the merge, it ends on the tree that landed\t"+
+	fmt.Fprintln(table, "Squash-merged branches\t"+
+		"Onto the base just before the merge, it ends on the tree that landed\t"+
 		"With a new commit, onto the base", commitsPastMerge, "commits later, only that remains")
 	for _, tool := range tools {
 		fmt.Fprintf(table, "%s\t%s\t%s\n", tool.name, tool.before, tool.after)
@@ -84,11 +97,18 @@ func wasSquashed(ctx context.Context, source clone, b branch) bool {
 	return len(strings.Fields(parents)) == 1 && strings.HasSuffix(subject, "(#"+strconv.Itoa(b.PR)+")")
 }
 
-// tryCatchUp runs a tool once. Without a new commit the branch must end on the tree want; with one, it must be just that commit.
-func (s *sample) tryCatchUp(ctx context.Context, b branch, base string, withNew bool, tool *catchUp, score *attempts, want string) error {
+// tryCatchUp runs a tool once. Without a new commit the branch must end on the tree want;
+// with one, it must be just that commit.
+func (s *sample) tryCatchUp(
+	ctx context.Context, b branch, base string, withNew bool, tool *catchUp, score *attempts, want string,
+) error {
 	const newFile = "a-new-file"
 	c, err := s.open(ctx, b)
-	steps := [][]string{{"update-ref", "refs/heads/main", base}, {"sparse-checkout", "set", "--no-cone", "/" + newFile}, {"reset", "-q", "--hard"}}
+	steps := [][]string{
+		{"update-ref", "refs/heads/main", base},
+		{"sparse-checkout", "set", "--no-cone", "/" + newFile},
+		{"reset", "-q", "--hard"},
+	}
 	if withNew && err == nil {
 		err = os.WriteFile(filepath.Join(c.dir, newFile), []byte("new\n"), 0o666)
 		steps = append(steps, []string{"add", "-f", newFile}, []string{"commit", "-qm", "Add a new file"})
@@ -111,6 +131,12 @@ func (s *sample) tryCatchUp(ctx context.Context, b branch, base string, withNew 
 	right := stopped == nil && got == want && behind == ""
 	if score.right.count(right); !right && stopped == nil {
 		score.wrong++
+	}
+	// Only the words of the binary's error reach us here.
+	if stopped != nil && strings.Contains(stopped.Error(), "second opinion") {
+		score.refused++
+	} else if exit, ok := errors.AsType[*exec.ExitError](stopped); ok && exit.ExitCode() == exitUnclear {
+		score.asked++
 	}
 	if *verbose && !right && strings.Contains(tool.name, "zerg") {
 		fmt.Printf("%s onto %.12s, with a new commit: %t: %.300v\n", b, base, withNew, stopped)

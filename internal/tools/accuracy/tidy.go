@@ -18,6 +18,8 @@ func init() {
 // tidyScore is how the tidies of some labelled branches went.
 type tidyScore struct {
 	folded, keepFolded, ready, failed, unsettled ratio
+	// These are of the branches whose commits, merges aside, are not ready or are.
+	reported, troubled, longUnready, longReady ratio
 	// These are of the follow-ups that were folded whole and have a labelled target.
 	intoTarget, onlyIntoTarget, firstIsTarget ratio
 }
@@ -64,13 +66,17 @@ func (s tidyScore) rows() []scoreRow {
 		{"  baseline: always the first commit", s.firstIsTarget},
 		{"keep commits folded, even in part", s.keepFolded},
 		{"Branches ready for review", s.ready},
+		{"Unready branches, merges aside, of which something is left", s.reported},
+		{"  baseline: any of more than one commit", s.longUnready},
+		{"Ready branches of which something is left", s.troubled},
+		{"  baseline: any of more than one commit", s.longReady},
 		{"Branches on which it fails", s.failed},
 		{"Branches that a second run changes", s.unsettled},
 	}
 }
 
 func (s *tidyScore) add(t *tidied) {
-	ready := !t.hasMerges
+	ready := true
 	for id, l := range t.Commits {
 		switch {
 		case l.Label == "keep":
@@ -86,7 +92,13 @@ func (s *tidyScore) add(t *tidied) {
 			}
 		}
 	}
-	s.ready.count(ready)
+	if s.ready.count(ready && !t.hasMerges); ready {
+		s.troubled.count(len(t.left) > 0)
+		s.longReady.count(t.kept > 1)
+	} else {
+		s.reported.count(len(t.left) > 0)
+		s.longUnready.count(t.kept > 1)
+	}
 	s.failed.count(t.err != nil)
 	s.unsettled.count(t.unsettled)
 }
@@ -100,6 +112,8 @@ type tidied struct {
 	targets              map[string][]string // where a commit's work went
 	stamps               map[string]string   // what a commit keeps through a rewrite
 	remaining            []string            // the stamps of the new history
+	kept                 int                 // how many of those are no merges
+	left                 []history.Left
 	hasMerges, unsettled bool
 }
 
@@ -109,7 +123,9 @@ func (t *tidied) gone(id string) bool {
 
 // reaches reports whether a commit's work ended up with that of the target, which may have been folded too.
 func (t *tidied) reaches(id, target string) bool {
-	return slices.ContainsFunc(t.targets[id], func(to string) bool { return to == target || slices.Contains(t.targets[target], to) })
+	return slices.ContainsFunc(t.targets[id], func(to string) bool {
+		return to == target || slices.Contains(t.targets[target], to)
+	})
 }
 
 func tidyBranch(ctx context.Context, s *sample, b branch, args []string) (*tidied, error) {
@@ -129,7 +145,7 @@ func tidyBranch(ctx context.Context, s *sample, b branch, args []string) (*tidie
 	if t.err = c.zerg(ctx, &first, args...); t.err == nil && len(first.Steps) > 0 {
 		t.err = c.zerg(ctx, &second, slices.Concat(args, []string{"--dry-run"})...)
 	}
-	t.unsettled = len(second.Steps) > 0
+	t.unsettled, t.left = len(second.Steps) > 0, first.Left
 	for _, step := range first.Steps {
 		id := step.Commit[:labelDigits]
 		t.touched[id] = t.touched[id] || step.Action == history.ActionFold || step.Action == history.ActionDrop
@@ -140,6 +156,9 @@ func tidyBranch(ctx context.Context, s *sample, b branch, args []string) (*tidie
 	after, err := c.listCommits(ctx)
 	for _, commit := range after {
 		t.remaining, t.hasMerges = append(t.remaining, commit.stamp), t.hasMerges || commit.merge
+		if !commit.merge {
+			t.kept++
+		}
 	}
 	return t, err
 }
@@ -154,7 +173,9 @@ func (c clone) listCommits(ctx context.Context) ([]listed, error) {
 	var commits []listed
 	for line := range strings.Lines(out) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00")
-		commits = append(commits, listed{id: fields[0][:labelDigits], stamp: fields[2], merge: strings.Contains(fields[1], " ")})
+		commits = append(commits, listed{
+			id: fields[0][:labelDigits], stamp: fields[2], merge: strings.Contains(fields[1], " "),
+		})
 	}
 	return commits, err
 }
@@ -164,8 +185,14 @@ func (t *tidied) describe() {
 	if t.err != nil || t.unsettled {
 		fmt.Printf("%s: failed: %v; a second run changes it: %v\n", t.branch, t.err, t.unsettled)
 	}
+	for _, left := range t.left {
+		fmt.Printf("%s: left, and labelled %v: %s: %s\n", t.branch, t.Commits[left.Commit[:labelDigits]], left.Subject,
+			left.Reason)
+	}
 	for _, id := range t.order {
 		switch l := t.Commits[id]; {
+		case l.NeedsReword && !t.touched[id]:
+			fmt.Printf("%s: needs a subject: %s %s\n", t.branch, id, t.stamps[id])
 		case l.Label == "keep" && t.touched[id]:
 			fmt.Printf("%s: keep folded: %s %s\n", t.branch, id, t.stamps[id])
 		case l.Label == "fold" && l.Kind != "merge" && !t.gone(id):

@@ -17,7 +17,8 @@ import (
 
 func init() { measurements["titles"] = measureTitles }
 
-var moreTitles = flag.String("more-titles", "testdata/accuracy/held-out-titles.json", "a `file` of further branches whose titles are scored, or \"\" for none")
+var moreTitles = flag.String("more-titles", "testdata/accuracy/held-out-titles.json",
+	"a `file` of further branches whose titles are scored, or \"\" for none")
 
 // titlesTunedOn lists the repositories whose titles were read while the rule was chosen.
 var titlesTunedOn = []string{
@@ -54,7 +55,8 @@ func measureTitles(ctx context.Context, s *sample, table io.Writer) error {
 			tuned.add(one)
 		}
 	}
-	fmt.Fprintln(table, "Word overlap with the real title (F1)\tOurs\tFirst subject\tBest subject\tOurs is better\tOurs is worse")
+	fmt.Fprintln(table, "Word overlap with the real title (F1)\tOurs\tFirst subject\t"+
+		"Best subject\tOurs is better\tOurs is worse")
 	all.print(table, "all")
 	tuned.print(table, "tuned on")
 	heldOut.print(table, "held out")
@@ -111,7 +113,8 @@ func scoreTitle(ctx context.Context, s *sample, b branch) (score titleScores, er
 		score.worse = 1
 	}
 	if *verbose && !titleHeldOut(b) && score.ours != score.first {
-		fmt.Printf("%s: %+.2f\n  real:  %s\n  ours:  %s\n  first: %s\n", b, score.ours-score.first, landed, result.Title, subjects[0])
+		fmt.Printf("%s: %+.2f\n  real:  %s\n  ours:  %s\n  first: %s\n",
+			b, score.ours-score.first, landed, result.Title, subjects[0])
 	}
 	return score, nil
 }
@@ -146,6 +149,7 @@ func (t *titleScores) add(other titleScores) {
 
 func (t titleScores) print(table io.Writer, name string) {
 	if n := float64(t.branches); n > 0 {
-		fmt.Fprintf(table, "  %d merged branches, %s\t%.3f\t%.3f\t%.3f\t%d\t%d\n", t.branches, name, t.ours/n, t.first/n, t.best/n, t.better, t.worse)
+		fmt.Fprintf(table, "  %d merged branches, %s\t%.3f\t%.3f\t%.3f\t%d\t%d\n",
+			t.branches, name, t.ours/n, t.first/n, t.best/n, t.better, t.worse)
 	}
 }

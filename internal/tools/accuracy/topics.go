@@ -23,8 +23,9 @@ func measureTopics(ctx context.Context, s *sample, table io.Writer) error {
 		fmt.Fprintf(table, "There is no clone of %s, so its topic branches are left out.\n", repo)
 		return nil
 	}
-	source := clone{s.clones + "/" + repo, s.env}
-	merges, err := source.git(ctx, "log", "--first-parent", "--merges", "--format=%P", "-n", strconv.Itoa(*topicMerges), "HEAD", "--")
+	source := clone{dir: s.clones + "/" + repo, env: s.env}
+	merges, err := source.git(ctx, "log", "--first-parent", "--merges", "--format=%P",
+		"-n", strconv.Itoa(*topicMerges), "HEAD", "--")
 	if err != nil {
 		return err
 	}

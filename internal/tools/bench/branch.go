@@ -15,6 +15,8 @@ import (
 
 // branch is the state from which every run starts.
 type branch struct {
+	// startOn is the branch to time a tool on, if not topic.
+	startOn     string
 	home        string
 	commits     []string // oldest first
 	objectFiles map[string]bool
@@ -114,7 +116,8 @@ func (r *repo) importBranch(edits []edit, extra extra) error {
 	flawed := extra != nothing
 	comments := map[string]map[int]string{}
 	commit := func(subject string, edits []edit, comment string) {
-		fmt.Fprintf(stream, "commit refs/heads/topic\ncommitter A <a@example.com> 1700000000 +0000\ndata %d\n%s\n", len(subject)+1, subject)
+		fmt.Fprintf(stream, "commit refs/heads/topic\ncommitter A <a@example.com> 1700000000 +0000\ndata %d\n%s\n",
+			len(subject)+1, subject)
 		for _, e := range edits {
 			if comments[e.path] == nil {
 				comments[e.path] = map[int]string{}

@@ -55,7 +55,9 @@ func run(binary, dir, sizes, only string, runs int) error {
 			return err
 		}
 		for _, w := range works() {
-			w.tools = slices.DeleteFunc(w.tools, func(t tool) bool { return !filter.MatchString(w.name+"/"+t.name) || !r.has(t) })
+			w.tools = slices.DeleteFunc(w.tools, func(t tool) bool {
+				return !filter.MatchString(w.name+"/"+t.name) || !r.has(t)
+			})
 			if len(w.tools) == 0 {
 				continue
 			}
@@ -72,6 +74,12 @@ func run(binary, dir, sizes, only string, runs int) error {
 		}
 	}
 	if err := r.measureSync(filter, runs, table); err != nil {
+		return err
+	}
+	if err := r.measureMoves(filter, runs, table); err != nil {
+		return err
+	}
+	if err := r.measureMany(filter, table); err != nil {
 		return err
 	}
 	return r.measureNoise(filter, runs, table)

@@ -41,7 +41,8 @@ func (r *repo) measureNoise(filter *regexp.Regexp, runs int, table io.Writer) er
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		fmt.Fprintf(table, "%s\t%d\tgit-zerg\t%.1f ms\t%d MB\t\n", name, b.commits, got.median().Seconds()*1000, got.peakKB>>10)
+		fmt.Fprintf(table, "%s\t%d\tgit-zerg\t%.1f ms\t%d MB\t\n",
+			name, b.commits, got.median().Seconds()*1000, got.peakKB>>10)
 	}
 	return nil
 }
@@ -81,7 +82,8 @@ func (r *repo) createNoise(b noisyBranch) error {
 		} else if n == 2 {
 			from = "from refs/heads/main\n"
 		}
-		fmt.Fprintf(stream, "commit refs/heads/%s\ncommitter A <a@example.com> %d +0000\ndata %d\n%s\n%s%s\n", ref, 1700000000+n, len(subject), subject, from, files)
+		fmt.Fprintf(stream, "commit refs/heads/%s\ncommitter A <a@example.com> %d +0000\ndata %d\n%s\n%s%s\n",
+			ref, 1700000000+n, len(subject), subject, from, files)
 	})
 	if _, seekErr := stream.Seek(0, io.SeekStart); err != nil || seekErr != nil {
 		return cmp.Or(err, seekErr)

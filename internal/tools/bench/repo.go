@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -101,18 +102,24 @@ func (r *repo) time(commands [][]string, env []string) (took time.Duration, peak
 			return 0, 0, err
 		}
 		took += time.Since(start)
-		peakKB = max(peakKB, int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)) //nolint:unconvert // 32 bits on some systems
-	}
-	if runtime.GOOS == "darwin" {
-		peakKB >>= 10
+		peakKB = max(peakKB, peakKBOf(cmd.ProcessState.SysUsage().(*syscall.Rusage)))
 	}
 	return took, peakKB, nil
+}
+
+func peakKBOf(usage *syscall.Rusage) int64 {
+	peak := int64(usage.Maxrss) //nolint:unconvert // 32 bits on some systems
+	if runtime.GOOS == "darwin" {
+		return peak >> 10
+	}
+	return peak
 }
 
 // objectFiles lists the files of the object database.
 func (r *repo) objectFiles() (map[string]bool, error) {
 	files := map[string]bool{}
-	return files, filepath.WalkDir(filepath.Join(r.dir, ".git", "objects"), func(path string, entry fs.DirEntry, err error) error {
+	objectDir := filepath.Join(r.dir, ".git", "objects")
+	return files, filepath.WalkDir(objectDir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[path] = true
 		}
@@ -122,10 +129,13 @@ func (r *repo) objectFiles() (map[string]bool, error) {
 
 // restore puts the branch back, and removes every object and log entry that a run made.
 func (r *repo) restore(b branch) error {
-	if _, err := r.git("reset", "-q", "--hard", b.commits[len(b.commits)-1]); err != nil {
+	if _, err := r.git("switch", "-q", "--discard-changes", "-C", "topic", b.commits[len(b.commits)-1]); err != nil {
 		return err
 	}
 	if err := r.restoreStack(b); err != nil {
+		return err
+	}
+	if _, err := r.git("switch", "-q", cmp.Or(b.startOn, "topic")); err != nil {
 		return err
 	}
 	files, err := r.objectFiles()

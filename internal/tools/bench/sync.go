@@ -80,7 +80,8 @@ func (r *repo) buildStack(commits, branches int) (branch, error) {
 			return b, err
 		}
 		text = fmt.Sprintf("// Change %d of the base.\n%s\n", i, text)
-		fmt.Fprintf(&stream, "commit refs/heads/ahead\ncommitter B <b@example.com> 1700000000 +0000\ndata 12\nchange %04d\n", i)
+		fmt.Fprintf(&stream, "commit refs/heads/ahead\ncommitter B <b@example.com> 1700000000 +0000\n"+
+			"data 12\nchange %04d\n", i)
 		fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", path, len(text), text)
 	}
 	// They arrive as a pack, as they would with a fetch.

@@ -38,7 +38,8 @@ type tool struct {
 func plain(name, needs, line string, env ...string) tool {
 	return tool{name, needs, func(b branch) ([][]string, []string) {
 		var commands [][]string
-		for command := range strings.SplitSeq(strings.NewReplacer("OLDEST", b.commits[0], "TIP", b.commits[len(b.commits)-1]).Replace(line), ";") {
+		ends := strings.NewReplacer("OLDEST", b.commits[0], "TIP", b.commits[len(b.commits)-1])
+		for command := range strings.SplitSeq(ends.Replace(line), ";") {
 			commands = append(commands, strings.Fields(command))
 		}
 		return commands, env
@@ -49,8 +50,19 @@ func plain(name, needs, line string, env ...string) tool {
 func reversing(name, needs, line string) tool {
 	return tool{name, needs, func(b branch) ([][]string, []string) {
 		todo := filepath.Join(b.home, "todo")
-		_ = os.WriteFile(todo, []byte("pick "+strings.Join(newestFirst(b), " x\npick ")+" x\n"), 0o600) // or the tool fails
+		picks := "pick " + strings.Join(newestFirst(b), " x\npick ") + " x\n"
+		_ = os.WriteFile(todo, []byte(picks), 0o600) // or the tool fails
 		return [][]string{strings.Fields(line)}, []string{"GIT_SEQUENCE_EDITOR=cp " + phrase.Quote(todo)}
+	}}
+}
+
+// shaping turns the branch round by a plan, so that the work is that of the reorder.
+func shaping(name string) tool {
+	return tool{name, "", func(b branch) ([][]string, []string) {
+		ids, plan := newestFirst(b), filepath.Join(b.home, "plan.json")
+		text := `{"tip": "` + ids[0] + `", "commits": [{"from": ["` + strings.Join(ids, `"]}, {"from": ["`) + `"]}]}`
+		_ = os.WriteFile(plan, []byte(text), 0o600) // or the tool fails
+		return [][]string{{"zerg", "shape", plan}}, nil
 	}}
 }
 
@@ -75,6 +87,7 @@ func works() []work {
 			reversing("git rebase", "", "rebase -q -i main"),
 			reversing("git-revise", "revise", "revise -i main"),
 		}},
+		{"shape", nothing, []tool{shaping("git-zerg")}},
 		{"reword", nothing, []tool{
 			plain("git-zerg", "", "zerg rewrite reword OLDEST -m reworded"),
 			plain("git history", "history", "history reword OLDEST", "GIT_EDITOR=echo reworded >"),

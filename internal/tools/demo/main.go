@@ -1,4 +1,4 @@
-// Command demo takes a messy branch through a day's work, in a temporary
+// Command demo takes a branch from new to landed, and then a stack, in a temporary
 // repository with a stand-in for GitHub. It also opens a shell there for the
 // tutorial, and draws the README's picture. It runs from the top of the
 // checkout, with git-zerg on PATH.
@@ -9,21 +9,40 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 )
 
-// What the demo runs, after a colleague has moved the base. The picture shows the day.
 const baseMoves = `colleague push main README.md 'Times are in UTC.' 'docs: say that times are in UTC'`
 
+// What the demo runs. The picture shows the day, which is proposal and then review.
 var (
-	day   = []string{"git zerg sync", "git zerg rewrite", "git zerg pr"}
+	proposal = []string{"git zerg new feat/export", "workday", baseMoves, "git zerg sync --tidy", "git zerg pr"}
+	review   = []string{
+		`colleague comment 1 feed/retry.py:1 'A dead gauge would hang this. Add a timeout?'`,
+		"git zerg review --logs",
+		`echo 'TIMEOUT = 10' >>feed/retry.py && git add -u && git zerg rewrite absorb -q`,
+		`echo 'See docs/export.md.' >>README.md && git commit -qam 'docs: link to the export'`,
+		"git zerg pr -q",
+		"git zerg review reply PRRT_1_2 -m 'Added.' --resolve -q",
+		"colleague approve 1",
+		"git zerg status",
+		"git zerg land",
+	}
 	stack = []string{
-		"git zerg stack split HEAD~2 HEAD~1", "git zerg pr --stack",
-		"colleague merge 2", "git zerg sync --prune", "git zerg pr --stack", "git zerg stack",
+		"git zerg new feat/json",
+		`echo 'INDENT = 2' >export/json.py && git add -A && git commit -qm 'feat(export): write JSON'`,
+		"git zerg new feat/cli",
+		`echo 'FORMATS = ["csv", "json"]' >cli.py && git add -A && git commit -qm 'feat: choose a format'`,
+		"git zerg pr --stack",
+		"colleague approve 2 && colleague approve 3",
+		"git zerg status",
+		"git zerg land --stack --when-ready",
+		"git log --oneline -4",
 	}
 )
 
 func main() {
-	mergeIfAsked()
+	pressIfAsked()
 	shell := flag.Bool("shell", false, "open a shell in the playground")
 	svg := flag.String("picture", "", "draw the day's commands into this SVG `file`")
 	flag.Parse()
@@ -61,13 +80,13 @@ func inPlayground(use func(*playground) error) error {
 }
 
 func show(p *playground) error {
-	if err := showEach(p, append([]string{baseMoves}, day...)); err != nil {
+	if err := showEach(p, proposal); err != nil {
 		return err
 	}
 	for _, pull := range p.server.Pulls(repoName) {
 		fmt.Printf("\nPull request #%d, as the server has it:\n\n%s\n\n%s\n", pull.Number, pull.Title, pull.Body)
 	}
-	return showEach(p, stack)
+	return showEach(p, slices.Concat(review, stack))
 }
 
 func showEach(p *playground, lines []string) error {

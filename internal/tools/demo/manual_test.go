@@ -16,7 +16,7 @@ import (
 const checkout = "../../.."
 
 func TestMain(m *testing.M) {
-	mergeIfAsked()
+	pressIfAsked()
 	os.Exit(gittest.MainWithBinary(m))
 }
 
@@ -71,17 +71,24 @@ func TestPictureIsCurrent(t *testing.T) {
 	}
 }
 
-func TestDemoEndsOnAStackWhoseBottomHasLanded(t *testing.T) {
+func TestDemoLandsABranchAndThenAStack(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
-	mustRun(t, p, strings.Join(slices.Concat([]string{baseMoves}, day, stack), "\n"))
+	mustRun(t, p, strings.Join(slices.Concat(proposal, review, stack), "\n"))
+	wantAllLanded(t, p, 3)
+	mustRun(t, p, `test "$(git branch --format='%(refname:short)')" = main; grep TIMEOUT feed/retry.py; test -f cli.py`)
+}
+
+func wantAllLanded(t *testing.T, p *playground, count int) {
+	t.Helper()
 	pulls := p.server.Pulls(repoName)
-	if len(pulls) != 3 {
-		t.Fatalf("got %d pull requests, want 3", len(pulls))
+	if len(pulls) != count {
+		t.Errorf("got %d pull requests, want %d", len(pulls), count)
 	}
-	top, bottom, middle := pulls[0], pulls[1], pulls[2]
-	if bottom.MergedTip == "" || middle.Closed || middle.Base != "main" || top.Closed || top.Base != middle.Head {
-		t.Errorf("the pull requests are %+v", pulls)
+	for _, pull := range pulls {
+		if pull.MergedTip == "" || pull.Base != "main" {
+			t.Errorf("#%d has not landed in main", pull.Number)
+		}
 	}
 }
 
@@ -89,9 +96,13 @@ func TestDemoEndsOnAStackWhoseBottomHasLanded(t *testing.T) {
 func TestReadmeCommands(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
+	meanwhile := map[string]string{
+		"git zerg new export": `&& workday && echo docs/export.md >>README.md && git commit -am 'Link to the export'`,
+		"git zerg review":     "&& colleague approve 1",
+	}
 	for line := range strings.Lines(code(t, readPage(t, "README.md"), "sh")) {
 		line, _, _ = strings.Cut(line, "#")
-		cmd := p.command(line)
+		cmd := p.command(line + meanwhile[strings.TrimSpace(line)])
 		if args, isMake := strings.CutPrefix(line, "make "); isMake {
 			cmd = exec.Command(gittest.Need(t, "make"), append([]string{"-n", "-C", checkout}, strings.Fields(args)...)...)
 		}
@@ -99,25 +110,24 @@ func TestReadmeCommands(t *testing.T) {
 			t.Errorf("%s: %v\n%s", line, err, out)
 		}
 	}
+	wantAllLanded(t, p, 1)
 }
 
 // Each command prints what the tutorial shows, and fails only if that is an error.
 func TestTutorial(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
-	for _, step := range strings.Split("\n"+strings.TrimSpace(code(t, readPage(t, "docs/tutorial.md"), "console")), "\n$ ")[1:] {
+	session := strings.TrimSpace(code(t, readPage(t, "docs/tutorial.md"), "console"))
+	for _, step := range strings.Split("\n"+session, "\n$ ")[1:] {
 		line, shown, _ := strings.Cut(step+"\n", "\n")
 		out, err := p.command(line).CombinedOutput()
-		if (err != nil) != strings.Contains(shown, "error: ") || !outputPattern(shown).MatchString(p.asPublished(string(out))) {
+		fails := strings.Contains(shown, "error: ")
+		if (err != nil) != fails || !outputPattern(shown).MatchString(p.asPublished(string(out))) {
 			t.Fatalf("%s: %v; it prints:\n%s\nThe tutorial says:\n%s", line, err, out, shown)
 		}
 	}
-	for _, pull := range p.server.Pulls(repoName) {
-		if pull.MergedTip == "" {
-			t.Errorf("#%d is not merged", pull.Number)
-		}
-	}
-	mustRun(t, p, "grep exported README.md; grep UTC README.md; grep TIMEOUT feed/retry.py")
+	wantAllLanded(t, p, 2)
+	mustRun(t, p, "grep export.md README.md; grep UTC README.md; grep TIMEOUT feed/retry.py")
 }
 
 // outputPattern lets a line of three dots stand for any lines.
@@ -128,7 +138,10 @@ func outputPattern(shown string) *regexp.Regexp {
 func TestAgentLoop(t *testing.T) {
 	t.Parallel()
 	p := newPlayground(t)
-	loop := code(t, readPage(t, "docs/agents.md"), "sh")
+	mustRun(t, p, "git zerg new feat/export; workday")
+	_, section, _ := strings.Cut(readPage(t, "docs/agents.md"), "\n## Unattended\n")
+	section, _, _ = strings.Cut(section, "\n## ")
+	loop := code(t, section, "sh")
 	for _, want := range []string{`"outcome":"created"`, `"outcome":"unchanged"`} {
 		out, err := p.command(loop).Output()
 		objects := strings.Split(strings.TrimSpace(string(out)), "\n")
@@ -138,68 +151,14 @@ func TestAgentLoop(t *testing.T) {
 	}
 }
 
-// Every recipe starts on a tidy branch of three commits with a pull request.
-var recipes = map[string]struct{ before, check string }{
-	"Catch up with the base": {
-		before: baseMoves,
-		check:  `grep UTC README.md; test $(git rev-list --count origin/main..) = 3`,
-	},
-	"My colleague pushed to my branch": {
-		before: `colleague push feat/export NEWS 'Export.' 'Add the news'; git zerg rewrite squash --all`,
-		check:  `test -f NEWS; test $(git rev-list --count main..origin/feat/export) = 2`,
-	},
-	"Change an old commit": {
-		before: `echo new >export/__init__.py; git add export`,
-		check:  `git show HEAD~2:export/__init__.py; test "$(git log -1 --format=%s HEAD~2)" = 'feat: export tide tables'`,
-	},
-	"Remove a secret": {
-		before: `echo KEY=1 >.env; echo more >>NEWS; git add .env NEWS; git commit -m 'Add the news'; git zerg pr`,
-		check:  `test -f .env; git show HEAD:NEWS; test -z "$(git log --all --oneline -- .env)"`,
-	},
-	"Make the branch one commit": {
-		check: `test "$(git log --format=%s main..)" = 'feat: export tide tables'; git diff --quiet @{u}`,
-	},
-	"Split a large pull request": {
-		check: `git zerg stack | grep '1 commit.*#2'; git zerg stack | grep '2 commits.*#1'`,
-	},
-	"Mend a lower branch of a stack": {
-		before: `git zerg stack split HEAD~2; git zerg pr --stack; git switch feat/write-tide-tables-as-csv
-			echo mended >>export/csv.py; git commit -a --amend --no-edit`,
-		check: `git show origin/feat/export:export/csv.py | grep mended; test $(git rev-list --count main..origin/feat/export) = 3`,
-	},
-	"Ask for another review": {
-		before: `echo 'TIMEOUT = 10' >>feed/retry.py; git commit -am 'address review'`,
-		check:  `git show origin/feat/export~1:feed/retry.py | grep TIMEOUT; test $(git rev-list --count main..) = 3`,
-	},
-}
-
-func TestRecipes(t *testing.T) {
-	t.Parallel()
-	sections := strings.Split(readPage(t, "docs/recipes.md"), "\n## ")[1:]
-	if len(sections) != len(recipes) {
-		t.Errorf("the page has %d recipes, and the test %d", len(sections), len(recipes))
-	}
-	for _, section := range sections {
-		wish, _, _ := strings.Cut(section, "\n")
-		t.Run(wish, func(t *testing.T) {
-			t.Parallel()
-			recipe, known := recipes[wish]
-			if !known {
-				t.Fatal("this recipe has no check")
-			}
-			mustRun(t, newPlayground(t), strings.Join([]string{"git zerg sync --tidy; git zerg pr", recipe.before, code(t, section, "sh"), recipe.check}, "\n"))
-		})
-	}
-}
-
 func TestManualLinks(t *testing.T) {
 	t.Parallel()
 	pages, _ := filepath.Glob(filepath.Join(checkout, "*.md"))
 	manual, _ := filepath.Glob(filepath.Join(checkout, "docs", "*.md"))
-	links := 0
+	links, local := 0, regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
 	for _, page := range append(pages, manual...) {
 		name, _ := filepath.Rel(checkout, page)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(readPage(t, name), -1) {
+		for _, link := range local.FindAllStringSubmatch(readPage(t, name), -1) {
 			links++
 			target := name
 			if link[1] != "" {

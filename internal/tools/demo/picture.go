@@ -5,6 +5,7 @@ import (
 	"html"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/creack/pty"
@@ -12,14 +13,14 @@ import (
 
 // picture runs the day's commands at a terminal, and draws what they print as an SVG.
 func picture(p *playground) (string, error) {
-	if out, err := p.command(baseMoves).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%s: %w: %s", baseMoves, err, out)
-	}
 	var lines []string
-	for _, line := range day {
+	for _, line := range slices.Concat(proposal, review) {
 		output, err := atTerminal(p, line)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", line, err)
+		}
+		if strings.HasPrefix(line, "colleague ") { // that happens elsewhere
+			continue
 		}
 		output = oldCommits.ReplaceAllString(p.asPublished(output), "$1 \x1b[2m…\x1b[0m\n")
 		lines = append(lines, "\x1b[32m$\x1b[0m \x1b[1m"+line+"\x1b[0m")
@@ -28,8 +29,8 @@ func picture(p *playground) (string, error) {
 	return drawScreen(lines), nil
 }
 
-// oldCommits is the list that the picture cuts down to its heading, so as to fit the README's first screen.
-var oldCommits = regexp.MustCompile(`(?m)^(\x1b\[1mBefore\x1b\[0m)\n(?:  .*\n)+`)
+// oldCommits is the lists that the picture cuts down to their headings, to stay short.
+var oldCommits = regexp.MustCompile(`(?m)^(\x1b\[1m(?:Before|Dropped)\x1b\[0m)\n(?:  .*\n)+`)
 
 // atTerminal returns a command's standard output, with the colours that a terminal gets.
 func atTerminal(p *playground, line string) (string, error) {
@@ -38,7 +39,7 @@ func atTerminal(p *playground, line string) (string, error) {
 		return "", err
 	}
 	defer screen.Close()
-	cmd := p.command("TERM=xterm NO_COLOR= COLUMNS=" + fmt.Sprint(columns) + " " + line)
+	cmd := p.command(fmt.Sprintf("export TERM=xterm NO_COLOR= COLUMNS=%d; %s", columns, line))
 	cmd.Stdout = tty
 	err = cmd.Start()
 	tty.Close()
@@ -59,8 +60,10 @@ const (
 // styled matches text with one of the styles that git-zerg uses. Each is a class below.
 var styled = regexp.MustCompile(`\x1b\[(\d+)m(.*?)\x1b\[0m`)
 
-const styleSheet = `text{font:13px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;fill:#d0d7de;white-space:pre}` +
-	`.s1{font-weight:bold;fill:#fff}.s2{fill:#8b949e}.s31{fill:#ff7b72}.s32{fill:#56d364}.s33{fill:#e3b341}.s36{fill:#56d4dd}`
+const styleSheet = `text{font:13px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;` +
+	`fill:#d0d7de;white-space:pre}` +
+	`.s1{font-weight:bold;fill:#fff}.s2{fill:#8b949e}.s31{fill:#ff7b72}` +
+	`.s32{fill:#56d364}.s33{fill:#e3b341}.s36{fill:#56d4dd}`
 
 func drawScreen(lines []string) string {
 	var text strings.Builder

@@ -2,13 +2,10 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
@@ -17,14 +14,13 @@ import (
 
 const repoName = "harbour/tides"
 
-// playground is a clone with a messy branch, its remote on a stand-in for GitHub,
-// and a `colleague` command. It knows nothing of the user's config or tokens.
+// playground is a clone, its remote on a stand-in for GitHub, and the commands `workday`
+// and `colleague`. It knows nothing of the user's config or tokens.
 type playground struct {
 	clone  string
 	env    []string
 	server *forgetest.Server
-	// merger is the forge's merge button, which `colleague merge` presses.
-	merger *httptest.Server
+	site   *site
 }
 
 // openPlayground fills the empty folder dir, with the scripts of the project's checkout.
@@ -42,12 +38,15 @@ func openPlayground(checkout, dir string) (*playground, error) {
 		return nil, err
 	}
 	p := &playground{clone: filepath.Join(dir, "tides"), server: forgetest.Start()}
-	p.merger = httptest.NewServer(http.HandlerFunc(p.merge))
 	bare := filepath.Join(dir, "tides.git")
-	p.server.AddRepo(forgetest.Repo{Name: repoName, GitDir: bare, Labels: []string{"bug", "documentation", "enhancement"}})
+	labels := []string{"bug", "documentation", "enhancement"}
+	p.server.AddRepo(forgetest.Repo{Name: repoName, GitDir: bare, Labels: labels, Collaborators: []string{reviewer}})
+	p.server.SetMerging(repoName, forgetest.Merging{Methods: []string{"squash"}})
+	p.server.Protect(repoName, forgetest.Protection{Branch: "main", Checks: []string{checkName}, Approvals: 1})
+	p.site = startSite(p.server, append(slices.Clone(env), "GIT_DIR="+bare), filepath.Join(scripts, "check-links"))
 	p.env = append(env, "PATH="+scripts+string(os.PathListSeparator)+os.Getenv("PATH"),
-		"GITHUB_API_URL="+p.server.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
-		"DEMO_PROGRAM="+self, "DEMO_MERGER="+p.merger.URL, "DEMO_COLLEAGUE="+filepath.Join(dir, "colleague"),
+		"GITHUB_API_URL="+p.site.URL, "GH_TOKEN="+forgetest.Token, "GH_REPO="+repoName,
+		"DEMO_PROGRAM="+self, "DEMO_SITE="+p.site.URL, "DEMO_COLLEAGUE="+filepath.Join(dir, "colleague"),
 		// With fixed dates, the ids are those in the manual.
 		"GIT_AUTHOR_DATE=1767268800 +0000", "GIT_COMMITTER_DATE=1767268800 +0000",
 		"GIT_PAGER=cat", "TERM="+os.Getenv("TERM"), "NO_COLOR="+os.Getenv("NO_COLOR"))
@@ -64,7 +63,7 @@ func openPlayground(checkout, dir string) (*playground, error) {
 }
 
 func (p *playground) close() {
-	p.merger.Close()
+	p.site.Close()
 	p.server.Close()
 }
 
@@ -77,39 +76,5 @@ func (p *playground) command(line string) *exec.Cmd {
 
 // asPublished gives the stand-in, whose port changes, the address that the manual shows.
 func (p *playground) asPublished(output string) string {
-	return strings.ReplaceAll(output, p.server.URL, "https://github.com")
-}
-
-func (p *playground) merge(w http.ResponseWriter, r *http.Request) {
-	number, err := strconv.Atoi(r.FormValue("number"))
-	if err != nil || number < 1 || number > len(p.server.Pulls(repoName)) {
-		http.Error(w, "there is no pull request "+r.FormValue("number"), http.StatusNotFound)
-	} else if err := p.server.Squash(repoName, number, true); err != nil {
-		http.Error(w, err.Error(), http.StatusConflict)
-	}
-}
-
-// mergeIfAsked ends the program if `colleague merge` started it, after pressing the button.
-func mergeIfAsked() {
-	number := os.Getenv("DEMO_MERGE")
-	if number == "" {
-		return
-	}
-	if err := requestMerge(number); err != nil {
-		fmt.Fprintln(os.Stderr, "colleague:", err)
-		os.Exit(1)
-	}
-	os.Exit(0)
-}
-
-func requestMerge(number string) error {
-	reply, err := http.PostForm(os.Getenv("DEMO_MERGER"), map[string][]string{"number": {number}})
-	if err != nil {
-		return err
-	}
-	defer reply.Body.Close()
-	if reason, _ := io.ReadAll(reply.Body); reply.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s", strings.TrimSpace(string(reason)))
-	}
-	return nil
+	return strings.NewReplacer(p.server.URL, "https://github.com", p.site.URL, "https://github.com").Replace(output)
 }

@@ -45,7 +45,7 @@ var escapingGuards = []mutation{
 	},
 	{
 		name: "quick actions run once", file: "internal/forge/gitlab/pulls.go",
-		old: "a.last(p).Description", new: `""`,
+		old: "a.lastSeen(p).Description", new: `""`,
 		test: txtar("forges/gitlab_actions"), symptom: "no match for `\\A/label ~needs-review",
 	},
 	{

@@ -23,8 +23,8 @@ var lockGuards = []mutation{
 		test: test{"lock", "TestReleaseRemovesOnlyItsOwnMarker"}, symptom: "no such file",
 	},
 	{
-		name: "owner check before the refs move", file: "history/commit.go",
-		old: "s.lock.Check)", new: "func() error { return nil })",
+		name: "owner check before the refs move", file: "internal/engine/txn/commit.go",
+		old: "t.Locks.held.Check)", new: "func() error { return nil })",
 		test: stress("TestLockLostJustBeforeTheRefsMove"), symptom: "exit status 0",
 	},
 	{

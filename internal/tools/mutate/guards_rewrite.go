@@ -3,9 +3,9 @@ package main
 // rewriteGuards hold that a rewrite changes only what was asked, is all or nothing, and loses nothing.
 var rewriteGuards = []mutation{
 	{
-		name: "tree check", file: "history/replay.go",
+		name: "tree check", file: "internal/engine/restack/script.go",
 		old: "end != s.Tree {", new: "false {",
-		test: txtar("rewrite/conflict"), symptom: "exit status 0, want 3",
+		test: txtar("rewrite/conflict"), symptom: "the second opinion refuses",
 	},
 	{
 		name: "O_EXCL on the script", file: "internal/git/scratch/scratch.go",
@@ -61,11 +61,11 @@ var rewriteGuards = []mutation{
 	{
 		name: "keep file on a new pack", file: "internal/git/scratch/scratch.go",
 		old: "return os.Rename(draft, keep)", new: "return nil",
-		test: stress("TestFaults/tidy-memory/prune"), symptom: "missing object",
+		test: stress("TestFaults/tidy-memory/prune"), symptom: "bad object",
 	},
 	{
 		name: "packing what git rebase wrote", file: "internal/rewrite/replay/git.go",
 		old: "g.Store.Put(o)", new: "",
-		test: stress("TestFaults/reorder-git/prune"), symptom: "fsck is not clean",
+		test: stress("TestFaults/reorder-git/prune"), symptom: "bad tree object",
 	},
 }

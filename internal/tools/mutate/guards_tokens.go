@@ -14,7 +14,7 @@ var tokenGuards = []mutation{
 	},
 	{
 		name: "no token after a redirect", file: "internal/forge/transport.go",
-		old: " || next.URL.Host != first.URL.Host", new: "",
+		old: " || r.URL.Host != first.URL.Host", new: "",
 		test: test{"internal/forge/github", "TestTokenNeverFollowsARedirectToAnotherAddress"}, symptom: "FAIL: TestTokenNeverFollows",
 	},
 }

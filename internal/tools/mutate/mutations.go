@@ -8,4 +8,4 @@ func e2e(name string) test { return test{"internal/test/e2e", name} }
 
 func stress(name string) test { return test{"internal/test/stress", name} }
 
-var mutations = slices.Concat(rewriteGuards, syncGuards, tidyGuards, pushGuards, escapingGuards, tokenGuards, lockGuards, boundsGuards, textGuards)
+var mutations = slices.Concat(rewriteGuards, syncGuards, auditGuards, movesGuards, recordGuards, filesGuards, tidyGuards, shapeGuards, pushGuards, escapingGuards, tokenGuards, reviewGuards, leakGuards, lockGuards, boundsGuards, textGuards)

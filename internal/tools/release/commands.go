@@ -16,8 +16,8 @@ var exitCodes = []struct{ code, meaning string }{
 	{"2", "Bad usage or a bad argument"},
 	{"3", "Conflict"},
 	{"4", "Authentication or permission"},
-	{"5", "The feature is locked, or the branch moved meanwhile"},
-	{"6", "--check found work to do"},
+	{"5", "The feature is locked, the branch moved meanwhile, or only you can tell what is meant"},
+	{"6", "--check found work to do, or a pull request is not ready to land"},
 	{"130", "Interrupted"},
 }
 
@@ -31,7 +31,8 @@ func documented(cmd *cobra.Command) []*cobra.Command {
 }
 
 func children(cmd *cobra.Command) []*cobra.Command {
-	return slices.DeleteFunc(slices.Clone(cmd.Commands()), func(c *cobra.Command) bool { return !c.IsAvailableCommand() })
+	isUnavailable := func(c *cobra.Command) bool { return !c.IsAvailableCommand() }
+	return slices.DeleteFunc(slices.Clone(cmd.Commands()), isUnavailable)
 }
 
 // pageName returns, for example, git-zerg-rewrite-squash.

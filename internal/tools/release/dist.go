@@ -103,7 +103,12 @@ func packTar(w io.Writer, folder string, files []file) error {
 	compressed := gzip.NewWriter(w)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		header := &tar.Header{Name: folder + "/" + f.path, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: fileTime()}
+		header := &tar.Header{
+			Name:    folder + "/" + f.path,
+			Mode:    int64(f.mode),
+			Size:    int64(len(f.data)),
+			ModTime: fileTime(),
+		}
 		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}

@@ -11,7 +11,8 @@ import (
 // drops words in angle brackets, reflows tables and shows flags as --base="".
 func manPage(cmd *cobra.Command) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, ".TH %s 1 \"\" git\\-zerg \"git\\-zerg manual\"\n.nh\n.ad l\n", roff(strings.ToUpper(pageName(cmd))))
+	fmt.Fprintf(&b, ".TH %s 1 \"\" git\\-zerg \"git\\-zerg manual\"\n.nh\n.ad l\n",
+		roff(strings.ToUpper(pageName(cmd))))
 	fmt.Fprintf(&b, ".SH NAME\n%s \\- %s\n", roff(pageName(cmd)), roff(cmd.Short))
 	fmt.Fprintf(&b, ".SH SYNOPSIS\n\\fB%s\\fR\n.SH DESCRIPTION\n", roff(synopsis(cmd)))
 	for _, part := range description(cmd) {
@@ -61,7 +62,8 @@ func manList(b *strings.Builder, heading string, items []option) {
 
 // roff escapes text so that it is shown as typed, and can be pasted into a shell.
 func roff(text string) string {
-	escaper := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, "~", `\(ti`, "^", `\(ha`, "\n.", "\n\\&.")
+	escaper := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`,
+		"~", `\(ti`, "^", `\(ha`, "\n.", "\n\\&.")
 	var b strings.Builder
 	for _, r := range escaper.Replace("\n" + text)[1:] {
 		if r < 0x80 {

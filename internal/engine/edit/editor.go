@@ -1,0 +1,169 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/report"
+	"github.com/git-zerg/git-zerg/internal/engine/restack"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/scratch"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
+)
+
+const planHelp = `
+# This is the plan, oldest commit first. Move lines to reorder, or change a verb:
+#   pick      keep the commit             reword  keep it, and edit its message
+#   squash    fold it, with its words     fixup   fold it, with only its trailers
+#   fixup -C  fold it, take its message   drop    remove it, and its change
+#   edit      stop, to change it          break   stop at the commit above
+#   exec CMD  check the commit above
+# Only drop, edit and break may change the final tree. An empty list cancels the rewrite.
+`
+
+// editPlan lets the user change the plan, if they asked to.
+func editPlan(ctx context.Context, t *txn.Txn, s *subject) error {
+	if !t.Options.Interactive || len(s.Planner.Commits) == 0 {
+		return nil
+	}
+	proposed := script.Compile(t.Store, s.Planner.Plan, script.Editable)
+	helpers := proposed.Commits()
+	abbreviate(proposed.Lines, s.Planner.Plan)
+	dir, err := t.Space.Dir("edit")
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, "git-rebase-todo") // editors know a todo list by this name
+	edited, err := editText(ctx, t, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(s.Planner.Left))
+	if err != nil {
+		return err
+	}
+	parsed, err := script.Parse(edited, "")
+	switch {
+	case err == nil && parsed.SameAs(proposed):
+		return nil
+	case err == nil && len(parsed.Lines) == 0: // which leaves the later steps nothing to do
+		s.Planner.Plan, s.Line, s.Reasons = plan.New(s.Original), nil, restack.Reasons{}
+		t.Options = t.Options.WithoutPlanOptions()
+		return nil
+	}
+	todo, err := todoOf(ctx, t, s, edited, proposed)
+	if err == nil {
+		err = loadTodo(ctx, t, s, todo)
+	}
+	if _, conflicts := errors.AsType[*merge.Unsettled](err); conflicts && !t.DryRun {
+		return cmp.Or(t.Store.Write(helpers), err) // the list is stored, and names them
+	} else if conflicts {
+		return err
+	}
+	if err != nil {
+		return keepEdited(t, s.Flags, edited, helpers, err)
+	}
+	return nil
+}
+
+func abbreviate(lines []script.Line, p *plan.Plan) {
+	for i, line := range lines {
+		if id := object.ID(line.Commit); p.Commit(id) != nil && p.Abbreviated(id.Short()) != nil {
+			lines[i].Commit = id.Short()
+		}
+	}
+}
+
+func leftComments(all []plan.Left) (text string) {
+	for _, left := range all {
+		if left.Commit != nil {
+			comment := script.Line{Verb: script.Comment, Rest: "Left " + left.Commit.Label() + ": " + left.Reason}
+			text += script.Script{Lines: []script.Line{comment}}.Todo()
+		}
+	}
+	return text
+}
+
+// keepEdited saves a list that was refused, so that the typing is not lost.
+func keepEdited(t *txn.Txn, flags []string, text string, helpers []object.ID, cause error) error {
+	f, err := t.Space.KeptFile("todo")
+	if err != nil {
+		return cause
+	}
+	_, err = f.WriteString(text)
+	if cmp.Or(err, f.Close(), t.Store.Write(helpers)) != nil {
+		return cause
+	}
+	apply := advice.Zerg("rewrite", "apply").With(flags...).With(f.Name())
+	return failure.Wrap(cause).Next("your list is kept; mend it, then run", apply)
+}
+
+const scissors = "# ------------------------ >8 ------------------------"
+
+// trailingSpace is what git strips from each line of an edited message.
+var trailingSpace = phrase.Pattern(`(?m)[ \t]+$`)
+
+// editMessages opens each message that the plan wants edited. Only what is below
+// the scissors is dropped, so a line of the message may start with #.
+func editMessages(ctx context.Context, t *txn.Txn, p *planner.Planner) error {
+	for _, g := range plan.Groups(p.Stretches) {
+		if !g.Edit {
+			continue
+		}
+		if err := editMessage(ctx, t, g); err != nil {
+			return err
+		}
+	}
+	p.FollowTargets()
+	return nil
+}
+
+func editMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (err error) {
+	// As in git, the file stays: a hook may yet refuse what was typed.
+	dir := t.Repo.GitDir
+	if t.DryRun {
+		if dir, err = t.Space.Dir("edit"); err != nil {
+			return err
+		}
+	}
+	original := strings.TrimSpace(textfile.Newlines(strings.ToValidUTF8(g.Text(), "\uFFFD")))
+	help := fmt.Sprintf("\n\n%s\n# Edit the message of %s above. Lines there that start with # are kept.\n"+
+		"# An empty message cancels the rewrite.\n", scissors, g.Lead.ID.Short())
+	edited, err := editText(ctx, t, txn.MessageText, filepath.Join(dir, "COMMIT_EDITMSG"), original+help)
+	if err != nil && t.Command == report.CommandReword && !t.Options.Interactive {
+		return failure.WithHint(err, "to do without an editor, as where there is no terminal, give the message with -m")
+	}
+	if err != nil {
+		return err
+	}
+	edited, _, _ = strings.Cut("\n"+edited, "\n"+scissors)
+	switch edited = strings.TrimSpace(edited); edited {
+	case original:
+	case "":
+		return failure.Failed.Errorf("the message is empty, which cancels the rewrite")
+	default:
+		g.SetText(trailingSpace().ReplaceAllString(edited, "") + "\n")
+	}
+	return restack.CheckMessage(edited)
+}
+
+// editText returns what the user makes of a text in an editor.
+func editText(ctx context.Context, t *txn.Txn, kind txn.TextKind, path, text string) (string, error) {
+	_ = os.Remove(path) // in a shared repository it may be another user's
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		return "", scratch.Unusable(err)
+	}
+	if err := t.Edit(ctx, kind, path); err != nil {
+		return "", err
+	}
+	return textfile.Read(path, script.MaxSize)
+}

@@ -1,0 +1,129 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack"
+)
+
+// landed lists the branches, up to the subject, that a merged pull request has taken whole.
+func (v View) landed() (landed []Step) {
+	upper := above(v.Snapshot)
+	for _, name := range slices.Sorted(maps.Keys(v.Pulls)) {
+		p, b := v.Pulls[name], v.Branch(name)
+		isGone := b == nil && p.Open == nil && p.Merged != nil
+		if isGone || b != nil && b.WasMerged() && !slices.Contains(upper, b) {
+			landed = append(landed, Step{name, b, p.Merged})
+		}
+	}
+	slices.SortStableFunc(landed, func(a, b Step) int { return cmp.Compare(a.Pull.Number, b.Pull.Number) })
+	return landed
+}
+
+func (v View) inStepAbove() (steps []Step) {
+	subject := v.Snapshot.Subject
+	inStep := map[*stack.Branch]bool{nil: true, subject: true}
+	for _, b := range above(v.Snapshot) {
+		open := v.Pulls[b.Name].Open
+		if inStep[b.Parent] && b.Movable() && open != nil &&
+			(open.Commit() == b.Tip || v.isOnlySynced(Step{b.Name, b, open})) {
+			inStep[b], steps = true, append(steps, Step{b.Name, b, open})
+		}
+	}
+	return steps
+}
+
+// chain follows the open pull requests down from the subject's, until a base is a trunk or has landed.
+func (v View) chain(ctx context.Context) (steps []Step, err error) {
+	b := v.Snapshot.Subject
+	if slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Branch == b }) {
+		return nil, nil
+	}
+	if v.Pulls[b.Name].Open == nil {
+		return nil, failure.NeedsWork.Errorf("%s has no open %s", b.Name, v.Server.Dialect.Noun).
+			Next("to open one", v.pr())
+	}
+	for {
+		step := Step{b.Name, b, v.Pulls[b.Name].Open}
+		steps = slices.Insert(steps, 0, step)
+		if b = b.Parent; b == nil || v.Pulls[b.Name].Open == nil {
+			return steps, v.checkBottom(step)
+		}
+		lower := Step{b.Name, b, v.Pulls[b.Name].Open}
+		switch into := step.Pull.Base == v.Pulls[b.Name].Head && !v.isFromFork(lower.Pull); {
+		case !into && step.Branch.Record.OnTrunk: // the user has asked for one pull request of both
+			return steps, nil
+		case !into:
+			where, err := v.Repo.Whereabouts(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return nil, failure.NeedsWork.Errorf("%s is into %s, and would also land %s, which has %s",
+				v.Ref(step), step.Pull.Base, b.Name, v.Ref(lower)).
+				Next("to put it in its place", v.pr("--stack")).
+				Next("to land that one first", where.On(b.Name, v.opts.Call.With())...)
+		case !b.Movable():
+			return nil, failure.NeedsWork.Errorf("%s stands on %s, of %s, which is not yours to land",
+				v.Ref(step), v.Ref(lower), b.Name).
+				Next("to take that on too", v.opts.Call.Beside("checkout").With(step.Name), v.opts.Call.With("--stack"))
+		case !v.opts.Stack:
+			return nil, failure.NeedsWork.Errorf("%s stands on %s, of %s, which has not landed",
+				v.Ref(step), v.Ref(lower), b.Name).
+				Next("to land both", v.opts.Call.With("--stack"))
+		}
+	}
+}
+
+// checkBottom refuses to merge into a parent whose own pull request was closed, or was merged without all of it.
+func (v View) checkBottom(step Step) error {
+	parent := step.Branch.Parent
+	if parent == nil || slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Branch == parent }) {
+		return nil
+	}
+	if p := v.Pulls[parent.Name]; step.Pull.Base == p.Head && parent.Owner == stack.OwnerYou &&
+		(p.Merged != nil || p.Closed != nil) {
+		return failure.NeedsWork.Errorf("%s is into %s, whose own %s has ended, so it would reach no trunk",
+			v.Ref(step), parent.Name, v.Server.Dialect.Noun).
+			Next("to bring the stack up to date", advice.Zerg("sync"), v.pr("--stack"))
+	}
+	return nil
+}
+
+// CheckTips refuses unless each open pull request has just the commit that its branch has here. The one
+// exception is the next to land, if it has yet to catch up: an earlier round may have synced it, and not pushed it.
+func (v View) CheckTips(nextCatchesUp bool) error {
+	for i, s := range v.Open {
+		if s.Pull.Commit() == s.Branch.Tip || i == 0 && nextCatchesUp && v.isOnlySynced(s) {
+			continue
+		}
+		push := v.push()
+		err := failure.Moved.Errorf("%s is at %s, and %s is at %s here; only a commit that you have is merged",
+			v.Ref(s), s.Pull.Commit().Short(), s.Name, s.Branch.Tip.Short())
+		if slices.Contains(s.Branch.FormerTips, s.Pull.Commit()) {
+			return err.Next("to push yours", push)
+		}
+		return err.Next("to take in what was pushed there", advice.Zerg("sync"), push)
+	}
+	return nil
+}
+
+// isOnlySynced reports whether nothing but syncs, which took in no one's commits, lie between
+// a pull request and its branch.
+func (v View) isOnlySynced(s Step) bool {
+	at := s.Branch.Tip
+	for _, step := range v.Snapshot.Past(s.Branch).InForce() {
+		if step.To == at && step.Kind == past.Sync && step.TookIn == "" {
+			at = step.From
+		}
+		if at == s.Pull.Commit() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,29 @@
+package land
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/git-zerg/git-zerg/internal/forge"
+)
+
+func TestAJobDoesNotWaitForItself(t *testing.T) {
+	const run = "/actions/runs/7/"
+	check := func(name string, state forge.CheckState, url string) forge.Check {
+		return forge.Check{Name: name, State: state, URL: url}
+	}
+	us, sibling := check("land", forge.ChecksPending, run+"job/1"), check("test", forge.ChecksPending, run+"job/2")
+	failed, other := check("lint", forge.ChecksFailed, run+"job/3"), check("docs", forge.ChecksPending, "/actions/runs/77/job/4")
+	for name, test := range map[string]struct {
+		run          string
+		checks, want []forge.Check
+	}{
+		"the one that is pending":   {run, []forge.Check{us, failed, other}, []forge.Check{failed, other}},
+		"two are, and nothing says": {run, []forge.Check{us, sibling}, []forge.Check{us, sibling}},
+		"outside a job":             {"", []forge.Check{us}, []forge.Check{us}},
+	} {
+		if got := withoutOwnRun(test.checks, test.run); !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package sync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/report"
+	"github.com/git-zerg/git-zerg/internal/engine/restack"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
+)
+
+const codeWorkTreeLanded advice.Code = "workTreeLanded"
+
+// prune deletes the branches that have landed. If the current one is among them, its work tree goes
+// to the next one of the stack, or else to the trunk.
+func prune(t *txn.Txn, snapshot *stack.Snapshot, out restack.Outcome, again advice.Call) (last restack.Finale) {
+	var held heldBranches
+	for _, result := range out.Branches {
+		if result.State != report.BranchLanded {
+			continue
+		}
+		b, next := snapshot.Branch(result.Name), ""
+		if b.Name == t.Repo.Branch {
+			next = nextBranch(snapshot, b, out)
+		}
+		if reason, hints := whyItIsKept(b, next, out.Checkouts, again.With("--prune")); reason != "" {
+			if !held.add(b, next, out.Checkouts) {
+				const text = "%s has landed, and is not deleted, because %s"
+				t.User.Notify(codeNotPruned.Noticef(text, b.Name, reason).
+					With(hints...))
+			}
+			last.Entries = append(last.Entries, restack.Entry{Name: b.Name, End: restack.Stay{Reason: reason}})
+			continue
+		}
+		last.Entries = append(last.Entries, restack.Entry{Name: b.Name, End: restack.Delete{}})
+		if b.Name != t.Repo.Branch {
+			continue
+		}
+		if last.SwitchTo = next; next == b.Trunk.Name && t.Refs[git.BranchPrefix+next].ID == "" {
+			last.Entries = append(last.Entries, restack.Entry{Name: next, End: restack.At{Commit: b.Trunk.Tip}})
+		}
+	}
+	if len(held.names) > 0 {
+		t.User.Notify(held.notice(again.With("--remove-work-trees")))
+	}
+	return last
+}
+
+// nextBranch names the lowest branch that stood on the current one and can be checked out, or else the trunk.
+func nextBranch(snapshot *stack.Snapshot, current *stack.Branch, out restack.Outcome) string {
+	if named := snapshot.Subject; named != current && !named.Landed.Whole && !out.Checkouts.Elsewhere(named.Name) {
+		return named.Name
+	}
+	for _, result := range out.Branches {
+		b := snapshot.Branch(result.Name)
+		goesOn := result.State == report.BranchMoved || result.State == report.BranchUnchanged
+		if b == nil || !goesOn || out.Checkouts.Elsewhere(b.Name) {
+			continue
+		}
+		if slices.Contains(b.Lower(), current) || wasBelow(snapshot, current, b) {
+			return b.Name
+		}
+	}
+	return current.Trunk.Name
+}
+
+// whyItIsKept says why a landed branch cannot be deleted, and how to free it. next is set for the current one.
+func whyItIsKept(
+	b *stack.Branch, next string, checkouts restack.Checkouts, again advice.Command,
+) (reason string, hints []advice.Hint) {
+	switch {
+	case checkouts.Elsewhere(b.Name):
+		if top := checkouts.Top(b.Name); top != "" {
+			detach := advice.Git("switch", "--detach").In(top)
+			hints = append(hints, advice.Next("to detach that one and delete it", detach, again))
+		}
+		return "another work tree has it", hints
+	case next != b.Trunk.Name:
+		return "", nil
+	case b.Trunk.Ref == "":
+		return "you are on it, and the base is no branch to switch to", nil
+	case checkouts.Elsewhere(next):
+		if top := checkouts.Top(next); top != "" {
+			detach := advice.Git("switch", "--detach", b.Trunk.Label())
+			hints = append(hints, advice.Next("to leave it and delete it", detach, again.In(top)))
+		}
+		return "you are on it, and another work tree has " + next, hints
+	}
+	return "", nil
+}
+
+// heldBranches have landed, and are checked out in work trees that can be removed.
+type heldBranches struct {
+	names []string
+	// from is the work tree to remove them from, if this one is among them.
+	from string
+}
+
+// add takes a branch that is kept, if removing its work tree would free it. next is set for the current one.
+func (h *heldBranches) add(b *stack.Branch, next string, checkouts restack.Checkouts) bool {
+	from := checkouts.Top(next)
+	if !git.IsAddedWorkTree(checkouts.Top(b.Name)) || next != "" && from == "" {
+		return false
+	}
+	h.names, h.from = append(h.names, b.Name), cmp.Or(from, h.from)
+	return true
+}
+
+func (h *heldBranches) notice(remove advice.Command) advice.Notice {
+	if h.from != "" {
+		remove = remove.In(h.from)
+	}
+	if len(h.names) == 1 {
+		return codeWorkTreeLanded.Noticef("%s has landed, and is not deleted, because a work tree has it", h.names[0]).
+			Next("to remove both, with any ignored files", remove)
+	}
+	const text = "%s have landed, and are not deleted, because work trees have them"
+	return codeWorkTreeLanded.Noticef(text, phrase.Some(h.names)).Next("to remove all, with any ignored files", remove)
+}

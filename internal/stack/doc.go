@@ -1,0 +1,19 @@
+// Package stack answers, for every command, what a branch is: its parent, its fork, its own
+// commits, its remote copy, whose it is, and what of it has landed.
+//
+// A command takes one [Snapshot], in three steps:
+//
+//	Read      asks git for the refs' graph and reflogs: the [Facts]
+//	Build     a pure function from those, and from what the server has said, to branches
+//	Compare   adds what only the files' contents can tell, for the branches that need it
+//
+// A parent is a name and a fork: the newest of its commits that the branch has. The name alone
+// is not enough once the parent has been rewritten:
+//
+//	main ── A' ── B'      lower, amended
+//	  └──── A ─── B       ← the fork: A and B are lower's, though lower has them no more
+//	              └── C   topic
+//
+// Evidence has an order: what the user named, the server, our records, the graph, the reflogs,
+// and names last. The exception is a record that the graph contradicts.
+package stack

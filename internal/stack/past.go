@@ -1,0 +1,40 @@
+package stack
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/past"
+)
+
+// Past reads what is on record of a branch, under its name and those that it has had.
+func (s *Snapshot) Past(b *Branch) past.Steps {
+	return past.Read(s.repo, b.names...)
+}
+
+// namesOf lists a branch's name, and then its former ones that no other branch has taken.
+// Once the reflog is gone, an upstream that is no other branch's still tells of a new name.
+func (f *Facts) namesOf(branch string) []string {
+	log, names := f.Reflogs[git.BranchPrefix+branch], []string{branch}
+	former := git.FormerNames(log)
+	if _, upstream := f.Config.Upstream(branch); upstream != "" && !hasStart(log) {
+		former = append(former, upstream)
+	}
+	for _, name := range former {
+		if !f.isLocal(name) && !f.isTrunk(name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// hasStart reports whether a reflog goes back to the making of its branch.
+func hasStart(log []git.ReflogEntry) bool {
+	if len(log) == 0 {
+		return false
+	}
+	first := log[len(log)-1]
+	_, created := first.CreatedFrom()
+	return created || strings.HasPrefix(first.Message, "clone: ")
+}

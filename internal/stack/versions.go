@@ -1,0 +1,201 @@
+package stack
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+)
+
+// What landed may be another version of a branch than this clone has, so that no search for its own commits finds it:
+//
+//	main ── M ──────────── S      S squashes A and X
+//	        ├─ A ── X             the pull request's head: X was added on the server
+//	        └─ A'                 the branch: A was amended after the push
+
+// otherVersion is a tip other than a branch's own, and the commits of it that have landed.
+type otherVersion struct {
+	graph   *git.Graph
+	commits []*object.Commit // parents first
+	by      map[object.ID]object.ID
+}
+
+type versionKey struct{ tip, trunk object.ID }
+
+// findOtherVersions looks for the landing of the fetched heads of pull requests, and of what a branch has pushed.
+func (s *Snapshot) findOtherVersions(
+	ctx context.Context, store *odb.Store, b *Branch,
+) (superseded []*object.Commit, err error) {
+	if len(b.Commits) == 0 || s.landed.whole[b.Tip] {
+		return nil, nil
+	}
+	tips := slices.Concat(s.landed.heads, s.pushedTips(b))
+	if len(tips) == 0 {
+		return nil, nil
+	}
+	if incoming, err := s.Incoming(ctx, store, b)(); err != nil || len(incoming) == 0 {
+		return nil, err
+	}
+	for _, tip := range tips {
+		v, err := s.readVersion(ctx, store, tip, b)
+		if err != nil {
+			return nil, err
+		}
+		if len(v.commits) == 0 {
+			continue
+		}
+		own, err := store.Commits(s.Graph.Between(b.Tip, b.trunkTips...))
+		if err != nil {
+			return nil, err
+		}
+		if s.addLandedAs(v, b, own) {
+			s.landed.usedHeads[tip] = true
+		}
+		if len(superseded) > 0 {
+			continue
+		}
+		if superseded, err = s.supersededIn(ctx, v, b, own); err != nil {
+			return nil, err
+		}
+		s.landed.usedHeads[tip] = s.landed.usedHeads[tip] || len(superseded) > 0
+	}
+	return superseded, nil
+}
+
+// pushedTips lists the earlier tips of a branch that its remote copy has or, if that is gone, may have had.
+func (s *Snapshot) pushedTips(b *Branch) []object.ID {
+	const few = 3
+	if !b.Movable() || b.Theirs.Any() {
+		return nil
+	}
+	tips := []object.ID{b.Remote.Tip}
+	if _, upstream := s.facts.Config.Upstream(b.Name); b.Remote.Tip == "" && upstream == b.Name {
+		tips = b.FormerTips
+	}
+	has := s.Graph.Reach(b.Tip)
+	tips = slices.DeleteFunc(slices.Clone(tips), func(id object.ID) bool {
+		return id == "" || has[id] || id == b.Remote.Tip && !s.Graph.Has(id)
+	})
+	return tips[:min(len(tips), few)]
+}
+
+func (s *Snapshot) readVersion(
+	ctx context.Context, store *odb.Store, tip object.ID, b *Branch,
+) (v otherVersion, err error) {
+	key := versionKey{tip, b.Trunk.Tip}
+	if v, known := s.landed.versions[key]; known {
+		return v, nil
+	}
+	in := s.Inspector(store)
+	if !s.Graph.Has(tip) {
+		if v.graph, err = s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.Trunk.Tip}); err != nil {
+			return v, err
+		}
+		in = NewInspector(s.repo, store, v.graph)
+	}
+	v.graph = in.graph
+	found, err := in.Landed(ctx, v.graph.Between(tip, b.trunkTips...), b.Trunk.Tip)
+	if err != nil {
+		return v, err
+	}
+	v.by = found.By
+	v.commits, err = store.Commits(v.graph.Between(found.Through, b.trunkTips...))
+	s.landed.versions[key] = v
+	return v, err
+}
+
+// addLandedAs marks the start of a branch that a landed version has: the very commits, or the
+// server's own versions of some that were pushed as they are. It reports whether there is one.
+func (s *Snapshot) addLandedAs(v otherVersion, b *Branch, own []*object.Commit) (found bool) {
+	pushed, wasOwn := s.Graph.Reach(remoteTipsOf(b)...), v.graph.Reach(formerTipsOf(b)...)
+	for _, c := range own {
+		i := slices.IndexFunc(v.commits, func(theirs *object.Commit) bool {
+			return theirs.ID == c.ID || pushed[c.ID] && !wasOwn[theirs.ID] && !c.IsMerge() && theirs.IsVersionOf(c)
+		})
+		isOpen := func(parent object.ID) bool {
+			return slices.Contains(object.IDs(own), parent) && !s.landed.whole[parent]
+		}
+		if i < 0 || slices.ContainsFunc(c.Parents, isOpen) {
+			continue
+		}
+		if found = true; s.landed.whole[c.ID] {
+			continue
+		}
+		step := v.by[v.commits[i].ID]
+		s.landed.whole[c.ID], s.landed.by[c.ID] = true, step
+		for _, theirs := range v.commits {
+			if v.by[theirs.ID] == step {
+				s.landed.with[step] = addNew(s.landed.with[step], []object.ID{theirs.ID})
+			}
+		}
+	}
+	return found
+}
+
+// supersededIn lists the commits of a landed version that were the branch's, and that it has amended since.
+func (s *Snapshot) supersededIn(
+	ctx context.Context, v otherVersion, b *Branch, own []*object.Commit,
+) (old []*object.Commit, err error) {
+	wasOwn := v.graph.Reach(formerTipsOf(b)...)
+	for _, theirs := range v.commits {
+		replaces := func(c *object.Commit) bool {
+			return c.ID != theirs.ID && c.IsVersionOf(theirs) &&
+				s.landed.by[c.ID] == "" && slices.Contains(b.Commits, c.ID)
+		}
+		if wasOwn[theirs.ID] && !theirs.IsMerge() && slices.ContainsFunc(own, replaces) {
+			old = append(old, theirs)
+		}
+	}
+	if len(old) == 0 {
+		return nil, nil
+	}
+	// Once the branch has caught up with the landing, its commits hold only what the amends changed.
+	if caughtUp, err := s.repo.Contains(ctx, []object.ID{b.Tip}, v.by[old[0].ID]); caughtUp || err != nil {
+		return nil, err
+	}
+	return old, nil
+}
+
+// remoteTipsOf lists the remote copies' tips of a branch and of those below it.
+func remoteTipsOf(b *Branch) (tips []object.ID) {
+	for ; b != nil; b = b.Parent {
+		tips = append(tips, b.Remote.Tip)
+	}
+	return tips
+}
+
+// formerTipsOf lists the commits at which a branch, or one below it, has stood.
+func formerTipsOf(b *Branch) (tips []object.ID) {
+	for ; b != nil; b = b.Parent {
+		if tips = append(tips, b.FormerTips...); !b.Theirs.Any() {
+			tips = append(tips, b.Remote.Tip)
+		}
+	}
+	return tips
+}
+
+// wasPublished reports whether a branch, or one that it has stood on, is known to have been on a remote.
+func (s *Snapshot) wasPublished(b *Branch) bool {
+	for ; b != nil; b = b.Parent {
+		_, upstream := s.facts.Config.Upstream(b.Name)
+		lostParent := b.Record.Base() != "" && b.Record.Base() != b.ParentName()
+		if b.Published != "" || upstream == b.Name || b.Record.PullRequest > 0 || lostParent {
+			return true
+		}
+	}
+	return false
+}
+
+// isPrivate reports whether nothing says that a commit of a branch has ever left this clone.
+func (s *Snapshot) isPrivate(b *Branch, commit object.ID) bool {
+	if s.landed.onRemotes == nil {
+		var tips []object.ID
+		for _, ref := range s.facts.Refs.Under(git.RemotePrefix) {
+			tips = append(tips, s.facts.Refs[ref].ID)
+		}
+		s.landed.onRemotes = s.Graph.Reach(tips...)
+	}
+	return !s.landed.onRemotes[commit] && !s.wasPublished(b)
+}

@@ -1,0 +1,21 @@
+package main
+
+// reviewGuards hold that what is unknown never counts as passed, and that no write is sent twice.
+var reviewGuards = []mutation{
+	{
+		name: "no token to the host of a log", file: "internal/forge/transport.go",
+		old: `next.Header = http.Header{"User-Agent": first.Header["User-Agent"]}`, new: "_ = slices.Clip(via)",
+		test:    test{"internal/forge/github", "TestOnlyTheEndOfALogIsKeptAndNoToken"},
+		symptom: "FAIL: TestOnlyTheEndOfALog",
+	},
+	{
+		name: "a merge or a reply is sent once", file: "internal/forge/thread.go",
+		old: "write(sendOnce(ctx))", new: "write(ctx)",
+		test: test{"internal/forge/github", "TestAReplyIsNeverSentTwice"}, symptom: "the thread has 3 comments",
+	},
+	{
+		name: "hidden checks are unknown", file: "internal/forge/status.go",
+		old: "case s.ChecksHidden:", new: "case false:",
+		test: txtar("review/github"), symptom: "checks unknown` found",
+	},
+}

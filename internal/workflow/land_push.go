@@ -1,0 +1,141 @@
+package workflow
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/land"
+	"github.com/git-zerg/git-zerg/internal/engine/submit"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
+	"github.com/git-zerg/git-zerg/internal/engine/submit/send"
+	"github.com/git-zerg/git-zerg/internal/failure"
+)
+
+// catchUp takes a landed parent's old commits out of one branch, and pushes it. The branches
+// above stay as they are until it is their turn, so that each is pushed only once.
+func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land.Verdict) error {
+	if err := v.AwaitChecks(ctx, s, now); err != nil {
+		return err
+	}
+	synced, err := l.sync(ctx, v, history.SyncOptions{Branch: s.Name, Only: true})
+	if err != nil {
+		return err
+	}
+	if why := whyNotToPush(synced, v, s); why != "" {
+		return failure.Moved.Errorf("%s is not pushed, since %s", s.Name, why).
+			Next("to look at it", advice.Zerg("status"))
+	}
+	pushed, err := l.push(ctx, s)
+	if l.result.pull(s).Pushed = pushed; err == nil && !pushed {
+		return failure.Failed.Errorf("%s still has its parent's old commits after a sync", s.Name).
+			Next("to look at it", advice.Zerg("status"))
+	}
+	return err
+}
+
+// whyNotToPush says what keeps a synced branch from being its pull request on a new base, and nothing more.
+func whyNotToPush(synced *history.Result, v land.View, s land.Step) string {
+	i := slices.IndexFunc(synced.Branches, func(b history.BranchResult) bool { return b.Name == s.Name })
+	if i < 0 {
+		return "the sync has left it out"
+	}
+	switch b := synced.Branches[i]; {
+	case b.State == history.BranchSkipped:
+		return b.Reason
+	case b.State == history.BranchLanded || b.State == history.BranchDeleted:
+		return "its base has all of its changes"
+	case slices.ContainsFunc(b.Steps, func(step history.Step) bool { return step.Action == history.ActionTake }):
+		return "it has taken in commits that someone has just pushed"
+	case slices.ContainsFunc(v.Landed, func(landed land.Step) bool { return landed.Name == b.Parent }):
+		return "what was fetched does not show " + b.Parent + " as landed"
+	}
+	return ""
+}
+
+func (l *lander) sync(ctx context.Context, v land.View, how history.SyncOptions) (*history.Result, error) {
+	l.Progress("")
+	opts := l.History
+	opts.BaseRemote, opts.WillPush = v.OtherBaseRemote(), true
+	return history.Sync(ctx, opts, how)
+}
+
+func (l *lander) push(ctx context.Context, s land.Step) (pushed bool, err error) {
+	// That the branches above are stale is meant: their turn comes.
+	warn := func(n advice.Notice) {
+		if n.Code != send.CodeStaleAbove {
+			l.Notify(n)
+		}
+	}
+	result, err := Submit(ctx, PR{
+		Options: submit.Options{
+			Dir: l.History.Dir, Head: s.Name, Repo: l.Repo, APIURL: l.APIURL, Forge: l.Forge, Token: l.Token,
+			Wait: l.History.Wait, NoAutoLabels: true,
+		},
+		Listeners: feedback.Listeners{Warn: warn, Progress: l.Progress},
+	})
+	l.changedAt = time.Now()
+	return result.Pushed, err
+}
+
+// leaveOnWhatRemains prunes what has landed. The branches above move and are pushed only if the method needs that.
+func (l *lander) leaveOnWhatRemains(ctx context.Context, v land.View) error {
+	if l.KeepLocal || v.IsTrunk() {
+		return nil
+	}
+	stale := false
+	for _, s := range v.Above {
+		has, err := v.HasOldCommits(ctx, s)
+		if err != nil {
+			return err
+		}
+		if stale = stale || has; has {
+			now, err := v.Judge(ctx, s)
+			if err == nil {
+				err = v.AwaitChecks(ctx, s, now)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	// The prune comes last: after it, running the command again would land the next branch.
+	if stale {
+		if err := l.bringAlong(ctx, v); err != nil {
+			return err
+		}
+	}
+	how := history.SyncOptions{Branch: l.result.Branch, Prune: true}
+	if len(v.Above) > 0 {
+		how.Branch, how.PruneOnly = v.Above[0].Name, true
+	}
+	pruned, err := l.sync(ctx, v, how)
+	if err == nil {
+		l.result.pruned(pruned)
+	}
+	return err
+}
+
+// bringAlong syncs the branches that remain, and pushes them. The top goes first, since that takes those below with it.
+func (l *lander) bringAlong(ctx context.Context, v land.View) error {
+	synced, err := l.sync(ctx, v, history.SyncOptions{Branch: v.Above[0].Name})
+	if err != nil {
+		return err
+	}
+	steps := v.Above
+	// The sync has said why one stays, and the others may stand on it.
+	if i := slices.IndexFunc(steps, func(s land.Step) bool { return whyNotToPush(synced, v, s) != "" }); i >= 0 {
+		steps = steps[:i]
+	}
+	for _, s := range slices.Backward(steps) {
+		if _, err := l.push(ctx, s); err != nil {
+			return err
+		}
+	}
+	for _, s := range steps {
+		l.result.add(v, s, PullRemains).Pushed = true
+	}
+	return nil
+}
