@@ -4,13 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
-	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
@@ -54,33 +50,30 @@ func PartOf(t *txn.Txn, name string, commits []*object.Commit) (part Part, err e
 	return part, err
 }
 
-func (x *executor) assemble(
-	ctx context.Context, b *stack.Branch, e ending, onto catchup.Place, how Assemble,
-) (ending, error) {
-	if o, err := whyItStays(ctx, x.t, x.checkouts, b.Name); err != nil {
+func (rb rebuilder) assemble(ctx context.Context, s slot, how Assemble) (ending, error) {
+	b, e, onto := s.branch, s.unmoved(), s.onto
+	if err := rb.trees.checkMayMove(ctx, b.Name); err != nil {
 		return e, err
-	} else if o != nil {
-		return e, refuseToStay(ctx, x.t, x.checkouts, b.Name, o)
 	}
 	if how.On != "" {
 		onto.Tip, onto.NearestStored = how.On, how.On
 	}
-	read, err := x.t.Store.Commits(append(slices.Clone(b.Commits), onto.Tip))
+	read, err := rb.t.Store.Commits(append(slices.Clone(b.Commits), onto.Tip))
 	if err != nil {
 		return e, err
 	}
 	own, start := read[:len(b.Commits)], read[len(b.Commits)]
-	final, err := x.addUp(ctx, b, onto, start.Tree, how)
+	final, err := rb.addUp(ctx, s, start.Tree, how)
 	if err != nil {
 		return e, err
 	}
-	line, err := x.catchup.Straighten(ctx, how.commits(), start, final)
+	line, err := rb.maker.Straighten(ctx, how.commits(), start, final)
 	if err != nil {
 		return e, err
 	}
-	r := NewRange(x.catchup.Maker, own)
+	r := NewRange(rb.maker, own)
 	r.Restate(line)
-	if e, err = x.rebuild(ctx, e, r, onto, nil); err != nil {
+	if e, err = rb.rebuild(ctx, e, r, onto, nil); err != nil {
 		return e, err
 	}
 	for _, part := range how.Parts {
@@ -91,7 +84,7 @@ func (x *executor) assemble(
 			}
 		}
 	}
-	if e.record = x.recordOn(b, e.Parent, onto.Tip); b.Tip == "" {
+	if e.record = s.record(rb.snapshot, onto.Tip); b.Tip == "" {
 		// Its commits are copies, and stand for no old ones. Whoever wrote them, the branch is the user's.
 		e.State, e.written = report.BranchCreated, nil
 		e.record = &stack.Record{Parent: e.Parent, OnTrunk: true, Whose: stack.SaidYours}
@@ -100,18 +93,16 @@ func (x *executor) assemble(
 }
 
 // addUp returns the tree that the parts make of a parent's.
-func (x *executor) addUp(
-	ctx context.Context, b *stack.Branch, onto catchup.Place, tree object.ID, how Assemble,
-) (_ object.ID, err error) {
+func (rb rebuilder) addUp(ctx context.Context, s slot, tree object.ID, how Assemble) (_ object.ID, err error) {
 	if how.Tree != "" {
 		return how.Tree, nil
 	}
-	branch := b.Name
-	if b.Tip == "" { // a conflict is checked out on a branch that exists
-		branch = x.t.Repo.Branch
+	branch := s.branch.Name
+	if s.branch.Tip == "" { // a conflict is checked out on a branch that exists
+		branch = rb.t.Repo.Branch
 	}
-	ours := merge.Party{Name: onto.Name}
-	for _, c := range x.ended[onto.Name].After {
+	ours := merge.Party{Name: s.onto.Name}
+	for _, c := range s.below.After {
 		ours.Commits = append(ours.Commits, object.ID(c.ID))
 	}
 	for _, part := range how.Parts {
@@ -123,47 +114,9 @@ func (x *executor) addUp(
 			theirs.Commits = append(theirs.Commits, c.KnownAs())
 		}
 		sides := merge.Sides{Base: part.Before, Ours: tree, Theirs: part.After}
-		if tree, err = x.t.Merger.SettleBetween(ctx, sides, branch, ours, theirs); err != nil {
+		if tree, err = rb.t.Merger.SettleBetween(ctx, sides, branch, ours, theirs); err != nil {
 			return "", err
 		}
 	}
 	return tree, nil
-}
-
-// NamedBranch finds the branch, here or on a remote, that is to be a parent or a base.
-// Its Name stays good for a run that goes on after a conflict, as one like @{-1} would not.
-func NamedBranch(ctx context.Context, t *txn.Txn, name string) (git.Base, error) {
-	list := advice.Next("to list the branches", advice.Git("branch", "-a"))
-	if name == "" {
-		return git.Base{}, failure.Usage.Errorf("no branch is named").With(list)
-	}
-	base, err := t.Repo.ResolveBase(ctx, t.Refs, name)
-	if err != nil && failure.KindOf(err) != failure.Usage {
-		return base, err
-	}
-	if err != nil || base.Branch == "" {
-		return base, failure.Usage.Errorf("there is no branch %.70q", name).With(list).
-			Next("if it is only on the server", advice.Git("fetch"))
-	}
-	if base.Name = base.Branch; base.Remote != "" {
-		base.Name = base.Remote + "/" + base.Branch
-	}
-	return base, nil
-}
-
-// AfterRearranging returns what to run once some branches have new parents. It warns if that push will be refused.
-func AfterRearranging(t *txn.Txn, snapshot *stack.Snapshot, branches []*stack.Branch) []advice.Hint {
-	i := slices.IndexFunc(branches, func(b *stack.Branch) bool { return b.Remote.Tip != "" })
-	switch {
-	case i < 0:
-		return nil
-	case snapshot.Merges():
-		const text = "this rewrites %s, which is pushed, though zerg.sync is merge"
-		t.User.Notify(advice.RewritesPushed.Noticef(text, branches[i].Name).
-			With(advice.Remark("its next push would have to be forced")))
-		return nil
-	case t.DryRun:
-		return nil
-	}
-	return []advice.Hint{advice.Next("to push, and have the pull requests follow", advice.Zerg("pr", "--stack"))}
 }

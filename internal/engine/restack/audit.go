@@ -8,9 +8,12 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/audit"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -26,17 +29,20 @@ type Input struct {
 	Paths []string
 }
 
-// audit has the second opinion account for each branch whose code changes, or that is said to have landed.
-func (x *executor) audit(ctx context.Context, p Plan) error {
-	s := secondOpinion{executor: x, auditor: audit.New(x.t.Repo, x.t.Store), checked: git.CommitSet{}}
+// askSecondOpinion has the auditor account for each branch whose code changes, or that is said to have landed.
+func askSecondOpinion(ctx context.Context, t *txn.Txn, p Plan, ended endings, carried []report.BranchResult) error {
+	s := secondOpinion{
+		store: t.Store, merger: t.Merger, snapshot: p.Snapshot, ended: ended,
+		auditor: audit.New(t.Repo, t.Store), checked: git.CommitSet{},
+	}
 	if p.Written != nil {
-		if err := s.checkRange(ctx, p.Written); err != nil {
+		if err := s.checkRange(ctx, t.Repo.Branch, t.Tip, p.Written); err != nil {
 			return err
 		}
 	}
 	entries := slices.Clone(p.Entries)
-	for _, carried := range x.out.Carried {
-		entries = append(entries, Entry{Name: carried.Name, End: CatchUp{}})
+	for _, b := range carried {
+		entries = append(entries, Entry{Name: b.Name, End: CatchUp{}})
 	}
 	for _, entry := range entries {
 		if _, at := entry.End.(At); at && p.Written != nil {
@@ -51,18 +57,22 @@ func (x *executor) audit(ctx context.Context, p Plan) error {
 
 // secondOpinion tells the auditor what went into a plan and what came out, and nothing of the way between.
 type secondOpinion struct {
-	*executor
+	store    *odb.Store
+	merger   *merge.Merger // for the conflicts that were resolved
+	snapshot *stack.Snapshot
+	ended    endings
+
 	auditor *audit.Auditor
 	checked git.CommitSet // the steps of a trunk whose landings are accounted for
 }
 
 // checkRange accounts for the difference between the old and the new end of a range that stays on its base.
-func (s secondOpinion) checkRange(ctx context.Context, w *Written) error {
-	ends, err := s.t.Store.Commits([]object.ID{s.t.Tip, w.Place(s.t.Tip)})
+func (s secondOpinion) checkRange(ctx context.Context, branch string, tip object.ID, w *Written) error {
+	ends, err := s.store.Commits([]object.ID{tip, w.Place(tip)})
 	if err != nil || ends[0].Tree == ends[1].Tree {
 		return err
 	}
-	return s.check(ctx, s.t.Repo.Branch, audit.Move{Parent: ends[0].Tree, Result: ends[1].Tree}, w.Input)
+	return s.check(ctx, branch, audit.Move{Parent: ends[0].Tree, Result: ends[1].Tree}, w.Input)
 }
 
 func (s secondOpinion) checkBranch(ctx context.Context, entry Entry) error {
@@ -79,7 +89,7 @@ func (s secondOpinion) checkBranch(ctx context.Context, entry Entry) error {
 			return err
 		}
 	}
-	_, onto := s.parentOf(b, entry.Parent)
+	_, onto := s.ended.parentOf(s.snapshot, b, entry.Parent)
 	result := e.tip()
 	if assemble, ok := entry.End.(Assemble); ok && assemble.On != "" {
 		onto.Tip = assemble.On
@@ -112,7 +122,7 @@ func (s secondOpinion) isOldCode(id object.ID) (bool, error) {
 	if s.snapshot.Graph.Has(id) {
 		return true, nil
 	}
-	commits, err := s.t.Store.Commits(ids)
+	commits, err := s.store.Commits(ids)
 	if err != nil {
 		return false, err
 	}
@@ -121,7 +131,7 @@ func (s secondOpinion) isOldCode(id object.ID) (bool, error) {
 
 // moveOf gathers the commits that a branch had or took in, and what it was asked to change.
 func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result object.ID) (audit.Move, Input, error) {
-	read, err := s.t.Store.Commits(append([]object.ID{parent, result}, b.Commits...))
+	read, err := s.store.Commits(append([]object.ID{parent, result}, b.Commits...))
 	if err != nil {
 		return audit.Move{}, Input{}, err
 	}
@@ -162,7 +172,7 @@ func (s secondOpinion) withTheirs(m audit.Move, b *stack.Branch) (audit.Move, er
 	if b.Theirs.Since != "" {
 		ids = append(ids, b.Theirs.Since)
 	}
-	ends, err := s.t.Store.Commits(ids)
+	ends, err := s.store.Commits(ids)
 	if err != nil {
 		return m, err
 	}
@@ -188,7 +198,7 @@ func (s secondOpinion) checkLandings(ctx context.Context, branch string, commits
 		}
 	}
 	for _, step := range slices.Sorted(maps.Keys(steps)) {
-		read, err := s.t.Store.Commits(append([]object.ID{step}, s.snapshot.LandedWith(step)...))
+		read, err := s.store.Commits(append([]object.ID{step}, s.snapshot.LandedWith(step)...))
 		if err != nil {
 			return err
 		}
@@ -205,15 +215,15 @@ func (s secondOpinion) checkLandings(ctx context.Context, branch string, commits
 
 func (s secondOpinion) check(ctx context.Context, branch string, m audit.Move, in Input) error {
 	m.Commits, m.Edits = slices.Concat(m.Commits, in.Gain), slices.Concat(m.Edits, in.Edits)
-	m.Paths = slices.Concat(in.Paths, s.t.Merger.Reused)
+	m.Paths = slices.Concat(in.Paths, s.merger.Reused)
 	for _, c := range in.Lose {
-		before, err := s.t.Store.ParentTree(c)
+		before, err := s.store.ParentTree(c)
 		if err != nil {
 			return err
 		}
 		m.Edits = append(m.Edits, audit.Edit{From: c.Tree, To: before})
 	}
-	for _, r := range s.t.Merger.Resolutions {
+	for _, r := range s.merger.Resolutions {
 		answer := audit.Resolution{Base: r.Base, Ours: r.Ours, Theirs: r.Theirs, Tree: r.Tree}
 		m.Resolutions = append(m.Resolutions, answer)
 	}

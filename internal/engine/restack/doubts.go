@@ -1,17 +1,14 @@
 package restack
 
 import (
-	"context"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// askOfDoubts fails if some entries would settle, by the way, what the snapshot is in doubt about.
-// Every plan passes through here, so no command has to remember to ask.
-func (x *executor) askOfDoubts(ctx context.Context, p Plan, entries []Entry) error {
+// touch says what some entries would do that may settle, by the way, what the snapshot is in doubt about.
+func (p Plan) touch(entries []Entry, current string) stack.Touch {
 	touch := stack.Touch{Placed: map[string]bool{}, Copied: git.CommitSet{}}
 	for _, entry := range entries {
 		switch entry.End.(type) {
@@ -33,9 +30,9 @@ func (x *executor) askOfDoubts(ctx context.Context, p Plan, entries []Entry) err
 		for _, pair := range p.Written.pairs() {
 			touch.Copied[pair.Old] = true
 		}
-		if slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == x.t.Repo.Branch }) {
+		if slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == current }) {
 			touch.Replaced = p.Written.Replaced()
 		}
 	}
-	return x.snapshot.CheckDoubts(touch, advice.Again{}.Hint(ctx, "").Run...)
+	return touch
 }

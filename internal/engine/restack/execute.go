@@ -12,9 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
-	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -44,26 +42,17 @@ type BranchError struct {
 func (e *BranchError) Error() string { return e.Err.Error() }
 func (e *BranchError) Unwrap() error { return e.Err }
 
-// ending is where one branch has ended.
-type ending struct {
-	report.BranchResult
-	// nearestStored is set if the branch was rebuilt: see [catchup.Place].
-	nearestStored object.ID
-	written       *Written
-	record        *stack.Record
-	tookIn        object.ID
-}
-
-func (e ending) tip() object.ID { return object.ID(e.NewTip) }
-
-// executor holds what the branches of one plan share. Only add changes it.
+// executor takes the entries of one plan in order, and keeps where each has ended. How a
+// branch gets there is for the [rebuilder], [follow] and [remove], which only return endings.
 type executor struct {
 	t         *txn.Txn
-	snapshot  *stack.Snapshot
-	catchup   catchup.Planner
-	checkouts Checkouts
-	ended     map[string]ending
-	out       Outcome
+	plan      Plan
+	trees     workTrees
+	rebuilder rebuilder
+
+	ended endings
+	moves moves
+	out   Outcome // but for its Change, which is in moves
 }
 
 // Execute writes the commits of a plan, and gathers all its moves in one change.
@@ -72,29 +61,32 @@ func Execute(ctx context.Context, t *txn.Txn, p Plan) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	if p.Written != nil {
-		x.out.Change.Rewritten = p.Written.pairs()
-		x.out.Change.Replace(p.Written.Replaced())
-	}
+	x.moves.addWritten(p.Written)
 	for _, entries := range p.stacks() {
-		if err := x.placeStack(ctx, p, entries); err != nil {
+		if err := x.placeStack(ctx, entries); err != nil {
 			return Outcome{}, err
 		}
 	}
 	if p.Carry {
-		if err := x.carry(ctx, p); err != nil {
+		if err := x.carry(ctx); err != nil {
 			return Outcome{}, err
 		}
 	}
-	if err := x.audit(ctx, p); err != nil {
+	if err := askSecondOpinion(ctx, t, p, x.ended, x.out.Carried); err != nil {
 		return Outcome{}, err
 	}
-	if err := x.finish(ctx, p); err != nil {
+	if err := x.finish(ctx); err != nil {
 		return Outcome{}, err
 	}
-	x.out.Change.Pushes = x.pushesDue()
-	err = x.recordSteps(p)
-	return x.out, err
+	out := x.outcome()
+	change := &out.Change
+	// Where a team never forces, only what a sync leaves can be pushed.
+	if !t.DryRun && !t.Options.WillPush && (!p.Snapshot.Merges() || t.Command == report.CommandSync) {
+		change.Pushes = pushesDue(p.Snapshot, x.ended, t.Repo.Branch, out.Checkouts.Whereabouts)
+	}
+	change.Config = append(change.Config, forksLeftBehind(t.Repo.Config, p.Snapshot, x.ended, change.Replaced)...)
+	change.Past, err = pastSteps(t.Store, p, x.ended, change.Rewritten, t.Command)
+	return out, err
 }
 
 func newExecutor(ctx context.Context, t *txn.Txn, p Plan) (*executor, error) {
@@ -102,163 +94,128 @@ func newExecutor(ctx context.Context, t *txn.Txn, p Plan) (*executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	x := &executor{t: t, snapshot: p.Snapshot, ended: map[string]ending{}}
-	x.catchup = catchup.Planner{Maker: maker, Snapshot: p.Snapshot}
 	movesFiles := func(entry Entry) bool {
 		_, at := entry.End.(At)
 		return !at
 	}
+	trees := workTrees{t: t}
 	mayBeElsewhere := len(p.Entries) > 1 && t.Repo.HasLinkedWorkTrees()
 	if p.Carry || mayBeElsewhere || slices.ContainsFunc(p.Entries, movesFiles) {
-		x.checkouts, err = readCheckouts(ctx, t)
+		if trees.Checkouts, err = readCheckouts(ctx, t.Repo); err != nil {
+			return nil, err
+		}
 	}
-	x.out.Checkouts = x.checkouts
-	return x, err
+	return &executor{
+		t: t, plan: p, trees: trees, ended: endings{},
+		rebuilder: rebuilder{t: t, snapshot: p.Snapshot, maker: maker, trees: trees},
+		moves:     moves{config: t.Repo.Config, current: t.Repo.Branch, checkouts: trees.Checkouts, files: p.Files},
+	}, nil
+}
+
+func (x *executor) outcome() Outcome {
+	out := x.out
+	out.Change, out.Checkouts = x.moves.Change, x.trees.Checkouts
+	return out
+}
+
+// placeStack places some entries, and adds their moves to the change once all have a place.
+func (x *executor) placeStack(ctx context.Context, entries []Entry) error {
+	// Every plan passes through here, so no command has to remember to ask.
+	touch := x.plan.touch(entries, x.t.Repo.Branch)
+	if err := x.plan.Snapshot.CheckDoubts(touch, advice.Again{}.Hint(ctx, "").Run...); err != nil {
+		return err
+	}
+	for i, entry := range entries {
+		x.t.User.Progress("moving branches", len(x.out.Branches)+i, len(x.plan.Entries))
+		e, err := x.place(ctx, entry)
+		if _, conflicts := errors.AsType[*merge.Unsettled](err); conflicts && x.plan.Apart {
+			x.setAside(entries, &BranchError{entry.Name, err})
+			return nil
+		} else if err != nil {
+			return &BranchError{entry.Name, err}
+		}
+		x.ended[entry.Name] = e
+	}
+	for _, entry := range entries {
+		e := x.ended[entry.Name]
+		x.add(entry, e)
+		x.out.Branches = append(x.out.Branches, e.BranchResult)
+	}
+	return nil
+}
+
+// setAside leaves a whole stack as it is, since one of its branches conflicts.
+func (x *executor) setAside(entries []Entry, conflict *BranchError) {
+	for _, entry := range entries {
+		b := x.plan.Snapshot.Branch(entry.Name)
+		e := ending{BranchResult: report.NewBranchResult(b.Name, b.ParentName(), b.Tip)}
+		if e.State, e.Reason = report.BranchSkipped, "it conflicts"; b.Name != conflict.Branch {
+			e.Reason = conflict.Branch + " conflicts"
+		}
+		x.ended[b.Name], x.out.Branches = e, append(x.out.Branches, e.BranchResult)
+	}
+	x.out.Conflicts = append(x.out.Conflicts, conflict)
 }
 
 // place works out where one branch ends, once its parent has.
 func (x *executor) place(ctx context.Context, entry Entry) (ending, error) {
-	b := x.snapshot.Branch(entry.Name)
+	snapshot := x.plan.Snapshot
+	b := snapshot.Branch(entry.Name)
 	if b == nil { // a new branch, a trunk or a backup
 		b = &stack.Branch{
 			Name:  entry.Name,
 			Tip:   x.t.Refs[git.BranchPrefix+entry.Name].ID,
-			Trunk: x.snapshot.Subject.Trunk,
+			Trunk: snapshot.Subject.Trunk,
 		}
 	}
-	parent, onto := x.parentOf(b, entry.Parent)
-	e := ending{BranchResult: report.NewBranchResult(b.Name, parent, b.Tip)}
+	s := x.ended.slotFor(snapshot, b, entry.Parent)
 	switch end := entry.End.(type) {
 	case Stay:
-		if earlier, found := x.ended[b.Name]; found {
-			e.BranchResult = earlier.BranchResult
-		} else if b.Landed.Whole {
-			e.State = report.BranchLanded
-		}
-		e.Reason = end.Reason
-		return e, nil
+		return stay(s, x.ended[b.Name], end), nil
 	case Delete:
-		return x.remove(b, e, end)
+		return remove(x.t.Store, x.trees.Checkouts, s, x.ended[b.Name], end)
 	case Follow:
-		return x.follow(ctx, b, e, end)
+		return follow(ctx, x.t, snapshot, x.trees, s, end)
 	}
 	if !b.Movable() {
-		return e, fmt.Errorf("the plan would rewrite %s, which is shared", b.Name)
+		return ending{}, fmt.Errorf("the plan would rewrite %s, which is shared", b.Name)
 	}
 	switch end := entry.End.(type) {
 	case At:
-		if b.Tip != end.Commit && x.checkouts.Elsewhere(b.Name) {
-			if err := x.checkMayMove(ctx, b); err != nil {
-				return e, err
+		if b.Tip != end.Commit && x.trees.Elsewhere(b.Name) {
+			if err := x.trees.checkMayMove(ctx, b.Name); err != nil {
+				return ending{}, err
 			}
 		}
-		return x.endAt(b, e, end, entry.Parent != ""), nil
-	case CatchUp:
-		return x.catchUp(ctx, b, e, onto, end)
-	case Pick:
-		return x.pick(ctx, b, e, onto, end)
-	case Assemble:
-		return x.assemble(ctx, b, e, onto, end)
-	}
-	return e, fmt.Errorf("the plan does not say where %s ends", b.Name)
-}
-
-// checkMayMove fails if another work tree keeps a branch from moving, for a plan that cannot do without it.
-func (x *executor) checkMayMove(ctx context.Context, b *stack.Branch) error {
-	o, err := whyItStays(ctx, x.t, x.checkouts, b.Name)
-	if o == nil || err != nil {
-		return err
-	}
-	return refuseToStay(ctx, x.t, x.checkouts, b.Name, o)
-}
-
-// parentOf returns where a branch belongs: on the named parent, or else on
-// the nearest branch below it that has not landed, or else on its trunk.
-func (x *executor) parentOf(b *stack.Branch, named string) (string, catchup.Place) {
-	below := b.Parent
-	for below != nil && (below.Landed.Whole || x.ended[below.Name].State == report.BranchLanded) {
-		below = below.Parent
-	}
-	if named != "" {
-		below = x.snapshot.Branch(named)
-	}
-	name, head := named, object.ID("")
-	if below != nil {
-		name, head = below.Name, below.Head()
-	}
-	e, inPlan := x.ended[name]
-	if below == nil && !inPlan {
-		trunk := cmp.Or(x.snapshot.Trunks[named], b.Trunk)
-		if named != "" && named != trunk.Name { // a base on which nothing stands yet
-			return named, catchup.Place{Name: named}
+		e := s.endAt(end.Commit)
+		if entry.Parent != "" {
+			e.record = s.record(snapshot, end.Fork)
 		}
-		return trunk.Name, catchup.Place{Tip: trunk.Tip, Name: trunk.Label(), NearestStored: trunk.Tip}
+		return e, nil
+	case CatchUp:
+		return x.rebuilder.catchUp(ctx, s, end)
+	case Pick:
+		return x.rebuilder.pick(ctx, s, end)
+	case Assemble:
+		return x.rebuilder.assemble(ctx, s, end)
 	}
-	place := catchup.Place{Tip: head, Name: name, NearestStored: cmp.Or(e.nearestStored, head, e.tip())}
-	if e.State == report.BranchMoved || e.State == report.BranchCreated {
-		place.Tip = e.tip()
-	}
-	return name, place
+	return ending{}, fmt.Errorf("the plan does not say where %s ends", b.Name)
 }
 
-func (x *executor) endAt(b *stack.Branch, e ending, at At, newParent bool) ending {
-	switch e.NewTip = string(at.Commit); {
-	case b.Tip == "":
-		e.State = report.BranchCreated
-	case b.Tip != at.Commit:
-		e.State = report.BranchMoved
-	}
-	if newParent {
-		e.record = x.recordOn(b, e.Parent, at.Fork)
-	}
-	return e
-}
-
-func (x *executor) recordOn(b *stack.Branch, parent string, fork object.ID) *stack.Record {
-	record := x.snapshot.RecordOn(b, parent, fork)
-	if x.ended[parent].State == report.BranchCreated { // which the snapshot would take for a trunk
-		record = b.Record.On(parent, fork, "")
-	}
-	return &record
-}
-
-// add puts one branch's move in the change. Every branch of every plan passes through here.
-func (x *executor) add(entry Entry, e ending, files Files) {
+// add makes the ending of an entry a part of the outcome.
+func (x *executor) add(entry Entry, e ending) {
 	x.ended[e.Name] = e
-	change, from, isCurrent := &x.out.Change, object.ID(e.OldTip), e.Name == x.t.Repo.Branch
-	if e.written != nil {
-		change.Rewritten = append(change.Rewritten, e.written.pairs()...)
-		change.Replace(e.written.Replaced())
-	}
-	if e.record != nil {
-		change.Config = append(change.Config, e.record.Changes(x.t.Repo.Config, e.Name)...)
-	}
+	x.moves.add(entry.End, e)
 	if e.tookIn != "" {
 		x.out.TookIn = append(x.out.TookIn, e.tookIn)
-	}
-	if from == e.tip() {
-		return
-	}
-	ref := git.BranchPrefix + e.Name
-	change.Refs = append(change.Refs, git.RefUpdate{Name: ref, Old: from, New: e.tip()})
-	if e.State == report.BranchDeleted {
-		change.Config = append(change.Config, x.t.Repo.Config.Removal(e.Name)...)
-		return
-	}
-	_, at := entry.End.(At)
-	if !at || isCurrent && files != NothingFollows || x.checkouts.Elsewhere(e.Name) {
-		move := oplog.FileMove{Branch: git.Name(e.Name), From: from, To: e.tip(), IndexOnly: files == IndexFollows}
-		change.Files = append(change.Files, move)
-	}
-	if _, followed := entry.End.(Follow); followed && !isCurrent {
-		change.Trunks = append(change.Trunks, git.Name(ref))
 	}
 }
 
 // carry rebuilds what stands on the branches that have moved.
-func (x *executor) carry(ctx context.Context, p Plan) error {
+func (x *executor) carry(ctx context.Context) error {
+	p := x.plan
 	for _, b := range p.Above() {
-		how := CatchUp{Merge: x.snapshot.Merges() && x.snapshot.IsPushed(b)}
+		how := CatchUp{Merge: p.Snapshot.Merges() && p.Snapshot.IsPushed(b)}
 		entry := Entry{Name: b.Name, Parent: p.Heirs[b.Parent.Name], End: how}
 		if x.ended[cmp.Or(entry.Parent, b.Parent.Name)].State != report.BranchMoved {
 			continue
@@ -270,29 +227,39 @@ func (x *executor) carry(ctx context.Context, p Plan) error {
 		} else if err != nil {
 			return err
 		}
-		x.add(entry, e, p.Files)
+		x.add(entry, e)
 		x.out.Carried = append(x.out.Carried, e.BranchResult)
 	}
 	return nil
 }
 
-// Above lists the branches that can move and stand on the plan's, parents first.
-// One that points into the written range is for the entries to place, and so are those on it.
-func (p Plan) Above() (above []*stack.Branch) {
-	var inRange git.CommitSet
-	if p.Written != nil {
-		inRange = p.Written.IDs()
+// finish carries out what a plan does last, and then switches branches.
+func (x *executor) finish(ctx context.Context) error {
+	last := Finale{SwitchTo: x.plan.SwitchTo}
+	if x.plan.Finally != nil {
+		last = x.plan.Finally(x.outcome())
 	}
-	moves := map[string]bool{}
-	for _, entry := range p.Entries {
-		moves[entry.Name] = true
-	}
-	for _, b := range p.Snapshot.Branches {
-		if b.Parent != nil && moves[b.Parent.Name] && !moves[b.Name] && !inRange[b.Tip] && b.Movable() {
-			moves[b.Name], above = true, append(above, b)
+	for _, entry := range last.Entries {
+		e, err := x.place(ctx, entry)
+		if err != nil {
+			return &BranchError{entry.Name, err}
+		}
+		x.moves.takeBack(e.Name)
+		x.add(entry, e)
+		if i := slices.IndexFunc(x.out.Branches, func(r report.BranchResult) bool { return r.Name == e.Name }); i >= 0 {
+			x.out.Branches[i] = e.BranchResult
+		} else {
+			x.out.Branches = append(x.out.Branches, e.BranchResult)
 		}
 	}
-	return above
+	if name := last.SwitchTo; name != "" {
+		tip := x.t.Refs[git.BranchPrefix+name].ID
+		if e, inPlan := x.ended[name]; inPlan {
+			tip = e.tip()
+		}
+		x.moves.switchTo(name, x.t.Tip, tip)
+	}
+	return nil
 }
 
 // Account tells of an operation on a stack: its branches and, in the same words, the current one.

@@ -26,27 +26,26 @@ func TestParentOf(t *testing.T) {
 	}
 	for _, test := range []struct {
 		name   string
-		ended  map[string]ending
+		ended  endings
 		named  string
 		parent string
 		tip    object.ID
 	}{
 		{"a parent outside the plan", nil, "", "b", "b"},
-		{"a parent that has moved", map[string]ending{"b": ended(report.BranchMoved, "b2")}, "", "b", "b2"},
-		{"a parent that was skipped", map[string]ending{"b": ended(report.BranchSkipped, "b")}, "", "b", "b"},
+		{"a parent that has moved", endings{"b": ended(report.BranchMoved, "b2")}, "", "b", "b2"},
+		{"a parent that was skipped", endings{"b": ended(report.BranchSkipped, "b")}, "", "b", "b"},
 		{
 			"a parent that has landed",
-			map[string]ending{"a": ended(report.BranchMoved, "a2"), "b": ended(report.BranchLanded, "b")}, "", "a", "a2",
+			endings{"a": ended(report.BranchMoved, "a2"), "b": ended(report.BranchLanded, "b")}, "", "a", "a2",
 		},
 		{
 			"all below have landed",
-			map[string]ending{"a": ended(report.BranchLanded, "a"), "b": ended(report.BranchLanded, "b")}, "", "main", "main",
+			endings{"a": ended(report.BranchLanded, "a"), "b": ended(report.BranchLanded, "b")}, "", "main", "main",
 		},
-		{"a new branch", map[string]ending{"new": ended(report.BranchCreated, "n")}, "new", "new", "n"},
+		{"a new branch", endings{"new": ended(report.BranchCreated, "n")}, "new", "new", "n"},
 		{"the trunk, by name", nil, "main", "main", "main"},
 	} {
-		x := executor{snapshot: &stack.Snapshot{}, ended: test.ended}
-		parent, place := x.parentOf(line("a", "b", "c")[2], test.named)
+		parent, place := test.ended.parentOf(&stack.Snapshot{}, line("a", "b", "c")[2], test.named)
 		if parent != test.parent || place.Tip != test.tip {
 			t.Errorf("%s: got %s at %s, want %s at %s", test.name, parent, place.Tip, test.parent, test.tip)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
@@ -14,8 +15,10 @@ import (
 const CodeTrunkElsewhere advice.Code = "trunkElsewhere"
 
 // follow fast-forwards a local branch. It is followed even if that cannot be done, since stacks go onto the remote's.
-func (x *executor) follow(ctx context.Context, b *stack.Branch, e ending, to Follow) (ending, error) {
-	t, checkouts := x.t, x.checkouts
+func follow(
+	ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, trees workTrees, s slot, to Follow,
+) (ending, error) {
+	b, e := s.branch, s.unmoved()
 	e.State = report.BranchFollowed
 	if b.RemoteOnly || b.Tip == "" || b.Tip == to.Tip {
 		return e, nil
@@ -26,16 +29,16 @@ func (x *executor) follow(ctx context.Context, b *stack.Branch, e ending, to Fol
 	}
 	if !behind {
 		notice := aheadNotice(b, to, b.Name == t.Repo.Branch)
-		forcedOff, err := x.snapshot.WasForcedOff(ctx, git.RemotePrefix+to.Label, b.Tip)
+		forcedOff, err := snapshot.WasForcedOff(ctx, git.RemotePrefix+to.Label, b.Tip)
 		if forcedOff {
 			notice = forcedOffNotice(b, to, b.Name == t.Repo.Branch)
 		}
 		t.User.Notify(notice)
 		return e, err
 	}
-	o, err := whyItStays(ctx, t, checkouts, b.Name)
+	o, err := trees.whyItStays(ctx, b.Name)
 	if o == nil && err == nil {
-		o, err = whatIsInTheWay(ctx, t, checkouts, b.Name, b.Tip, to.Tip)
+		o, err = trees.whatIsInTheWay(ctx, b.Name, b.Tip, to.Tip)
 	}
 	if o == nil && err == nil {
 		var free bool // many stacks share it, so a sync never waits for it
@@ -43,16 +46,16 @@ func (x *executor) follow(ctx context.Context, b *stack.Branch, e ending, to Fol
 			o = &obstacle{reason: "its feature is locked"}
 		}
 	}
-	if _, isTrunk := x.snapshot.Trunks[b.Name]; isTrunk && o != nil && o.notAsked {
+	if _, isTrunk := snapshot.Trunks[b.Name]; isTrunk && o != nil && o.notAsked {
 		// Once the work here has landed, the next step is to leave this work tree for that one.
-		if current := x.snapshot.Branch(t.Repo.Branch); current == nil || !current.Landed.Whole {
+		if current := snapshot.Branch(t.Repo.Branch); current == nil || !current.Landed.Whole {
 			t.User.Notify(o.notice(CodeTrunkElsewhere, b.Name))
 		}
 		e.Reason = o.reason
 		return e, err
 	}
 	if o != nil || err != nil {
-		e.Reason = skip(t, e, o).Reason
+		e.Reason = skip(t.User, e, o).Reason
 		return e, err
 	}
 	e.NewTip = string(to.Tip)

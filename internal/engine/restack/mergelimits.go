@@ -5,61 +5,68 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
-	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// A merge only adds to a history. Where a branch has to lose commits, it is rebuilt if that
-// rewrites nothing that is pushed, and refused otherwise.
+// mergeLimits knows what a merge cannot do, since it only adds to a history. Where a branch has
+// to lose commits, it is rebuilt if that rewrites nothing that is pushed, and refused otherwise.
+type mergeLimits struct {
+	snapshot *stack.Snapshot
+	store    *odb.Store
+	where    advice.Whereabouts
+	// inDrop is set if the branch is carried along by a drop, which is not on record yet.
+	inDrop bool
+}
 
 const byForce = "to rewrite it, which takes a forced push"
 
-// merges reports whether a branch that is to merge does so. If not, see [executor.checkKeepsPushed].
-func (x *executor) merges(ctx context.Context, b *stack.Branch, parent string) (bool, error) {
-	replaced := x.ended[parent].written != nil
-	if b.Parent != nil && b.Parent.Name == parent && x.snapshot.Graph.Has(b.Fork) {
-		replaced = replaced || !x.snapshot.Has(b.Parent.Head(), b.Fork)
+// merges reports whether a branch that is to merge does so. If not, see [mergeLimits.checkKeepsPushed].
+func (l mergeLimits) merges(ctx context.Context, s slot) (bool, error) {
+	b, parent, replaced := s.branch, s.parent, s.below.written != nil
+	if b.Parent != nil && b.Parent.Name == parent && l.snapshot.Graph.Has(b.Fork) {
+		replaced = replaced || !l.snapshot.Has(b.Parent.Head(), b.Fork)
 	}
 	switch {
 	case len(b.Theirs.Unwanted) > 0, b.Theirs.ToTake && b.Theirs.Rewritten:
 		return false, nil // a merge would keep what was forced off, and the next push would publish that again
-	case !x.snapshot.IsPushed(b):
+	case !l.snapshot.IsPushed(b):
 		return !replaced && !b.NewBase && len(b.Withdrawn) == 0, nil
 	case len(b.Withdrawn) > 0:
 		const problem = "%s is pushed, and no merge can take out of it the commits that were forced off %s"
 		return false, failure.Failed.Errorf(problem, b.Name, parent).Next(byForce, advice.Zerg("sync", "--no-merge"))
-	case b.NewBase && x.leavesBaseBehind(b):
+	case b.NewBase && l.leavesBaseBehind(b):
 		const problem = "%s is pushed, and no merge can take the commits of its old base out of it"
 		return false, failure.Failed.Errorf(problem, b.Name).
 			Next(byForce, advice.Zerg("sync", "--no-merge", "--base", parent)).
 			Next("to copy its commits to a new branch",
-				x.checkouts.On(b.Name, advice.Zerg("backport", "--to", parent))...)
+				l.where.On(b.Name, advice.Zerg("backport", "--to", parent))...)
 	}
-	return true, x.checkNothingDropped(ctx, b)
+	return true, l.checkNothingDropped(ctx, b)
 }
 
 // leavesBaseBehind reports whether a branch stands on commits that its new base may lack.
-func (x *executor) leavesBaseBehind(b *stack.Branch) bool {
-	return slices.ContainsFunc(x.snapshot.Below(b), func(id object.ID) bool {
-		inUsualTrunk := !x.snapshot.Graph.Has(id) && b.ParentHead() == x.snapshot.Trunk.Tip
-		return !inUsualTrunk && !x.snapshot.Has(b.ParentHead(), id)
+func (l mergeLimits) leavesBaseBehind(b *stack.Branch) bool {
+	return slices.ContainsFunc(l.snapshot.Below(b), func(id object.ID) bool {
+		inUsualTrunk := !l.snapshot.Graph.Has(id) && b.ParentHead() == l.snapshot.Trunk.Tip
+		return !inUsualTrunk && !l.snapshot.Has(b.ParentHead(), id)
 	})
 }
 
 // checkNothingDropped fails if a merge would keep, or bring back, what the user has dropped from the stack.
-func (x *executor) checkNothingDropped(ctx context.Context, b *stack.Branch) error {
+func (l mergeLimits) checkNothingDropped(ctx context.Context, b *stack.Branch) error {
 	const problem = "%s is pushed, and no merge can take out of it what you have dropped"
 	refusal := failure.Failed.Errorf(problem, b.Name)
-	if x.t.Command == report.CommandDrop { // which carries it along, and is not on record yet
+	if l.inDrop {
 		leave := advice.Again{With: "--no-update-refs", Without: []string{"update-refs"}}
 		return refusal.With(leave.Hint(ctx, "to leave it where it is"))
 	}
 	dropped := len(b.Theirs.Refused) > 0
 	if !dropped {
 		var err error
-		if dropped, err = x.keepsDropped(b); err != nil || !dropped {
+		if dropped, err = l.keepsDropped(b); err != nil || !dropped {
 			return err
 		}
 	}
@@ -68,34 +75,34 @@ func (x *executor) checkNothingDropped(ctx context.Context, b *stack.Branch) err
 }
 
 // keepsDropped looks at the old commits that a merge keeps: its remote copy's, and its parent's.
-func (x *executor) keepsDropped(b *stack.Branch) (bool, error) {
+func (l mergeLimits) keepsDropped(b *stack.Branch) (bool, error) {
 	var ids []object.ID
-	if x.snapshot.LacksRemote(b) {
-		ids = x.snapshot.Graph.Between(b.Remote.Tip, b.Tip, b.ParentHead())
+	if l.snapshot.LacksRemote(b) {
+		ids = l.snapshot.Graph.Between(b.Remote.Tip, b.Tip, b.ParentHead())
 	}
 	if b.Parent != nil {
-		ids = append(ids, x.snapshot.Graph.Between(b.Fork, b.Parent.Head())...)
+		ids = append(ids, l.snapshot.Graph.Between(b.Fork, b.Parent.Head())...)
 	}
-	old, err := x.t.Store.Commits(ids)
+	old, err := l.store.Commits(ids)
 	if err != nil || len(old) == 0 {
 		return false, err
 	}
-	changes, err := x.t.Store.Changes(old)
+	changes, err := l.store.Changes(old)
 	for _, c := range slices.Concat(changes...) {
 		ids = append(ids, c.New.ID)
 	}
 	ids = slices.DeleteFunc(ids, b.Theirs.Answered.Keeps)
 	return slices.ContainsFunc(append(b.Lower(), b), func(from *stack.Branch) bool {
-		return slices.ContainsFunc(ids, x.snapshot.Past(from).Verdicts().Drops)
+		return slices.ContainsFunc(ids, l.snapshot.Past(from).Verdicts().Drops)
 	}), err
 }
 
 // checkKeepsPushed fails if a branch that was to merge has been rebuilt, and that has rewritten a pushed commit.
-func (x *executor) checkKeepsPushed(b *stack.Branch, w *Written) error {
+func (l mergeLimits) checkKeepsPushed(b *stack.Branch, w *Written) error {
 	if w == nil {
 		return nil
 	}
-	pushed, rewrites := x.snapshot.Graph.Reach(x.snapshot.PushedTips(b)...), false
+	pushed, rewrites := l.snapshot.Graph.Reach(l.snapshot.PushedTips(b)...), false
 	for id := range w.Replaced() {
 		rewrites = rewrites || pushed[id]
 	}
@@ -107,7 +114,7 @@ func (x *executor) checkKeepsPushed(b *stack.Branch, w *Written) error {
 	}
 	const problem = "%s is pushed, and no merge can take out of it what was forced off %s"
 	err := failure.Failed.Errorf(problem, b.Name, b.Remote.Label())
-	if first := x.leaveForcedOff(b, pushed); first != nil {
+	if first := l.leaveForcedOff(b, pushed); first != nil {
 		err = err.Next("to take that out first, which rewrites nothing that is pushed",
 			append(first, advice.Zerg("sync", "--merge"))...)
 	}
@@ -115,12 +122,12 @@ func (x *executor) checkKeepsPushed(b *stack.Branch, w *Written) error {
 }
 
 // leaveForcedOff returns the commands that rid a branch of what its remote copy has lost, if there are such.
-func (x *executor) leaveForcedOff(b *stack.Branch, pushed map[object.ID]bool) []advice.Command {
+func (l mergeLimits) leaveForcedOff(b *stack.Branch, pushed map[object.ID]bool) []advice.Command {
 	if t := b.Theirs; t.Rewritten {
-		if len(t.Unwanted) > 0 || pushed[t.Since] || !x.snapshot.Has(b.Tip, t.Since) {
+		if len(t.Unwanted) > 0 || pushed[t.Since] || !l.snapshot.Has(b.Tip, t.Since) {
 			return nil
 		}
-		return x.checkouts.On(b.Name, advice.Git("rebase", "--autostash", "--onto", b.Remote.Label(), t.Since.Short()))
+		return l.where.On(b.Name, advice.Git("rebase", "--autostash", "--onto", b.Remote.Label(), t.Since.Short()))
 	}
 	drop := advice.Zerg("rewrite", "drop")
 	for _, c := range b.Theirs.Unwanted {
@@ -128,7 +135,7 @@ func (x *executor) leaveForcedOff(b *stack.Branch, pushed map[object.ID]bool) []
 			return nil
 		}
 	}
-	return x.checkouts.On(b.Name, drop)
+	return l.where.On(b.Name, drop)
 }
 
 // syncByForce returns the sync that rebases, with the answers that this one was given about a branch.

@@ -6,8 +6,10 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
+	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
+	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -28,52 +30,57 @@ type incoming struct {
 	tip, tree object.ID
 }
 
-// mergeUp takes a branch to the final tree of its move, and keeps every commit that is pushed.
-func (x *executor) mergeUp(
-	ctx context.Context, b *stack.Branch, e ending, onto catchup.Place, move *catchup.Move, tidy bool,
-) (_ ending, err error) {
+// mergeUp takes one branch to the final tree of its move, and keeps every commit that is pushed.
+type mergeUp struct {
+	t        *txn.Txn
+	snapshot *stack.Snapshot
+	slot
+	move *catchup.Move
+}
+
+func (m mergeUp) run(ctx context.Context, maker linear.Maker, tidy bool) (_ ending, err error) {
+	e, onto, move := m.unmoved(), m.onto, m.move
 	e.Before, e.After, e.nearestStored = report.Commits(move.Before), report.Commits(move.Before), onto.NearestStored
 	if tidy {
-		if e, err = x.tidyUnpushed(ctx, b, e, onto); err != nil {
+		if e, err = m.tidyUnpushed(ctx, maker, e); err != nil {
 			return e, err
 		}
 	}
-	all, err := x.toMerge(ctx, b, onto, move)
+	all, err := m.toMerge(ctx)
 	if err != nil {
 		return e, err
 	}
-	if x.snapshot.LacksRemote(b) {
-		e = x.takeRemote(b, e, move)
+	if m.snapshot.LacksRemote(m.branch) {
+		e = m.takeRemote(e)
 	}
 	for _, in := range all {
-		if e, err = x.merge(ctx, b, e, in); err != nil {
+		if e, err = m.merge(ctx, e, in); err != nil {
 			return e, err
 		}
 	}
 	if len(all) == 0 {
-		if e, err = x.endOn(ctx, e, move.Line.Final); err != nil {
+		if e, err = m.endOn(ctx, e, move.Line.Final); err != nil {
 			return e, err
 		}
 	}
 	if e.NewTip != e.OldTip {
 		e.State = report.BranchMoved
 	}
-	e.tookIn, e.record = move.TookIn, x.recordOn(b, e.Parent, onto.Tip)
+	e.tookIn, e.record = move.TookIn, m.record(m.snapshot, onto.Tip)
 	return e, nil
 }
 
 // toMerge lists what a branch lacks: its remote copy, and then its parent.
-func (x *executor) toMerge(
-	ctx context.Context, b *stack.Branch, onto catchup.Place, move *catchup.Move,
-) (all []incoming, err error) {
+func (m mergeUp) toMerge(ctx context.Context) (all []incoming, err error) {
+	b, onto, move := m.branch, m.onto, m.move
 	tips := []object.ID{b.Tip}
-	if x.snapshot.LacksRemote(b) {
+	if m.snapshot.LacksRemote(b) {
 		all, tips = append(all, incoming{move.From, b.Remote.Tip, move.TreeWithTheirs}), append(tips, b.Remote.Tip)
 	}
-	has := slices.ContainsFunc(tips, func(tip object.ID) bool { return x.snapshot.Has(tip, onto.Tip) })
+	has := slices.ContainsFunc(tips, func(tip object.ID) bool { return m.snapshot.Has(tip, onto.Tip) })
 	// A parent with no commits of its own stands somewhere on the trunk, which the graph does not show.
-	if !has && onto.Tip == onto.NearestStored && onto.Tip != b.Trunk.Tip && !x.snapshot.Graph.Has(onto.Tip) {
-		if has, err = x.t.Repo.Contains(ctx, tips, onto.Tip); err != nil {
+	if !has && onto.Tip == onto.NearestStored && onto.Tip != b.Trunk.Tip && !m.snapshot.Graph.Has(onto.Tip) {
+		if has, err = m.t.Repo.Contains(ctx, tips, onto.Tip); err != nil {
 			return nil, err
 		}
 	}
@@ -87,33 +94,33 @@ func (x *executor) toMerge(
 }
 
 // takeRemote tells of the commits that come with the remote copy.
-func (x *executor) takeRemote(b *stack.Branch, e ending, move *catchup.Move) ending {
-	for _, step := range takenSteps(move, nil, nil) {
+func (m mergeUp) takeRemote(e ending) ending {
+	for _, step := range takenSteps(m.move, nil, nil) {
 		step.Result = step.Commit
 		e.After, e.Steps = append(e.After, report.Commit{ID: step.Commit, Subject: step.Subject}), append(e.Steps, step)
 	}
-	if !b.Theirs.ToTake {
+	if !m.branch.Theirs.ToTake {
 		const text = "%s was rewritten after it was pushed; it now has the old commits of %s again, and its own code"
-		x.t.User.Notify(codeRewriteMerged.Noticef(text, b.Name, move.From))
+		m.t.User.Notify(codeRewriteMerged.Noticef(text, e.Name, m.move.From))
 	}
 	return e
 }
 
 // merge adds one merge to a branch, or fast-forwards it.
-func (x *executor) merge(ctx context.Context, b *stack.Branch, e ending, in incoming) (ending, error) {
-	theirs, err := x.t.Store.Commit(in.tip)
+func (m mergeUp) merge(ctx context.Context, e ending, in incoming) (ending, error) {
+	theirs, err := m.t.Store.Commit(in.tip)
 	if err != nil {
 		return e, err
 	}
-	if theirs.Tree == in.tree && x.isBelow(b, e.tip(), in.tip) {
+	if theirs.Tree == in.tree && m.isBelow(e.tip(), in.tip) {
 		e.NewTip = string(in.tip)
 		return e, nil
 	}
-	writer, err := x.t.Writer(ctx)
+	writer, err := m.t.Writer(ctx)
 	if err != nil {
 		return e, err
 	}
-	made, err := writer.New("Merge "+in.name+" into "+b.Name+"\n", in.tree, e.tip(), in.tip)
+	made, err := writer.New("Merge "+in.name+" into "+e.Name+"\n", in.tree, e.tip(), in.tip)
 	if err != nil {
 		return e, err
 	}
@@ -124,12 +131,12 @@ func (x *executor) merge(ctx context.Context, b *stack.Branch, e ending, in inco
 }
 
 // endOn adds a commit to a branch that has nothing to merge and yet has to change, as when the user drops one.
-func (x *executor) endOn(ctx context.Context, e ending, tree object.ID) (ending, error) {
-	tip, err := x.t.Store.Commit(e.tip())
+func (m mergeUp) endOn(ctx context.Context, e ending, tree object.ID) (ending, error) {
+	tip, err := m.t.Store.Commit(e.tip())
 	if err != nil || tip.Tree == tree {
 		return e, err
 	}
-	writer, err := x.t.Writer(ctx)
+	writer, err := m.t.Writer(ctx)
 	if err != nil {
 		return e, err
 	}
@@ -140,34 +147,36 @@ func (x *executor) endOn(ctx context.Context, e ending, tree object.ID) (ending,
 	return e, err
 }
 
-// isBelow reports whether a branch, which is now at tip, can be fast-forwarded to a commit.
-func (x *executor) isBelow(b *stack.Branch, tip, commit object.ID) bool {
+// isBelow reports whether the branch, which is now at tip, can be fast-forwarded to a commit.
+func (m mergeUp) isBelow(tip, commit object.ID) bool {
+	b := m.branch
 	if tip != b.Tip || len(b.Commits) > 0 || commit == b.Remote.Tip {
-		return x.snapshot.Has(commit, tip)
+		return m.snapshot.Has(commit, tip)
 	}
 	// It has no commits of its own, so it goes wherever its parent has, unless that has let go of a pushed one.
-	return b.Remote.Tip == "" || !x.snapshot.Graph.Has(tip) || x.snapshot.Has(b.ParentHead(), tip)
+	return b.Remote.Tip == "" || !m.snapshot.Graph.Has(tip) || m.snapshot.Has(b.ParentHead(), tip)
 }
 
 // tidyUnpushed tidies those of a branch's commits that no remote has.
-func (x *executor) tidyUnpushed(ctx context.Context, b *stack.Branch, e ending, onto catchup.Place) (ending, error) {
-	ids := x.snapshot.Graph.Between(b.Tip, slices.Concat(b.Base().Tips, x.snapshot.PushedTips(b))...)
-	unpushed, err := x.t.Store.Commits(ids)
+func (m mergeUp) tidyUnpushed(ctx context.Context, maker linear.Maker, e ending) (ending, error) {
+	b := m.branch
+	ids := m.snapshot.Graph.Between(b.Tip, slices.Concat(b.Base().Tips, m.snapshot.PushedTips(b))...)
+	unpushed, err := m.t.Store.Commits(ids)
 	if err != nil || len(unpushed) == 0 {
 		return e, err
 	}
-	r := NewRange(x.catchup.Maker, unpushed)
-	if err := Tidy(ctx, x.t, r.Planner); err != nil || r.Untouched() {
+	r := NewRange(maker, unpushed)
+	if err := Tidy(ctx, m.t, r.Planner); err != nil || r.Untouched() {
 		return e, err
 	}
 	r.Planner.FollowTargets()
-	if err := x.t.VerifyRebase(ctx, onto.Name, b.Name); err != nil {
+	if err := m.t.VerifyRebase(ctx, m.onto.Name, b.Name); err != nil {
 		return e, err
 	}
-	if e.written, err = Write(ctx, x.t, r, nil); err != nil {
+	if e.written, err = Write(ctx, m.t, r, nil); err != nil {
 		return e, err
 	}
-	d, tidied := Describe(x.t, e.written), r.IDs()
+	d, tidied := Describe(m.t, e.written), r.IDs()
 	e.After = slices.DeleteFunc(e.After, func(c report.Commit) bool { return tidied[object.ID(c.ID)] })
 	e.After, e.Steps, e.NewTip = append(e.After, d.After...), d.Steps, string(e.written.Place(b.Tip))
 	return e, nil

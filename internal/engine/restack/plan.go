@@ -13,6 +13,7 @@
 package restack
 
 import (
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
@@ -108,3 +109,53 @@ func (Pick) isEnd()    {}
 func (Follow) isEnd()  {}
 func (Stay) isEnd()    {}
 func (Delete) isEnd()  {}
+
+// Above lists the branches that can move and stand on the plan's, parents first.
+// One that points into the written range is for the entries to place, and so are those on it.
+func (p Plan) Above() (above []*stack.Branch) {
+	var inRange git.CommitSet
+	if p.Written != nil {
+		inRange = p.Written.IDs()
+	}
+	moves := map[string]bool{}
+	for _, entry := range p.Entries {
+		moves[entry.Name] = true
+	}
+	for _, b := range p.Snapshot.Branches {
+		if b.Parent != nil && moves[b.Parent.Name] && !moves[b.Name] && !inRange[b.Tip] && b.Movable() {
+			moves[b.Name], above = true, append(above, b)
+		}
+	}
+	return above
+}
+
+// stacks cuts the entries into the runs that succeed or fail together.
+func (p Plan) stacks() (runs [][]Entry) {
+	if !p.Apart {
+		return [][]Entry{p.Entries}
+	}
+	var bottom *stack.Branch
+	for _, entry := range p.Entries {
+		before := bottom
+		if bottom = p.Snapshot.Branch(entry.Name); bottom != nil && bottom.Movable() {
+			bottom = bottom.Bottom()
+		}
+		if bottom == nil || bottom != before {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], entry)
+	}
+	return runs
+}
+
+// assembled lists the commits of all parts of a plan.
+func (p Plan) assembled() (ids []object.ID) {
+	for _, entry := range p.Entries {
+		if how, ok := entry.End.(Assemble); ok {
+			for _, c := range how.commits() {
+				ids = append(ids, c.KnownAs())
+			}
+		}
+	}
+	return ids
+}

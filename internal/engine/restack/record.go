@@ -9,18 +9,21 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// recordSteps adds to the change what is to be remembered of each branch, once all have ended.
-func (x *executor) recordSteps(p Plan) error {
+// pastSteps returns what is to be remembered of each branch, once all have ended.
+func pastSteps(
+	store *odb.Store, p Plan, ended endings, rewritten []commits.Rewritten, command report.Command,
+) (steps []oplog.BranchStep, err error) {
 	pairs := map[object.ID]object.ID{}
-	for _, pair := range x.out.Change.Rewritten {
+	for _, pair := range rewritten {
 		pairs[pair.Old] = pair.New
 	}
-	for _, name := range slices.Sorted(maps.Keys(x.ended)) {
-		b, e := x.snapshot.Branch(name), x.ended[name]
+	for _, name := range slices.Sorted(maps.Keys(ended)) {
+		b, e := p.Snapshot.Branch(name), ended[name]
 		if b == nil || !b.Movable() {
 			continue
 		}
@@ -30,69 +33,58 @@ func (x *executor) recordSteps(p Plan) error {
 				step.Replaced[id] = next
 			}
 		}
-		drops := p.Written != nil && (x.t.Command == report.CommandDrop || len(p.Written.Input.Lose) > 0)
+		drops := p.Written != nil && (command == report.CommandDrop || len(p.Written.Input.Lose) > 0)
 		if drops && e.written == nil && step.From != step.To {
-			if err := addDropped(x.t.Store, &step, b, p.Written); err != nil {
-				return err
+			if err := addDropped(store, &step, b, p.Written); err != nil {
+				return nil, err
 			}
 		}
-		if lost := x.droppedBelow(p, b); len(lost) > 0 && e.State == report.BranchMoved {
-			blobs, err := blobsGone(x.t.Store, lost, p.assembled(), step.To)
+		if lost := p.droppedBelow(b); len(lost) > 0 && e.State == report.BranchMoved {
+			blobs, err := blobsGone(store, lost, p.assembled(), step.To)
 			if step.Dropped, step.Blobs = lost, blobs; err != nil {
-				return err
+				return nil, err
 			}
 		}
 		if e.State != report.BranchSkipped {
-			if err := addAnswers(x.t.Store, &step, b.Theirs.Theirs); err != nil {
-				return err
+			if err := addAnswers(store, &step, b.Theirs.Theirs); err != nil {
+				return nil, err
 			}
 		}
 		if step.From != step.To || step.TookIn != "" || len(step.Kept)+len(step.Dropped) > 0 {
-			x.out.Change.Past = append(x.out.Change.Past, oplog.BranchStep{Branch: git.Name(name), Step: step})
+			steps = append(steps, oplog.BranchStep{Branch: git.Name(name), Step: step})
 		}
 	}
-	x.recordLeftBehind()
-	return nil
+	return steps, nil
 }
 
 // droppedBelow lists the commits of the lower branches that a plan deletes, and that no other branch takes over.
-func (x *executor) droppedBelow(p Plan, b *stack.Branch) (lost []object.ID) {
+func (p Plan) droppedBelow(b *stack.Branch) (lost []object.ID) {
 	for _, entry := range p.Entries {
-		lower := x.snapshot.Branch(entry.Name)
+		lower := p.Snapshot.Branch(entry.Name)
 		if _, deleted := entry.End.(Delete); deleted && slices.Contains(b.Lower(), lower) {
 			kept := p.assembled()
 			isKept := func(id object.ID) bool { return slices.Contains(kept, id) }
 			lost = append(lost, slices.DeleteFunc(slices.Clone(lower.Commits), isKept)...)
 		}
 	}
-	slices.SortFunc(lost, x.snapshot.Graph.Compare)
+	slices.SortFunc(lost, p.Snapshot.Graph.Compare)
 	return lost
 }
 
-// assembled lists the commits of all parts of a plan.
-func (p Plan) assembled() (ids []object.ID) {
-	for _, entry := range p.Entries {
-		if how, ok := entry.End.(Assemble); ok {
-			for _, c := range how.commits() {
-				ids = append(ids, c.KnownAs())
-			}
-		}
-	}
-	return ids
-}
-
-// recordLeftBehind puts on record where each branch forks that stays on the old commits of its parent.
+// forksLeftBehind returns the records of where each branch forks that stays on the old commits of its parent.
 // Otherwise only the parent's reflog would tell that those are not its own.
-func (x *executor) recordLeftBehind() {
-	change := &x.out.Change
-	for _, b := range x.snapshot.Branches {
-		e := x.ended[b.Name]
+func forksLeftBehind(
+	config git.Config, snapshot *stack.Snapshot, ended endings, replaced git.CommitSet,
+) (changes []git.ConfigChange) {
+	for _, b := range snapshot.Branches {
+		e := ended[b.Name]
 		stays := e.NewTip == e.OldTip && e.record == nil
-		if stays && b.Parent != nil && b.Movable() && !b.NewBase && change.Replaced[b.Fork] && b.Fork != b.Tip {
-			record := x.recordOn(b, b.Parent.Name, b.Fork)
-			change.Config = append(change.Config, record.Changes(x.t.Repo.Config, b.Name)...)
+		if stays && b.Parent != nil && b.Movable() && !b.NewBase && replaced[b.Fork] && b.Fork != b.Tip {
+			s := slot{branch: b, parent: b.Parent.Name, below: ended[b.Parent.Name]}
+			changes = append(changes, s.record(snapshot, b.Fork).Changes(config, b.Name)...)
 		}
 	}
+	return changes
 }
 
 // addAnswers notes what the user has said of the commits that were unclear.

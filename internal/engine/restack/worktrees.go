@@ -22,9 +22,9 @@ type Checkouts struct {
 	busy map[string]bool
 }
 
-func readCheckouts(ctx context.Context, t *txn.Txn) (c Checkouts, err error) {
-	if c.Whereabouts, err = t.Repo.Whereabouts(ctx); err == nil && t.Repo.HasLinkedWorkTrees() {
-		c.busy, err = t.Repo.BusyBranches(ctx)
+func readCheckouts(ctx context.Context, repo *git.Repo) (c Checkouts, err error) {
+	if c.Whereabouts, err = repo.Whereabouts(ctx); err == nil && repo.HasLinkedWorkTrees() {
+		c.busy, err = repo.BusyBranches(ctx)
 	}
 	return c, err
 }
@@ -59,40 +59,46 @@ func (o *obstacle) notice(code advice.Code, branch string) advice.Notice {
 	return notice
 }
 
+// workTrees says whether a branch that another work tree has can move.
+type workTrees struct {
+	Checkouts
+	t *txn.Txn
+}
+
 // whyItStays says why a branch that another work tree has cannot move. If it can, its feature is locked.
-func whyItStays(ctx context.Context, t *txn.Txn, c Checkouts, branch string) (*obstacle, error) {
+func (w workTrees) whyItStays(ctx context.Context, branch string) (*obstacle, error) {
 	switch {
-	case branch == c.Current:
+	case branch == w.Current:
 		return nil, nil
-	case t.Repo.IsPaused(branch):
+	case w.t.Repo.IsPaused(branch):
 		return &obstacle{reason: "an operation on it is paused at a conflict"}, nil
-	case !c.Elsewhere(branch):
+	case !w.Elsewhere(branch):
 		return nil, nil
-	case c.Top(branch) == "":
+	case w.Top(branch) == "":
 		return &obstacle{reason: "another work tree is rebasing it"}, nil
 	}
-	where := "it is checked out in " + c.Top(branch)
-	if c.IsGone(branch) {
-		prune := advice.Next("to forget that work tree and move it", advice.Git("worktree", "prune"), t.CatchUp)
+	where := "it is checked out in " + w.Top(branch)
+	if w.IsGone(branch) {
+		prune := advice.Next("to forget that work tree and move it", advice.Git("worktree", "prune"), w.t.CatchUp)
 		return &obstacle{reason: where + ", whose folder is gone", hints: []advice.Hint{prune}}, nil
 	}
-	if allowed, err := t.MayChangeOtherWorkTrees(); !allowed || err != nil {
-		move := advice.Next("if nobody is at work there", t.CatchUp.With("--work-trees"))
+	if allowed, err := w.t.MayChangeOtherWorkTrees(); !allowed || err != nil {
+		move := advice.Next("if nobody is at work there", w.t.CatchUp.With("--work-trees"))
 		return &obstacle{reason: where, hints: []advice.Hint{move}, notAsked: true}, err
 	}
-	if busy, err := whyItIsBusy(ctx, t, branch, c.Top(branch)); busy != "" || err != nil {
+	if busy, err := w.whyItIsBusy(ctx, branch); busy != "" || err != nil {
 		return &obstacle{reason: where + ", " + busy}, err
 	}
 	return nil, nil
 }
 
 // whyItIsBusy says what shows that another work tree is in use. If nothing does, its feature is locked.
-func whyItIsBusy(ctx context.Context, t *txn.Txn, branch, top string) (string, error) {
-	tree, err := t.WorkTrees().Open(ctx, branch, top)
+func (w workTrees) whyItIsBusy(ctx context.Context, branch string) (string, error) {
+	tree, err := w.t.WorkTrees().Open(ctx, branch, w.Top(branch))
 	if err != nil {
 		return "which cannot be opened", ctx.Err()
 	}
-	if free, err := t.Locks.Try(ctx, branch); !free {
+	if free, err := w.t.Locks.Try(ctx, branch); !free {
 		return "whose feature is locked", err
 	}
 	if _, err := tree.Repo.CurrentBranch(ctx); err != nil {
@@ -105,44 +111,46 @@ func whyItIsBusy(ctx context.Context, t *txn.Txn, branch, top string) (string, e
 }
 
 // whatIsInTheWay finds untracked files that keep another work tree from following its branch.
-func whatIsInTheWay(
-	ctx context.Context, t *txn.Txn, c Checkouts, branch string, from, to object.ID,
-) (*obstacle, error) {
-	if branch == c.Current || c.Top(branch) == "" || from == to {
+func (w workTrees) whatIsInTheWay(ctx context.Context, branch string, from, to object.ID) (*obstacle, error) {
+	if branch == w.Current || w.Top(branch) == "" || from == to {
 		return nil, nil
 	}
-	ends, err := t.Store.Commits([]object.ID{from, to})
+	ends, err := w.t.Store.Commits([]object.ID{from, to})
 	if err != nil {
 		return nil, err
 	}
-	tree, err := t.WorkTrees().Open(ctx, branch, c.Top(branch))
+	tree, err := w.t.WorkTrees().Open(ctx, branch, w.Top(branch))
 	if err == nil {
 		err = tree.Try(ctx, worktree.Update{From: ends[0].Tree, Files: ends[1].Tree, Index: ends[1].Tree})
 	}
 	if blocked, ok := errors.AsType[*worktree.InTheWay](err); ok {
-		return &obstacle{reason: "it is checked out in " + c.Top(branch) + ", where " + blocked.Error()}, nil
+		return &obstacle{reason: "it is checked out in " + w.Top(branch) + ", where " + blocked.Error()}, nil
 	}
 	return nil, err
 }
 
 // skip leaves a branch that another work tree is using.
-func skip(t *txn.Txn, e ending, o *obstacle) ending {
+func skip(user *txn.User, e ending, o *obstacle) ending {
 	if o == nil {
 		return e
 	}
-	t.User.Notify(o.notice(codeBranchSkipped, e.Name))
+	user.Notify(o.notice(codeBranchSkipped, e.Name))
 	e.State, e.Reason = report.BranchSkipped, o.reason
 	return e
 }
 
-// refuseToStay is the error of a plan that cannot do without a branch.
-func refuseToStay(ctx context.Context, t *txn.Txn, c Checkouts, branch string, o *obstacle) error {
-	err := failure.Failed.Errorf("%s would have to move, but %s", branch, o.reason)
-	switch allowed, _ := t.MayChangeOtherWorkTrees(); { // whyItStays has reported a bad setting
-	case c.IsGone(branch):
-		return err.Next("to forget that work tree", advice.Git("worktree", "prune"))
-	case !allowed && c.Top(branch) != "":
-		return err.With(txn.AgainWithWorkTrees(ctx))
+// checkMayMove fails if another work tree keeps a branch from moving, for a plan that cannot do without it.
+func (w workTrees) checkMayMove(ctx context.Context, branch string) error {
+	o, err := w.whyItStays(ctx, branch)
+	if o == nil || err != nil {
+		return err
 	}
-	return err.Hint("finish that work first, then run the command again")
+	refusal := failure.Failed.Errorf("%s would have to move, but %s", branch, o.reason)
+	switch allowed, _ := w.t.MayChangeOtherWorkTrees(); { // whyItStays has reported a bad setting
+	case w.IsGone(branch):
+		return refusal.Next("to forget that work tree", advice.Git("worktree", "prune"))
+	case !allowed && w.Top(branch) != "":
+		return refusal.With(txn.AgainWithWorkTrees(ctx))
+	}
+	return refusal.Hint("finish that work first, then run the command again")
 }

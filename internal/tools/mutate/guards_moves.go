@@ -9,7 +9,7 @@ var movesGuards = []mutation{
 	},
 	{
 		name: "no merge into a new base", file: "internal/engine/restack/mergelimits.go",
-		old: "case b.NewBase && x.leavesBaseBehind(b):", new: "case false:",
+		old: "case b.NewBase && l.leavesBaseBehind(b):", new: "case false:",
 		test: txtar("sync/merge"), symptom: "exit status 0, want 1",
 	},
 	{
