@@ -9,6 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
 // RemoteWork is what other people have done to a branch's remote copy.
@@ -50,18 +51,18 @@ type landings struct {
 	onRemotes git.CommitSet // see [Snapshot.isPrivate]
 }
 
-// Inspector returns the one that compares this snapshot's commits by what they change.
-func (s *Snapshot) Inspector(store *odb.Store) *Inspector {
-	if s.inspector == nil || s.inspector.store != store {
-		s.inspector = NewInspector(s.repo, store, s.Graph)
+// Finder returns the one that compares this snapshot's commits by what they change.
+func (s *Snapshot) Finder(store *odb.Store) *landed.Finder {
+	if s.finder == nil || !s.finder.Reads(store) {
+		s.finder = landed.NewFinder(s.repo, store, s.Graph)
 	}
-	return s.inspector
+	return s.finder
 }
 
 // Incoming lists what a branch's trunk has gained since the branch last caught up, oldest first.
 // It returns at once, so that git can read while the caller goes on.
 func (s *Snapshot) Incoming(ctx context.Context, store *odb.Store, b *Branch) func() ([]git.Landing, error) {
-	return s.Inspector(store).Landings(ctx, b.Trunk.Tip, b.Tip)
+	return s.Finder(store).Landings(ctx, b.Trunk.Tip, b.Tip)
 }
 
 // expectIncoming has git start on the trunks of some branches, and read each once.
@@ -71,7 +72,7 @@ func (s *Snapshot) expectIncoming(ctx context.Context, store *odb.Store, branche
 		tips[b.Trunk.Tip] = append(tips[b.Trunk.Tip], b.Tip, b.Head())
 	}
 	for trunk, commits := range tips {
-		s.Inspector(store).ExpectLandings(ctx, trunk, commits)
+		s.Finder(store).ExpectLandings(ctx, trunk, commits)
 	}
 }
 
@@ -187,7 +188,7 @@ func (s *Snapshot) FindForks(ctx context.Context, store *odb.Store, branches []*
 		if b.Parent == nil || b.Fork != "" && !b.NewBase || len(b.Commits) < 2 || !s.Graph.Has(b.Parent.Head()) {
 			continue
 		}
-		found, err := s.Inspector(store).Landed(ctx, b.Commits[:len(b.Commits)-1], b.Parent.Head())
+		found, err := s.Finder(store).Find(ctx, b.Commits[:len(b.Commits)-1], b.Parent.Head())
 		if err != nil {
 			return err
 		}
@@ -221,7 +222,7 @@ func (s *Snapshot) search(ctx context.Context, store *odb.Store, b *Branch, tip 
 		return nil
 	}
 	isPrivate := func(id object.ID) bool { return s.isPrivate(b, id) }
-	found, err := s.Inspector(store).landed(ctx, s.Graph.Between(tip, b.trunkTips...), b.Trunk.Tip, isPrivate)
+	found, err := s.Finder(store).FindWarily(ctx, s.Graph.Between(tip, b.trunkTips...), b.Trunk.Tip, isPrivate)
 	maps.Copy(s.landed.searched, s.Graph.Reach(tip))
 	maps.Copy(s.landed.by, found.By)
 	for _, id := range slices.SortedFunc(maps.Keys(found.By), s.Graph.Compare) {

@@ -142,10 +142,10 @@ func (m *matcher) notLanded(ctx context.Context, d Divergence, commits []*object
 		return commits, nil
 	}
 	last := slices.MaxFunc(object.IDs(commits), m.graph.Compare)
-	landed, err := m.Landed(ctx, m.graph.Between(last), d.trunk)
-	whole := m.graph.Reach(landed.Through)
+	found, err := m.finder.Find(ctx, m.graph.Between(last), d.trunk)
+	whole := m.graph.Reach(found.Through)
 	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool {
-		return whole[c.ID] || landed.By[c.ID] != ""
+		return whole[c.ID] || found.By[c.ID] != ""
 	}), err
 }
 

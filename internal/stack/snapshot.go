@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
 // Snapshot is every stack of a repository.
@@ -24,9 +25,9 @@ type Snapshot struct {
 	facts  Facts
 	byName map[string]*Branch
 	// The rest is for what takes reading: see compare.go.
-	repo      *git.Repo
-	inspector *Inspector
-	landed    landings
+	repo   *git.Repo
+	finder *landed.Finder
+	landed landings
 }
 
 // Branch returns a branch by name, or nil if it is a trunk or a backup.

@@ -3,6 +3,8 @@ package stack
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -10,6 +12,8 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/landed"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 // Theirs is what a branch's remote copy has from other people.
@@ -60,8 +64,8 @@ func (t Theirs) HaveLanded(ctx context.Context, repo *git.Repo, store *odb.Store
 	if t.Rewritten || len(t.Commits) == 0 || trunk == "" {
 		return false, nil
 	}
-	landed, err := NewInspector(repo, store, t.Graph).Landed(ctx, object.IDs(t.All), trunk)
-	return !slices.ContainsFunc(t.Commits, func(c *object.Commit) bool { return landed.By[c.ID] == "" }), err
+	found, err := landed.NewFinder(repo, store, t.Graph).Find(ctx, object.IDs(t.All), trunk)
+	return !slices.ContainsFunc(t.Commits, func(c *object.Commit) bool { return found.By[c.ID] == "" }), err
 }
 
 // Divergence names a branch and its remote copy.
@@ -102,12 +106,15 @@ func CompareWithRemote(ctx context.Context, repo *git.Repo, store *odb.Store, d 
 	if err != nil {
 		return Theirs{}, err
 	}
-	return newMatcher(NewInspector(repo, store, graph), e, d).compare(ctx, d)
+	return newMatcher(repo, store, graph, e, d).compare(ctx, d)
 }
 
 // matcher tells copies of the user's commits from other people's work.
 type matcher struct {
-	*Inspector
+	repo   *git.Repo
+	store  *odb.Store
+	graph  *git.Graph
+	finder *landed.Finder
 	evidence
 	// had are the branch's former tips, newest first, and mine their commits.
 	had  []object.ID
@@ -121,9 +128,12 @@ type matcher struct {
 	versions map[object.Identity][]*object.Commit
 }
 
-func newMatcher(in *Inspector, e evidence, d Divergence) *matcher {
-	m := &matcher{Inspector: in, evidence: e, verdicts: e.steps.Verdicts(), patches: map[object.ID]patch{}}
-	moves := e.moves(in.graph, d.tracked)
+func newMatcher(repo *git.Repo, store *odb.Store, graph *git.Graph, e evidence, d Divergence) *matcher {
+	m := &matcher{
+		repo: repo, store: store, graph: graph, finder: landed.NewFinder(repo, store, graph),
+		evidence: e, verdicts: e.steps.Verdicts(), patches: map[object.ID]patch{},
+	}
+	moves := e.moves(graph, d.tracked)
 	m.had = formerTips(moves)
 	var tips, pushes, known []object.ID
 	for _, s := range e.published {
@@ -137,12 +147,12 @@ func newMatcher(in *Inspector, e evidence, d Divergence) *matcher {
 	for _, s := range e.steps {
 		known = append(known, s.TookIn) // even if that was undone
 	}
-	m.mine, m.wasPublished = in.graph.Reach(m.had...), in.graph.Reach(append(tips, d.Remote)...)
-	m.pushed, m.unexplained = in.graph.Reach(pushes...), in.graph.Reach(append(pushes, e.found)...)
+	m.mine, m.wasPublished = graph.Reach(m.had...), graph.Reach(append(tips, d.Remote)...)
+	m.pushed, m.unexplained = graph.Reach(pushes...), graph.Reach(append(pushes, e.found)...)
 	if !hasStart(e.log) {
 		maps.Copy(m.pushed, m.unexplained)
 	}
-	for id := range in.graph.Reach(known...) {
+	for id := range graph.Reach(known...) {
 		delete(m.unexplained, id)
 	}
 	return m
@@ -279,7 +289,7 @@ func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err
 	if p, known := m.patches[c.ID]; known {
 		return p, nil
 	}
-	m.patches[c.ID], err = m.patchOf(changes)
+	m.patches[c.ID], err = patchOf(m.store, changes)
 	return m.patches[c.ID], err
 }
 
@@ -349,4 +359,27 @@ func (m *matcher) alreadyHas(d Divergence, since object.ID) (bool, error) {
 	}
 	merged, err := m.store.MergeTrees(commits[0].Tree, commits[1].Tree, commits[2].Tree)
 	return merged.Clean && merged.Tree == commits[1].Tree, err
+}
+
+// patch stands for a change: the same lines come and go in the same files, wherever they stand.
+type patch [sha256.Size]byte
+
+func patchOf(store *odb.Store, changes []object.Change) (patch, error) {
+	h := sha256.New()
+	for _, c := range changes {
+		fmt.Fprintf(h, "%q %t\n", c.Path, c.Old.Mode != c.New.Mode)
+		texts, ok, err := store.Texts(c.Old, c.New)
+		if err != nil {
+			return patch{}, err
+		}
+		if !ok {
+			fmt.Fprintln(h, c.New.ID)
+			continue
+		}
+		before, after := texts[0], texts[1]
+		for _, hunk := range linediff.Diff(before, after) {
+			fmt.Fprintf(h, "-%q +%q\n", before.Slice(hunk.Old).Bytes(), after.Slice(hunk.New).Bytes())
+		}
+	}
+	return patch(h.Sum(nil)), nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
 // What landed may be another version of a branch than this clone has, so that no search for its own commits finds it:
@@ -88,15 +89,15 @@ func (s *Snapshot) readVersion(
 	if v, known := s.landed.versions[key]; known {
 		return v, nil
 	}
-	in := s.Inspector(store)
+	finder := s.Finder(store)
+	v.graph = s.Graph
 	if !s.Graph.Has(tip) {
 		if v.graph, err = s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.Trunk.Tip}); err != nil {
 			return v, err
 		}
-		in = NewInspector(s.repo, store, v.graph)
+		finder = landed.NewFinder(s.repo, store, v.graph)
 	}
-	v.graph = in.graph
-	found, err := in.Landed(ctx, v.graph.Between(tip, b.trunkTips...), b.Trunk.Tip)
+	found, err := finder.Find(ctx, v.graph.Between(tip, b.trunkTips...), b.Trunk.Tip)
 	if err != nil {
 		return v, err
 	}

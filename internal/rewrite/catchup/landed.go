@@ -37,7 +37,7 @@ func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s
 	if err != nil {
 		return "", err
 	}
-	base, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, below)
+	base, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, below)
 	if err == nil && b.Theirs.ToTake {
 		base, err = p.withoutTheirBase(ctx, base, had, below)
 	}
@@ -60,7 +60,7 @@ func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s
 // withoutTheirBase takes out of a base what only the remote copy's landed commits have merged of the
 // trunk. The branch's tree has their work without that, and so would seem to delete it.
 func (p Planner) withoutTheirBase(ctx context.Context, base object.ID, had, below []object.ID) (object.ID, error) {
-	graph, inspector := p.Snapshot.Graph, p.Snapshot.Inspector(p.Store)
+	graph, finder := p.Snapshot.Graph, p.Snapshot.Finder(p.Store)
 	all := slices.Clone(had)
 	for _, id := range below {
 		if !p.Snapshot.LandedWhole(id) {
@@ -75,11 +75,11 @@ func (p Planner) withoutTheirBase(ctx context.Context, base object.ID, had, belo
 	if len(all) == len(had) {
 		return base, nil
 	}
-	ours, err := inspector.BaseTree(ctx, had)
+	ours, err := finder.BaseTree(ctx, had)
 	if err != nil {
 		return "", err
 	}
-	both, err := inspector.BaseTree(ctx, all)
+	both, err := finder.BaseTree(ctx, all)
 	if err != nil || both == ours {
 		return base, err
 	}

@@ -100,7 +100,7 @@ func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Comm
 func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object.ID, error) {
 	remote := b.Theirs
 	theirBelow := remote.Graph.Below(remote.Graph.Between(b.Remote.Tip))
-	theirBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, theirBelow)
+	theirBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, theirBelow)
 	if err != nil || remote.Since == "" {
 		return theirBase, err
 	}
@@ -108,11 +108,11 @@ func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object
 	if err != nil {
 		return "", err
 	}
-	oldBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
+	oldBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
 	if err != nil || oldBase == theirBase {
 		return since.Tree, err
 	}
-	ourBase, err := p.Snapshot.Inspector(p.Store).BaseTree(ctx, s.below)
+	ourBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, s.below)
 	if err != nil || ourBase == oldBase {
 		s.below = theirBelow
 		return since.Tree, err

@@ -1,4 +1,4 @@
-package stack
+package landed
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 // search looks for a branch's changes among the steps of a base.
 type search struct {
-	*Inspector
+	*Finder
 	steps    []git.Landing
 	versions map[string][]version // of each file that both have changed, oldest first
 	// had counts, for each commit, the steps that are in its own history. None of those can be its landing.
@@ -28,11 +28,11 @@ type version struct {
 	object.Change
 }
 
-func newSearch(in *Inspector, steps []git.Landing, own []*object.Commit, changes []object.Change) *search {
-	s := &search{Inspector: in, steps: steps, versions: map[string][]version{}, had: map[object.ID]int{}}
+func newSearch(f *Finder, steps []git.Landing, own []*object.Commit, changes []object.Change) *search {
+	s := &search{Finder: f, steps: steps, versions: map[string][]version{}, had: map[object.ID]int{}}
 	s.reverts = map[int]bool{}
 	s.index(changes)
-	for _, id := range in.graph.Below(object.IDs(own)) {
+	for _, id := range f.graph.Below(object.IDs(own)) {
 		s.had[id] = slices.IndexFunc(steps, func(step git.Landing) bool { return step.ID == id }) + 1
 	}
 	for _, c := range own {
@@ -62,7 +62,7 @@ func (s *search) index(changes []object.Change) {
 
 // findPrefix finds the newest commit whose whole state has landed, and counts the commits up to it.
 func (s *search) findPrefix(
-	ctx context.Context, own []*object.Commit, changes [][]object.Change, landed *Landed,
+	ctx context.Context, own []*object.Commit, changes [][]object.Change, found *Found,
 ) (int, error) {
 	for i, c := range slices.Backward(own[:s.worthTrying(own, changes)]) {
 		has := s.graph.Reach(c.ID)
@@ -81,9 +81,9 @@ func (s *search) findPrefix(
 		}
 		if step >= 0 {
 			for _, id := range prefix {
-				landed.By[id] = s.steps[step].ID
+				found.By[id] = s.steps[step].ID
 			}
-			landed.Through, s.taken = c.ID, step+1
+			found.Through, s.taken = c.ID, step+1
 			return i + 1, nil
 		}
 	}

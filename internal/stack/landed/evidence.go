@@ -1,4 +1,4 @@
-package stack
+package landed
 
 import (
 	"maps"
@@ -16,13 +16,13 @@ import (
 // A mode counts as a line, and so does all of a file that has none.
 type lineChange struct{ brought, removed map[string]int }
 
-func (in *Inspector) linesOf(c object.Change) (lineChange, error) {
+func (f *Finder) linesOf(c object.Change) (lineChange, error) {
 	l, texts := lineChange{map[string]int{}, map[string]int{}}, [2]linediff.Text{}
 	for i, side := range []struct {
 		entry object.Entry
 		lines map[string]int
 	}{{c.Old, l.removed}, {c.New, l.brought}} {
-		text, _, err := in.store.Text(side.entry)
+		text, _, err := f.store.Text(side.entry)
 		if err != nil {
 			return l, err
 		}
@@ -70,12 +70,12 @@ func (l lineChange) includes(part lineChange) bool {
 func (l lineChange) equals(other lineChange) bool { return l.includes(other) && other.includes(l) }
 
 // relates applies a test to the lines of two changes.
-func (in *Inspector) relates(a, b object.Change, test func(a, b lineChange) bool) (bool, error) {
-	first, err := in.linesOf(a)
+func (f *Finder) relates(a, b object.Change, test func(a, b lineChange) bool) (bool, error) {
+	first, err := f.linesOf(a)
 	if err != nil {
 		return false, err
 	}
-	second, err := in.linesOf(b)
+	second, err := f.linesOf(b)
 	return err == nil && test(first, second), err
 }
 

@@ -1,4 +1,4 @@
-package stack
+package landed
 
 import (
 	"context"
@@ -14,50 +14,50 @@ type landingsKey struct{ tip, since object.ID }
 
 // Landings lists the steps by which a base came to its tip since the first-parent line of a
 // commit left it. It returns at once, so that git can read them while the caller goes on.
-func (in *Inspector) Landings(ctx context.Context, tip, commit object.ID) func() ([]git.Landing, error) {
-	key := landingsKey{tip, in.leftAt(tip, commit)}
-	if in.landings[key] == nil {
-		in.landings[key] = git.Go(func() ([]git.Landing, error) {
+func (f *Finder) Landings(ctx context.Context, tip, commit object.ID) func() ([]git.Landing, error) {
+	key := landingsKey{tip, f.leftAt(tip, commit)}
+	if f.landings[key] == nil {
+		f.landings[key] = git.Go(func() ([]git.Landing, error) {
 			if key.since == tip {
 				return nil, nil
 			}
-			return in.repo.Landings(ctx, tip, key.since)
+			return f.repo.Landings(ctx, tip, key.since)
 		})
 	}
-	return in.landings[key]
+	return f.landings[key]
 }
 
 // leftAt returns the commit at which the first-parent line of another left a base.
-func (in *Inspector) leftAt(tip, commit object.ID) object.ID {
-	ofBase := in.graph.Reach(tip) // the graph has the commits of any trunk but the usual one
-	for !ofBase[commit] && len(in.graph.Parents(commit)) > 0 {
-		commit = in.graph.Parents(commit)[0]
+func (f *Finder) leftAt(tip, commit object.ID) object.ID {
+	ofBase := f.graph.Reach(tip) // the graph has the commits of any trunk but the usual one
+	for !ofBase[commit] && len(f.graph.Parents(commit)) > 0 {
+		commit = f.graph.Parents(commit)[0]
 	}
 	return commit
 }
 
-// ExpectLandings starts to read what [Inspector.Landings] will be asked for some commits. Where
+// ExpectLandings starts to read what [Finder.Landings] will be asked for some commits. Where
 // they left the base at many places it is read once, from the oldest, and each gets its share.
-func (in *Inspector) ExpectLandings(ctx context.Context, tip object.ID, commits []object.ID) {
+func (f *Finder) ExpectLandings(ctx context.Context, tip object.ID, commits []object.ID) {
 	const few = 2
 	places := git.CommitSet{}
 	for _, commit := range commits {
 		// A line that ends in the graph has met no base, unless that is another trunk.
-		since := in.leftAt(tip, commit)
-		if in.landings[landingsKey{tip, since}] == nil && (!in.graph.Has(since) || len(in.graph.Parents(since)) > 0) {
+		since := f.leftAt(tip, commit)
+		if f.landings[landingsKey{tip, since}] == nil && (!f.graph.Has(since) || len(f.graph.Parents(since)) > 0) {
 			places[since] = true
 		}
 	}
 	if len(places) <= few {
 		for since := range places {
-			in.Landings(ctx, tip, since)
+			f.Landings(ctx, tip, since)
 		}
 		return
 	}
 	sorted := slices.Sorted(maps.Keys(places))
-	line := git.Go(func() (baseLine, error) { return readBaseLine(ctx, in.repo, tip, sorted) })
+	line := git.Go(func() (baseLine, error) { return readBaseLine(ctx, f.repo, tip, sorted) })
 	for _, since := range sorted {
-		in.landings[landingsKey{tip, since}] = func() ([]git.Landing, error) {
+		f.landings[landingsKey{tip, since}] = func() ([]git.Landing, error) {
 			l, err := line()
 			return l.steps[l.had[since]:], err
 		}
