@@ -5,13 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/past"
 )
-
-// Past reads what is on record of a branch, under its name and those that it has had.
-func (s *Snapshot) Past(b *Branch) past.Steps {
-	return past.Read(s.repo, b.names...)
-}
 
 // namesOf lists a branch's name, and then its former ones that no other branch has taken.
 // Once the reflog is gone, an upstream that is no other branch's still tells of a new name.

@@ -26,10 +26,10 @@ func pullHeadsIn(refs git.Refs) (heads []object.ID) {
 func (s *Snapshot) PullsToFetch(ctx context.Context, store *odb.Store, branches []*Branch) (numbers []int, err error) {
 	const most = 20
 	for _, b := range branches {
-		if s.landed.whole[b.Tip] || len(b.Commits) == 0 || !s.wasPublished(b) {
+		if s.landed.whole[b.Tip] || len(b.Commits) == 0 || !s.facts.wasPublished(b) {
 			continue
 		}
-		steps, err := s.stepsLike(ctx, store, b)
+		steps, err := s.landingSearch(store).stepsLike(ctx, b)
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ func (s *Snapshot) PullsToFetch(ctx context.Context, store *odb.Store, branches 
 // WithPullHeads looks for landings again, among the heads that refs has now.
 func (s *Snapshot) WithPullHeads(ctx context.Context, store *odb.Store, refs git.Refs, branches []*Branch) error {
 	s.landed.heads = pullHeadsIn(refs)
-	return s.findLanded(ctx, store, branches)
+	return s.landingSearch(store).run(ctx, branches)
 }
 
 // NeedsPullHead reports whether a fetched head tells of a branch, or may do so for one that was not compared.
@@ -61,16 +61,16 @@ func (s *Snapshot) NeedsPullHead(ctx context.Context, head object.ID) (bool, err
 }
 
 // stepsLike lists the steps of the trunk that change a file of a branch's open commits in the same way or place.
-func (s *Snapshot) stepsLike(ctx context.Context, store *odb.Store, b *Branch) ([]*object.Commit, error) {
-	incoming, err := s.Incoming(ctx, store, b)()
+func (s landingSearch) stepsLike(ctx context.Context, b *Branch) ([]*object.Commit, error) {
+	incoming, err := s.incoming(ctx, b)
 	if err != nil || len(incoming) == 0 {
 		return nil, err
 	}
-	open, err := store.Commits(slices.DeleteFunc(slices.Clone(b.Commits), s.LandedWhole))
+	open, err := s.store.Commits(slices.DeleteFunc(slices.Clone(b.Commits), s.found.isWhole))
 	if err != nil {
 		return nil, err
 	}
-	changes, err := store.Changes(slices.DeleteFunc(open, (*object.Commit).IsMerge))
+	changes, err := s.store.Changes(slices.DeleteFunc(open, (*object.Commit).IsMerge))
 	if err != nil {
 		return nil, err
 	}
@@ -85,14 +85,14 @@ func (s *Snapshot) stepsLike(ctx context.Context, store *odb.Store, b *Branch) (
 			if !both {
 				continue
 			}
-			c, err := store.Commit(step.ID)
+			c, err := s.store.Commit(step.ID)
 			if err != nil {
 				return nil, err
 			}
 			if b.Record.PullRequest == 0 && pullNumberIn(c) == 0 {
 				break
 			}
-			if near, err := areNear(store, ours, theirs); err != nil {
+			if near, err := areNear(s.store, ours, theirs); err != nil {
 				return nil, err
 			} else if near {
 				like = append(like, c)

@@ -207,12 +207,6 @@ func (f *Facts) seemsRenamedFrom(branch, tracking string) bool {
 	return f.allByUser(f.Graph.Between(f.Refs[tracking].ID))
 }
 
-// WasPushed reports whether this clone has pushed a tip of the branch to its remote copy.
-func (s *Snapshot) WasPushed(b *Branch) bool { return s.facts.wasPushedTo(b.Name, b.Remote.Ref) }
-
-// Reflog returns that of a branch or of its remote copy, by full name, newest first.
-func (s *Snapshot) Reflog(ref string) []git.ReflogEntry { return s.facts.Reflogs[ref] }
-
 // wasPushedTo reports whether a push moved a remote-tracking branch to one of the tips in a
 // branch's reflog. The commit at which the branch was started does not count, unless it was
 // started from HEAD: it may have been pushed as another branch.
@@ -233,4 +227,16 @@ func (f *Facts) wasPushedTo(branch, tracking string) bool {
 func isCreation(e git.ReflogEntry) bool {
 	_, created := e.CreatedFrom()
 	return created
+}
+
+// wasPublished reports whether a branch, or one that it has stood on, is known to have been on a remote.
+func (f *Facts) wasPublished(b *Branch) bool {
+	for ; b != nil; b = b.Parent {
+		_, upstream := f.Config.Upstream(b.Name)
+		lostParent := b.Record.Base() != "" && b.Record.Base() != b.ParentName()
+		if b.Published != "" || upstream == b.Name || b.Record.PullRequest > 0 || lostParent {
+			return true
+		}
+	}
+	return false
 }

@@ -1,10 +1,12 @@
 package stack
 
 import (
+	"context"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
@@ -83,4 +85,21 @@ func (s *Snapshot) RecordOn(b *Branch, parent string, fork object.ID) Record {
 		record.Fork, record.OnTrunk = "", true
 	}
 	return record
+}
+
+// Past reads what is on record of a branch, under its name and those that it has had.
+func (s *Snapshot) Past(b *Branch) past.Steps {
+	return past.Read(s.repo, b.names...)
+}
+
+// WasPushed reports whether this clone has pushed a tip of the branch to its remote copy.
+func (s *Snapshot) WasPushed(b *Branch) bool { return s.facts.wasPushedTo(b.Name, b.Remote.Ref) }
+
+// Reflog returns that of a branch or of its remote copy, by full name, newest first.
+func (s *Snapshot) Reflog(ref string) []git.ReflogEntry { return s.facts.Reflogs[ref] }
+
+// WasForcedOff reports whether a remote-tracking branch once had a commit, and has lost it.
+func (s *Snapshot) WasForcedOff(ctx context.Context, ref string, commit object.ID) (bool, error) {
+	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
+	return withdrawn[commit], err
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
@@ -26,33 +25,31 @@ type otherVersion struct {
 type versionKey struct{ tip, trunk object.ID }
 
 // findOtherVersions looks for the landing of the fetched heads of pull requests, and of what a branch has pushed.
-func (s *Snapshot) findOtherVersions(
-	ctx context.Context, store *odb.Store, b *Branch,
-) (superseded []*object.Commit, err error) {
-	if len(b.Commits) == 0 || s.landed.whole[b.Tip] {
+func (s landingSearch) findOtherVersions(ctx context.Context, b *Branch) (superseded []*object.Commit, err error) {
+	if len(b.Commits) == 0 || s.found.whole[b.Tip] {
 		return nil, nil
 	}
-	tips := slices.Concat(s.landed.heads, s.pushedTips(b))
+	tips := slices.Concat(s.found.heads, s.pushedTips(b))
 	if len(tips) == 0 {
 		return nil, nil
 	}
-	if incoming, err := s.Incoming(ctx, store, b)(); err != nil || len(incoming) == 0 {
+	if incoming, err := s.incoming(ctx, b); err != nil || len(incoming) == 0 {
 		return nil, err
 	}
 	for _, tip := range tips {
-		v, err := s.readVersion(ctx, store, tip, b)
+		v, err := s.readVersion(ctx, tip, b)
 		if err != nil {
 			return nil, err
 		}
 		if len(v.commits) == 0 {
 			continue
 		}
-		own, err := store.Commits(s.Graph.Between(b.Tip, b.trunkTips...))
+		own, err := s.store.Commits(s.graph.Between(b.Tip, b.trunkTips...))
 		if err != nil {
 			return nil, err
 		}
 		if s.addLandedAs(v, b, own) {
-			s.landed.usedHeads[tip] = true
+			s.found.usedHeads[tip] = true
 		}
 		if len(superseded) > 0 {
 			continue
@@ -60,13 +57,13 @@ func (s *Snapshot) findOtherVersions(
 		if superseded, err = s.supersededIn(ctx, v, b, own); err != nil {
 			return nil, err
 		}
-		s.landed.usedHeads[tip] = s.landed.usedHeads[tip] || len(superseded) > 0
+		s.found.usedHeads[tip] = s.found.usedHeads[tip] || len(superseded) > 0
 	}
 	return superseded, nil
 }
 
 // pushedTips lists the earlier tips of a branch that its remote copy has or, if that is gone, may have had.
-func (s *Snapshot) pushedTips(b *Branch) []object.ID {
+func (s landingSearch) pushedTips(b *Branch) []object.ID {
 	const few = 3
 	if !b.Movable() || b.Theirs.Any() {
 		return nil
@@ -75,60 +72,57 @@ func (s *Snapshot) pushedTips(b *Branch) []object.ID {
 	if _, upstream := s.facts.Config.Upstream(b.Name); b.Remote.Tip == "" && upstream == b.Name {
 		tips = b.FormerTips
 	}
-	has := s.Graph.Reach(b.Tip)
+	has := s.graph.Reach(b.Tip)
 	tips = slices.DeleteFunc(slices.Clone(tips), func(id object.ID) bool {
-		return id == "" || has[id] || id == b.Remote.Tip && !s.Graph.Has(id)
+		return id == "" || has[id] || id == b.Remote.Tip && !s.graph.Has(id)
 	})
 	return tips[:min(len(tips), few)]
 }
 
-func (s *Snapshot) readVersion(
-	ctx context.Context, store *odb.Store, tip object.ID, b *Branch,
-) (v otherVersion, err error) {
+func (s landingSearch) readVersion(ctx context.Context, tip object.ID, b *Branch) (v otherVersion, err error) {
 	key := versionKey{tip, b.Trunk.Tip}
-	if v, known := s.landed.versions[key]; known {
+	if v, known := s.found.versions[key]; known {
 		return v, nil
 	}
-	finder := s.Finder(store)
-	v.graph = s.Graph
-	if !s.Graph.Has(tip) {
-		if v.graph, err = s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.Trunk.Tip}); err != nil {
+	finder := s.finder
+	if v.graph = s.graph; !s.graph.Has(tip) {
+		if v.graph, err = s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.facts.trunk().Tip}); err != nil {
 			return v, err
 		}
-		finder = landed.NewFinder(s.repo, store, v.graph)
+		finder = landed.NewFinder(s.repo, s.store, v.graph)
 	}
 	found, err := finder.Find(ctx, v.graph.Between(tip, b.trunkTips...), b.Trunk.Tip)
 	if err != nil {
 		return v, err
 	}
 	v.by = found.By
-	v.commits, err = store.Commits(v.graph.Between(found.Through, b.trunkTips...))
-	s.landed.versions[key] = v
+	v.commits, err = s.store.Commits(v.graph.Between(found.Through, b.trunkTips...))
+	s.found.versions[key] = v
 	return v, err
 }
 
 // addLandedAs marks the start of a branch that a landed version has: the very commits, or the
 // server's own versions of some that were pushed as they are. It reports whether there is one.
-func (s *Snapshot) addLandedAs(v otherVersion, b *Branch, own []*object.Commit) (found bool) {
-	pushed, wasOwn := s.Graph.Reach(remoteTipsOf(b)...), v.graph.Reach(formerTipsOf(b)...)
+func (s landingSearch) addLandedAs(v otherVersion, b *Branch, own []*object.Commit) (found bool) {
+	pushed, wasOwn := s.graph.Reach(remoteTipsOf(b)...), v.graph.Reach(formerTipsOf(b)...)
 	for _, c := range own {
 		i := slices.IndexFunc(v.commits, func(theirs *object.Commit) bool {
 			return theirs.ID == c.ID || pushed[c.ID] && !wasOwn[theirs.ID] && !c.IsMerge() && theirs.IsVersionOf(c)
 		})
 		isOpen := func(parent object.ID) bool {
-			return slices.Contains(object.IDs(own), parent) && !s.landed.whole[parent]
+			return slices.Contains(object.IDs(own), parent) && !s.found.whole[parent]
 		}
 		if i < 0 || slices.ContainsFunc(c.Parents, isOpen) {
 			continue
 		}
-		if found = true; s.landed.whole[c.ID] {
+		if found = true; s.found.whole[c.ID] {
 			continue
 		}
 		step := v.by[v.commits[i].ID]
-		s.landed.whole[c.ID], s.landed.by[c.ID] = true, step
+		s.found.whole[c.ID], s.found.by[c.ID] = true, step
 		for _, theirs := range v.commits {
 			if v.by[theirs.ID] == step {
-				s.landed.with[step] = addNew(s.landed.with[step], []object.ID{theirs.ID})
+				s.found.with[step] = addNew(s.found.with[step], []object.ID{theirs.ID})
 			}
 		}
 	}
@@ -136,14 +130,14 @@ func (s *Snapshot) addLandedAs(v otherVersion, b *Branch, own []*object.Commit) 
 }
 
 // supersededIn lists the commits of a landed version that were the branch's, and that it has amended since.
-func (s *Snapshot) supersededIn(
+func (s landingSearch) supersededIn(
 	ctx context.Context, v otherVersion, b *Branch, own []*object.Commit,
 ) (old []*object.Commit, err error) {
 	wasOwn := v.graph.Reach(formerTipsOf(b)...)
 	for _, theirs := range v.commits {
 		replaces := func(c *object.Commit) bool {
 			return c.ID != theirs.ID && c.IsVersionOf(theirs) &&
-				s.landed.by[c.ID] == "" && slices.Contains(b.Commits, c.ID)
+				s.found.by[c.ID] == "" && slices.Contains(b.Commits, c.ID)
 		}
 		if wasOwn[theirs.ID] && !theirs.IsMerge() && slices.ContainsFunc(own, replaces) {
 			old = append(old, theirs)
@@ -177,26 +171,14 @@ func formerTipsOf(b *Branch) (tips []object.ID) {
 	return tips
 }
 
-// wasPublished reports whether a branch, or one that it has stood on, is known to have been on a remote.
-func (s *Snapshot) wasPublished(b *Branch) bool {
-	for ; b != nil; b = b.Parent {
-		_, upstream := s.facts.Config.Upstream(b.Name)
-		lostParent := b.Record.Base() != "" && b.Record.Base() != b.ParentName()
-		if b.Published != "" || upstream == b.Name || b.Record.PullRequest > 0 || lostParent {
-			return true
-		}
-	}
-	return false
-}
-
 // isPrivate reports whether nothing says that a commit of a branch has ever left this clone.
-func (s *Snapshot) isPrivate(b *Branch, commit object.ID) bool {
-	if s.landed.onRemotes == nil {
+func (s landingSearch) isPrivate(b *Branch, commit object.ID) bool {
+	if s.found.onRemotes == nil {
 		var tips []object.ID
 		for _, ref := range s.facts.Refs.Under(git.RemotePrefix) {
 			tips = append(tips, s.facts.Refs[ref].ID)
 		}
-		s.landed.onRemotes = s.Graph.Reach(tips...)
+		s.found.onRemotes = s.graph.Reach(tips...)
 	}
-	return !s.landed.onRemotes[commit] && !s.wasPublished(b)
+	return !s.found.onRemotes[commit] && !s.facts.wasPublished(b)
 }

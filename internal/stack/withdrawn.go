@@ -52,12 +52,6 @@ func (b *Branch) HasWithdrawn() bool {
 	return len(b.Withdrawn)+len(b.maybeBases) > 0 || b.Parent != nil && b.Parent.Movable() && b.Parent.HasWithdrawn()
 }
 
-// WasForcedOff reports whether a remote-tracking branch once had a commit, and has lost it.
-func (s *Snapshot) WasForcedOff(ctx context.Context, ref string, commit object.ID) (bool, error) {
-	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
-	return withdrawn[commit], err
-}
-
 // followedRefs lists a branch's trunk and, if its parent is someone else's, the copy of that which counts.
 func followedRefs(b *Branch) (refs []string) {
 	if b.Trunk.Ref != "" {
