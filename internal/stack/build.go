@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // node is a branch, or a trunk, with the evidence about it.
@@ -107,7 +108,7 @@ func (f *Facts) newNode(name string) *node {
 	n.has, n.cutFromOldTrunk = f.Graph.Reach(b.Tip), f.Withdrawn.Commits[b.Trunk.Ref][n.cutAt()]
 	n.earlier = n.earlierTips(f.Reflogs[b.Remote.Ref])
 	b.Stored, b.MergedThrough = Recorded(f.Config, name), b.Pulls.mergedThrough(b.Tip, n.has)
-	b.HadCommits = n.owned[b.Tip] && slices.ContainsFunc(n.log, isCommit) || b.Record.PullRequest > 0 || b.RemoteOnly
+	b.HadCommits = n.owned[b.Tip] && slices.ContainsFunc(n.log, reflog.IsCommit) || b.Record.PullRequest > 0 || b.RemoteOnly
 	return n
 }
 

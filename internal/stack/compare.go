@@ -9,11 +9,12 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
+	"github.com/git-zerg/git-zerg/internal/stack/remotecopy"
 )
 
 // RemoteWork is what other people have done to a branch's remote copy.
 type RemoteWork struct {
-	Theirs
+	remotecopy.Theirs
 	// ToTake is set if a sync has to take it in.
 	ToTake bool
 	// Namesake is set if the copy shares nothing with the branch but its name, and is left alone.
@@ -74,10 +75,10 @@ func (s *Snapshot) Compare(ctx context.Context, store *odb.Store, branches []*Br
 	return s.landingSearch(store).run(ctx, branches)
 }
 
-// Divergence describes a branch and its remote copy, which has this tip, for [CompareWithRemote].
-func (b *Branch) Divergence(remote object.ID) Divergence {
-	d := Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote, Base: slices.Clone(b.below)}
-	d.names, d.trunk, d.tracked, d.answers = b.names, b.Trunk.Tip, b.Remote.Tracked, b.answers
+// Divergence describes a branch and its remote copy, which has this tip, for [remotecopy.Compare].
+func (b *Branch) Divergence(remote object.ID) remotecopy.Divergence {
+	d := remotecopy.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote, Base: slices.Clone(b.below)}
+	d.Names, d.Trunk, d.Tracked, d.Answers = b.names, b.Trunk.Tip, b.Remote.Tracked, b.answers
 	if b.Remote.Tip != "" {
 		d.Tracking = b.Remote.Ref
 	}
@@ -88,7 +89,7 @@ func (b *Branch) Divergence(remote object.ID) Divergence {
 }
 
 func (s *Snapshot) findTheirs(ctx context.Context, store *odb.Store, b *Branch) (work RemoteWork, err error) {
-	work.Theirs, err = CompareWithRemote(ctx, s.repo, store, b.Divergence(b.Remote.Tip))
+	work.Theirs, err = remotecopy.Compare(ctx, s.repo, store, b.Divergence(b.Remote.Tip))
 	spent := false // an earlier branch of that name, which the server has kept
 	if err == nil && work.Since == "" {
 		spent, err = work.HaveLanded(ctx, s.repo, store, b.Trunk.Tip)

@@ -26,7 +26,7 @@ type Query struct {
 	Alone bool
 	// BaseRemote receives pull requests, and PushRemote the branches, whatever the config says.
 	BaseRemote, PushRemote string
-	// Answers say of commits that were unclear whether they belong on their branch: see [Questions].
+	// Answers say of commits that were unclear whether they belong on their branch: see [remotecopy.Questions].
 	Answers past.Verdicts
 	// BeforeFetch are the refs as they were before the command fetched.
 	BeforeFetch git.Refs

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Owner says whose a branch is.
@@ -79,8 +80,8 @@ func (f *Facts) madeHere(n *node, published string) bool {
 		return false
 	}
 	first := n.log[len(n.log)-1]
-	if from, created := first.CreatedFrom(); !created || from == "FETCH_HEAD" || cameFromRemote(first, n.Name) ||
-		slices.ContainsFunc(git.FormerNames(n.log), func(name string) bool { return cameFromRemote(first, name) }) {
+	if from, created := first.CreatedFrom(); !created || from == "FETCH_HEAD" || reflog.CameFromRemote(first, n.Name) ||
+		slices.ContainsFunc(git.FormerNames(n.log), func(name string) bool { return reflog.CameFromRemote(first, name) }) {
 		return false
 	}
 	if len(n.log) == 1 {
@@ -88,7 +89,7 @@ func (f *Facts) madeHere(n *node, published string) bool {
 	}
 	// `git switch -c next && git pull origin next` only copies it.
 	second := n.log[len(n.log)-2]
-	return !cameFromRemote(second, n.Name) && (firstPushed || made(second) && !slices.Contains(n.Commits, first.ID))
+	return !reflog.CameFromRemote(second, n.Name) && (firstPushed || reflog.Made(second) && !slices.Contains(n.Commits, first.ID))
 }
 
 func (f *Facts) holdsOnlyYours(n *node, published string) bool {
@@ -111,7 +112,7 @@ func (f *Facts) hasUnpublished(n *node, published string) bool {
 		had = append(had, e.ID)
 	}
 	for _, e := range n.log {
-		if cameFromRemote(e, n.Name) && !made(e) {
+		if reflog.CameFromRemote(e, n.Name) && !reflog.Made(e) {
 			had = append(had, e.ID)
 		}
 	}

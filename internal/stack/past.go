@@ -2,9 +2,9 @@ package stack
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // namesOf lists a branch's name, and then its former ones that no other branch has taken.
@@ -12,7 +12,7 @@ import (
 func (f *Facts) namesOf(branch string) []string {
 	log, names := f.Reflogs[git.BranchPrefix+branch], []string{branch}
 	former := git.FormerNames(log)
-	if _, upstream := f.Config.Upstream(branch); upstream != "" && !hasStart(log) {
+	if _, upstream := f.Config.Upstream(branch); upstream != "" && !reflog.HasStart(log) {
 		former = append(former, upstream)
 	}
 	for _, name := range former {
@@ -21,14 +21,4 @@ func (f *Facts) namesOf(branch string) []string {
 		}
 	}
 	return names
-}
-
-// hasStart reports whether a reflog goes back to the making of its branch.
-func hasStart(log []git.ReflogEntry) bool {
-	if len(log) == 0 {
-		return false
-	}
-	first := log[len(log)-1]
-	_, created := first.CreatedFrom()
-	return created || strings.HasPrefix(first.Message, "clone: ")
 }

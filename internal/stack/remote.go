@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // RemoteCopy is where a branch is pushed, and so where other people's commits on it are.
@@ -201,7 +202,7 @@ func (f *Facts) remoteName(remote, branch string) git.RemoteBranch {
 // reflog no longer tells how the branch began: that is so if it holds only the user's commits.
 func (f *Facts) seemsRenamedFrom(branch, tracking string) bool {
 	log := f.Reflogs[git.BranchPrefix+branch]
-	if f.Graph == nil || slices.ContainsFunc(log, isCreation) || Recorded(f.Config, branch).Base() != "" {
+	if f.Graph == nil || slices.ContainsFunc(log, reflog.IsCreation) || Recorded(f.Config, branch).Base() != "" {
 		return false
 	}
 	return f.allByUser(f.Graph.Between(f.Refs[tracking].ID))
@@ -222,11 +223,6 @@ func (f *Facts) wasPushedTo(branch, tracking string) bool {
 		}
 	}
 	return slices.ContainsFunc(f.Reflogs[tracking], func(e git.ReflogEntry) bool { return e.IsPush() && had[e.ID] })
-}
-
-func isCreation(e git.ReflogEntry) bool {
-	_, created := e.CreatedFrom()
-	return created
 }
 
 // wasPublished reports whether a branch, or one that it has stood on, is known to have been on a remote.

@@ -1,12 +1,14 @@
 package stack
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/past"
 )
 
 // Touch is what an operation would do to the branches.
@@ -65,4 +67,26 @@ func Unclear(branches []*Branch, again ...advice.Command) error {
 			Next("if they are apart", answer(key(cut, apartKey), "true")...)
 	}
 	return nil
+}
+
+// CheckAnswered fails if a branch has a question left, or if an answer was given that nothing asks for.
+// again returns the command that runs once more, with some more flags.
+func (s *Snapshot) CheckAnswered(branches []*Branch, again func(flags ...string) []advice.Command) error {
+	var asked error
+	for _, b := range branches {
+		asked = cmp.Or(asked, askOfWithdrawn(b, again), b.Theirs.Questions.Ask(b.Name, b.Remote.Label(), again))
+	}
+	for id, wanted := range s.facts.Query.Answers {
+		says := func(v past.Verdicts) bool { return v[id] && wanted || v.Drops(id) && !wanted }
+		applies := func(b *Branch) bool { return says(b.Theirs.Answered) || says(s.Past(b).Verdicts()) }
+		if slices.ContainsFunc(branches, applies) {
+			continue
+		}
+		err := failure.Usage.Errorf("there is no question about %s, so there is nothing to keep or drop", id.Short())
+		if !wanted {
+			err = err.Next("to remove a commit of the branch", advice.Zerg("rewrite", "drop", id.Short()))
+		}
+		return err.Next("to sync, and see any question", advice.Zerg("sync"))
+	}
+	return asked
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -183,25 +184,25 @@ func (f *Facts) workAmongWithdrawn(n *node, base string) (own, mayBeOwn git.Comm
 	for i, move := range n.log {
 		from, _ := move.CreatedFrom()
 		switch {
-		case isCommit(move):
+		case reflog.IsCommit(move):
 			own[move.ID] = true
 		case !f.Withdrawn.Commits[base][move.ID]:
 		case strings.HasSuffix(from, "/"+n.Name): // the base has merged it, and was taken back
 			for id := range f.Graph.Reach(move.ID) {
 				mayBeOwn[id] = true
 			}
-		case made(move) && (slices.ContainsFunc(n.log[i:], isCommit) || !hasStart(n.log)):
+		case reflog.Made(move) && (slices.ContainsFunc(n.log[i:], reflog.IsCommit) || !reflog.HasStart(n.log)):
 			addYours(mayBeOwn, move.ID)
 		}
 	}
-	if !hasStart(n.log) && f.Withdrawn.Commits[base][n.Tip] {
+	if !reflog.HasStart(n.log) && f.Withdrawn.Commits[base][n.Tip] {
 		addYours(mayBeOwn, n.Tip)
 	}
 	log := f.Reflogs[base]
 	for i := 1; i < len(log); i++ {
 		from, back := log[i].ID, log[i-1]
 		switch {
-		case !back.IsPush() && !isJump(back), !slices.Contains(f.Graph.Below(f.Graph.Between(from, back.ID)), back.ID):
+		case !back.IsPush() && !reflog.IsJump(back), !slices.Contains(f.Graph.Below(f.Graph.Between(from, back.ID)), back.ID):
 		case back.IsPush():
 			addYours(mayBeOwn, from)
 		default:

@@ -14,6 +14,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // plan makes the branches that are missing, fast-forwards those that are behind, and switches to the target's.
@@ -32,7 +33,7 @@ func plan(ctx context.Context, t *txn.Txn, s stackOnServer, branches []branch) (
 	if err != nil {
 		return p, err
 	}
-	p.Change.Summary, p.Change.Reason = summary(s), stack.Reason("checkout")
+	p.Change.Summary, p.Change.Reason = summary(s), reflog.Reason("checkout")
 	for _, b := range branches {
 		ref, isTarget := git.BranchPrefix+b.name, b.pull.Number == s.target.Number
 		elsewhere := busy[ref] && b.name != t.Repo.Branch

@@ -12,6 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/remotecopy"
 )
 
 // pastSteps returns what is to be remembered of each branch, once all have ended.
@@ -88,7 +89,7 @@ func forksLeftBehind(
 }
 
 // addAnswers notes what the user has said of the commits that were unclear.
-func addAnswers(store *odb.Store, step *past.Step, theirs stack.Theirs) error {
+func addAnswers(store *odb.Store, step *past.Step, theirs remotecopy.Theirs) error {
 	for _, id := range slices.Sorted(maps.Keys(theirs.Answered)) {
 		if theirs.Answered[id] {
 			step.Kept = append(step.Kept, id)

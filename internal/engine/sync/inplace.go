@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // howToCatchUp settles whether a sync merges.
@@ -42,6 +43,6 @@ func inPlace(
 		p.Entries = append(p.Entries, entry)
 	}
 	out, err := restack.Execute(ctx, t, p)
-	out.Change.Summary, out.Change.Reason, out.Change.PlanAgain = summary(out.Branches), stack.SyncReason(nil), true
+	out.Change.Summary, out.Change.Reason, out.Change.PlanAgain = summary(out.Branches), reflog.SyncReason(nil), true
 	return txn.Plan{Change: out.Change, Account: restack.Account(t.Repo.Branch, out.Branches)}, err
 }

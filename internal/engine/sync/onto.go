@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Onto plans the move of the current branch's own commits, and of the branches above, to another
@@ -72,7 +73,7 @@ func Onto(ctx context.Context, t *txn.Txn, req request.Onto) (txn.Plan, error) {
 	if err != nil {
 		return txn.Plan{}, err
 	}
-	out.Change.Summary, out.Change.Reason = b.Name+" onto "+out.Branches[0].Parent, stack.Reason("onto")
+	out.Change.Summary, out.Change.Reason = b.Name+" onto "+out.Branches[0].Parent, reflog.Reason("onto")
 	account := restack.Account(b.Name, out.Branches)
 	if slices.ContainsFunc(out.Branches, func(r report.BranchResult) bool { return r.State == report.BranchMoved }) {
 		account.Next = restack.AfterRearranging(t, snapshot, s.moving)

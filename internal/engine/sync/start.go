@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 const (
@@ -66,7 +67,7 @@ func Start(ctx context.Context, t *txn.Txn, req request.New) (txn.Plan, error) {
 	}
 	out, err := restack.Execute(ctx, t, startPlan(snapshot, name, s, req.Insert))
 	change := out.Change
-	change.Summary, change.Reason = name+" on "+s.parent, stack.CreatedReason(s.from)
+	change.Summary, change.Reason = name+" on "+s.parent, reflog.CreatedReason(s.from)
 	change.Config = append(change.Config, stack.IssueChanges(t.Repo.Config, name, req.Issue)...)
 	account := restack.Account(name, out.Branches)
 	account.Base, account.Created = s.parent, name

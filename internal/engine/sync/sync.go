@@ -19,6 +19,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -258,7 +259,7 @@ func finish(
 		account.Trunk.Incoming = append(account.Trunk.Incoming, arrived)
 	}
 	change := out.Change
-	change.Summary, change.Reason, change.PlanAgain = summary(out.Branches), stack.SyncReason(out.TookIn), true
+	change.Summary, change.Reason, change.PlanAgain = summary(out.Branches), reflog.SyncReason(out.TookIn), true
 	return txn.Plan{Change: change, Account: account, Conflict: firstConflict(t, out.Conflicts)}, nil
 }
 

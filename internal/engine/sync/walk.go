@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -38,7 +39,7 @@ func Walk(ctx context.Context, t *txn.Txn, req request.Walk) (txn.Plan, error) {
 		p.Entries = []restack.Entry{{Name: to, End: restack.At{Commit: snapshot.Subject.Trunk.Tip}}}
 	}
 	out, err := restack.Execute(ctx, t, p)
-	out.Change.Summary, out.Change.Reason = "to "+to, stack.CreatedReason(snapshot.Subject.Trunk.Label())
+	out.Change.Summary, out.Change.Reason = "to "+to, reflog.CreatedReason(snapshot.Subject.Trunk.Label())
 	return txn.Plan{Change: out.Change}, err
 }
 

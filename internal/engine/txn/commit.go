@@ -13,7 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
-	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Prepare starts the git that will move the refs, so that it is ready when the plan is.
@@ -29,9 +29,9 @@ func (t *Txn) begin(ctx context.Context, reason string) (err error) {
 // usualReason is what the reflogs say of an operation.
 func usualReason(command report.Command) string {
 	if command == report.CommandSplitStack {
-		return stack.Reason(string(command))
+		return reflog.Reason(string(command))
 	}
-	return stack.RewriteReason(string(command))
+	return reflog.RewriteReason(string(command))
 }
 
 // OtherBranches lists the branches of a change that the operation's first lock does not stand for.

@@ -28,7 +28,7 @@ var pushGuards = []mutation{
 		test: txtar("pr/push_others"), symptom: "skipped next",
 	},
 	{
-		name: "a push never takes back someone's rewrite", file: "internal/stack/theirs.go",
+		name: "a push never takes back someone's rewrite", file: "internal/stack/remotecopy/theirs.go",
 		old: "len(t.Commits) > 0 || t.Rewritten ||", new: "len(t.Commits) > 0 ||",
 		test: txtar("pr/push_rewritten"), symptom: "exit status 0, want 5",
 	},

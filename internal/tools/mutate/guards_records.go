@@ -3,12 +3,12 @@ package main
 // recordGuards hold that what was removed stays so, and that a command asks where nothing tells.
 var recordGuards = []mutation{
 	{
-		name: "question about a commit that was forced off", file: "internal/stack/questions.go",
+		name: "question about a commit that was forced off", file: "internal/stack/remotecopy/questions.go",
 		old: "t.Questions.ForcedOff = append(t.Questions.ForcedOff, held)", new: "",
 		test: txtar("pr/push_unclear"), symptom: "exit status 0, want 5",
 	},
 	{
-		name: "question about a commit that may be an old one", file: "internal/stack/questions.go",
+		name: "question about a commit that may be an old one", file: "internal/stack/remotecopy/questions.go",
 		old: ` && !m.mayBeMine(c, t.Since != "")`, new: "",
 		test: txtar("sync/purged"), symptom: "exit status 0, want 5",
 	},
@@ -18,12 +18,12 @@ var recordGuards = []mutation{
 		test: txtar("sync/brought_back"), symptom: "FAIL",
 	},
 	{
-		name: "a stale forced push undoes no amend", file: "internal/stack/stale.go",
+		name: "a stale forced push undoes no amend", file: "internal/stack/remotecopy/stale.go",
 		old: "agreed = seen.Tip", new: "continue",
 		test: txtar("sync/brought_back"), symptom: "login",
 	},
 	{
-		name: "records in place of purged reflogs", file: "internal/stack/timeline.go",
+		name: "records in place of purged reflogs", file: "internal/stack/remotecopy/timeline.go",
 		old: "moves = withStep(moves, s, graph)", new: "",
 		test: txtar("sync/purged"), symptom: "FAIL",
 	},

@@ -28,7 +28,7 @@ var syncGuards = []mutation{
 		test: txtar("sync/conflict"), symptom: "FAIL",
 	},
 	{
-		name: "a sync that was undone took nothing in", file: "internal/stack/timeline.go",
+		name: "a sync that was undone took nothing in", file: "internal/stack/remotecopy/timeline.go",
 		old: "i = n", new: "_ = n",
 		test: txtar("sync/theirs"), symptom: "the commits of topic",
 	},

@@ -11,6 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -118,7 +119,7 @@ func (g TrunkGuard) CheckStillOnBase(ctx context.Context, o Offer, found TrunkCo
 // only while a sync is the last thing that happened to the branch.
 func (g TrunkGuard) wayBack(ctx context.Context, o Offer, found TrunkCommits) ([]advice.Command, error) {
 	log := o.Reflog()
-	if len(log) > 1 && stack.IsSync(log[0]) && !KnownToHave(ctx, g.Repo, log[1].ID, found.ids[0]) {
+	if len(log) > 1 && reflog.IsSync(log[0]) && !KnownToHave(ctx, g.Repo, log[1].ID, found.ids[0]) {
 		return []advice.Command{advice.Zerg("undo"), advice.Zerg("sync", "--base", o.Base)}, nil
 	}
 	last, err := g.lastBorrowed(ctx, found)

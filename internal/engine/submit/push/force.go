@@ -8,7 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/submit/offer"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // firstForced returns the index of the lowest push that is forced, or -1.
@@ -39,7 +39,7 @@ func (p Pusher) withoutForce(ctx context.Context, refusal *failure.Error, plan P
 	if p.Commands.Stack {
 		branch = p.Commands.Subject // an operation takes the whole stack
 	}
-	if log := o.Reflog(); len(log) > 1 && stack.IsOurMove(log[0]) &&
+	if log := o.Reflog(); len(log) > 1 && reflog.IsOurMove(log[0]) &&
 		offer.KnownToHave(ctx, p.Repo, log[1].ID, plan.Pushes[i].Old) {
 		refusal = refusal.Next("to take the rewrite back", p.Commands.On(branch, advice.Zerg("undo"))...)
 	}

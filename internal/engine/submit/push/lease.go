@@ -11,7 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
-	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/remotecopy"
 )
 
 // A forced push carries a lease: it goes through only if the remote branch is still
@@ -54,7 +54,7 @@ func (p Pusher) mustForce(ctx context.Context, o offer.Offer, theirs object.ID) 
 
 // remoteWork is what others have done to a remote branch.
 type remoteWork struct {
-	stack.Theirs
+	remotecopy.Theirs
 	// known is false if this clone lacks the remote's tip.
 	known bool
 	// landed means that the trunk has all of it, as when a name is used again after a squash merge.
@@ -78,17 +78,17 @@ func (p Pusher) compare(ctx context.Context, o offer.Offer, theirs object.ID) (r
 	}
 	store, done := odb.NewForReading(ctx, p.Repo)
 	defer done()
-	missing, err := stack.CompareWithRemote(ctx, p.Repo, store, d)
+	missing, err := remotecopy.Compare(ctx, p.Repo, store, d)
 	if err != nil || missing.Since != "" {
 		return remoteWork{Theirs: missing, known: true}, err
 	}
 	if landed, err := missing.HaveLanded(ctx, p.Repo, store, o.Place.Trunk.Tip); landed || err != nil {
-		return remoteWork{Theirs: stack.Theirs{Questions: missing.Questions}, known: true, landed: true}, err
+		return remoteWork{Theirs: remotecopy.Theirs{Questions: missing.Questions}, known: true, landed: true}, err
 	}
 	return remoteWork{Theirs: missing, known: true}, nil
 }
 
-func (p Pusher) refuseLoss(o offer.Offer, tip object.ID, theirs stack.Theirs) error {
+func (p Pusher) refuseLoss(o offer.Offer, tip object.ID, theirs remotecopy.Theirs) error {
 	where, sync := p.Destination(o.Head), p.Commands.Sync(o.Branch)
 	if theirs.Rewritten {
 		return failure.Moved.Errorf("someone has rewritten %s; a push would bring the old commits back", where).

@@ -1,14 +1,14 @@
-package stack
+package remotecopy
 
 import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // This file puts our records and the reflogs together. The records tell what our own operations
@@ -32,8 +32,8 @@ func readEvidence(
 	ctx context.Context, repo *git.Repo, d Divergence, logs map[string][]git.ReflogEntry,
 ) (e evidence, err error) {
 	own := git.BranchPrefix + d.Branch
-	e = evidence{tips: d.Tips, log: logs[own], steps: past.Read(repo, d.names...)}
-	if !hasStart(e.log) {
+	e = evidence{tips: d.Tips, log: logs[own], steps: past.Read(repo, d.Names...)}
+	if !reflog.HasStart(e.log) {
 		e.oldest, err = repo.OldestTip(ctx, own, len(e.log))
 	}
 	if err != nil || d.Tracking == "" {
@@ -86,13 +86,10 @@ type move struct {
 }
 
 func loggedMove(entry git.ReflogEntry) move {
-	m := move{to: entry.ID, unrecorded: IsOurMove(entry)}
-	if rest, isSync := strings.CutPrefix(entry.Message, syncReason); isSync {
+	m := move{to: entry.ID, tookIn: reflog.TookIn(entry), unrecorded: reflog.IsOurMove(entry)}
+	if reflog.IsSync(entry) {
 		m.kind = past.Sync
-		for id := range strings.FieldsSeq(strings.TrimPrefix(rest, ": took in")) {
-			m.tookIn = append(m.tookIn, object.ID(id))
-		}
-	} else if entry.Message == RewriteReason("drop") {
+	} else if entry.Message == reflog.RewriteReason("drop") {
 		m.kind = past.Drop
 	}
 	return m
@@ -110,7 +107,7 @@ func (e evidence) moves(graph *git.Graph, tracked bool) (moves []move) {
 		moves = append(moves, move{to: e.oldest})
 	}
 	steps := e.steps
-	if hasStart(e.log) || !tracked {
+	if reflog.HasStart(e.log) || !tracked {
 		steps = linked(steps, moves, graph)
 	}
 	for _, s := range steps {

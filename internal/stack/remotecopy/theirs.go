@@ -1,10 +1,9 @@
-package stack
+// Package remotecopy finds what other people have done to a branch's remote copy, for a sync and for a push.
+// It takes a [Divergence], and needs no snapshot.
+package remotecopy
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,7 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
-	"github.com/git-zerg/git-zerg/internal/text/linediff"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Theirs is what a branch's remote copy has from other people.
@@ -79,15 +78,18 @@ type Divergence struct {
 	// Base are the commits whose history is neither side's work.
 	Base []object.ID
 
-	names   []string // see [Facts.namesOf]
-	trunk   object.ID
-	tracked bool // see [RemoteCopy.Tracked]
-	answers past.Verdicts
+	// Names are those under which the branch has records, and Trunk is the tip of its trunk.
+	Names []string
+	Trunk object.ID
+	// Tracked is set if the copy is known to be this branch's, and not just to have its name.
+	Tracked bool
+	// Answers are what the user has just said of the commits of [Questions].
+	Answers past.Verdicts
 }
 
-// CompareWithRemote finds what others have done to a remote copy: the commits that the branch
+// Compare finds what others have done to a remote copy: the commits that the branch
 // neither has nor once had, by id or by change, and a rewrite of those that it has.
-func CompareWithRemote(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
+func Compare(ctx context.Context, repo *git.Repo, store *odb.Store, d Divergence) (Theirs, error) {
 	if slices.Contains(d.Tips, d.Remote) {
 		return Theirs{}, nil
 	}
@@ -133,7 +135,7 @@ func newMatcher(repo *git.Repo, store *odb.Store, graph *git.Graph, e evidence, 
 		repo: repo, store: store, graph: graph, finder: landed.NewFinder(repo, store, graph),
 		evidence: e, verdicts: e.steps.Verdicts(), patches: map[object.ID]patch{},
 	}
-	moves := e.moves(graph, d.tracked)
+	moves := e.moves(graph, d.Tracked)
 	m.had = formerTips(moves)
 	var tips, pushes, known []object.ID
 	for _, s := range e.published {
@@ -149,7 +151,7 @@ func newMatcher(repo *git.Repo, store *odb.Store, graph *git.Graph, e evidence, 
 	}
 	m.mine, m.wasPublished = graph.Reach(m.had...), graph.Reach(append(tips, d.Remote)...)
 	m.pushed, m.unexplained = graph.Reach(pushes...), graph.Reach(append(pushes, e.found)...)
-	if !hasStart(e.log) {
+	if !reflog.HasStart(e.log) {
 		maps.Copy(m.pushed, m.unexplained)
 	}
 	for id := range graph.Reach(known...) {
@@ -245,54 +247,6 @@ func (m *matcher) readMine() error {
 	return nil
 }
 
-// isCopy reports whether a commit makes the same change as one of some others.
-// Empty commits are all alike, so one of those must also be the same commit by its author.
-func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error) {
-	if c.IsMerge() {
-		return false, nil
-	}
-	changes, err := m.store.Changes(append([]*object.Commit{c}, others...))
-	if err != nil {
-		return false, err
-	}
-	for i, other := range others {
-		samePaths := slices.EqualFunc(changes[0], changes[i+1],
-			func(a, b object.Change) bool { return a.Path == b.Path })
-		if !samePaths || other.IsMerge() || len(changes[0]) == 0 && other.Identity() != c.Identity() {
-			continue
-		}
-		a, aErr := m.patch(c, changes[0])
-		b, bErr := m.patch(other, changes[i+1])
-		same, err := a == b, cmp.Or(aErr, bErr)
-		if same && err == nil && other.Identity() != c.Identity() {
-			same, err = m.inSamePlace(c, other)
-		}
-		if same || err != nil {
-			return same && err == nil, err
-		}
-	}
-	return false, nil
-}
-
-// inSamePlace tells a copy from a commit that makes the same edit elsewhere in the file.
-func (m *matcher) inSamePlace(c, other *object.Commit) (bool, error) {
-	from, fromErr := m.store.ParentTree(c)
-	onto, ontoErr := m.store.ParentTree(other)
-	if err := cmp.Or(fromErr, ontoErr); err != nil {
-		return false, err
-	}
-	merged, err := m.store.MergeTrees(from, onto, c.Tree)
-	return merged.Clean && merged.Tree == other.Tree, err
-}
-
-func (m *matcher) patch(c *object.Commit, changes []object.Change) (p patch, err error) {
-	if p, known := m.patches[c.ID]; known {
-		return p, nil
-	}
-	m.patches[c.ID], err = patchOf(m.store, changes)
-	return m.patches[c.ID], err
-}
-
 // closest returns the commit of the user's whose history is most like the remote's.
 // Of equals it takes one that was pushed: measured from a later version, the
 // remote would seem to take back what the user has mended since.
@@ -307,7 +261,7 @@ func (m *matcher) closest(remote []*object.Commit) (best object.ID, err error) {
 		if err != nil {
 			return "", err
 		}
-		if best == "" || cmp.Or(cost-least, prefer(m.wasPublished[candidate.ID], m.wasPublished[best])) < 0 {
+		if best == "" || cost < least || cost == least && m.wasPublished[candidate.ID] && !m.wasPublished[best] {
 			best, least = candidate.ID, cost
 		}
 	}
@@ -359,27 +313,4 @@ func (m *matcher) alreadyHas(d Divergence, since object.ID) (bool, error) {
 	}
 	merged, err := m.store.MergeTrees(commits[0].Tree, commits[1].Tree, commits[2].Tree)
 	return merged.Clean && merged.Tree == commits[1].Tree, err
-}
-
-// patch stands for a change: the same lines come and go in the same files, wherever they stand.
-type patch [sha256.Size]byte
-
-func patchOf(store *odb.Store, changes []object.Change) (patch, error) {
-	h := sha256.New()
-	for _, c := range changes {
-		fmt.Fprintf(h, "%q %t\n", c.Path, c.Old.Mode != c.New.Mode)
-		texts, ok, err := store.Texts(c.Old, c.New)
-		if err != nil {
-			return patch{}, err
-		}
-		if !ok {
-			fmt.Fprintln(h, c.New.ID)
-			continue
-		}
-		before, after := texts[0], texts[1]
-		for _, hunk := range linediff.Diff(before, after) {
-			fmt.Fprintf(h, "-%q +%q\n", before.Slice(hunk.Old).Bytes(), after.Slice(hunk.New).Bytes())
-		}
-	}
-	return patch(h.Sum(nil)), nil
 }

@@ -1,4 +1,4 @@
-package stack
+package remotecopy
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -79,8 +80,8 @@ func (m *matcher) settleForcedOff(
 		if held == nil {
 			continue
 		}
-		ids := append(m.formerIDs(c, held, d.answers), c.ID, held.ID)
-		dropped, kept := slices.ContainsFunc(ids, d.answers.Drops), slices.ContainsFunc(ids, d.answers.Keeps)
+		ids := append(m.formerIDs(c, held, d.Answers), c.ID, held.ID)
+		dropped, kept := slices.ContainsFunc(ids, d.Answers.Drops), slices.ContainsFunc(ids, d.Answers.Keeps)
 		if dropped || kept {
 			for _, id := range ids {
 				t.Answered[id] = !dropped
@@ -138,11 +139,11 @@ func (m *matcher) heldAs(c *object.Commit, current []*object.Commit) (*object.Co
 
 // notLanded leaves out the commits that the trunk has, of which there is nothing to ask.
 func (m *matcher) notLanded(ctx context.Context, d Divergence, commits []*object.Commit) ([]*object.Commit, error) {
-	if len(commits) == 0 || d.trunk == "" {
+	if len(commits) == 0 || d.Trunk == "" {
 		return commits, nil
 	}
 	last := slices.MaxFunc(object.IDs(commits), m.graph.Compare)
-	found, err := m.finder.Find(ctx, m.graph.Between(last), d.trunk)
+	found, err := m.finder.Find(ctx, m.graph.Between(last), d.Trunk)
 	whole := m.graph.Reach(found.Through)
 	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool {
 		return whole[c.ID] || found.By[c.ID] != ""
@@ -151,7 +152,7 @@ func (m *matcher) notLanded(ctx context.Context, d Divergence, commits []*object
 
 // settleUnknown asks about the commits to be taken in that may be the user's own old ones, or applies the answers.
 func (m *matcher) settleUnknown(ctx context.Context, d Divergence, t Theirs) (Theirs, error) {
-	if t.Since == "" && !d.tracked {
+	if t.Since == "" && !d.Tracked {
 		return t, nil
 	}
 	returning, err := m.returning(t)
@@ -162,7 +163,7 @@ func (m *matcher) settleUnknown(ctx context.Context, d Divergence, t Theirs) (Th
 		return !m.verdicts.Drops(c.ID) && returning[c.ID] == nil && !m.mayBeMine(c, t.Since != "")
 	}))
 	for _, c := range unknown {
-		wanted, answered := d.answers[c.ID]
+		wanted, answered := d.Answers[c.ID]
 		if answered {
 			t.Answered[c.ID] = wanted
 		} else {
@@ -228,7 +229,7 @@ func (m *matcher) mayBeMine(c *object.Commit, related bool) bool {
 	if c.IsMerge() {
 		return false
 	}
-	versions, forgot := m.versions[c.Identity()], !hasStart(m.log)
+	versions, forgot := m.versions[c.Identity()], !reflog.HasStart(m.log)
 	// Nobody saw it arrive, or this clone pushed it itself.
 	if m.unexplained[c.ID] && (m.isByUser(c) && (forgot || related) || len(versions) > 0 && forgot) {
 		return true
@@ -244,26 +245,4 @@ func (m *matcher) mayBeMine(c *object.Commit, related bool) bool {
 func (m *matcher) isByUser(c *object.Commit) bool {
 	you := m.repo.Config.AuthorEmail()
 	return you != "" && strings.EqualFold(m.graph.AuthorEmail(c.ID), you)
-}
-
-// CheckAnswered fails if a branch has a question left, or if an answer was given that nothing asks for.
-// again returns the command that runs once more, with some more flags.
-func (s *Snapshot) CheckAnswered(branches []*Branch, again func(flags ...string) []advice.Command) error {
-	var asked error
-	for _, b := range branches {
-		asked = cmp.Or(asked, askOfWithdrawn(b, again), b.Theirs.Questions.Ask(b.Name, b.Remote.Label(), again))
-	}
-	for id, wanted := range s.facts.Query.Answers {
-		says := func(v past.Verdicts) bool { return v[id] && wanted || v.Drops(id) && !wanted }
-		applies := func(b *Branch) bool { return says(b.Theirs.Answered) || says(s.Past(b).Verdicts()) }
-		if slices.ContainsFunc(branches, applies) {
-			continue
-		}
-		err := failure.Usage.Errorf("there is no question about %s, so there is nothing to keep or drop", id.Short())
-		if !wanted {
-			err = err.Next("to remove a commit of the branch", advice.Zerg("rewrite", "drop", id.Short()))
-		}
-		return err.Next("to sync, and see any question", advice.Zerg("sync"))
-	}
-	return asked
 }

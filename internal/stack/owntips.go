@@ -1,0 +1,70 @@
+package stack
+
+import (
+	"slices"
+
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
+)
+
+// This file finds in the reflogs the commits at which a branch has stood.
+
+// ownTips lists the commits at which a branch has stood with work of its own. A
+// branch that merely started on another's commit, or was reset to it, does not own it.
+func ownTips(branch string, moves []git.ReflogEntry, graph *git.Graph) (tips []object.ID) {
+	givenUp := git.CommitSet{}
+	for i, m := range moves {
+		later := moves[:i]
+		if gaveUp(branch, m, later) {
+			for _, id := range graph.Between(m.ID, later[i-1].ID) {
+				givenUp[id] = true
+			}
+		}
+		if (reflog.Made(m) || reflog.CameFromRemote(m, branch) || rewrittenNext(m, later, graph)) && !givenUp[m.ID] {
+			tips = append(tips, m.ID)
+		}
+	}
+	return tips
+}
+
+// earlierTips reads [node.earlier] from the reflog of the remote copy. Someone may
+// have amended or added to a branch, and left those above on its old tip, before you checked them out.
+func (n *node) earlierTips(remote []git.ReflogEntry) (tips []object.ID) {
+	if !reflog.HasStart(n.log) || !reflog.CameFromRemote(n.log[len(n.log)-1], n.Name) {
+		return nil
+	}
+	start := slices.IndexFunc(remote, func(e git.ReflogEntry) bool { return e.ID == n.log[len(n.log)-1].ID })
+	for i := start; start >= 0 && i < len(remote); i++ {
+		tips = append(tips, remote[i].ID)
+	}
+	return tips
+}
+
+// hasStoodAt reports whether a commit was once the branch's tip, here or on the remote.
+func (n *node) hasStoodAt(id object.ID) bool { return n.owned[id] || slices.Contains(n.earlier, id) }
+
+// rewrittenNext recognises a branch that was cut from a longer one, and then amended.
+func rewrittenNext(m git.ReflogEntry, later []git.ReflogEntry, graph *git.Graph) bool {
+	if len(later) == 0 {
+		return false
+	}
+	next := later[len(later)-1]
+	return reflog.Made(next) && graph.Has(next.ID) && !graph.Reach(next.ID)[m.ID]
+}
+
+// gaveUp reports whether the branch was reset away from a commit for good. That is
+// how people, a move and its undo hand commits to another branch, so they count as that one's.
+// A reset that only led to squashing them comes back to the same tree.
+func gaveUp(branch string, m git.ReflogEntry, later []git.ReflogEntry) bool {
+	if len(later) == 0 {
+		return false
+	}
+	next := later[len(later)-1]
+	handsOver := reflog.IsJump(next) && !reflog.CameFromRemote(next, branch) ||
+		next.Message == reflog.RewriteReason("move") || next.Message == reflog.RewriteReason("undo")
+	return handsOver && !slices.ContainsFunc(later, func(l git.ReflogEntry) bool { return l.Tree == m.Tree })
+}
+
+// Reason is [reflog.Reason].
+func Reason(command string) string { return reflog.Reason(command) }
