@@ -7,6 +7,8 @@
 //	Build     a pure function from those, and from what the server has said, to branches
 //	Compare   adds what only the files' contents can tell, for the branches that need it
 //
+// The last step reads files through two packages that know nothing of stacks: landed and remotecopy.
+//
 // A parent is a name and a fork: the newest of its commits that the branch has. The name alone
 // is not enough once the parent has been rewritten:
 //

@@ -8,7 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
-// This file finds in the reflogs the commits at which a branch has stood.
+// This file finds in the reflogs the commits at which a branch has stood, and the names that it has had.
 
 // ownTips lists the commits at which a branch has stood with work of its own. A
 // branch that merely started on another's commit, or was reset to it, does not own it.
@@ -68,3 +68,19 @@ func gaveUp(branch string, m git.ReflogEntry, later []git.ReflogEntry) bool {
 
 // Reason is [reflog.Reason].
 func Reason(command string) string { return reflog.Reason(command) }
+
+// namesOf lists a branch's name, and then its former ones that no other branch has taken.
+// Once the reflog is gone, an upstream that is no other branch's still tells of a new name.
+func (f *Facts) namesOf(branch string) []string {
+	log, names := f.Reflogs[git.BranchPrefix+branch], []string{branch}
+	former := git.FormerNames(log)
+	if _, upstream := f.Config.Upstream(branch); upstream != "" && !reflog.HasStart(log) {
+		former = append(former, upstream)
+	}
+	for _, name := range former {
+		if !f.isLocal(name) && !f.isTrunk(name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

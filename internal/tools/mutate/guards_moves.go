@@ -3,7 +3,7 @@ package main
 // movesGuards hold that work inside a stack keeps what is pushed, and deletes nothing unasked.
 var movesGuards = []mutation{
 	{
-		name: "merge of the remote copy", file: "internal/stack/merging.go",
+		name: "merge of the remote copy", file: "internal/stack/neverforce.go",
 		old: "return s.Graph.Has(b.Remote.Tip) && ", new: "return b.Theirs.ToTake && s.Graph.Has(b.Remote.Tip) && ",
 		test: txtar("sync/merge"), symptom: "was rewritten after it was pushed",
 	},
