@@ -149,9 +149,6 @@ func IssueChanges(config git.Config, branch string, issue int) []git.ConfigChang
 // LongLivedChanges returns what puts on record that a branch is a trunk, whatever its name. Otherwise
 // one that holds only copies of the usual trunk's commits would seem to have landed.
 func LongLivedChanges(config git.Config, branch string) []git.ConfigChange {
-	if IsLongLived(config, branch) {
-		return nil
-	}
 	name := key(branch, longLivedKey)
 	return []git.ConfigChange{{Key: name, Old: config.Get(name), New: "true"}}
 }

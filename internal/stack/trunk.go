@@ -53,9 +53,10 @@ func isTrunkName(config git.Config, branch string) bool {
 }
 
 // IsLongLived reports whether a branch is one that people share and never rebase,
-// by its name, by zerg.trunks, or because it has had a backport.
+// by its name, by zerg.trunks, or because it has had a backport. That last is a guess,
+// which gives way once the user has checked the branch out as a pull request's.
 func IsLongLived(config git.Config, branch string) bool {
-	if config.Get(key(branch, longLivedKey)) == "true" {
+	if config.Get(key(branch, longLivedKey)) == "true" && !Recorded(config, branch).IsCheckedOut() {
 		return true
 	}
 	patterns := []string{

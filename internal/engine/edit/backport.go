@@ -66,8 +66,12 @@ func Backport(ctx context.Context, t *txn.Txn, req request.Backport) (txn.Plan, 
 	account.Base, account.Created = base.Branch, name
 	out.Change.Summary = phrase.Count(copies, "commit") + " to " + base.Branch
 	out.Change.Reason = stack.Reason("backport")
-	if isPublished && base.Branch != snapshot.Trunk.Name && !isInStack(t.Repo.Config, base.Branch) {
-		out.Change.Config = append(out.Change.Config, stack.LongLivedChanges(t.Repo.Config, base.Branch)...)
+	if isPublished {
+		records, err := recordAsTrunk(ctx, t, base.Branch)
+		if err != nil {
+			return txn.Plan{}, err
+		}
+		out.Change.Config = append(out.Change.Config, records...)
 	}
 	if !t.DryRun {
 		account.Next = []advice.Hint{advice.Next("to open its pull request, into "+base.Branch, advice.Zerg("pr"))}
@@ -75,9 +79,30 @@ func Backport(ctx context.Context, t *txn.Txn, req request.Backport) (txn.Plan, 
 	return txn.Plan{Change: out.Change, Account: account}, nil
 }
 
-func isInStack(config git.Config, branch string) bool {
-	record := stack.Recorded(config, branch)
-	return record.Parent != "" || record.PullRequest > 0
+const codeBaseIsYours advice.Code = "baseIsYours"
+
+// recordAsTrunk returns what makes a trunk of a backport's published base, if that is shared or holds no work
+// that the usual trunk lacks. A feature branch of yours stays one, and so does any that is in a stack.
+func recordAsTrunk(ctx context.Context, t *txn.Txn, name string) ([]git.ConfigChange, error) {
+	record := stack.Recorded(t.Repo.Config, name)
+	if stack.IsTrunk(t.Repo.Config, t.Refs, name) || record.Parent != "" || record.PullRequest > 0 {
+		return nil, nil
+	}
+	snapshot, err := stack.Read(ctx, t.Repo, t.Refs, stack.Query{Branch: name})
+	if err != nil {
+		return nil, err
+	}
+	if b := snapshot.Branch(name); b != nil && b.Owner == stack.OwnerYou && len(b.Commits) > 0 {
+		if err := snapshot.FindLanded(ctx, t.Store, []*stack.Branch{b}); err != nil {
+			return nil, err
+		}
+		if !b.Landed.Whole {
+			t.User.Notify(codeBaseIsYours.Noticef("%s is a branch of yours, so it does not count as a trunk", name).
+				Next("if it is a long-lived one", advice.Git("config", "--add", "zerg.trunks", name)))
+			return nil, nil
+		}
+	}
+	return stack.LongLivedChanges(t.Repo.Config, name), nil
 }
 
 // partsToCopy returns a part for each named commit. The branch's own are one part, if they are a straight line.
