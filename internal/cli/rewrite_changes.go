@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -101,7 +102,7 @@ func hunkLines(hunks []history.Hunk, commits []history.ChangeCommit) []line {
 	if len(hunks) > 1 {
 		ids += "-" + hunks[len(hunks)-1].ID
 	}
-	heading := line{bold(ids + "  " + first.Path + " ")}
+	heading := line{bold(ids + "  " + git.QuotePath(first.Path) + " ")}
 	for _, c := range commits {
 		if slices.ContainsFunc(hunks, func(h history.Hunk) bool { return slices.Contains(h.Commits, c.ID) }) {
 			heading = append(heading, yellow(" "+short(c.ID)))

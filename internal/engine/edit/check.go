@@ -89,6 +89,7 @@ func checkGiven(message string) error {
 func fromTop(repo *git.Repo, paths []string) []string {
 	full := make([]string, len(paths))
 	for i, name := range paths {
+		name = git.UnquotePath(name)
 		full[i] = path.Join(repo.Prefix, filepath.ToSlash(name))
 		if relative, err := filepath.Rel(repo.WorkTree, name); err == nil {
 			full[i] = filepath.ToSlash(relative)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
@@ -46,7 +47,8 @@ func findConflicts(ctx context.Context, v view, branches []Branch) ([]Conflict, 
 				return nil, err
 			}
 			if !merged.Clean {
-				conflicts = append(conflicts, Conflict{[2]string{earlier.branch.Name, shown.Name}, merged.Paths()})
+				both := [2]string{earlier.branch.Name, shown.Name}
+				conflicts = append(conflicts, Conflict{both, report.QuotePaths(merged.Paths())})
 			}
 		}
 		changes = append(changes, c)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -101,6 +102,7 @@ func (f *file) path() string { return f.steps[len(f.steps)-1].Path }
 
 func (c *Change) partsNamed(wanted Wanted, paths pathIndex) (parts []int, err error) {
 	for _, pattern := range wanted.Paths {
+		pattern = git.UnquotePath(pattern)
 		names := []string{pattern}
 		if paths.hunks[pattern] == nil {
 			names = planner.Select(paths.names, path.Clean(pattern))
