@@ -79,16 +79,31 @@ func stopAfter(
 			}
 		}
 	}
-	end, err := stop(ctx, t, ran, conflict, cause)
+	rest := *ran
+	rest.Earlier = done.OperationID
+	end, err := stop(ctx, t, &rest, conflict, cause)
 	if err != nil || len(done.Refs) == 0 || t.DryRun {
 		end.account, end.Refs = done.account, done.Refs
 		return end, err
 	}
 	text, otherWays := explainConflict(end.Conflict, cause)
 	done.Conflict = end.Conflict
-	done.stop = failure.Conflict.Errorf("%s", text).Hint("the other stacks have moved, and that one is as it was").
+	done.stop = failure.Conflict.Errorf("%s", text).
+		Hint("the other stacks have moved, and that one is as it was; to move it is a second operation").
 		Next("to resolve it in your work tree", advice.Zerg("resolve")).With(otherWays...)
 	return done, nil
+}
+
+const codeSecondOperation advice.Code = "secondOperation"
+
+// TellOfEarlier says that a stored operation is the rest of one that is done, so that no abort or
+// plain undo takes back the whole. The undo is no hint, since a program runs those.
+func TellOfEarlier(user *User, op *stored.Operation) {
+	if op.Earlier != "" {
+		const text = "the other stacks moved in an operation of their own, which an abort or a plain undo leaves; " +
+			"afterwards, `%s` takes back the whole %s"
+		user.Notify(codeSecondOperation.Noticef(text, advice.Zerg("undo", op.Earlier.Short()), op.Command))
+	}
 }
 
 // toStore returns the operation that ran, with what this run has learned.

@@ -116,6 +116,7 @@ func Abort(ctx context.Context, caller txn.Caller) (*report.Result, error) {
 	if err := stored.Forget(ctx, h.Repo, h.op); err != nil {
 		return nil, err
 	}
+	txn.TellOfEarlier(h.User, h.op)
 	return txn.Finish(h.ending(report.Aborted), report.Account{}, nil)
 }
 
@@ -147,6 +148,7 @@ func (r Resumer) resume(ctx context.Context, h *held) (*report.Result, error) {
 			Next("to give it up, so that you can start it again", advice.Zerg("abort"))
 	}
 	op.Options.NoVerify = op.Options.NoVerify || r.NoVerify
+	txn.TellOfEarlier(h.User, op)
 	result, err := txn.Resume(h.Locks.Context(ctx), h.User, op, r.Engine)
 	if _, stopped := errors.AsType[*report.ConflictError](err); err == nil || stopped {
 		return result, err

@@ -56,6 +56,8 @@ type Operation struct {
 	Seen        map[git.Name]object.ID `json:"seen,omitempty"`
 	Resolutions []merge.Resolution     `json:"resolutions,omitempty"`
 	Edits       []Edit                 `json:"edits,omitempty"`
+	// Earlier is the log's entry for the stacks that moved before this one's conflict was resolved.
+	Earlier object.ID `json:"earlier,omitempty"`
 
 	// Editing or Conflict is what it waits for, as its Reason says.
 	Editing  *report.Commit   `json:"editing,omitempty"`
