@@ -90,6 +90,10 @@ func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req
 	if m.to = snapshot.Branch(string(req.To)); !slices.Contains(branches, m.to) {
 		return m, failure.Usage.Errorf("the stack of %s has no branch %s", t.Repo.Branch, req.To).With(list)
 	}
+	if m.to.Landed.Whole {
+		return m, failure.Usage.Errorf("%s has landed in %s, so it takes no more commits", req.To, m.to.Trunk.Label()).
+			Next("to leave it behind", advice.Zerg("sync"))
+	}
 	var ids []object.ID
 	for _, rev := range req.Commits {
 		c, err := commitNamed(ctx, t, currentAmong(snapshot, branches, rev, nil), list)

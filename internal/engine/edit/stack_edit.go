@@ -20,16 +20,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// row is the branches that `stack edit` lists: each stands on the one before.
-type row struct {
-	branches []*stack.Branch
-	// parts holds the commits of each, by its name.
-	parts map[string]restack.Part
-	// base names what the bottom stands on, at the commit fork.
-	base string
-	fork object.ID
-}
-
 // Stack plans a new order of the stack's branches, in which some may be folded or dropped.
 // A branch keeps its name and its commits, so each pull request keeps its subject.
 func Stack(ctx context.Context, t *txn.Txn, req request.EditStack) (txn.Plan, error) {
@@ -66,62 +56,6 @@ func Stack(ctx context.Context, t *txn.Txn, req request.EditStack) (txn.Plan, er
 	return txn.Plan{Change: out.Change, Account: account}, nil
 }
 
-// readRow finds the line of branches through the current one. It ends below a shared branch, and at a fork above.
-func readRow(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot) (r row, err error) {
-	b := snapshot.Subject
-	for r.branches = []*stack.Branch{b}; len(b.Children) == 1 && b.Children[0].Movable(); b = b.Children[0] {
-		r.branches = append(r.branches, b.Children[0])
-	}
-	for b = snapshot.Subject; b.Parent != nil && b.Parent.Movable(); b = b.Parent {
-		r.branches = slices.Insert(r.branches, 0, b.Parent)
-	}
-	if err := stack.Unclear(b.MovableAbove(), advice.NewCall("stack", "edit").AsTyped(ctx).With()); err != nil {
-		return r, err
-	}
-	if err := snapshot.FindForks(ctx, t.Store, b.MovableAbove()); err != nil {
-		return r, err
-	}
-	r.base, r.fork, r.parts = b.ParentName(), snapshot.Below(b)[0], map[string]restack.Part{}
-	below := r.fork
-	for _, b := range r.branches {
-		if err := checkStraight(snapshot, b, below); err != nil {
-			return r, err
-		}
-		commits, err := t.Store.Commits(b.Commits)
-		if err == nil {
-			r.parts[b.Name], err = restack.PartOf(t, b.Name, commits)
-		}
-		if below = b.Tip; err != nil {
-			return r, err
-		}
-	}
-	return r, nil
-}
-
-func checkStraight(snapshot *stack.Snapshot, b *stack.Branch, on object.ID) error {
-	if snapshot.StandsOn(b, on) {
-		return nil
-	}
-	if err := restack.RefuseKeptMerges(snapshot, b); err != nil {
-		return err
-	}
-	err, repair := failure.Failed.Errorf("%s is not a straight line on %s", b.Name, b.ParentName()), advice.Zerg("sync")
-	if !slices.ContainsFunc(b.Commits, snapshot.Graph.IsMerge) {
-		repair = repair.With("--restack")
-	}
-	if snapshot.Merges() {
-		return err.Next("if its push may be forced, first run", repair.With("--no-merge"))
-	}
-	return err.Next("first run", repair)
-}
-
-func (r row) names() (names []string) {
-	for _, b := range r.branches {
-		names = append(names, b.Name)
-	}
-	return names
-}
-
 func (r row) isAsItIs(lines []listLine) bool {
 	return len(lines) == 0 || slices.EqualFunc(lines, r.branches, func(l listLine, b *stack.Branch) bool {
 		return l == listLine{pickBranch, b.Name}
@@ -148,7 +82,7 @@ func (r row) expectMerges(ctx context.Context, t *txn.Txn) error {
 // readList returns the lines of the request, or those that the user writes. A conflict does not ask for them again.
 func readList(ctx context.Context, t *txn.Txn, r row, req request.EditStack) ([]listLine, error) {
 	if !req.InEditor {
-		return parseList(req.List, r.names())
+		return parseList(req.List, r.names(), r.landed)
 	}
 	var list strings.Builder
 	for _, b := range r.branches {
@@ -165,7 +99,7 @@ func readList(ctx context.Context, t *txn.Txn, r row, req request.EditStack) ([]
 			"to do without an editor, give the list in a file, or on standard input with -")
 	}
 	t.Checkpoint.Request = request.EditStack{List: text}
-	lines, err := parseList(text, r.names())
+	lines, err := parseList(text, r.names(), r.landed)
 	if err == nil {
 		return lines, nil
 	}
@@ -212,7 +146,7 @@ func (r row) plan(t *txn.Txn, snapshot *stack.Snapshot, lines []listLine) restac
 			p.SwitchTo = cmp.Or(firstName(p.Entries), r.base)
 		}
 	}
-	if p.SwitchTo == r.base && t.Refs[git.BranchPrefix+r.base].ID == "" {
+	if p.SwitchTo == r.base && (t.Refs[git.BranchPrefix+r.base].ID == "" || slices.Contains(r.landed, r.base)) {
 		p.SwitchTo = snapshot.Subject.Trunk.Name
 	}
 	if trunk := snapshot.Subject.Trunk; p.SwitchTo == trunk.Name && t.Refs[git.BranchPrefix+trunk.Name].ID == "" {

@@ -32,14 +32,15 @@ const listHelp = `
 `
 
 // parseList reads a list, which must have exactly one line for each of the branches, or else none at all.
-func parseList(text string, branches []string) (lines []listLine, err error) {
+// landed names those that the user may have expected among them.
+func parseList(text string, branches, landed []string) (lines []listLine, err error) {
 	named, hasPick := map[string]bool{}, false
 	for i, row := range strings.Split(text, "\n") {
 		words := strings.Fields(row)
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") {
 			continue
 		}
-		line, err := parseLine(words, branches)
+		line, err := parseLine(words, branches, landed)
 		switch {
 		case err != nil:
 		case named[line.branch]:
@@ -61,7 +62,7 @@ func parseList(text string, branches []string) (lines []listLine, err error) {
 	return lines, nil
 }
 
-func parseLine(words, branches []string) (listLine, error) {
+func parseLine(words, branches, landed []string) (listLine, error) {
 	verbs := map[string]verb{
 		"pick": pickBranch, "p": pickBranch, "fold": foldBranch, "f": foldBranch, "drop": dropBranch, "d": dropBranch,
 	}
@@ -71,6 +72,8 @@ func parseLine(words, branches []string) (listLine, error) {
 		return listLine{}, fmt.Errorf("%.40q is not pick, fold or drop", words[0])
 	case len(words) == 1:
 		return listLine{}, fmt.Errorf("%s needs a branch", words[0])
+	case slices.Contains(landed, words[1]):
+		return listLine{}, fmt.Errorf("%s has landed, so it is not one of the branches to edit", words[1])
 	case !slices.Contains(branches, words[1]):
 		return listLine{}, fmt.Errorf("%.70q is not one of the branches to edit", words[1])
 	case len(words) > 2 && !strings.HasPrefix(words[2], "#"):

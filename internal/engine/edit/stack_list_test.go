@@ -15,7 +15,7 @@ func TestParseList(t *testing.T) {
 		"  P\ta\u00a0\n\nFold\u00a0#b":      {{pickBranch, "a"}, {foldBranch, "#b"}},
 		"d a\n# pick a\ndrop #b #  extra\n": {{dropBranch, "a"}, {dropBranch, "#b"}},
 	} {
-		if got, err := parseList(text, branches); err != nil || !slices.Equal(got, want) {
+		if got, err := parseList(text, branches, nil); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, %v; want %v", text, got, err, want)
 		}
 	}
@@ -28,7 +28,7 @@ func TestParseList(t *testing.T) {
 		"pick A\n":                  `"A" is not one of the branches`,
 		"pick a pick #b\npick #b\n": `"pick" follows the branch`,
 	} {
-		if _, err := parseList(text, branches); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseList(text, branches, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -58,11 +58,11 @@ func (rb rebuilder) assemble(ctx context.Context, s slot, how Assemble) (ending,
 	if how.On != "" {
 		onto.Tip, onto.NearestStored = how.On, how.On
 	}
-	read, err := rb.t.Store.Commits(append(slices.Clone(b.Commits), onto.Tip))
+	read, err := rb.t.Store.Commits(append(slices.Clone(b.Own()), onto.Tip))
 	if err != nil {
 		return e, err
 	}
-	own, start := read[:len(b.Commits)], read[len(b.Commits)]
+	own, start := read[:len(read)-1], read[len(read)-1]
 	final, err := rb.addUp(ctx, s, start.Tree, how)
 	if err != nil {
 		return e, err
@@ -88,6 +88,9 @@ func (rb rebuilder) assemble(ctx context.Context, s slot, how Assemble) (ending,
 		// Its commits are copies, and stand for no old ones. Whoever wrote them, the branch is the user's.
 		e.State, e.written = report.BranchCreated, nil
 		e.record = &stack.Record{Parent: e.Parent, OnTrunk: true, Whose: stack.SaidYours}
+	} else if e.record.Parent == "" && rb.snapshot.LandedWhole(how.On) {
+		// Without a record, the branch that had those commits would seem to be its parent.
+		e.record.Parent, e.record.Fork = e.Parent, how.On
 	}
 	return e, nil
 }

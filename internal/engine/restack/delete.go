@@ -32,7 +32,7 @@ func remove(store *odb.Store, checkouts Checkouts, s slot, earlier ending, how D
 	if earlier.Name != "" {
 		e.BranchResult = earlier.BranchResult
 	} else {
-		own, err := store.Commits(b.Commits)
+		own, err := store.Commits(b.Own())
 		if err != nil {
 			return e, err
 		}
