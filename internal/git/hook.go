@@ -21,6 +21,7 @@ type Hook string
 // The hooks that a rewrite runs.
 const (
 	PreCommit    Hook = "pre-commit"
+	PreMerge     Hook = "pre-merge-commit"
 	PostCheckout Hook = "post-checkout"
 	PostMerge    Hook = "post-merge"
 	PreRebase    Hook = "pre-rebase"

@@ -116,11 +116,11 @@ func (m mergeUp) merge(ctx context.Context, e ending, in incoming) (ending, erro
 		e.NewTip = string(in.tip)
 		return e, nil
 	}
-	writer, err := m.t.Writer(ctx)
-	if err != nil {
+	what := in.name + " into " + e.Name
+	if err := m.t.VerifyMerge(ctx, what, in.tree); err != nil {
 		return e, err
 	}
-	made, err := writer.New("Merge "+in.name+" into "+e.Name+"\n", in.tree, e.tip(), in.tip)
+	made, err := newCommit(ctx, m.t, "Merge "+what+"\n", in.tree, e.tip(), in.tip)
 	if err != nil {
 		return e, err
 	}
@@ -136,11 +136,7 @@ func (m mergeUp) endOn(ctx context.Context, e ending, tree object.ID) (ending, e
 	if err != nil || tip.Tree == tree {
 		return e, err
 	}
-	writer, err := m.t.Writer(ctx)
-	if err != nil {
-		return e, err
-	}
-	made, err := writer.New("Take back what was dropped from "+e.Name+"\n", tree, tip.ID)
+	made, err := newCommit(ctx, m.t, "Take back what was dropped from "+e.Name+"\n", tree, tip.ID)
 	if err == nil {
 		e.NewTip, e.After = string(made.ID), append(e.After, report.CommitOf(made))
 	}

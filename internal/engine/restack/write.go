@@ -113,16 +113,37 @@ func (w *Written) pairs() []commits.Rewritten {
 	return pairs
 }
 
+// newCommit writes a commit that stands for no old one, with the message that the commit-msg hook leaves.
+func newCommit(
+	ctx context.Context, t *txn.Txn, message string, tree object.ID, parents ...object.ID,
+) (*object.Commit, error) {
+	writer, err := t.Writer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if verifiesMessages(t) {
+		m := newMessage{label: fmt.Sprintf("%q", strings.TrimSpace(message)), text: message}
+		if message, err = verifyMessage(ctx, t, &object.Commit{Author: writer.Committer}, m); err != nil {
+			return nil, err
+		}
+	}
+	return writer.New(message, tree, parents...)
+}
+
+func verifiesMessages(t *txn.Txn) bool {
+	return !t.DryRun && !t.Options.NoVerify && t.Repo.HasHook(git.CommitMsg)
+}
+
 // verifyMessages runs the commit-msg hook on each new message.
 func verifyMessages(ctx context.Context, t *txn.Txn, p *plan.Plan) error {
-	if t.DryRun || t.Options.NoVerify || !t.Repo.HasHook(git.CommitMsg) {
+	if !verifiesMessages(t) {
 		return nil
 	}
 	for _, g := range plan.Groups(p.Stretches) {
 		if !g.Reworded() {
 			continue
 		}
-		text, err := verifyMessage(ctx, t, g)
+		text, err := verifyMessage(ctx, t, g.Lead, newMessage{label: g.Lead.Label(), text: g.Text(), typed: g.Edit})
 		if err != nil {
 			return err
 		}
@@ -131,13 +152,21 @@ func verifyMessages(ctx context.Context, t *txn.Txn, p *plan.Plan) error {
 	return nil
 }
 
-// verifyMessage runs commit-msg on a new message, and returns what the hook has made of it.
-func verifyMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (string, error) {
+// newMessage is a message that no hook has seen yet.
+type newMessage struct {
+	// label names its commit in an error.
+	label, text string
+	// typed is set if the user has just written it in an editor.
+	typed bool
+}
+
+// verifyMessage runs commit-msg on a commit's new message, and returns what the hook has made of it.
+func verifyMessage(ctx context.Context, t *txn.Txn, c *object.Commit, m newMessage) (string, error) {
 	t.User.LendTerminal()
-	text, err := t.Repo.RunCommitMsg(ctx, g.Lead, g.Text(), g.Edit, t.User.Output())
+	text, err := t.Repo.RunCommitMsg(ctx, c, m.text, m.typed, t.User.Output())
 	if git.ExitCode(err) > 0 {
-		refusal := failure.Failed.Errorf("the new message of %s was refused by %w", g.Lead.Label(), err)
-		if g.Edit {
+		refusal := failure.Failed.Errorf("the new message of %s was refused by %w", m.label, err)
+		if m.typed {
 			refusal = refusal.Hint("what you typed is in %s", t.Repo.MessageFile())
 		}
 		return "", refusal.Hint("mend the message, or skip the hook with --no-verify")
@@ -145,8 +174,8 @@ func verifyMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (string, erro
 	if err != nil {
 		return "", fmt.Errorf("run the commit-msg hook: %w", err)
 	}
-	if strings.TrimSpace(text) == "" && strings.TrimSpace(g.Text()) != "" {
-		return "", failure.Failed.Errorf("the commit-msg hook emptied the new message of %s", g.Lead.Label()).
+	if strings.TrimSpace(text) == "" && strings.TrimSpace(m.text) != "" {
+		return "", failure.Failed.Errorf("the commit-msg hook emptied the new message of %s", m.label).
 			Hint("mend the hook, or skip it with --no-verify")
 	}
 	return text, CheckMessage(text)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -41,6 +42,24 @@ func (t *Txn) VerifyContent(ctx context.Context, tree object.ID) (object.ID, err
 		return tree, nil
 	}
 	return repo.IndexTree(ctx)
+}
+
+// VerifyMerge runs the pre-merge-commit hook, which may refuse. It finds the merged tree staged.
+// As with git merge, what it stages itself does not go into the commit.
+func (t *Txn) VerifyMerge(ctx context.Context, name string, tree object.ID) error {
+	if t.DryRun || t.Options.NoVerify || !t.Repo.HasHook(git.PreMerge) {
+		return nil
+	}
+	repo, err := withStaged(ctx, t, tree)
+	if err != nil {
+		return err
+	}
+	t.User.LendTerminal()
+	if err := repo.WithEnv("GIT_EDITOR=:").RunHook(ctx, git.PreMerge, "", t.User.Output()); err != nil {
+		return failure.Failed.Errorf("the merge of %s was refused by %w", name, err).
+			With(advice.Again{With: "--no-verify"}.Hint(ctx, "to skip the hook"))
+	}
+	return nil
 }
 
 // withStaged returns the repository with an index that holds a tree.
