@@ -72,12 +72,15 @@ start on the remote's tip. Uncommitted changes come along.`,
 	return cmd
 }
 
-func (a *app) walkCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.walkCommand(history.CommandUp, "Switch to the branch above this one"),
-		a.walkCommand(history.CommandDown, "Switch to the branch below this one"),
-		a.walkCommand(history.CommandTop, "Switch to the top of the stack"),
-		a.walkCommand(history.CommandBottom, "Switch to the bottom of the stack"),
+func (a *app) walkCommands() []topCommand {
+	walk := func(way history.Command, short string) topCommand {
+		return topCommand{string(way), func() *cobra.Command { return a.walkCommand(way, short) }}
+	}
+	return []topCommand{
+		walk(history.CommandUp, "Switch to the branch above this one"),
+		walk(history.CommandDown, "Switch to the branch below this one"),
+		walk(history.CommandTop, "Switch to the top of the stack"),
+		walk(history.CommandBottom, "Switch to the bottom of the stack"),
 	}
 }
 

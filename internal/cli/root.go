@@ -38,7 +38,7 @@ func Main(args []string, streams Streams) int {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	a := &app{printer: newPrinter(streams)}
-	root := a.rootCommand()
+	root := a.rootCommand(args)
 	refuseUnknownTopics(root)
 	root.SetArgs(joinOptionalValues(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
@@ -54,10 +54,11 @@ func Main(args []string, streams Streams) int {
 }
 
 // Commands returns the command tree, from which the manual is generated.
-func Commands() *cobra.Command { return (&app{printer: newPrinter(Streams{})}).rootCommand() }
+func Commands() *cobra.Command { return (&app{printer: newPrinter(Streams{})}).rootCommand(nil) }
 
-func (a *app) rootCommand() *cobra.Command {
-	cobra.EnableCommandSorting = false // see groupByTask
+// rootCommand builds as much of the command tree as a command line needs.
+func (a *app) rootCommand(args []string) *cobra.Command {
+	cobra.EnableCommandSorting = false // see groups
 	root := &cobra.Command{
 		Use:         "git-zerg",
 		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "git zerg"},
@@ -90,44 +91,23 @@ until it lands.`,
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings, errors and what was asked for")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show each command that is run")
 
-	root.AddCommand(
-		a.syncCommand(),
-		a.resolveCommand(),
-		a.continueCommand(),
-		a.abortCommand(),
-		a.rewriteCommand(),
-		shortFor(a.tidyCommand(), "tidy", "rewrite"),
-		shortFor(a.changesCommand(), "changes", "rewrite", "changes"),
-		shortFor(a.shapeCommand(), "shape", "rewrite", "shape"),
-		shortFor(a.editCommand(), "edit", "rewrite", "edit"),
-		shortFor(a.undoCommand(), "undo", "rewrite", "undo"),
-		shortFor(a.logCommand(), "log", "rewrite", "log"),
-		a.prCommand(),
-		a.statusCommand(),
-		a.reviewCommand(),
-		a.checkoutCommand(),
-		a.landCommand(),
-		a.skillCommand(),
-		a.stackCommand(),
-		a.lockCommand(),
-		a.doctorCommand(),
-		a.actionCommand(),
-		a.versionCommand(),
-		a.completionCommand(),
-	)
-	root.AddCommand(append(a.walkCommands(), a.newCommand(), a.ontoCommand(), a.backportCommand())...)
-	groupByTask(root)
-	offerCompletions(root)
+	addCommands(root, a.groups(), args)
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		offerCompletions(root)
+	}
 	return root
 }
 
-// shortFor turns a second copy of a command into its short form, at the top level.
-func shortFor(cmd *cobra.Command, name string, full ...string) *cobra.Command {
-	cmd.Use = name + strings.TrimPrefix(cmd.Use, cmd.Name())
-	cmd.Long = cmd.Short + ". See: " + advice.Zerg("help").With(full...).String()
-	cmd.Short = "Short for " + advice.Zerg(full...).String()
-	cmd.Example = "  " + advice.Zerg(name).String()
-	return cmd
+// shortFor makes a second copy of a command into its short form, at the top level.
+func shortFor(build func() *cobra.Command, name string, full ...string) topCommand {
+	return topCommand{name, func() *cobra.Command {
+		cmd := build()
+		cmd.Use = name + strings.TrimPrefix(cmd.Use, cmd.Name())
+		cmd.Long = cmd.Short + ". See: " + advice.Zerg("help").With(full...).String()
+		cmd.Short = "Short for " + advice.Zerg(full...).String()
+		cmd.Example = "  " + advice.Zerg(name).String()
+		return cmd
+	}}
 }
 
 // prepare checks what cobra has not yet checked, and what all commands share.
