@@ -45,13 +45,32 @@ func Preview(ctx context.Context, pr PR) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	return r.outcome(preview(ctx, job))
+}
+
+func preview(ctx context.Context, job submit.Job) (feedback.Result, error) {
 	v, err := job.Read(ctx, false)
 	if err != nil {
-		return r.outcome(feedback.Result{}, err)
+		return feedback.Result{}, err
 	}
-	return r.outcome(r.offline(ctx, job, v, func(v submit.View, plan submit.Plan) (feedback.Result, error) {
-		return job.Finisher().Preview(ctx, v, plan), nil
-	}))
+	given, err := job.Proposer().ReadGiven()
+	if err != nil {
+		return feedback.Result{}, err
+	}
+	plan, err := job.Proposer().Choose(ctx, v)
+	if err != nil {
+		return feedback.Result{}, err
+	}
+	awaitRefusal := job.Finisher().ForeseeRefusal(ctx, v, plan)
+	plan, err = job.Proposer().Describe(ctx, v, plan, given)
+	refusal := awaitRefusal()
+	if err == nil {
+		plan, err = job.Proposer().Edit(ctx, plan)
+	}
+	if err != nil {
+		return feedback.Result{}, err
+	}
+	return job.Finisher().Preview(ctx, v, plan, refusal), nil
 }
 
 // Save writes the text to a draft at path or, if path is empty, to the branch's own. It asks no server.
@@ -65,9 +84,7 @@ func Save(ctx context.Context, pr PR, path string) (Outcome, error) {
 		return Outcome{}, err
 	}
 	save := func(ctx context.Context, job submit.Job, v submit.View) (feedback.Result, error) {
-		return r.offline(ctx, job, v, func(v submit.View, plan submit.Plan) (feedback.Result, error) {
-			return job.Finisher().Save(v, plan, path)
-		})
+		return r.save(ctx, job, v, path)
 	}
 	return r.outcome(job.Locked(ctx, false, save))
 }
@@ -121,10 +138,8 @@ func (r *run) submit(ctx context.Context) (feedback.Result, error) {
 	return job.Locked(ctx, true, r.online)
 }
 
-// offline makes a plan without the server, and hands it to finish.
-func (r *run) offline(
-	ctx context.Context, job submit.Job, v submit.View, finish func(submit.View, submit.Plan) (feedback.Result, error),
-) (feedback.Result, error) {
+// save makes a plan without the server, and writes its text.
+func (r *run) save(ctx context.Context, job submit.Job, v submit.View, path string) (feedback.Result, error) {
 	given, err := job.Proposer().ReadGiven()
 	if err != nil {
 		return feedback.Result{}, err
@@ -136,7 +151,7 @@ func (r *run) offline(
 	if v, plan, err = r.finishText(ctx, job, v, plan, given); err != nil {
 		return job.Finisher().Unsent(v, plan), err
 	}
-	return finish(v, plan)
+	return job.Finisher().Save(v, plan, path)
 }
 
 // online is the whole way from what was read to the server.

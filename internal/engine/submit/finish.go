@@ -11,6 +11,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/submit/offer"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/push"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/send"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -27,9 +28,19 @@ type Finisher struct {
 	lockAll  func(context.Context, []offer.Offer) error
 }
 
-// Preview returns what sending the plan would give, as far as that can be told without the server.
-func (f Finisher) Preview(ctx context.Context, v View, plan Plan) feedback.Result {
-	f.log.WarnOf(ctx, codeWouldRefuse, f.pusher(v).CheckIgnored(ctx, plan.Offers(), nil))
+// ForeseeRefusal starts to look for what a push would refuse, as far as that can be told without the
+// server. It needs no text, so git reads while that is composed. The function returns the refusal.
+func (f Finisher) ForeseeRefusal(ctx context.Context, v View, plan Plan) func() error {
+	wait := git.Go(func() (struct{}, error) { return struct{}{}, f.pusher(v).CheckIgnored(ctx, plan.Offers(), nil) })
+	return func() error {
+		_, refusal := wait()
+		return refusal
+	}
+}
+
+// Preview returns what sending the plan would give, and warns of the refusal that was foreseen, if any.
+func (f Finisher) Preview(ctx context.Context, v View, plan Plan, refusal error) feedback.Result {
+	f.log.WarnOf(ctx, codeWouldRefuse, refusal)
 	sent := plan.Unsent(f.opts.wishes())
 	for i, p := range plan.Proposals {
 		if number := p.Place.Record.PullRequest; number > 0 && f.opts.Stack {

@@ -43,6 +43,15 @@ func (r Proposer) ReadGiven() (describe.Given, error) {
 
 // Propose gives each branch that is to have a pull request its base, its commits and its text.
 func (r Proposer) Propose(ctx context.Context, v View, given describe.Given) (Plan, error) {
+	plan, err := r.Choose(ctx, v)
+	if err != nil {
+		return Plan{}, err
+	}
+	return r.Describe(ctx, v, plan, given)
+}
+
+// Choose is the first half of Propose: its plan has no text yet.
+func (r Proposer) Choose(ctx context.Context, v View) (Plan, error) {
 	// Only now, since the server may have settled it.
 	if err := stack.Unclear(r.whoseParentsCount(v.Snapshot.Subject), r.commands.Again()); err != nil {
 		return Plan{}, err
@@ -61,20 +70,28 @@ func (r Proposer) Propose(ctx context.Context, v View, given describe.Given) (Pl
 	if v.Server != nil {
 		plan.Repo, plan.HeadRepo = v.Server.Repo.Name, v.Server.HeadRepo
 	}
-	describer := r.describer(v, given, chosen.Offers)
 	for _, o := range chosen.Offers {
 		if o.Skip != "" {
 			plan.Skipped = append(plan.Skipped, o)
-			continue
+		} else {
+			plan.Proposals = append(plan.Proposals, send.Proposal{Offer: o})
 		}
-		text, err := describer.Describe(ctx, o)
+	}
+	return plan, nil
+}
+
+// Describe is the second half.
+func (r Proposer) Describe(ctx context.Context, v View, plan Plan, given describe.Given) (_ Plan, err error) {
+	describer := r.describer(v, given, plan.all)
+	plan.Proposals = slices.Clone(plan.Proposals)
+	for i, p := range plan.Proposals {
+		plan.Proposals[i].Description, err = describer.Describe(ctx, p.Offer)
 		if err != nil && r.opts.Stack {
-			err = fmt.Errorf("%s: %w", o.Branch, err)
+			err = fmt.Errorf("%s: %w", p.Branch, err)
 		}
 		if err != nil {
 			return Plan{}, err
 		}
-		plan.Proposals = append(plan.Proposals, send.Proposal{Offer: o, Description: text})
 	}
 	return plan, nil
 }
