@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
@@ -80,7 +81,7 @@ func movingTips(t *txn.Txn, inside []insider) (git.CommitSet, error) {
 }
 
 // placeBranches says where the current branch ends, and those that go along. It tells the user of those that stay.
-func placeBranches(ctx context.Context, t *txn.Txn, s *subject, w *restack.Written) (restack.Plan, error) {
+func placeBranches(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written) (restack.Plan, error) {
 	p := restack.Plan{Snapshot: s.snapshot, Written: w}
 	if t.Options.ToBranch != "" {
 		p.Entries = []restack.Entry{{Name: t.Options.ToBranch, End: restack.At{Commit: w.Place(t.Tip)}}}
@@ -126,7 +127,7 @@ func withUpdateRefs() advice.Again {
 }
 
 // goingAlong locks and returns the branches in the range that go along, even those that stay on their commit.
-func goingAlong(ctx context.Context, t *txn.Txn, s *subject, w *restack.Written, moving bool) ([]insider, error) {
+func goingAlong(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, moving bool) ([]insider, error) {
 	var along []insider
 	var names []string
 	for _, in := range s.inside {

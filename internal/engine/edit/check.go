@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -82,7 +82,7 @@ func checkGiven(message string) error {
 		return failure.Usage.Errorf("the message is not UTF-8").
 			Hint("give it in UTF-8; a commit that has another encoding keeps it")
 	}
-	return restack.CheckMessage(message)
+	return ranges.CheckMessage(message)
 }
 
 // fromTop makes paths that the user gave start at the top of the work tree.

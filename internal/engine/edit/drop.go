@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -52,7 +52,7 @@ func drop(ctx context.Context, t *txn.Txn, s *subject, revisions []string) error
 }
 
 // lineWithout restates a straight line without some commits, which come oldest first.
-func lineWithout(ctx context.Context, t *txn.Txn, r *restack.Range, dropped []*object.Commit) (*linear.Line, error) {
+func lineWithout(ctx context.Context, t *txn.Txn, r *ranges.Range, dropped []*object.Commit) (*linear.Line, error) {
 	all := r.Planner.Commits
 	rest := slices.DeleteFunc(slices.Clone(all), func(c *object.Commit) bool { return slices.Contains(dropped, c) })
 	final, err := t.Merger.TakeBack(ctx, t.Repo.Branch, all[len(all)-1].Tree, dropped, rest)
@@ -77,7 +77,7 @@ func lineWithout(ctx context.Context, t *txn.Txn, r *restack.Range, dropped []*o
 }
 
 // mergesWithout keeps the merges, and takes the changes back in each commit that has them.
-func mergesWithout(ctx context.Context, t *txn.Txn, r *restack.Range, dropped []*object.Commit) (*linear.Line, error) {
+func mergesWithout(ctx context.Context, t *txn.Txn, r *ranges.Range, dropped []*object.Commit) (*linear.Line, error) {
 	has := map[object.ID]git.CommitSet{}
 	line, err := r.Maker().Retree(r.Planner.Commits, dropped, func(c *object.Commit) (object.ID, error) {
 		has[c.ID] = git.CommitSet{}
@@ -97,6 +97,6 @@ func mergesWithout(ctx context.Context, t *txn.Txn, r *restack.Range, dropped []
 	return line, err
 }
 
-func dropAndDissolve(r *restack.Range, commits []*object.Commit) advice.Command {
-	return restack.DropCommand(commits, append([]string{"--linear"}, r.Flags...)...)
+func dropAndDissolve(r *ranges.Range, commits []*object.Commit) advice.Command {
+	return ranges.DropCommand(commits, append([]string{"--linear"}, r.Flags...)...)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -91,7 +92,7 @@ func planRange(ctx context.Context, t *txn.Txn, s *subject, req request.Request)
 }
 
 // write makes the new commits. At a conflict it keeps the plan, so that the user is not asked for it again.
-func write(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*restack.Written, error) {
+func write(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*ranges.Written, error) {
 	if s.Untouched() {
 		t.Committer.Dismiss()
 	} else {
@@ -103,7 +104,7 @@ func write(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*r
 			return nil, err
 		}
 	}
-	written, err := restack.Write(ctx, t, s.Range, nil)
+	written, err := ranges.Write(ctx, t, s.Range, nil)
 	if _, conflicts := errors.AsType[*merge.Unsettled](err); !conflicts || t.DryRun {
 		return written, err
 	}
@@ -142,15 +143,15 @@ func warnIfPushed(t *txn.Txn, s *subject) error {
 }
 
 // finish moves the branch, and those that go along with it, to the new commits.
-func finish(ctx context.Context, t *txn.Txn, s *subject, w *restack.Written, req request.Request) (txn.Plan, error) {
-	d, tip := restack.Describe(t, w), w.Place(t.Tip)
+func finish(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, req request.Request) (txn.Plan, error) {
+	d, tip := ranges.Describe(t, w), w.Place(t.Tip)
 	d.Steps = append(editSteps(s.edited, s, w), d.Steps...)
 	account := report.Account{
 		Base: s.base.Name, NewTip: tip, Before: d.Before, After: d.After, Steps: d.Steps, Left: d.Left,
 		ScriptPath: t.Options.SaveScript,
 	}
 	if t.Command == report.CommandTidy && s.HasMerges() {
-		account.Merges = restack.DissolveMerges(t, s.Range)
+		account.Merges = ranges.DissolveMerges(t, s.Range)
 	}
 	if t.Command == report.CommandDrop || s.follows == restack.AllFollows {
 		ends, err := t.Store.Commits([]object.ID{t.Tip, tip})
@@ -216,7 +217,7 @@ func filesThatFollow(req request.Request) restack.Files {
 }
 
 // summary tells one entry of the log from another.
-func summary(d restack.Description) string {
+func summary(d ranges.Description) string {
 	if len(d.Before) != len(d.After) || len(d.Steps) == 0 {
 		return fmt.Sprintf("%s to %d", phrase.Count(len(d.Before), "commit"), len(d.After))
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -56,7 +56,7 @@ func editPlan(ctx context.Context, t *txn.Txn, s *subject) error {
 	case err == nil && parsed.SameAs(proposed):
 		return nil
 	case err == nil && len(parsed.Lines) == 0: // which leaves the later steps nothing to do
-		s.Planner.Plan, s.Line, s.Reasons = plan.New(s.Original), nil, restack.Reasons{}
+		s.Planner.Plan, s.Line, s.Reasons = plan.New(s.Original), nil, ranges.Reasons{}
 		t.Options = t.Options.WithoutPlanOptions()
 		return nil
 	}
@@ -153,7 +153,7 @@ func editMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (err error) {
 	default:
 		g.SetText(trailingSpace().ReplaceAllString(edited, "") + "\n")
 	}
-	return restack.CheckMessage(edited)
+	return ranges.CheckMessage(edited)
 }
 
 // editText returns what the user makes of a text in an editor.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -96,7 +96,7 @@ func refuseGrown(ctx context.Context, t *txn.Txn, s *subject, revisions []string
 			}
 		}
 		return regrouped(revision, now).
-			Next("to drop all of that commit", restack.DropCommand([]*object.Commit{now}, s.Flags...))
+			Next("to drop all of that commit", ranges.DropCommand([]*object.Commit{now}, s.Flags...))
 	}
 	return nil
 }

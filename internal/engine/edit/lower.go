@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -42,7 +42,7 @@ func planWithLower(store *odb.Store, s *subject, run func(*planner.Planner) erro
 	if err != nil {
 		return nil, err
 	}
-	longer := restack.NewRange(s.Maker(), append(commits, s.Original...)).Planner
+	longer := ranges.New(s.Maker(), append(commits, s.Original...)).Planner
 	if err := run(longer); err != nil {
 		return nil, err
 	}

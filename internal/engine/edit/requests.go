@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -21,7 +21,7 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 	p := s.Planner
 	switch req := req.(type) {
 	case request.Tidy:
-		if err := restack.Tidy(ctx, t, p); err != nil {
+		if err := ranges.Tidy(ctx, t, p); err != nil {
 			return err
 		}
 		return pointNoiseBelow(ctx, t, s)

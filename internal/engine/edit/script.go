@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/audit"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -66,7 +66,7 @@ func asPlanned(t *txn.Txn, s *subject) (planned request.Planned, err error) {
 		planned.Reasons[key] = *reason
 	}
 	planned.Dropped = s.dropLines
-	planned.Script, err = restack.PortableScript(t.Store, s.Range)
+	planned.Script, err = ranges.PortableScript(t.Store, s.Range)
 	return planned, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -34,7 +35,7 @@ func splitStack(ctx context.Context, t *txn.Txn, req request.SplitStack) (txn.Pl
 	if err != nil || len(cuts) == 0 {
 		return txn.Plan{Account: report.Account{Base: b.ParentName()}}, err
 	}
-	maker, err := restack.NewMaker(t)
+	maker, err := ranges.NewMaker(t)
 	if err != nil {
 		return txn.Plan{}, err
 	}

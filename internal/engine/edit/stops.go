@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -102,10 +102,10 @@ func beforeStops(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 }
 
 // restateAsPlanned runs the plan, and starts another on its commits. They are signed only at the end.
-func restateAsPlanned(ctx context.Context, t *txn.Txn, s *subject) (*restack.Written, error) {
+func restateAsPlanned(ctx context.Context, t *txn.Txn, s *subject) (*ranges.Written, error) {
 	options := t.Options
 	t.Options.Sign = request.Off
-	w, err := restack.Write(ctx, t, s.Range, nil)
+	w, err := ranges.Write(ctx, t, s.Range, nil)
 	if t.Options, t.Options.SaveScript = options, ""; err != nil || s.Planner.Untouched() {
 		return w, err
 	}
@@ -190,7 +190,7 @@ func keepAccount(p *plan.Plan, first []*plan.Group, exec map[object.ID][]string)
 }
 
 // editSteps tells of the commits that the user has changed or added.
-func editSteps(edited []*object.Commit, s *subject, w *restack.Written) (steps []report.Step) {
+func editSteps(edited []*object.Commit, s *subject, w *ranges.Written) (steps []report.Step) {
 	old := s.IDs()
 	for _, c := range edited {
 		step := report.NewStep(report.ActionEdit, c, "you added it")

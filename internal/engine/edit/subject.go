@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -21,7 +22,7 @@ import (
 // subject is the range that a rewrite works on, and where it lies.
 type subject struct {
 	dropped droppedPaths // by drop --path
-	*restack.Range
+	*ranges.Range
 	snapshot *stack.Snapshot
 	base     git.Base
 	// baseRevision names the base in commands that the user is to run.
@@ -92,11 +93,11 @@ func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (*subject
 	if err != nil {
 		return nil, err
 	}
-	maker, err := restack.NewMaker(t)
+	maker, err := ranges.NewMaker(t)
 	if err != nil {
 		return nil, err
 	}
-	s.Range, s.fork = restack.NewRange(maker, commits[:len(listed.IDs)]), listed.Fork
+	s.Range, s.fork = ranges.New(maker, commits[:len(listed.IDs)]), listed.Fork
 	if s.baseRevision = revisionOf(s.base, t.Refs, s.Original, s.fork); t.Options.Base != "" {
 		s.Flags = []string{"--base", s.baseRevision}
 	}

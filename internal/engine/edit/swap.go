@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -15,7 +16,7 @@ import (
 //	        aa   bb                                    aa, bb                        bb    aa
 
 // swap returns the entries for branches that have changed places, bottom first, or nil if none have.
-func swap(s *subject, w *restack.Written, branches []insider) (entries []restack.Entry) {
+func swap(s *subject, w *ranges.Written, branches []insider) (entries []restack.Entry) {
 	if s.HasMerges() || s.work != nil || len(s.edited) > 0 {
 		return nil
 	}
@@ -77,7 +78,7 @@ func bottomFirst(s *subject, branches []insider) ([]insider, map[object.ID]int) 
 }
 
 // emptied names the branches that had commits of their own, and have none in their new places.
-func emptied(s *subject, w *restack.Written, branches []insider) (names []string) {
+func emptied(s *subject, w *ranges.Written, branches []insider) (names []string) {
 	branches, _ = bottomFirst(s, branches)
 	made := map[object.ID]bool{}
 	for _, g := range plan.Groups(s.Planner.Stretches) {

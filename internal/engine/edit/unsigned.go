@@ -2,9 +2,9 @@ package edit
 
 import (
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
@@ -15,7 +15,7 @@ const codeStaysUnsigned advice.Code = "staysUnsigned"
 
 // tellOfUnsigned says so where -S does less than it seems to. As in git, it signs only the commits that
 // are written anew: none if nothing changes, and not all that a shape lists.
-func tellOfUnsigned(t *txn.Txn, s *subject, w *restack.Written) {
+func tellOfUnsigned(t *txn.Txn, s *subject, w *ranges.Written) {
 	if t.Options.Sign != request.On || t.Command != report.CommandShape && w.Place(t.Tip) != t.Tip {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -71,7 +72,7 @@ func (rb rebuilder) assemble(ctx context.Context, s slot, how Assemble) (ending,
 	if err != nil {
 		return e, err
 	}
-	r := NewRange(rb.maker, own)
+	r := ranges.New(rb.maker, own)
 	r.Restate(line)
 	if e, err = rb.rebuild(ctx, e, r, onto, nil); err != nil {
 		return e, err

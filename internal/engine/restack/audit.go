@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/audit"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -17,17 +18,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
-
-// Input is what the user has asked to change in a branch's code. The second opinion refuses
-// any other change, but for what comes from the parent, the remote copy or a resolution.
-type Input struct {
-	// Gain are commits that are picked in, and Lose those that are left out.
-	Gain, Lose []*object.Commit
-	// Edits are changes that no commit holds, such as those that are staged.
-	Edits []audit.Edit
-	// Paths may change in any way.
-	Paths []string
-}
 
 // askSecondOpinion has the auditor account for each branch whose code changes, or that is said to have landed.
 func askSecondOpinion(ctx context.Context, t *txn.Txn, p Plan, ended endings, carried []report.BranchResult) error {
@@ -67,7 +57,7 @@ type secondOpinion struct {
 }
 
 // checkRange accounts for the difference between the old and the new end of a range that stays on its base.
-func (s secondOpinion) checkRange(ctx context.Context, branch string, tip object.ID, w *Written) error {
+func (s secondOpinion) checkRange(ctx context.Context, branch string, tip object.ID, w *ranges.Written) error {
 	ends, err := s.store.Commits([]object.ID{tip, w.Place(tip)})
 	if err != nil || ends[0].Tree == ends[1].Tree {
 		return err
@@ -130,10 +120,10 @@ func (s secondOpinion) isOldCode(id object.ID) (bool, error) {
 }
 
 // moveOf gathers the commits that a branch had or took in, and what it was asked to change.
-func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result object.ID) (audit.Move, Input, error) {
+func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result object.ID) (audit.Move, ranges.Input, error) {
 	read, err := s.store.Commits(append([]object.ID{parent, result}, b.Commits...))
 	if err != nil {
-		return audit.Move{}, Input{}, err
+		return audit.Move{}, ranges.Input{}, err
 	}
 	m := audit.Move{Parent: read[0].Tree, Result: read[1].Tree, Commits: read[2:], Landed: git.CommitSet{}}
 	input := entry.Input
@@ -156,7 +146,7 @@ func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result objec
 }
 
 // input adds the commits that come to a branch, or go from it.
-func (p Pick) input(own []*object.Commit, in Input) Input {
+func (p Pick) input(own []*object.Commit, in ranges.Input) ranges.Input {
 	isAmong := func(commits []*object.Commit) func(*object.Commit) bool {
 		return func(c *object.Commit) bool { return slices.Contains(object.IDs(commits), c.ID) }
 	}
@@ -213,7 +203,7 @@ func (s secondOpinion) checkLandings(ctx context.Context, branch string, commits
 	return nil
 }
 
-func (s secondOpinion) check(ctx context.Context, branch string, m audit.Move, in Input) error {
+func (s secondOpinion) check(ctx context.Context, branch string, m audit.Move, in ranges.Input) error {
 	m.Commits, m.Edits = slices.Concat(m.Commits, in.Gain), slices.Concat(m.Edits, in.Edits)
 	m.Paths = slices.Concat(in.Paths, s.merger.Reused)
 	for _, c := range in.Lose {

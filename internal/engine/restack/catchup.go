@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -58,10 +59,10 @@ func (rb rebuilder) catchUp(ctx context.Context, s slot, how CatchUp) (_ ending,
 		noteWithdrawn(rb.t.User, b)
 		return mergeUp{t: rb.t, snapshot: rb.snapshot, slot: s, move: move}.run(ctx, rb.maker, how.Tidy)
 	}
-	r := NewRange(rb.maker, move.Before)
+	r := ranges.New(rb.maker, move.Before)
 	r.Reasons.Named = dropped
 	if r.Restate(move.Line); how.Tidy {
-		if err := Tidy(ctx, rb.t, r.Planner); err != nil {
+		if err := ranges.Tidy(ctx, rb.t, r.Planner); err != nil {
 			return e, err
 		}
 		r.Planner.FollowTargets()
@@ -127,7 +128,7 @@ func dropReasons(move *catchup.Move, trunk stack.Trunk, parent string) map[objec
 }
 
 // takenSteps lists the commits that came from the remote. written is nil if the branch stays.
-func takenSteps(move *catchup.Move, written *Written, dropped map[object.ID]string) (steps []report.Step) {
+func takenSteps(move *catchup.Move, written *ranges.Written, dropped map[object.ID]string) (steps []report.Step) {
 	for _, c := range move.Taken {
 		author, _, _ := strings.Cut(c.AuthorText(), " <")
 		step := report.NewStep(report.ActionTake, c, "from "+move.From+", by "+author)

@@ -27,7 +27,7 @@ func (p Plan) touch(entries []Entry, current string) stack.Touch {
 		}
 	}
 	if p.Written != nil {
-		for _, pair := range p.Written.pairs() {
+		for _, pair := range p.Written.Pairs() {
 			touch.Copied[pair.Old] = true
 		}
 		if slices.ContainsFunc(entries, func(e Entry) bool { return e.Name == current }) {

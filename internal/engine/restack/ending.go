@@ -3,6 +3,7 @@ package restack
 import (
 	"cmp"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
@@ -14,7 +15,7 @@ type ending struct {
 	report.BranchResult
 	// nearestStored is set if the branch was rebuilt: see [catchup.Place].
 	nearestStored object.ID
-	written       *Written
+	written       *ranges.Written
 	record        *stack.Record
 	tookIn        object.ID
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -90,7 +91,7 @@ func Execute(ctx context.Context, t *txn.Txn, p Plan) (Outcome, error) {
 }
 
 func newExecutor(ctx context.Context, t *txn.Txn, p Plan) (*executor, error) {
-	maker, err := NewMaker(t)
+	maker, err := ranges.NewMaker(t)
 	if err != nil {
 		return nil, err
 	}

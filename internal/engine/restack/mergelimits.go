@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
@@ -98,7 +99,7 @@ func (l mergeLimits) keepsDropped(b *stack.Branch) (bool, error) {
 }
 
 // checkKeepsPushed fails if a branch that was to merge has been rebuilt, and that has rewritten a pushed commit.
-func (l mergeLimits) checkKeepsPushed(b *stack.Branch, w *Written) error {
+func (l mergeLimits) checkKeepsPushed(b *stack.Branch, w *ranges.Written) error {
 	if w == nil {
 		return nil
 	}
@@ -106,7 +107,7 @@ func (l mergeLimits) checkKeepsPushed(b *stack.Branch, w *Written) error {
 	for id := range w.Replaced() {
 		rewrites = rewrites || pushed[id]
 	}
-	for _, pair := range w.pairs() { // which tell of those that were taken in, too
+	for _, pair := range w.Pairs() { // which tell of those that were taken in, too
 		rewrites = rewrites || pushed[pair.Old]
 	}
 	if !rewrites {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -120,7 +121,7 @@ func (m mergeUp) merge(ctx context.Context, e ending, in incoming) (ending, erro
 	if err := m.t.VerifyMerge(ctx, what, in.tree); err != nil {
 		return e, err
 	}
-	made, err := newCommit(ctx, m.t, "Merge "+what+"\n", in.tree, e.tip(), in.tip)
+	made, err := ranges.NewCommit(ctx, m.t, "Merge "+what+"\n", in.tree, e.tip(), in.tip)
 	if err != nil {
 		return e, err
 	}
@@ -136,7 +137,7 @@ func (m mergeUp) endOn(ctx context.Context, e ending, tree object.ID) (ending, e
 	if err != nil || tip.Tree == tree {
 		return e, err
 	}
-	made, err := newCommit(ctx, m.t, "Take back what was dropped from "+e.Name+"\n", tree, tip.ID)
+	made, err := ranges.NewCommit(ctx, m.t, "Take back what was dropped from "+e.Name+"\n", tree, tip.ID)
 	if err == nil {
 		e.NewTip, e.After = string(made.ID), append(e.After, report.CommitOf(made))
 	}
@@ -161,18 +162,18 @@ func (m mergeUp) tidyUnpushed(ctx context.Context, maker linear.Maker, e ending)
 	if err != nil || len(unpushed) == 0 {
 		return e, err
 	}
-	r := NewRange(maker, unpushed)
-	if err := Tidy(ctx, m.t, r.Planner); err != nil || r.Untouched() {
+	r := ranges.New(maker, unpushed)
+	if err := ranges.Tidy(ctx, m.t, r.Planner); err != nil || r.Untouched() {
 		return e, err
 	}
 	r.Planner.FollowTargets()
 	if err := m.t.VerifyRebase(ctx, m.onto.Name, b.Name); err != nil {
 		return e, err
 	}
-	if e.written, err = Write(ctx, m.t, r, nil); err != nil {
+	if e.written, err = ranges.Write(ctx, m.t, r, nil); err != nil {
 		return e, err
 	}
-	d, tidied := Describe(m.t, e.written), r.IDs()
+	d, tidied := ranges.Describe(m.t, e.written), r.IDs()
 	e.After = slices.DeleteFunc(e.After, func(c report.Commit) bool { return tidied[object.ID(c.ID)] })
 	e.After, e.Steps, e.NewTip = append(e.After, d.After...), d.Steps, string(e.written.Place(b.Tip))
 	return e, nil

@@ -3,6 +3,7 @@ package restack
 import (
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -20,9 +21,9 @@ type moves struct {
 }
 
 // addWritten notes which new commits stand for which old ones. w may be nil.
-func (m *moves) addWritten(w *Written) {
+func (m *moves) addWritten(w *ranges.Written) {
 	if w != nil {
-		m.Rewritten = append(m.Rewritten, w.pairs()...)
+		m.Rewritten = append(m.Rewritten, w.Pairs()...)
 		m.Replace(w.Replaced())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -43,8 +44,8 @@ func (rb rebuilder) pick(ctx context.Context, s slot, how Pick) (ending, error) 
 	if err != nil {
 		return e, err
 	}
-	r := NewRange(rb.maker, own)
-	r.Reasons = Reasons{Named: how.Gone, Moved: true}
+	r := ranges.New(rb.maker, own)
+	r.Reasons = ranges.Reasons{Named: how.Gone, Moved: true}
 	r.Restate(line)
 	if e, err = rb.rebuild(ctx, e, r, onto, nil); err != nil {
 		return e, err

@@ -13,6 +13,7 @@
 package restack
 
 import (
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
@@ -22,7 +23,7 @@ import (
 type Plan struct {
 	Snapshot *stack.Snapshot
 	// Written, if set, is a range that was rewritten in place. It may hold several branches.
-	Written *Written
+	Written *ranges.Written
 	// Entries come parents first.
 	Entries []Entry
 	// Carry puts each branch that stands on those entries on its parent's new tip. One that would conflict stays.
@@ -62,7 +63,7 @@ type Entry struct {
 	Parent string
 	End    End
 	// Input is for the second opinion. A [CatchUp] and a [Pick] need none.
-	Input Input
+	Input ranges.Input
 }
 
 // End says where a branch ends. It is one of the types below.

@@ -3,6 +3,7 @@ package restack
 import (
 	"context"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -21,11 +22,11 @@ type rebuilder struct {
 
 // rebuild writes the commits of a branch that has been restated.
 func (rb rebuilder) rebuild(
-	ctx context.Context, e ending, r *Range, onto catchup.Place, published []*object.Commit,
+	ctx context.Context, e ending, r *ranges.Range, onto catchup.Place, published []*object.Commit,
 ) (ending, error) {
-	d := Description{Before: report.Commits(r.Original), After: report.Commits(r.Original)}
+	var d ranges.Description
 	if r.Untouched() && r.Line.Tip == e.tip() {
-		d.Left = describeLeft(rb.t, r, nil)
+		d = ranges.DescribeUntouched(rb.t, r)
 	} else {
 		// As git does, we give the hook the upstream and, unless it is the current one, the branch.
 		args := []string{onto.Name}
@@ -36,12 +37,12 @@ func (rb rebuilder) rebuild(
 		if err := rb.t.VerifyRebase(ctx, args...); err != nil {
 			return e, err
 		}
-		written, err := Write(ctx, rb.t, r, published)
+		written, err := ranges.Write(ctx, rb.t, r, published)
 		if err != nil {
 			return e, err
 		}
-		d = Describe(rb.t, written)
-		e.State, e.NewTip, e.written = report.BranchMoved, string(written.lineTip()), written
+		d = ranges.Describe(rb.t, written)
+		e.State, e.NewTip, e.written = report.BranchMoved, string(written.LineTip()), written
 	}
 	for i, left := range d.Left {
 		d.Left[i].Next.Run = rb.trees.On(e.Name, left.Next.Run...)
@@ -49,3 +50,6 @@ func (rb rebuilder) rebuild(
 	e.Before, e.After, e.Steps, e.Left, e.nearestStored = d.Before, d.After, d.Steps, d.Left, onto.NearestStored
 	return e, nil
 }
+
+// NewMaker is [ranges.NewMaker].
+func NewMaker(t *txn.Txn) (linear.Maker, error) { return ranges.NewMaker(t) }

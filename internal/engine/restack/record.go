@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -107,7 +108,7 @@ func addAnswers(store *odb.Store, step *past.Step, theirs remotecopy.Theirs) err
 
 // addDropped notes the commits of a branch of which a drop has left nothing, and the
 // contents that its old commits wrote and its new ones do not.
-func addDropped(store *odb.Store, step *past.Step, b *stack.Branch, w *Written) error {
+func addDropped(store *odb.Store, step *past.Step, b *stack.Branch, w *ranges.Written) error {
 	var old, now []object.ID
 	inRange := w.IDs()
 	for _, id := range b.Commits {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -58,7 +59,7 @@ func Onto(ctx context.Context, t *txn.Txn, req request.Onto) (txn.Plan, error) {
 	if err := snapshot.FindLanded(ctx, t.Store, s.all()); err != nil {
 		return txn.Plan{}, err
 	}
-	maker, err := restack.NewMaker(t)
+	maker, err := ranges.NewMaker(t)
 	if err == nil {
 		err = catchup.Planner{Maker: maker, Snapshot: snapshot}.ExpectMerges(ctx, s.moving)
 	}

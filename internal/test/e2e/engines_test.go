@@ -13,9 +13,10 @@ import (
 var standsOn = map[string][]string{
 	"request":  {"report"},
 	"txn":      {"report", "request"},
-	"restack":  {"report", "request", "txn"},
-	"edit":     {"report", "request", "txn", "restack"},
-	"sync":     {"report", "request", "txn", "restack"},
+	"ranges":   {"report", "request", "txn"},
+	"restack":  {"report", "request", "txn", "ranges"},
+	"edit":     {"report", "request", "txn", "ranges", "restack"},
+	"sync":     {"report", "request", "txn", "ranges", "restack"},
 	"listing":  {"report", "txn"},
 	"review":   {"report", "txn", "listing", "connection"},
 	"land":     {"connection"},

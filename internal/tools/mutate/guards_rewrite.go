@@ -3,7 +3,7 @@ package main
 // rewriteGuards hold that a rewrite changes only what was asked, is all or nothing, and loses nothing.
 var rewriteGuards = []mutation{
 	{
-		name: "tree check", file: "internal/engine/restack/script.go",
+		name: "tree check", file: "internal/engine/ranges/script.go",
 		old: "end != s.Tree {", new: "false {",
 		test: txtar("rewrite/conflict"), symptom: "the second opinion refuses",
 	},

@@ -13,7 +13,7 @@ var tidyGuards = []mutation{
 		test: txtar("tidy/merges"), symptom: "would change your code",
 	},
 	{
-		name: "merged-in commits keep their code", file: "internal/engine/restack/script.go",
+		name: "merged-in commits keep their code", file: "internal/engine/ranges/script.go",
 		old: `n > 0 && changed[parent] != "" &&`, new: "n < 0 &&",
 		test: txtar("tidy/merges"), symptom: "exit status 0, want 2",
 	},

@@ -1,10 +1,14 @@
-package restack
+// Package ranges writes one range of commits. It runs the script of a [Range]'s plan, makes the
+// commits, and tells what became of each old one. It knows nothing of branches: where those end
+// is for the package restack.
+package ranges
 
 import (
 	"cmp"
 	"context"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/audit"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
@@ -39,6 +43,17 @@ type Range struct {
 	failures map[object.ID]int // see [tidy.Options]
 }
 
+// Input is what the user has asked to change in a branch's code. The second opinion refuses
+// any other change, but for what comes from the parent, the remote copy or a resolution.
+type Input struct {
+	// Gain are commits that are picked in, and Lose those that are left out.
+	Gain, Lose []*object.Commit
+	// Edits are changes that no commit holds, such as those that are staged.
+	Edits []audit.Edit
+	// Paths may change in any way.
+	Paths []string
+}
+
 // Reasons say, in an operation's own words, why restating took a commit or some of its changes away.
 type Reasons struct {
 	// Named are the commits that were left out on purpose.
@@ -49,8 +64,8 @@ type Reasons struct {
 	Emptied string
 }
 
-// NewRange returns a range whose plan leaves the commits as they are.
-func NewRange(maker linear.Maker, commits []*object.Commit) *Range {
+// New returns a range whose plan leaves the commits as they are.
+func New(maker linear.Maker, commits []*object.Commit) *Range {
 	p := &planner.Planner{
 		Plan: plan.New(commits), Repo: maker.Repo, Store: maker.Store, Merger: maker.Merger, Noise: maker.Noise,
 	}
@@ -71,7 +86,7 @@ func (r *Range) Maker() linear.Maker {
 
 // Restate starts the plan again, on the commits of a line that was made from its own.
 func (r *Range) Restate(line *linear.Line) {
-	next := NewRange(r.Maker(), line.Commits).Planner
+	next := New(r.Maker(), line.Commits).Planner
 	next.Stacked = map[object.ID]bool{}
 	for id := range r.Planner.Stacked {
 		next.Stacked[line.Places[id]] = true

@@ -1,4 +1,4 @@
-package restack
+package ranges
 
 import (
 	"context"

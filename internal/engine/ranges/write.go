@@ -1,4 +1,4 @@
-package restack
+package ranges
 
 import (
 	"cmp"
@@ -70,7 +70,7 @@ func checkRestated(t *txn.Txn, w *Written) error {
 	if w.Line == nil || t.Command == report.CommandAbsorb { // whose plan has changed the tree, and checked it
 		return nil
 	}
-	end, err := t.Store.Commit(w.lineTip())
+	end, err := t.Store.Commit(w.LineTip())
 	if err == nil && end.Tree != w.Line.Final {
 		const problem = "the new commits would not end on the tree that they must, which is a fault in git-zerg"
 		return failure.Failed.Errorf(problem).Hint("please report it")
@@ -78,7 +78,8 @@ func checkRestated(t *txn.Txn, w *Written) error {
 	return err
 }
 
-func (w *Written) lineTip() object.ID { return cmp.Or(w.history.Places[w.Line.Tip], w.Line.Tip) }
+// LineTip returns the commit on which a range ends that was restated.
+func (w *Written) LineTip() object.ID { return cmp.Or(w.history.Places[w.Line.Tip], w.Line.Tip) }
 
 // Place says where a ref to an old commit belongs now, so that it loses none of its work.
 func (w *Written) Place(id object.ID) object.ID {
@@ -99,8 +100,8 @@ func (w *Written) Holder(id object.ID) object.ID {
 	return w.holders[id]
 }
 
-// pairs lists the user's commits that change, each with a new commit that holds its work.
-func (w *Written) pairs() []commits.Rewritten {
+// Pairs lists the user's commits that change, each with a new commit that holds its work.
+func (w *Written) Pairs() []commits.Rewritten {
 	pairs := w.history.Rewritten
 	if w.Line == nil {
 		return pairs
@@ -113,8 +114,8 @@ func (w *Written) pairs() []commits.Rewritten {
 	return pairs
 }
 
-// newCommit writes a commit that stands for no old one, with the message that the commit-msg hook leaves.
-func newCommit(
+// NewCommit writes a commit that stands for no old one, with the message that the commit-msg hook leaves.
+func NewCommit(
 	ctx context.Context, t *txn.Txn, message string, tree object.ID, parents ...object.ID,
 ) (*object.Commit, error) {
 	writer, err := t.Writer(ctx)

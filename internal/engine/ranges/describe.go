@@ -1,4 +1,4 @@
-package restack
+package ranges
 
 import (
 	"cmp"
@@ -50,6 +50,12 @@ func Describe(t *txn.Txn, w *Written) Description {
 	}
 	d.Left = describeLeft(t, w.Range, now)
 	return d
+}
+
+// DescribeUntouched is [Describe] for a range that need not be written.
+func DescribeUntouched(t *txn.Txn, r *Range) Description {
+	before, after := report.Commits(r.Original), report.Commits(r.Original)
+	return Description{Before: before, After: after, Left: describeLeft(t, r, nil)}
 }
 
 // describeLeft lists what the plan leaves as it is, given what each commit now is.

@@ -1,4 +1,4 @@
-package restack
+package ranges
 
 import (
 	"slices"
@@ -42,7 +42,7 @@ func explainPick(t *txn.Txn, p *plan.Plan, run []*plan.Stretch, pick *object.Com
 	}
 	text := "conflict in " + phrase.Some(paths) + ": " + theirs.Name + " does not apply in its new place"
 	if len(touching) > 0 {
-		text += ", because of " + Labels(touching)
+		text += ", because of " + labels(touching)
 	}
 	conflict.Branch, conflict.Between = t.Repo.Branch, [2]merge.Party{ours, theirs}
 	return &txn.Explained{Err: conflict, Text: text}
@@ -83,7 +83,7 @@ func explainOtherTree(store *odb.Store, r *Range, s *plan.Stretch, end object.ID
 	for _, d := range s.Drops {
 		dropped = append(dropped, d.Commit)
 	}
-	return failure.Conflict.Errorf(problem, paths, "it leaves out "+Labels(dropped)).
+	return failure.Conflict.Errorf(problem, paths, "it leaves out "+labels(dropped)).
 		Hint("to keep that work, give each of those commits a pick line, or make the script again").
 		Next("to discard that work", DropCommand(dropped, r.Flags...))
 }
@@ -97,11 +97,11 @@ func DropCommand(commits []*object.Commit, flags ...string) advice.Command {
 	return command
 }
 
-// Labels names some commits, for a message.
-func Labels(commits []*object.Commit) string {
-	labels := make([]string, len(commits))
+// labels names some commits, for a message.
+func labels(commits []*object.Commit) string {
+	all := make([]string, len(commits))
 	for i, c := range commits {
-		labels[i] = c.Label()
+		all[i] = c.Label()
 	}
-	return phrase.Some(labels)
+	return phrase.Some(all)
 }
