@@ -13,6 +13,7 @@ package history
 import (
 	"context"
 
+	"github.com/git-zerg/git-zerg/internal/engine/arrange"
 	"github.com/git-zerg/git-zerg/internal/engine/edit"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/sync"
@@ -62,10 +63,14 @@ func plan(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error
 		return sync.Walk(ctx, t, req)
 	case request.Onto:
 		return sync.Onto(ctx, t, req)
+	case request.Move:
+		return arrange.Move(ctx, t, req)
+	case request.SplitStack:
+		return arrange.Split(ctx, t, req)
 	case request.EditStack:
-		return edit.Stack(ctx, t, req)
+		return arrange.Stack(ctx, t, req)
 	case request.Backport:
-		return edit.Backport(ctx, t, req)
+		return arrange.Backport(ctx, t, req)
 	case request.Undo:
 		return undo.Plan(ctx, t, req)
 	}

@@ -118,3 +118,11 @@ func (f *Facts) hasUnpublished(n *node, published string) bool {
 	}
 	return len(f.Graph.Between(n.Tip, had...)) > 0
 }
+
+// WhyFollowed says why a branch that is not [Branch.Movable] stays as it is.
+func (b *Branch) WhyFollowed() string {
+	if b.Owner == OwnerShared {
+		return "it is shared"
+	}
+	return "it was named as a base"
+}

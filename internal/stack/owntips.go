@@ -66,9 +66,6 @@ func gaveUp(branch string, m git.ReflogEntry, later []git.ReflogEntry) bool {
 	return handsOver && !slices.ContainsFunc(later, func(l git.ReflogEntry) bool { return l.Tree == m.Tree })
 }
 
-// Reason is [reflog.Reason].
-func Reason(command string) string { return reflog.Reason(command) }
-
 // namesOf lists a branch's name, and then its former ones that no other branch has taken.
 // Once the reflog is gone, an upstream that is no other branch's still tells of a new name.
 func (f *Facts) namesOf(branch string) []string {

@@ -48,20 +48,13 @@ func findInsiders(ctx context.Context, t *txn.Txn, s *subject) (inside []insider
 		case isTrunk:
 			in.pinned = "it is a trunk"
 		case b != nil && !b.Movable():
-			in.pinned = whyItIsFollowed(b)
+			in.pinned = b.WhyFollowed()
 		case busy[ref] && b == nil: // for one of the stack, the executor decides
 			in.pinned = checkedOut
 		}
 		inside = append(inside, in)
 	}
 	return inside, err
-}
-
-func whyItIsFollowed(b *stack.Branch) string {
-	if b.Owner == stack.OwnerShared {
-		return "it is shared"
-	}
-	return "it was named as a base"
 }
 
 func movesAlong(t *txn.Txn) (bool, error) {

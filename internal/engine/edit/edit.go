@@ -1,5 +1,4 @@
-// Package edit plans the commands that change a branch's own commits, or share them out among
-// the branches of a stack: all of `git zerg rewrite`, and `git zerg stack split`.
+// Package edit plans the commands that change a branch's own commits: `git zerg rewrite`, but for its move and undo.
 //
 // A rewrite takes these steps, and package restack writes what comes of them:
 //
@@ -32,20 +31,8 @@ const (
 	codeEmptied       advice.Code = "branchesEmptied"
 )
 
-// Run is the [txn.Engine] of every request but a sync and an undo.
+// Run is the [txn.Engine] of every request that rewrites the current range.
 func Run(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error) {
-	switch req := req.(type) {
-	case request.Move:
-		t.Options = t.Options.WithoutPlanOptions()
-		return move(ctx, t, req)
-	case request.SplitStack:
-		t.Options = t.Options.WithoutPlanOptions()
-		return splitStack(ctx, t, req)
-	}
-	return rewrite(ctx, t, req)
-}
-
-func rewrite(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error) {
 	if err := checkRequest(req, t.Options); err != nil {
 		return txn.Plan{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/planner"
@@ -47,7 +45,7 @@ func editPlan(ctx context.Context, t *txn.Txn, s *subject) error {
 		return err
 	}
 	path := filepath.Join(dir, "git-rebase-todo") // editors know a todo list by this name
-	edited, err := editText(ctx, t, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(s.Planner.Left))
+	edited, err := t.EditText(ctx, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(s.Planner.Left))
 	if err != nil {
 		return err
 	}
@@ -138,7 +136,7 @@ func editMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (err error) {
 	original := strings.TrimSpace(textfile.Newlines(strings.ToValidUTF8(g.Text(), "\uFFFD")))
 	help := fmt.Sprintf("\n\n%s\n# Edit the message of %s above. Lines there that start with # are kept.\n"+
 		"# An empty message cancels the rewrite.\n", scissors, g.Lead.ID.Short())
-	edited, err := editText(ctx, t, txn.MessageText, filepath.Join(dir, "COMMIT_EDITMSG"), original+help)
+	edited, err := t.EditText(ctx, txn.MessageText, filepath.Join(dir, "COMMIT_EDITMSG"), original+help)
 	if err != nil && t.Command == report.CommandReword && !t.Options.Interactive {
 		return failure.WithHint(err, "to do without an editor, as where there is no terminal, give the message with -m")
 	}
@@ -154,16 +152,4 @@ func editMessage(ctx context.Context, t *txn.Txn, g *plan.Group) (err error) {
 		g.SetText(trailingSpace().ReplaceAllString(edited, "") + "\n")
 	}
 	return ranges.CheckMessage(edited)
-}
-
-// editText returns what the user makes of a text in an editor.
-func editText(ctx context.Context, t *txn.Txn, kind txn.TextKind, path, text string) (string, error) {
-	_ = os.Remove(path) // in a shared repository it may be another user's
-	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-		return "", scratch.Unusable(err)
-	}
-	if err := t.Edit(ctx, kind, path); err != nil {
-		return "", err
-	}
-	return textfile.Read(path, script.MaxSize)
 }

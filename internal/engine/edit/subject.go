@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
@@ -172,11 +172,6 @@ func revisionOf(base git.Base, refs git.Refs, commits []*object.Commit, fork obj
 	return fmt.Sprintf("%.12s", newest)
 }
 
-// listHint says how to see the commits above a revision.
-func listHint(base string) advice.Hint {
-	return advice.Next("list the branch's commits with", advice.Git("log", "--oneline", base+".."))
-}
-
 // resolve returns the commit of the range that a revision names.
 func (s *subject) resolve(ctx context.Context, t *txn.Txn, rev string) (*object.Commit, error) {
 	c, err := s.lookUp(ctx, t, s.current(rev))
@@ -191,16 +186,12 @@ func (s *subject) resolve(ctx context.Context, t *txn.Txn, rev string) (*object.
 		return nil, failure.Usage.Errorf("%s is out of reach: "+trunkPublished, c.Label(), t.Repo.Branch).
 			With(offTheTrunk())
 	}
-	outside := notAmong(c, t.Repo.Branch, s.base.Name).With(listHint(s.baseRevision))
+	outside := lookup.NotAmong(c, t.Repo.Branch, s.base.Name).With(lookup.ListHint(s.baseRevision))
 	if lowerCommits(s)[c.ID] {
 		return nil, outside.Hint("it is on a branch below").
 			With(withUpdateRefs().Hint(ctx, "to reach it, and move that branch along"))
 	}
 	return nil, outside.With(advice.Again{With: "--base", Needs: "REF"}.Hint(ctx, "to reach further back"))
-}
-
-func notAmong(c *object.Commit, branch, base string) *failure.Error {
-	return failure.Usage.Errorf("%s is not among the commits that %s has and %s lacks", c.Label(), branch, base)
 }
 
 func (s *subject) resolveAll(ctx context.Context, t *txn.Txn, revs []string) ([]*object.Commit, error) {
@@ -222,29 +213,9 @@ func (s *subject) lookUp(ctx context.Context, t *txn.Txn, rev string) (*object.C
 	if c := s.Planner.Abbreviated(rev); c != nil {
 		return c, nil
 	}
-	c, err := commitNamed(ctx, t, rev, listHint(s.baseRevision))
+	c, err := lookup.Commit(ctx, t, rev, lookup.ListHint(s.baseRevision))
 	if err != nil {
 		return nil, err
 	}
 	return cmp.Or(s.InPlan(c.ID), s.InPlan(c.KnownAs()), c), nil
-}
-
-// commitNamed returns the commit that a revision names. list says where to find the right one.
-func commitNamed(ctx context.Context, t *txn.Txn, rev string, list advice.Hint) (*object.Commit, error) {
-	if id, err := object.ParseID(rev); err == nil {
-		if c, err := t.Store.Commit(id); err == nil {
-			return c, nil
-		}
-	}
-	id, err := t.Repo.ResolveCommit(ctx, rev)
-	switch {
-	case err != nil:
-		return nil, err
-	case id == "" && strings.Contains(rev, ".."):
-		return nil, failure.Usage.Errorf("%.70q is a range, and commits are named one by one", rev).
-			Hint("have the shell list them, with: $(%s)", advice.Git("rev-list", "--reverse", rev))
-	case id == "":
-		return nil, failure.Usage.Errorf("unknown commit %.70q", rev).With(list)
-	}
-	return t.Store.Commit(id)
 }

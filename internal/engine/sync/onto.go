@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
@@ -30,7 +31,7 @@ func Onto(ctx context.Context, t *txn.Txn, req request.Onto) (txn.Plan, error) {
 			return txn.Plan{}, err
 		}
 	}
-	parent, err := restack.NamedBranch(ctx, t, string(req.Parent))
+	parent, err := lookup.Branch(ctx, t, string(req.Parent))
 	if err != nil {
 		return txn.Plan{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
@@ -76,7 +77,7 @@ func Start(ctx context.Context, t *txn.Txn, req request.New) (txn.Plan, error) {
 
 // startOn takes a branch of yours as it is here, and any other as its remote has it.
 func startOn(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, named string) (start, error) {
-	base, err := restack.NamedBranch(ctx, t, named)
+	base, err := lookup.Branch(ctx, t, named)
 	if err != nil {
 		return start{}, err
 	}

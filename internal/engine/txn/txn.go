@@ -8,6 +8,7 @@ package txn
 import (
 	"context"
 	"io"
+	"os"
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
@@ -19,6 +20,8 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/git/scratch"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
+	"github.com/git-zerg/git-zerg/internal/rewrite/script"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 // Engine plans a request. An error that wraps a [*merge.Unsettled] stops the operation at
@@ -118,8 +121,15 @@ func (t *Txn) WorkTrees() WorkTrees { return WorkTrees{t.Repo, t.Store, t.again(
 // Pauses reports whether a conflict would go into the work tree at once.
 func (t *Txn) Pauses() bool { return t.User.caller.Resolve }
 
-// Edit lets the user change a file.
-func (t *Txn) Edit(ctx context.Context, kind TextKind, path string) error {
+// EditText returns what the user makes of a text in an editor.
+func (t *Txn) EditText(ctx context.Context, kind TextKind, path, text string) (string, error) {
+	_ = os.Remove(path) // in a shared repository it may be another user's
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		return "", scratch.Unusable(err)
+	}
 	t.User.LendTerminal()
-	return t.User.caller.Editor(ctx, t.Repo, kind, path)
+	if err := t.User.caller.Editor(ctx, t.Repo, kind, path); err != nil {
+		return "", err
+	}
+	return textfile.Read(path, script.MaxSize)
 }

@@ -13,7 +13,7 @@ var movesGuards = []mutation{
 		test: txtar("sync/merge"), symptom: "exit status 0, want 1",
 	},
 	{
-		name: "a line for every branch", file: "internal/engine/edit/stack_list.go",
+		name: "a line for every branch", file: "internal/engine/arrange/stack_list.go",
 		old: "i >= 0 && len(lines) > 0 {", new: "i >= 0 && false {",
 		test: txtar("stack/rearrange"), symptom: "FAIL",
 	},

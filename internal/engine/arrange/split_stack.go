@@ -1,10 +1,11 @@
-package edit
+package arrange
 
 import (
 	"context"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
@@ -17,8 +18,9 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// splitStack cuts the current branch into a stack, and changes no commit. The top keeps its name.
-func splitStack(ctx context.Context, t *txn.Txn, req request.SplitStack) (txn.Plan, error) {
+// Split cuts the current branch into a stack, and changes no commit. The top keeps its name.
+func Split(ctx context.Context, t *txn.Txn, req request.SplitStack) (txn.Plan, error) {
+	t.Options = t.Options.WithoutPlanOptions()
 	snapshot, err := readStack(ctx, t)
 	if err != nil {
 		return txn.Plan{}, err
@@ -82,9 +84,9 @@ func findCuts(
 	if len(commits) > 0 {
 		below = commits[0].Parents[0]
 	}
-	list := listHint(string(below)[:12])
+	list := lookup.ListHint(string(below)[:12])
 	for _, rev := range named {
-		c, err := commitNamed(ctx, t, currentAmong(snapshot, []*stack.Branch{b}, rev, nil), list)
+		c, err := lookup.Commit(ctx, t, lookup.Current(snapshot, []*stack.Branch{b}, rev, nil), list)
 		switch {
 		case err != nil:
 			return nil, err
@@ -92,7 +94,7 @@ func findCuts(
 			const problem = "%s is the tip, so a cut after it would leave nothing on %s"
 			return nil, failure.Usage.Errorf(problem, c.Label(), b.Name).With(list)
 		case !slices.Contains(b.Own(), c.ID):
-			return nil, notAmong(c, b.Name, b.ParentName()).With(list)
+			return nil, lookup.NotAmong(c, b.Name, b.ParentName()).With(list)
 		}
 		cuts = append(cuts, c.ID)
 	}

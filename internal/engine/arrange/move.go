@@ -1,16 +1,16 @@
-package edit
+package arrange
 
 import (
 	"context"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -23,7 +23,9 @@ type transfer struct {
 	commits  []*object.Commit
 }
 
-func move(ctx context.Context, t *txn.Txn, req request.Move) (txn.Plan, error) {
+// Move plans the move of some commits to another branch of the stack.
+func Move(ctx context.Context, t *txn.Txn, req request.Move) (txn.Plan, error) {
+	t.Options = t.Options.WithoutPlanOptions()
 	if len(req.Commits) == 0 || req.To == "" {
 		return txn.Plan{}, failure.Usage.Errorf("a move needs commits, and the branch to move them to").
 			With(advice.SeeHelp("rewrite", "move"))
@@ -65,24 +67,6 @@ func move(ctx context.Context, t *txn.Txn, req request.Move) (txn.Plan, error) {
 	return txn.Plan{Change: out.Change, Account: account}, err
 }
 
-// readStack takes the snapshot for a command that needs the current branch to be in a stack.
-func readStack(ctx context.Context, t *txn.Txn) (*stack.Snapshot, error) {
-	snapshot, err := stack.Read(ctx, t.Repo, t.Refs, stack.Query{Branch: t.Repo.Branch, Onto: t.Options.Base})
-	if err != nil {
-		return nil, err
-	}
-	b := snapshot.Subject
-	if b.Owner == stack.OwnerTrunk {
-		return nil, failure.Failed.Errorf("you are on %s, which is a trunk and no part of a stack", b.Name).
-			Next("see the stacks with", advice.Zerg("stack"))
-	}
-	if !snapshot.ReachesTrunk(b) {
-		return nil, git.NoCommonHistory(b.Name, b.Trunk.Name)
-	}
-	t.Checkpoint.Base = b.ParentName()
-	return snapshot, nil
-}
-
 // findTransfer works out the commits, the branch that has them, and the one that is to get them.
 func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req request.Move) (m transfer, err error) {
 	list := advice.Next("see its branches with", advice.Zerg("stack"))
@@ -96,7 +80,7 @@ func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req
 	}
 	var ids []object.ID
 	for _, rev := range req.Commits {
-		c, err := commitNamed(ctx, t, currentAmong(snapshot, branches, rev, nil), list)
+		c, err := lookup.Commit(ctx, t, lookup.Current(snapshot, branches, rev, nil), list)
 		if err != nil {
 			return m, err
 		}
@@ -115,7 +99,7 @@ func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req
 	}
 	for _, b := range []*stack.Branch{m.from, m.to} {
 		if !slices.Contains(m.affected(), b) {
-			why := whyItIsFollowed(m.obstacle(b))
+			why := m.obstacle(b).WhyFollowed()
 			return m, failure.Failed.Errorf("%s would have to move, but %s", b.Name, why).With(list)
 		}
 	}

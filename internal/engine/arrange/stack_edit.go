@@ -1,4 +1,4 @@
-package edit
+package arrange
 
 import (
 	"cmp"
@@ -17,6 +17,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -48,7 +49,7 @@ func Stack(ctx context.Context, t *txn.Txn, req request.EditStack) (txn.Plan, er
 	if err != nil {
 		return txn.Plan{}, err
 	}
-	out.Change.Summary, out.Change.Reason = summarize(lines), stack.Reason("stack edit")
+	out.Change.Summary, out.Change.Reason = summarize(lines), reflog.Reason("stack edit")
 	out.Branches = slices.DeleteFunc(out.Branches, func(b report.BranchResult) bool { return b.Name == r.base })
 	account := restack.Account(t.Repo.Branch, out.Branches)
 	out.Change.Config = append(out.Change.Config, retirePulls(t, snapshot, lines)...)
@@ -93,7 +94,7 @@ func readList(ctx context.Context, t *txn.Txn, r row, req request.EditStack) ([]
 		return nil, err
 	}
 	fmt.Fprintf(&list, listHelp, r.base)
-	text, err := editText(ctx, t, txn.TodoText, filepath.Join(dir, "stack.txt"), list.String())
+	text, err := t.EditText(ctx, txn.TodoText, filepath.Join(dir, "stack.txt"), list.String())
 	if err != nil {
 		return nil, failure.WithHint(err,
 			"to do without an editor, give the list in a file, or on standard input with -")

@@ -1,4 +1,4 @@
-package edit
+package arrange
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -15,6 +16,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -26,7 +28,7 @@ func Backport(ctx context.Context, t *txn.Txn, req request.Backport) (txn.Plan, 
 	}
 	t.Options = t.Options.WithoutPlanOptions()
 	t.AskForCommitter(ctx)
-	base, err := restack.NamedBranch(ctx, t, string(req.To))
+	base, err := lookup.Branch(ctx, t, string(req.To))
 	if err != nil {
 		return txn.Plan{}, err
 	}
@@ -65,7 +67,7 @@ func Backport(ctx context.Context, t *txn.Txn, req request.Backport) (txn.Plan, 
 	account := restack.Account(name, out.Branches)
 	account.Base, account.Created = base.Branch, name
 	out.Change.Summary = phrase.Count(copies, "commit") + " to " + base.Branch
-	out.Change.Reason = stack.Reason("backport")
+	out.Change.Reason = reflog.Reason("backport")
 	if isPublished {
 		records, err := recordAsTrunk(ctx, t, base.Branch)
 		if err != nil {
@@ -145,12 +147,12 @@ func commitToCopy(
 	ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req request.Backport, i int,
 ) (*object.Commit, error) {
 	revision, list := req.Commits[i], advice.Next("to list the commits", advice.Git("log", "--oneline"))
-	named, namedErr := commitNamed(ctx, t, revision, list)
-	current := currentAmong(snapshot, snapshot.Branches, revision, nil)
+	named, namedErr := lookup.Commit(ctx, t, revision, list)
+	current := lookup.Current(snapshot, snapshot.Branches, revision, nil)
 	if current == revision {
 		return named, namedErr
 	}
-	now, err := commitNamed(ctx, t, current, list)
+	now, err := lookup.Commit(ctx, t, current, list)
 	if err != nil {
 		return nil, err
 	}
@@ -173,10 +175,10 @@ func commitToCopy(
 	}
 	holdsIt := func(b *stack.Branch) bool { return slices.Contains(b.Commits, now.ID) }
 	holder := slices.IndexFunc(snapshot.Branches, holdsIt)
-	if same, err := isSameWork(t, snapshot.Past(snapshot.Branches[holder]), named, now); same || err != nil {
+	if same, err := lookup.IsSameWork(t, snapshot.Past(snapshot.Branches[holder]), named, now); same || err != nil {
 		return now, err
 	}
-	return nil, regrouped(revision, now).With(whole).Next("to copy the old one as it was", naming(revision+"^0"))
+	return nil, lookup.Regrouped(revision, now).With(whole).Next("to copy the old one as it was", naming(revision+"^0"))
 }
 
 func ownCommits(
