@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/engine/submit"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
@@ -19,27 +20,27 @@ import (
 
 const codeCheckoutLeft advice.Code = "checkoutNotRestored"
 
-func (a *app) actionCommand() *cobra.Command {
+func actionCommand(run *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:    "action",
 		Short:  "Be the step of action.yml",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			run := &actionRun{app: a}
-			err := run.run(cmd.Context())
-			run.report.Err = err
+			r := &actionRun{runner: run}
+			err := r.run(cmd.Context())
+			r.report.Err = err
 			// The only workflow commands that we mean, so they bypass the printer.
-			_, printErr := io.WriteString(a.Out, run.report.Annotations())
-			return errors.Join(err, printErr, run.report.Write())
+			_, printErr := io.WriteString(run.out.Out, r.report.Annotations())
+			return errors.Join(err, printErr, r.report.Write())
 		},
 	}
 }
 
-// leave ends a command's use of a workflow's checkout.
-func (a *app) leave(ctx context.Context, checkout *action.Checkout) {
+// leaveCheckout ends a command's use of a workflow's checkout.
+func leaveCheckout(ctx context.Context, p *show.Printer, checkout *action.Checkout) {
 	if err := checkout.Close(ctx); err != nil {
-		a.notify(codeCheckoutLeft.Noticef("could not go back to the commit that was checked out: %v", err))
+		p.Notify(codeCheckoutLeft.Noticef("could not go back to the commit that was checked out: %v", err))
 	}
 }
 
@@ -53,7 +54,7 @@ func inCheckout(pr workflow.PR, checkout *action.Checkout) workflow.PR {
 
 // actionRun is one run of the action.
 type actionRun struct {
-	*app
+	runner *runner
 	in     action.Inputs
 	report action.Report
 }
@@ -62,13 +63,13 @@ func (r *actionRun) run(ctx context.Context) (err error) {
 	if r.in, err = action.ReadInputs(); err != nil {
 		return err
 	}
-	r.feature, r.report.Preview = r.in.Feature, r.in.DryRun || r.in.Command == action.Check
+	r.runner.feature, r.report.Preview = r.in.Feature, r.in.DryRun || r.in.Command == action.Check
 	checkout, err := action.Prepare(ctx, action.Plan{Base: r.in.Base, Token: r.in.Token, Preview: r.report.Preview,
 		Publish: !r.report.Preview, MaySkip: true})
 	if err != nil {
 		return err
 	}
-	defer r.leave(ctx, checkout)
+	defer leaveCheckout(ctx, r.runner.out, checkout)
 	if checkout.Skip != "" {
 		r.report.Outcome, r.report.Notice = action.Skipped, checkout.Skip
 		return nil
@@ -95,7 +96,7 @@ func (r *actionRun) publish(ctx context.Context, checkout *action.Checkout) erro
 	if err != nil && !res.Pushed {
 		r.report.Steps, r.report.Synced = nil, nil // a rewrite that was not pushed ends with the runner
 	}
-	r.print(r.prLines(res.Result)...)
+	show.PRText(r.runner.out, res.Result)
 	return err
 }
 
@@ -136,7 +137,7 @@ func (r *actionRun) request() workflow.PR {
 		opts.State = prengine.StateDraftIfNew
 	}
 	return workflow.PR{Options: opts, Listeners: feedback.Listeners{
-		Note: r.inform,
+		Note: r.runner.out.Inform,
 		Warn: func(n advice.Notice) { r.report.Warnings = append(r.report.Warnings, n.String()) },
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/engine/land"
 	"github.com/git-zerg/git-zerg/internal/workflow"
 )
@@ -13,7 +14,7 @@ func (r *actionRun) landPull(ctx context.Context, checkout *action.Checkout) err
 	if err != nil {
 		return err
 	}
-	landed, err := r.land(ctx, workflow.Landing{
+	landed, err := runLanding(ctx, r.runner, workflow.Landing{
 		Options:   land.Options{Token: r.in.Token, Method: method},
 		WhenReady: r.in.Timeout > 0, Timeout: r.in.Timeout, DryRun: r.in.DryRun,
 	}, checkout)
@@ -22,6 +23,6 @@ func (r *actionRun) landPull(ctx context.Context, checkout *action.Checkout) err
 			r.report.Outcome, r.report.Number, r.report.URL = action.Outcome(landed.Outcome), p.Number, p.URL
 		}
 	}
-	r.print(r.landLines(landed)...)
+	show.LandedText(r.runner.out, landed)
 	return err
 }

@@ -8,7 +8,9 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/internal/workflow"
 )
@@ -44,7 +46,7 @@ func (r *actionRun) tryRewrite(ctx context.Context) error {
 func (r *actionRun) withRewrite(use func(workflow.Rewrite) (*history.Result, error)) error {
 	syncs := r.in.Command == action.Sync
 	opts := history.Options{DryRun: r.report.Preview, Linear: switchOf(r.in.Linear, false)}
-	res, err := r.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+	res, err := r.runner.call(opts, func(opts history.Options) (*history.Result, error) {
 		return use(workflow.Rewrite{Sync: syncs, Options: opts})
 	})
 	if errors.Is(err, history.ErrConflict) && syncs {
@@ -66,10 +68,10 @@ func (r *actionRun) reportTidy(res *history.Result) {
 	for _, step := range res.Steps {
 		if !step.Advisory || r.in.Command != action.Check { // as with --check
 			r.report.Steps = append(r.report.Steps,
-				fmt.Sprintf("%s %s %s: %s", step.Action, short(step.Commit), step.Subject, step.Reason))
+				fmt.Sprintf("%s %s %s: %s", step.Action, object.ID(step.Commit).Short(), step.Subject, step.Reason))
 		}
 	}
-	r.print(r.preview(res, true)...) // with no footer: nobody can undo on a runner
+	show.TidyText(r.runner.out, res)
 }
 
 func (r *actionRun) reportSync(res *history.Result) {
@@ -79,5 +81,5 @@ func (r *actionRun) reportSync(res *history.Result) {
 				b.Name, b.Parent, phrase.Count(len(b.Before), "commit"), len(b.After)))
 		}
 	}
-	r.print(r.view(res).stackPreview()...)
+	show.SyncText(r.runner.out, res)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/sanitize"
@@ -114,7 +115,8 @@ func rangeCommits(ctx context.Context, repo *git.Repo, cmd *cobra.Command, args 
 	var found []cobra.Completion
 	for _, c := range slices.Backward(commits) {
 		if !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(string(c.ID), arg) }) {
-			found = append(found, cobra.CompletionWithDesc(string(c.ID[:idLength]), fit(c.Subject(), subjectWidth)))
+			subject := show.Fit(c.Subject(), subjectWidth)
+			found = append(found, cobra.CompletionWithDesc(string(c.ID[:idLength]), subject))
 		}
 	}
 	return found, err

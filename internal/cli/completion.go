@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 )
 
 // Cobra's own scripts do not serve `git zerg <TAB>`, and they eval the line
@@ -13,7 +15,7 @@ import (
 //go:embed completions
 var completionScripts embed.FS
 
-func (a *app) completionCommand() *cobra.Command {
+func completionCommand(p *show.Printer) *cobra.Command {
 	return &cobra.Command{
 		Use:   "completion SHELL",
 		Short: "Print the completion script for bash, zsh or fish",
@@ -33,7 +35,7 @@ commands, flags, branches and the commits of the range. The scripts come with
 			out := struct {
 				Script string `json:"script"`
 			}{script}
-			return result(a.printer, out, func() []line { return []line{{plain(strings.TrimSuffix(script, "\n"))}} })
+			return show.Plain(p, out, strings.TrimSuffix(script, "\n"))
 		},
 	}
 }

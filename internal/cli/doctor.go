@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/doctor"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func doctorCommand(run *runner) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the set-up, and say how to mend it",
@@ -22,13 +25,13 @@ absent, or only a warning, does not count.`,
 		Example: `  git zerg doctor
   git zerg doctor --json`,
 		Args: cobra.NoArgs,
-		RunE: a.doctor,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), run) },
 	}
 }
 
-func (a *app) doctor(cmd *cobra.Command, _ []string) error {
-	checks := doctor.Run(cmd.Context(), a.feature)
-	if err := cmd.Context().Err(); err != nil {
+func runDoctor(ctx context.Context, run *runner) error {
+	checks := doctor.Run(ctx, run.feature)
+	if err := ctx.Err(); err != nil {
 		return err
 	}
 	problems := 0
@@ -37,39 +40,11 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 			problems++
 		}
 		if check.Status.IsProblem() || check.Status == doctor.Warning { // what is absent needs no mending
-			a.suggest(check.Hints...)
+			run.out.Suggest(check.Hints...)
 		}
 	}
-	out := struct {
-		OK     bool           `json:"ok"`
-		Checks []doctor.Check `json:"checks"`
-	}{problems == 0, checks}
-	if err := result(a.printer, out, func() []line { return a.doctorLines(checks) }); err != nil || out.OK {
+	if err := show.Doctor(run.out, checks, problems == 0); err != nil || problems == 0 {
 		return err
 	}
 	return failure.Failed.Errorf("found %s", phrase.Count(problems, "problem"))
-}
-
-func (a *app) doctorLines(checks []doctor.Check) []line {
-	const width = len("unreadable  ")
-	var lines []line
-	for _, check := range checks {
-		style := dim
-		switch {
-		case check.Status.IsProblem():
-			style = red
-		case check.Status == doctor.Warning:
-			style = yellow
-		case a.quiet:
-			continue
-		case check.Status == doctor.OK:
-			style = green
-		}
-		status, name := pad(string(check.Status), width), pad(check.Name, width)
-		lines = append(lines, line{style(status), bold(name), plain(check.Detail)})
-		for _, fix := range check.Fixes {
-			lines = append(lines, line{plain(pad("", 2*width)), cyan("fix: "), plain(fix)})
-		}
-	}
-	return lines
 }

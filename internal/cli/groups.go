@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 )
 
 // group is the commands that the help lists under one title.
@@ -15,63 +17,69 @@ type group struct {
 // topCommand is a command at the top level, which is not built yet.
 type topCommand struct {
 	name  string
-	build func() *cobra.Command
+	build func(*runner) *cobra.Command
 }
 
 // groups lists the commands under what the user is doing, in the order of that work.
-func (a *app) groups() []group {
+func groups() []group {
 	return []group{
 		{"Start, and see where you are:", []topCommand{
-			{"new", a.newCommand},
-			{"checkout", a.checkoutCommand},
-			{"status", a.statusCommand},
-			{"stack", a.stackCommand},
+			{"new", newCommand},
+			{"checkout", checkoutCommand},
+			{"status", statusCommand},
+			{"stack", stackCommand},
 		}},
-		{"Catch up:", []topCommand{{"sync", a.syncCommand}}},
+		{"Catch up:", []topCommand{{"sync", syncCommand}}},
 		{"Make the commits worth reviewing:", []topCommand{
-			{"rewrite", a.rewriteCommand},
-			shortFor(a.tidyCommand, "tidy", "rewrite"),
-			shortFor(a.changesCommand, "changes", "rewrite", "changes"),
-			shortFor(a.shapeCommand, "shape", "rewrite", "shape"),
-			shortFor(a.editCommand, "edit", "rewrite", "edit"),
+			{"rewrite", rewriteCommand},
+			shortFor(tidyCommand, "tidy", "rewrite"),
+			shortFor(printing(changesCommand), "changes", "rewrite", "changes"),
+			shortFor(shapeCommand, "shape", "rewrite", "shape"),
+			shortFor(editCommand, "edit", "rewrite", "edit"),
 		}},
 		{"Get it reviewed and landed:", []topCommand{
-			{"pr", a.prCommand},
-			{"review", a.reviewCommand},
-			{"land", a.landCommand},
+			{"pr", prCommand},
+			{"review", printing(reviewCommand)},
+			{"land", landCommand},
 		}},
-		{"Work in a stack:", append(a.walkCommands(), []topCommand{
-			{"onto", a.ontoCommand},
-			{"backport", a.backportCommand},
+		{"Work in a stack:", append(walkCommands(), []topCommand{
+			{"onto", ontoCommand},
+			{"backport", backportCommand},
 		}...)},
 		{"After a conflict, or a mistake:", []topCommand{
-			{"resolve", a.resolveCommand},
-			{"continue", a.continueCommand},
-			{"abort", a.abortCommand},
-			shortFor(a.undoCommand, "undo", "rewrite", "undo"),
-			shortFor(a.logCommand, "log", "rewrite", "log"),
+			{"resolve", resolveCommand},
+			{"continue", continueCommand},
+			{"abort", abortCommand},
+			shortFor(undoCommand, "undo", "rewrite", "undo"),
+			shortFor(logCommand, "log", "rewrite", "log"),
 		}},
 		{"Set up, and look for trouble:", []topCommand{
-			{"skill", a.skillCommand},
-			{"lock", a.lockCommand},
-			{"doctor", a.doctorCommand},
-			{"action", a.actionCommand},
-			{"version", a.versionCommand},
-			{"completion", a.completionCommand},
+			{"skill", printing(skillCommand)},
+			{"lock", lockCommand},
+			{"doctor", doctorCommand},
+			{"action", actionCommand},
+			{"version", printing(versionCommand)},
+			{"completion", printing(completionCommand)},
 		}},
 	}
 }
 
+// printing is for a command that takes no lock, and so needs only the printer.
+func printing(build func(*show.Printer) *cobra.Command) func(*runner) *cobra.Command {
+	return func(run *runner) *cobra.Command { return build(run.out) }
+}
+
 // addCommands gives root the command that a line starts with or, if it starts with none, all of them.
 // To build them all would add a tenth to every start.
-func addCommands(root *cobra.Command, groups []group, args []string) {
+func addCommands(root *cobra.Command, run *runner, args []string) {
+	groups := groups()
 	isNamed := func(c topCommand) bool { return len(args) > 0 && args[0] == c.name }
 	needsAll := !slices.ContainsFunc(groups, func(g group) bool { return slices.ContainsFunc(g.commands, isNamed) })
 	for _, g := range groups {
 		root.AddGroup(&cobra.Group{ID: g.title, Title: g.title})
 		for _, c := range g.commands {
 			if needsAll || isNamed(c) {
-				cmd := c.build()
+				cmd := c.build(run)
 				cmd.GroupID = g.title
 				root.AddCommand(cmd)
 			}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,14 +13,14 @@ import (
 
 // readText reads the file that an argument names, or standard input for "-".
 // A terminal or a pipe may never end, so it gives up when ctx does.
-func (a *app) readText(ctx context.Context, name string, limit int) (string, error) {
+func readText(ctx context.Context, stdin io.Reader, name string, limit int) (string, error) {
 	var text string
 	var err error
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		if name == "-" {
-			text, err = textfile.ReadFrom(a.In, limit)
+			text, err = textfile.ReadFrom(stdin, limit)
 		} else {
 			text, err = textfile.Read(name, limit)
 		}

@@ -2,23 +2,19 @@ package cli
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
-	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/engine/land"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/workflow"
 )
 
-const codeNoUndo advice.Code = "mergeIsFinal"
-
-func (a *app) landCommand() *cobra.Command {
+func landCommand(run *runner) *cobra.Command {
 	var request workflow.Landing
 	var method string
 	cmd := &cobra.Command{
@@ -46,14 +42,9 @@ exit 6. An undo cannot take a merge back. If a run is cut short, run it again.`,
 			if err != nil {
 				return err
 			}
-			defer a.leave(cmd.Context(), checkout)
-			r, err := a.land(cmd.Context(), request, checkout)
-			if len(r.Pulls) > 0 {
-				_ = result(a.printer, r, func() []line { return a.landLines(r) }) // strings and numbers always encode
-			}
-			if slices.ContainsFunc(r.Pulls, func(p *workflow.LandedPull) bool { return p.Merged }) {
-				a.inform(codeNoUndo.Noticef("An undo brings back local branches, but cannot take a merge back."))
-			}
+			defer leaveCheckout(cmd.Context(), run.out, checkout)
+			r, err := runLanding(cmd.Context(), run, request, checkout)
+			show.Landed(run.out, r)
 			return err
 		},
 	}
@@ -71,63 +62,18 @@ exit 6. An undo cannot take a merge back. If a run is cut short, run it again.`,
 	return cmd
 }
 
-func (a *app) land(
-	ctx context.Context, request workflow.Landing, checkout *action.Checkout,
+func runLanding(
+	ctx context.Context, run *runner, request workflow.Landing, checkout *action.Checkout,
 ) (r workflow.Landed, err error) {
 	if checkout.InWorkflow() {
 		request.KeepLocal, request.OwnRun = true, action.OwnRun()
 	}
-	last := ""
-	request.Notify, request.Progress = a.notify, a.progress
-	request.Waiting = func(doing string) {
-		// A log has no line to overwrite, and its reader still wants to know what takes so long.
-		if !a.err.terminal && !a.brief && doing != last {
-			a.note("%s", doing)
-		}
-		last = doing
-		a.progress(doing)
-	}
-	_, err = a.runHistory(history.Options{}, func(opts history.Options) (*history.Result, error) {
+	request.Notify, request.Progress = run.out.Notify, run.out.Progress
+	request.Waiting = show.Waiting(run.out)
+	_, err = run.call(history.Options{}, func(opts history.Options) (*history.Result, error) {
 		request.History = opts
 		r, err = workflow.Land(ctx, request)
 		return nil, err
 	})
 	return r, err
-}
-
-func (a *app) landLines(r workflow.Landed) (lines []line) {
-	if a.quiet && r.Outcome != workflow.OutcomePreview {
-		return nil
-	}
-	for _, p := range r.Pulls {
-		lines = append(lines, line{yellow(p.Ref), plain(" "), bold(p.Branch), plain(" " + howFarLanded(p))})
-	}
-	if len(r.Deleted) > 0 {
-		ending := line{plain("Deleted " + strings.Join(r.Deleted, ", ") + ".")}
-		if r.SwitchedTo != "" {
-			ending = append(ending, plain(" You are now on "), bold(r.SwitchedTo), plain("."))
-		}
-		lines = append(lines, line{}, ending)
-	}
-	return lines
-}
-
-func howFarLanded(p *workflow.LandedPull) string {
-	pushed := ""
-	if p.Pushed {
-		pushed = "was synced and pushed, and "
-	}
-	switch {
-	case p.Merged:
-		return pushed + "has landed in " + p.Base + ", by " + string(p.Method)
-	case p.State == workflow.PullLanded:
-		return pushed + "has landed in " + p.Base
-	case p.State == workflow.PullQueued:
-		return pushed + "is in the merge queue, and has not landed yet"
-	case p.State == workflow.PullBlocked:
-		return pushed + "is not ready: " + p.Blockers[0].Message
-	case p.State == workflow.PullReady && p.Method != "":
-		return "is ready, and would land by " + string(p.Method)
-	}
-	return pushed + "is still open"
 }

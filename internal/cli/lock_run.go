@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
@@ -29,7 +30,7 @@ const (
 	noticeLockLost advice.Code = "lockLost"
 )
 
-func (a *app) lockRunCommand() *cobra.Command {
+func lockRunCommand(run *runner) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- CMD...",
 		Short: "Run a command while holding the feature's lock",
@@ -37,58 +38,58 @@ func (a *app) lockRunCommand() *cobra.Command {
 git zerg that the command starts joins the lock instead of waiting for it.
 With --json, the command's output goes to stderr.`,
 		Example: `  git zerg lock run --wait 5m -- sh -c 'git zerg rewrite && make test && git zerg pr'`,
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.lockRun(cmd.Context(), args) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return lockRun(cmd.Context(), run, args) },
 	}
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
-func (a *app) lockRun(ctx context.Context, args []string) error {
+func lockRun(ctx context.Context, run *runner, args []string) error {
 	if len(args) == 0 {
 		return failure.Usage.Errorf("no command to run").
 			Next("name one", advice.Zerg("lock", "run", "--").Needing("CMD..."))
 	}
-	scope, err := a.lockScope(ctx)
+	scope, err := lockScope(ctx, run)
 	if err != nil {
 		return err
 	}
-	opts := lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: a.wait, Notify: a.notify}
+	opts := lock.Options{Operation: "lock run " + filepath.Base(args[0]), Wait: run.wait, Notify: run.out.Notify}
 	held, err := lock.Acquire(ctx, scope, opts)
 	if err != nil {
 		return err
 	}
 	defer func() {
 		if err := held.Release(); err != nil {
-			a.notify(lock.NoticeNotReleased.Noticef("%v", err))
+			run.out.Notify(lock.NoticeNotReleased.Noticef("%v", err))
 		}
 	}()
 
 	// The lock must outlast the command, so an interrupt is passed on and waited for.
 	child := git.UserCommand(context.WithoutCancel(ctx), args[0], args[1:]...)
 	child.Env = append(os.Environ(), held.Env()...)
-	if a.feature != "" {
-		child.Env = append(child.Env, "ZERG_FEATURE="+a.feature)
+	if run.feature != "" {
+		child.Env = append(child.Env, "ZERG_FEATURE="+run.feature)
 	}
-	child.Stdin, child.Stdout, child.Stderr = a.In, a.Out, a.Err
-	if a.json {
-		child.Stdout = a.Err
+	child.Stdin, child.Stdout, child.Stderr = run.out.In, run.out.Out, run.out.Err
+	if run.out.JSON {
+		child.Stdout = run.out.Err
 	}
-	status, err := a.supervise(ctx, child)
+	status, err := supervise(ctx, run.out, child)
 	if err != nil {
 		return err
 	}
 	if err := held.Check(); err != nil {
-		a.notify(noticeLockLost.Noticef("%v", err))
+		run.out.Notify(noticeLockLost.Noticef("%v", err))
 	}
 	out := struct {
 		Feature  string `json:"feature"`
 		ExitCode int    `json:"exitCode"`
 	}{held.Feature(), status}
-	return errors.Join(result(a.printer, out, func() []line { return nil }), exitStatus(status))
+	return errors.Join(show.Plain(run.out, out), show.ExitStatus(status))
 }
 
 // supervise runs child to its end and returns the status that a shell would.
-func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
+func supervise(ctx context.Context, p *show.Printer, child *exec.Cmd) (int, error) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer close(signals)
@@ -99,8 +100,7 @@ func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
 	if err := child.Start(); err != nil {
 		useShell := advice.Next("no shell reads it; for && or a pipe, use",
 			advice.Zerg("lock", "run", "--", "sh", "-c").Needing("COMMAND LINE"))
-		a.printError(&errorJSON{Message: "cannot run the command: " + err.Error(), Hints: []string{useShell.String()}})
-		a.suggest(useShell)
+		p.Complain("cannot run the command: "+err.Error(), useShell)
 		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 			return statusNotFound, nil
 		}
@@ -110,7 +110,7 @@ func (a *app) supervise(ctx context.Context, child *exec.Cmd) (int, error) {
 		for s := range signals {
 			// A terminal has sent Ctrl-C to the child already, and many
 			// programs take a second one as an order to skip their clean-up.
-			if s != os.Interrupt || !a.err.terminal {
+			if s != os.Interrupt || !p.OnTerminal() {
 				_ = child.Process.Signal(s)
 			}
 		}

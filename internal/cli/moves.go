@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -17,18 +16,18 @@ import (
 )
 
 // moving makes cmd run an operation on a stack, with the flags of those that write commits.
-func (a *app) moving(cmd *cobra.Command, op operation) *cobra.Command {
+func moving(run *runner, cmd *cobra.Command, op operation) *cobra.Command {
 	var f rewriteFlags
 	f.registerWriting(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return a.report(a.runHistory(f.options(), func(opts history.Options) (*history.Result, error) {
+		return run.operate(f.options(), func(opts history.Options) (*history.Result, error) {
 			return op(cmd.Context(), opts, args)
-		}))
+		})
 	}
 	return cmd
 }
 
-func (a *app) newCommand() *cobra.Command {
+func newCommand(run *runner) *cobra.Command {
 	var opts history.Options
 	var branch history.NewBranch
 	var server route.Request
@@ -51,15 +50,15 @@ start on the remote's tip. Uncommitted changes come along.`,
 				branch.Name = args[0]
 			}
 			if branch.Issue > 0 && branch.Name == "" {
-				branch.Title, err = connection.IssueTitle(cmd.Context(), server, branch.Issue, a.notify)
+				branch.Title, err = connection.IssueTitle(cmd.Context(), server, branch.Issue, run.out.Notify)
 				if err != nil {
 					named := advice.Zerg("new", "--issue", strconv.Itoa(branch.Issue)).Needing("NAME")
 					return failure.Wrap(err).Next("to name the branch yourself, which needs no server", named)
 				}
 			}
-			return a.report(a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+			return run.operate(opts, func(opts history.Options) (*history.Result, error) {
 				return history.New(cmd.Context(), opts, branch)
-			}))
+			})
 		},
 	}
 	registerServerFlags(cmd, &server.Repo, &server.APIURL, &server.Forge)
@@ -72,9 +71,9 @@ start on the remote's tip. Uncommitted changes come along.`,
 	return cmd
 }
 
-func (a *app) walkCommands() []topCommand {
+func walkCommands() []topCommand {
 	walk := func(way history.Command, short string) topCommand {
-		return topCommand{string(way), func() *cobra.Command { return a.walkCommand(way, short) }}
+		return topCommand{string(way), func(run *runner) *cobra.Command { return walkCommand(run, way, short) }}
 	}
 	return []topCommand{
 		walk(history.CommandUp, "Switch to the branch above this one"),
@@ -84,7 +83,7 @@ func (a *app) walkCommands() []topCommand {
 	}
 }
 
-func (a *app) walkCommand(way history.Command, short string) *cobra.Command {
+func walkCommand(run *runner, way history.Command, short string) *cobra.Command {
 	var opts history.Options
 	cmd := &cobra.Command{
 		Use:   string(way),
@@ -94,18 +93,18 @@ Where the stack forks, it names the ways and stays.`,
 		Example: "  git zerg " + string(way),
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.report(a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+			return run.operate(opts, func(opts history.Options) (*history.Result, error) {
 				return history.Walk(cmd.Context(), opts, way)
-			}))
+			})
 		},
 	}
 	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "name the branch and stay here")
 	return cmd
 }
 
-func (a *app) ontoCommand() *cobra.Command {
+func ontoCommand(run *runner) *cobra.Command {
 	var noFetch bool
-	cmd := a.moving(&cobra.Command{
+	cmd := moving(run, &cobra.Command{
 		Use:   "onto BRANCH",
 		Short: "Move this branch, and those above it, to another parent",
 		Long: `Put the branch's own commits on another branch, and leave its old parent's behind.
@@ -122,8 +121,8 @@ that is not yours, such as a trunk, is fetched first.`,
 	return cmd
 }
 
-func (a *app) stackEditCommand() *cobra.Command {
-	return a.moving(&cobra.Command{
+func stackEditCommand(run *runner) *cobra.Command {
+	return moving(run, &cobra.Command{
 		Use:   "edit [FILE|-]",
 		Short: "Reorder, fold and drop whole branches",
 		Long: `Rearrange the stack by a list with a line for each branch, bottom first:
@@ -140,7 +139,7 @@ The list comes from your editor, a file or standard input.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (_ *history.Result, err error) {
 		list := ""
 		if opts.Interactive = len(args) == 0; !opts.Interactive {
-			if list, err = a.readText(ctx, args[0], textfile.MaxSize); err != nil {
+			if list, err = readText(ctx, run.out.In, args[0], textfile.MaxSize); err != nil {
 				return nil, failure.Usage.Errorf("cannot read the list: %w", err).
 					Hint("give a text file with a line for each branch, or - for standard input")
 			}
@@ -149,9 +148,9 @@ The list comes from your editor, a file or standard input.`,
 	})
 }
 
-func (a *app) backportCommand() *cobra.Command {
+func backportCommand(run *runner) *cobra.Command {
 	var to string
-	cmd := a.moving(&cobra.Command{
+	cmd := moving(run, &cobra.Command{
 		Use:   "backport [COMMIT...] --to BRANCH",
 		Short: "Copy this branch's commits to a new branch on another base",
 		Long: `Copy the branch's own commits, or the named ones, to a new branch on a base, and
@@ -165,65 +164,4 @@ branch's pull request goes into that base.`,
 	})
 	cmd.Flags().StringVar(&to, "to", "", "the `branch` that the copies are for")
 	return cmd
-}
-
-// isMove reports whether a result is that of a command in this file.
-func (v view) isMove() bool {
-	return v.isWalk() || slices.Contains([]history.Command{
-		history.CommandNew, history.CommandOnto, history.CommandEditStack, history.CommandBackport,
-	}, v.Command)
-}
-
-func (v view) isWalk() bool {
-	return slices.Contains([]history.Command{
-		history.CommandUp, history.CommandDown, history.CommandTop, history.CommandBottom,
-	}, v.Command)
-}
-
-func (v view) movePreview() []line {
-	switch {
-	case v.isWalk() && v.SwitchedTo == "" && (v.Command == history.CommandUp || v.Command == history.CommandTop):
-		return []line{{plain("Nothing stands on "), bold(v.Branch), plain(".")}}
-	case v.isWalk() && v.SwitchedTo == "":
-		return []line{{bold(v.Branch), plain(" is at the bottom.")}}
-	case v.isWalk():
-		return v.whereYouAre("")
-	case v.Command == history.CommandNew:
-		lines := v.whereYouAre(", a new branch on " + v.Base)
-		for _, above := range v.Branches[1:] {
-			lines = append(lines, line{bold(above.Name), plain(" stands on it.")})
-		}
-		return lines
-	case v.Command == history.CommandBackport && len(v.Branches) == 0:
-		return []line{{plain("Nothing to backport: "), bold(v.Base), plain(" has those changes.")}}
-	case len(v.Branches) == 0:
-		return []line{{plain("The stack stays as it is.")}}
-	case len(v.Refs) == 0:
-		return v.stackPreview()
-	}
-	return slices.Concat(v.stackPreview(), []line{{}}, v.whereYouAre(""), v.nextLines(), []line{v.ending("")})
-}
-
-func (v view) whereYouAre(more string) []line {
-	switch {
-	case v.SwitchedTo == "":
-		return nil
-	case v.Outcome == history.Previewed:
-		return []line{{plain("You would be on "), bold(v.SwitchedTo), plain(more + ".")}}
-	}
-	return []line{{plain("You are now on "), bold(v.SwitchedTo), plain(more + ".")}}
-}
-
-// nextLines shows the push that is due. Any other hint comes with its warning.
-func (v view) nextLines() (lines []line) {
-	push := advice.Zerg("pr").Argv
-	for i, step := range v.Next {
-		if i+1 < len(v.Next) && v.Next[i+1].Continues {
-			continue
-		}
-		if len(step.Argv) >= len(push) && slices.Equal(step.Argv[:len(push)], push) {
-			lines = append(lines, hintLine(advice.Next(step.Why, advice.Command{Argv: step.Argv})))
-		}
-	}
-	return lines
 }

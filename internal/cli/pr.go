@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/engine/submit"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/send"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -28,7 +29,7 @@ type prFlags struct {
 	draft, ready, edit, web, tidy, dryRun      bool
 }
 
-func (a *app) prCommand() *cobra.Command {
+func prCommand(run *runner) *cobra.Command {
 	var f prFlags
 	cmd := &cobra.Command{
 		Use:   "pr",
@@ -59,20 +60,20 @@ If sending fails, the text is kept as a draft.`,
 				"and a draft's file after = as in --save=FILE", args[0])
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.completePROptions(cmd, &f); err != nil {
+			if err := completePROptions(run.out, cmd, &f); err != nil {
 				return err
 			}
 			ctx := cmd.Context()
 			if !f.dryRun {
-				a.finishInterrupted(ctx)
+				run.finishInterrupted(ctx)
 			}
 			publishes := !f.dryRun && f.save == "" && f.Head == ""
 			checkout, err := action.Prepare(ctx, action.Plan{Base: f.Base, Preview: f.dryRun, Publish: publishes})
 			if err != nil {
 				return err
 			}
-			defer a.leave(ctx, checkout)
-			return a.runPR(ctx, f, checkout)
+			defer leaveCheckout(ctx, run.out, checkout)
+			return runPR(ctx, run, f, checkout)
 		},
 	}
 	f.register(cmd)
@@ -85,7 +86,7 @@ func prUsage(cmd *cobra.Command) error {
 	cmd.SetUsageFunc(nil)
 	defer cmd.SetUsageFunc(prUsage)
 	const shown = ` file[="` + ownDraft + `"]`
-	cmd.Print(strings.ReplaceAll(cmd.UsageString(), shown, pad("[=file]", len(shown))))
+	cmd.Print(strings.ReplaceAll(cmd.UsageString(), shown, fmt.Sprintf("%-*s", len(shown), "[=file]")))
 	return nil
 }
 
@@ -139,7 +140,7 @@ var prConflicts = [][2]string{
 }
 
 // completePROptions checks the flags and fills in the options that they imply.
-func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
+func completePROptions(p *show.Printer, cmd *cobra.Command, f *prFlags) error {
 	flags := cmd.Flags()
 	given := func(name string) bool {
 		flag := flags.Lookup(name)
@@ -182,7 +183,7 @@ func (a *app) completePROptions(cmd *cobra.Command, f *prFlags) error {
 	}
 	if given("body-file") {
 		var err error
-		if f.body, err = a.readText(cmd.Context(), f.bodyFile, textfile.MaxSize); err != nil {
+		if f.body, err = readText(cmd.Context(), p.In, f.bodyFile, textfile.MaxSize); err != nil {
 			return failure.Usage.Errorf("cannot read the body: %w", err).
 				Hint("give --body-file a text file, or - for standard input")
 		}

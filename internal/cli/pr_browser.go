@@ -9,15 +9,16 @@ import (
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 )
 
 const codeNoBrowser advice.Code = "browserNotOpened"
 
 // browse opens a page. The work is done by now, so a failure is only a warning.
-func (a *app) browse(url string) {
+func browse(p *show.Printer, url string) {
 	// The address is the server's, and an opener would as gladly run a local file.
 	if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
-		a.notify(codeNoBrowser.Noticef("not opening %q, which is no web address", url))
+		p.Notify(codeNoBrowser.Noticef("not opening %q, which is no web address", url))
 		return
 	}
 	cmd := browserCommand(url)
@@ -26,7 +27,7 @@ func (a *app) browse(url string) {
 	select {
 	case err := <-done:
 		if err != nil {
-			a.notify(codeNoBrowser.Noticef("could not open a browser: %v; name one in BROWSER", err))
+			p.Notify(codeNoBrowser.Noticef("could not open a browser: %v; name one in BROWSER", err))
 		}
 	case <-time.After(2 * time.Second): // a browser that was not yet running stays until it is closed
 	}

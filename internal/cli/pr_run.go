@@ -6,6 +6,7 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 	"github.com/git-zerg/git-zerg/internal/workflow"
@@ -18,29 +19,29 @@ const (
 	codeDraftSaved advice.Code = "draftSaved"
 )
 
-func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) (err error) {
+func runPR(ctx context.Context, run *runner, f prFlags, checkout *action.Checkout) (err error) {
 	pr := inCheckout(workflow.PR{Options: f.Options}, checkout)
-	pr.Feature, pr.Wait = a.feature, a.wait
-	pr.Listeners = feedback.Listeners{Warn: a.notify, Note: a.inform, Progress: func(step string) {
+	pr.Feature, pr.Wait = run.feature, run.wait
+	pr.Listeners = feedback.Listeners{Warn: run.out.Notify, Note: run.out.Inform, Progress: func(step string) {
 		if step != "" {
 			step += "... " // git may go on to ask for a password on the same line
 		}
-		a.progress(step)
+		run.out.Progress(step)
 	}}
 
 	var r workflow.Outcome
 	switch {
 	case f.tidy && f.dryRun:
-		a.inform(codeNotTidied.Noticef("this is the branch before tidying").
+		run.out.Inform(codeNotTidied.Noticef("this is the branch before tidying").
 			Next("to see what --tidy would do", advice.Zerg("rewrite", "--dry-run")))
 		r, err = f.run(ctx, pr)
 	case f.tidy:
-		_, err = a.runHistory(history.Options{WillPush: true}, func(opts history.Options) (*history.Result, error) {
+		_, err = run.call(history.Options{WillPush: true}, func(opts history.Options) (*history.Result, error) {
 			pr.Rewrite = &workflow.Rewrite{Options: opts}
 			r, err = f.run(ctx, pr)
 			return r.Rewritten, err
 		})
-		a.tellOfTidy(r.Rewritten)
+		tellOfTidy(run.out, r.Rewritten)
 	default:
 		r, err = f.run(ctx, pr)
 	}
@@ -48,14 +49,14 @@ func (a *app) runPR(ctx context.Context, f prFlags, checkout *action.Checkout) (
 		return err
 	}
 	if r.Outcome == prengine.Saved {
-		a.inform(codeDraftSaved.Noticef("saved the draft").
+		run.out.Inform(codeDraftSaved.Noticef("saved the draft").
 			Next("edit it if you like, then send it with", f.sendCommand(ctx)))
 	}
-	if printErr := result(a.printer, newPRJSON(r), func() []line { return a.prLines(r.Result) }); err == nil {
+	if printErr := show.PR(run.out, r); err == nil {
 		err = printErr
 	}
 	if f.web && err == nil && r.URL != "" {
-		a.browse(r.URL)
+		browse(run.out, r.URL)
 	}
 	return err
 }
@@ -73,16 +74,16 @@ func (f prFlags) run(ctx context.Context, pr workflow.PR) (workflow.Outcome, err
 }
 
 // tellOfTidy gives the rewrite of --tidy only a note, since the pull request is the result.
-func (a *app) tellOfTidy(res *history.Result) {
+func tellOfTidy(p *show.Printer, res *history.Result) {
 	if res == nil {
 		return
 	}
 	if res.Outcome == history.Rewritten { // an agent is to run what is in "next", so the undo is not
-		a.inform(codeTidied.Noticef("tidied %s into %d; %s takes that back",
+		p.Inform(codeTidied.Noticef("tidied %s into %d; %s takes that back",
 			phrase.Count(len(res.Before), "commit"), len(res.After), advice.Zerg("undo")))
 	}
 	if len(res.Left) > 0 {
-		a.inform(codeNotTidied.Noticef("left %s untidied", phrase.Count(len(res.Left), "commit")).
+		p.Inform(codeNotTidied.Noticef("left %s untidied", phrase.Count(len(res.Left), "commit")).
 			Next("to see why", advice.Zerg("rewrite", "--dry-run")))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/action"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
@@ -27,19 +28,19 @@ type operation func(ctx context.Context, opts history.Options, args []string) (*
 const defaultKey = "default"
 
 // rewriting makes cmd run an operation, with the shared flags and preview.
-func (a *app) rewriting(cmd *cobra.Command, op operation) *cobra.Command {
+func rewriting(run *runner, cmd *cobra.Command, op operation) *cobra.Command {
 	var f rewriteFlags
 	f.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := refuseEmpty(cmd, "engine", "to-branch", "save-script", "message"); err != nil {
 			return err
 		}
-		return a.rewrite(cmd, f, op, args)
+		return runRewrite(run, cmd, f, op, args)
 	}
 	return cmd
 }
 
-func (a *app) rewrite(cmd *cobra.Command, f rewriteFlags, op operation, args []string) error {
+func runRewrite(run *runner, cmd *cobra.Command, f rewriteFlags, op operation, args []string) error {
 	ctx := cmd.Context()
 	if f.SaveScript == "-" {
 		return failure.Usage.Errorf("--save-script needs a file, because standard output is for the result").
@@ -50,12 +51,12 @@ func (a *app) rewrite(cmd *cobra.Command, f rewriteFlags, op operation, args []s
 	if err != nil {
 		return err
 	}
-	defer a.leave(ctx, checkout)
-	res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
-	if err := a.reportCheck(res, err, f.check); err != nil {
+	defer leaveCheckout(ctx, run.out, checkout)
+	res, err := run.call(opts, func(opts history.Options) (*history.Result, error) { return op(ctx, opts, args) })
+	if err := show.Operation(run.out, res, err, show.Occasion{Check: f.check}); err != nil {
 		return err
 	}
-	return a.checkResult(cmd, res, f.check, f.strict)
+	return checkResult(run.out, cmd, res, f.check, f.strict)
 }
 
 func (f *rewriteFlags) register(cmd *cobra.Command) {
@@ -118,18 +119,4 @@ func switchOf(on, off bool) history.Switch {
 		return history.Off
 	}
 	return history.FromConfig
-}
-
-// historyCall is a call of the history engine, once its options are complete.
-type historyCall func(history.Options) (*history.Result, error)
-
-// runHistory calls the history engine with the global flags, and with its
-// warnings, progress and children's output on stderr.
-func (a *app) runHistory(opts history.Options, call historyCall) (*history.Result, error) {
-	output, meter := &relay{printer: a.printer}, a.startMeter()
-	defer output.flush()
-	defer meter.stop()
-	opts.Feature, opts.Wait = a.feature, a.wait
-	opts.Output, opts.Notify, opts.Progress = output, a.notify, meter.set
-	return call(opts)
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/script"
 )
 
-func (a *app) rewriteCommand() *cobra.Command {
+func rewriteCommand(run *runner) *cobra.Command {
 	var followUps, noFollowUps bool
-	cmd := a.rewriting(&cobra.Command{
+	cmd := rewriting(run, &cobra.Command{
 		Use:   "rewrite",
 		Short: "Tidy the branch's history",
 		Long: `Fold fixup!, squash! and amend! commits into their targets, cancel commits
@@ -47,15 +47,15 @@ One undo takes any of them back.`,
 	cmd.Flags().BoolVar(&noFollowUps, "no-follow-ups", false, "go only by marks, noise words and reverts")
 	cmd.Flags().BoolVar(&followUps, "follow-ups", false, "find follow-ups, even if zerg.followUps is false")
 	cmd.MarkFlagsMutuallyExclusive("follow-ups", "no-follow-ups")
-	cmd.AddCommand(a.squashCommand(), a.reorderCommand(), a.rewordCommand(), a.splitCommand(),
-		a.changesCommand(), a.shapeCommand(), a.editCommand(),
-		a.absorbCommand(), a.dropCommand(), a.moveCommand(), a.applyCommand(), a.undoCommand(), a.logCommand())
+	cmd.AddCommand(squashCommand(run), reorderCommand(run), rewordCommand(run), splitCommand(run),
+		changesCommand(run.out), shapeCommand(run), editCommand(run),
+		absorbCommand(run), dropCommand(run), moveCommand(run), applyCommand(run), undoCommand(run), logCommand(run))
 	return cmd
 }
 
 // tidyCommand is rewrite without the commands below it.
-func (a *app) tidyCommand() *cobra.Command {
-	cmd := a.rewriteCommand()
+func tidyCommand(run *runner) *cobra.Command {
+	cmd := rewriteCommand(run)
 	cmd.ResetCommands()
 	cmd.Args = cobra.NoArgs
 	return cmd
@@ -74,10 +74,10 @@ func rewriteUsageError(command, problem string) error {
 	return failure.Usage.Errorf("%s", problem).With(advice.SeeHelp("rewrite", command))
 }
 
-func (a *app) squashCommand() *cobra.Command {
+func squashCommand(run *runner) *cobra.Command {
 	var marked, all, related, small bool
 	var message paragraphs
-	cmd := a.rewriting(&cobra.Command{
+	cmd := rewriting(run, &cobra.Command{
 		Use:   "squash [COMMIT...]",
 		Short: "Fold several commits into one",
 		Long: `Make the named commits one, in the place of the oldest. A single commit goes into
@@ -115,8 +115,8 @@ credited with Co-authored-by.`,
 	return cmd
 }
 
-func (a *app) reorderCommand() *cobra.Command {
-	return a.rewriting(&cobra.Command{
+func reorderCommand(run *runner) *cobra.Command {
+	return rewriting(run, &cobra.Command{
 		Use:   "reorder [COMMIT...]",
 		Short: "Change the order of commits",
 		Long: `Put the named commits in this order, oldest first. The others stay where they are.
@@ -133,10 +133,10 @@ commit that changes one of its files.`,
 	})
 }
 
-func (a *app) rewordCommand() *cobra.Command {
+func rewordCommand(run *runner) *cobra.Command {
 	var conventional bool
 	var message paragraphs
-	cmd := a.rewriting(&cobra.Command{
+	cmd := rewriting(run, &cobra.Command{
 		Use:   "reword [COMMIT]",
 		Short: "Change commit messages",
 		Long: `Replace a commit's message with -m, which keeps its trailers, or edit all of it in
@@ -163,10 +163,10 @@ a type and scope, inferred from its words and paths.`,
 	return cmd
 }
 
-func (a *app) splitCommand() *cobra.Command {
+func splitCommand(run *runner) *cobra.Command {
 	var byDir, patch bool
 	var message paragraphs
-	cmd := a.rewriting(&cobra.Command{
+	cmd := rewriting(run, &cobra.Command{
 		Use:   "split COMMIT [PATH...]",
 		Short: "Cut a commit into several",
 		Long: `Make a commit of the changes to the named files, directories or globs, followed by
@@ -180,9 +180,9 @@ keep the author and the trailers.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		switch {
 		case patch:
-			prompt := history.Prompt{In: a.In, Out: opts.Output}
-			if a.err.terminal {
-				prompt.Out = a.Err // as with an editor, git is lent the terminal
+			prompt := history.Prompt{In: run.out.In, Out: opts.Output}
+			if run.out.OnTerminal() {
+				prompt.Out = run.out.Err // as with an editor, git is lent the terminal
 			}
 			return history.SplitHunks(ctx, opts, args[0], args[1:], message.text(), prompt)
 		case byDir == (len(args) > 1):
@@ -200,10 +200,10 @@ keep the author and the trailers.`,
 	return cmd
 }
 
-func (a *app) absorbCommand() *cobra.Command {
+func absorbCommand(run *runner) *cobra.Command {
 	var into string
 	var cmd *cobra.Command
-	cmd = a.rewriting(&cobra.Command{
+	cmd = rewriting(run, &cobra.Command{
 		Use:   "absorb",
 		Short: "Fold staged hunks into the commits that own those lines",
 		Long: `Fold each staged hunk into the commit that wrote the lines which it changes or
@@ -223,8 +223,8 @@ that you name. After an undo, all are staged again.`,
 	return cmd
 }
 
-func (a *app) applyCommand() *cobra.Command {
-	return a.rewriting(&cobra.Command{
+func applyCommand(run *runner) *cobra.Command {
+	return rewriting(run, &cobra.Command{
 		Use:   "apply SCRIPT",
 		Short: "Run a saved rebase script or a git todo list",
 		Long: `Run a script that --save-script wrote, or a plain todo list for the whole range,
@@ -234,7 +234,7 @@ exec lines are run, so read a script that came from someone else.`,
   git zerg rewrite apply plan.sh`,
 		Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
-		text, err := a.readText(ctx, args[0], script.MaxSize)
+		text, err := readText(ctx, run.out.In, args[0], script.MaxSize)
 		if err != nil {
 			return nil, failure.Usage.Errorf("cannot read the script: %w", err).
 				Hint("name a file that --save-script wrote, or a git todo list")

@@ -8,9 +8,9 @@ import (
 	"github.com/git-zerg/git-zerg/history"
 )
 
-func (a *app) dropCommand() *cobra.Command {
+func dropCommand(run *runner) *cobra.Command {
 	var byPath bool
-	cmd := a.rewriting(&cobra.Command{
+	cmd := rewriting(run, &cobra.Command{
 		Use:   "drop COMMIT... | --path PATH...",
 		Short: "Remove commits, or all that the branch did to some files",
 		Long: `Remove the named commits, and their changes from your files.
@@ -33,7 +33,7 @@ says where the old contents can still be found, and how to clear them.`,
 	return cmd
 }
 
-func (a *app) moveCommand() *cobra.Command {
+func moveCommand(run *runner) *cobra.Command {
 	var f rewriteFlags
 	var to string
 	cmd := &cobra.Command{
@@ -44,23 +44,12 @@ above it. The branches in between and above go along.`,
 		Example: `  git zerg rewrite move HEAD --to feat/parser`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.report(a.runHistory(f.options(), func(opts history.Options) (*history.Result, error) {
+			return run.operate(f.options(), func(opts history.Options) (*history.Result, error) {
 				return history.Move(cmd.Context(), opts, args, to)
-			}))
+			})
 		},
 	}
 	f.registerCommon(cmd, "the `trunk` that the stack stands on (default: detected)")
 	cmd.Flags().StringVar(&to, "to", "", "the `branch` that gets the commits")
 	return cmd
-}
-
-// remains says where the contents of dropped paths can still be found.
-func (v view) remains() []line {
-	var lines []line
-	for _, r := range v.Remains {
-		if lines = append(lines, line{plain("  " + r.Where)}); r.Hint != "" {
-			lines = append(lines, line{dim("    run: "), plain(r.Hint)})
-		}
-	}
-	return section("The old contents are still in", lines)
 }

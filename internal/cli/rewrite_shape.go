@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/rewrite/shape"
 )
@@ -21,7 +22,7 @@ func scopeFlag(cmd *cobra.Command) *history.Scope {
 	return scope
 }
 
-func (a *app) changesCommand() *cobra.Command {
+func changesCommand(p *show.Printer) *cobra.Command {
 	var f rewriteFlags
 	cmd := &cobra.Command{
 		Use:   "changes",
@@ -38,15 +39,12 @@ Nothing is changed.`,
 	cmd.Flags().BoolVar(&f.updateRefs, "update-refs", false, "take in the branches below this one")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		opts := f.options()
-		opts.Notify = a.notify
+		opts.Notify = p.Notify
 		changes, err := history.ListChanges(cmd.Context(), opts, *scope)
 		if err != nil {
 			return err
 		}
-		next := f.shapeHints(changes, scope.Uncommitted)
-		return result(a.printer, changes, func() []line {
-			return append(changesLines(changes), hintLines(next)...)
-		}, next...)
+		return show.Changes(p, changes, f.shapeHints(changes, scope.Uncommitted))
 	}
 	return cmd
 }
@@ -69,7 +67,7 @@ func (f *rewriteFlags) shapeHints(changes *history.Changes, uncommitted bool) []
 	return []advice.Hint{advice.Next("to make the commits of a plan", command.Needing("FILE"))}
 }
 
-func (a *app) shapeCommand() *cobra.Command {
+func shapeCommand(run *runner) *cobra.Command {
 	var with string
 	cmd := &cobra.Command{
 		Use:   "shape [FILE|-]",
@@ -106,8 +104,8 @@ input, and prints the plan.`,
 	}
 	scope := scopeFlag(cmd)
 	cmd.Flags().StringVar(&with, "with", "", "get the plan from a shell `command`, such as a model's")
-	a.rewriting(cmd, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
-		switch file, _ := a.In.(*os.File); {
+	rewriting(run, cmd, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
+		switch file, _ := run.out.In.(*os.File); {
 		case cmd.Flags().Changed("with") && (len(args) > 0 || strings.TrimSpace(with) == ""):
 			return nil, rewriteUsageError("shape", "--with needs a command, and takes the place of a plan")
 		case with != "":
@@ -117,7 +115,7 @@ input, and prints the plan.`,
 		case len(args) == 0:
 			args = []string{"-"}
 		}
-		text, err := a.readText(ctx, args[0], shape.MaxSize)
+		text, err := readText(ctx, run.out.In, args[0], shape.MaxSize)
 		if err != nil {
 			return nil, failure.Usage.Errorf("cannot read the plan: %w", err).With(advice.SeeHelp("rewrite", "shape"))
 		}

@@ -1,20 +1,18 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/history"
-	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-func (a *app) undoCommand() *cobra.Command {
+func undoCommand(run *runner) *cobra.Command {
 	var opts history.Options
 	cmd := &cobra.Command{
 		Use:   "undo [OPERATION]",
@@ -30,13 +28,13 @@ rather than drop commits made since.`,
 			if slices.Contains(args, "") {
 				return rewriteUsageError("undo", "the id of the operation is empty")
 			}
-			res, err := a.runHistory(opts, func(opts history.Options) (*history.Result, error) {
+			res, err := run.call(opts, func(opts history.Options) (*history.Result, error) {
 				return history.Undo(cmd.Context(), opts, strings.Join(args, ""))
 			})
 			if err != nil {
 				return err
 			}
-			return result(a.printer, res, func() []line { return a.undoLines(res) })
+			return show.Undo(run.out, res)
 		},
 	}
 	cmd.Flags().BoolVarP(&opts.DryRun, "dry-run", "n", false, "show which refs would move, and change nothing")
@@ -44,33 +42,7 @@ rather than drop commits made since.`,
 	return cmd
 }
 
-func (a *app) undoLines(res *history.Result) []line {
-	switch {
-	case a.quiet && res.Outcome != history.Previewed:
-		return nil
-	case len(res.Refs) == 0:
-		return []line{{plain("Nothing to undo on "), bold(res.Branch), plain(".")}}
-	case res.Outcome == history.Previewed:
-		return append([]line{{plain("Would go " + res.Summary + ":")}}, refLines(res.Refs)...)
-	}
-	lines := append([]line{{plain("Went " + res.Summary + ":")}}, refLines(res.Refs)...)
-	if res.SwitchedTo != "" {
-		lines = append(lines, line{plain("You are now on "), bold(res.SwitchedTo), plain(".")})
-	}
-	return append(lines, line{plain("To redo: "), bold(advice.Zerg("undo").String())})
-}
-
-func refLines(refs []history.RefUpdate) []line {
-	var lines []line
-	for _, ref := range refs {
-		name := strings.TrimPrefix(ref.Name, "refs/heads/")
-		from, to := cmp.Or(short(ref.Old), "(none) "), cmp.Or(short(ref.New), "(none) ")
-		lines = append(lines, line{plain("  "), yellow(from), plain(" → "), yellow(to), plain("  " + name)})
-	}
-	return lines
-}
-
-func (a *app) logCommand() *cobra.Command {
+func logCommand(run *runner) *cobra.Command {
 	var all, forget bool
 	cmd := &cobra.Command{
 		Use:   "log",
@@ -80,18 +52,15 @@ hundred or so, and the last ten of each branch.`,
 		Example: `  git zerg rewrite log --all`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.finishInterrupted(cmd.Context())
+			run.finishInterrupted(cmd.Context())
 			if forget {
-				return a.clearLog(cmd.Context())
+				return clearLog(cmd.Context(), run.out)
 			}
 			operations, err := history.Log(cmd.Context(), history.LogOptions{All: all})
 			if err != nil {
 				return err
 			}
-			value := struct {
-				Operations []history.Operation `json:"operations"`
-			}{operations}
-			return result(a.printer, value, func() []line { return a.logLines(operations, all) })
+			return show.Log(run.out, operations, all)
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the operations on every branch")
@@ -100,7 +69,7 @@ hundred or so, and the last ten of each branch.`,
 	return cmd
 }
 
-func (a *app) clearLog(ctx context.Context) error {
+func clearLog(ctx context.Context, p *show.Printer) error {
 	cleared, err := history.ClearLog(ctx, "")
 	if err != nil {
 		return err
@@ -108,23 +77,5 @@ func (a *app) clearLog(ctx context.Context) error {
 	value := struct {
 		Cleared int `json:"cleared"`
 	}{cleared}
-	return result(a.printer, value, func() []line {
-		return []line{{plain("Forgot " + phrase.Count(cleared, "operation") + ".")}}
-	})
-}
-
-func (a *app) logLines(operations []history.Operation, all bool) []line {
-	if len(operations) == 0 {
-		a.note("No rewrites yet.")
-	}
-	var lines []line
-	for _, op := range operations {
-		when, command := op.Time.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%-8s ", op.Command)
-		l := line{yellow(short(op.ID)), dim("  " + when + "  "), bold(command), plain(op.Summary)}
-		if all {
-			l = append(l, cyan("  "+op.Branch))
-		}
-		lines = append(lines, l)
-	}
-	return lines
+	return show.Plain(p, value, "Forgot "+phrase.Count(cleared, "operation")+".")
 }

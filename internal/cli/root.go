@@ -1,5 +1,5 @@
 // Package cli owns the command line: flags, output and exit codes. Commands are
-// thin adapters over the engines, and no other package prints.
+// thin adapters over the engines, and print only through the package show.
 package cli
 
 import (
@@ -9,25 +9,28 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
-// app is one run of the program: its output, and the flags that every command has.
-type app struct {
-	*printer
-	feature string
-	wait    time.Duration
+// Streams are the program's standard streams.
+type Streams = show.Streams
+
+// program is one run: the tree of commands, and the flags that they all have.
+type program struct {
+	runner
 	// parsed is set once cobra has accepted the command line. Any earlier error is bad usage.
 	parsed bool
-	// resumes is set for the commands that go on with a stored operation.
-	resumes bool
+}
+
+func newProgram(streams Streams) *program {
+	return &program{runner: runner{out: show.NewPrinter(streams)}}
 }
 
 // Main runs a command line and returns its exit code.
@@ -37,27 +40,27 @@ func Main(args []string, streams Streams) int {
 	// A closed stdout must fail a write, not end us before we have cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{printer: newPrinter(streams)}
-	root := a.rootCommand(args)
+	prog := newProgram(streams)
+	root := prog.rootCommand(args)
 	refuseUnknownTopics(root)
 	root.SetArgs(joinOptionalValues(root, args))
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !a.parsed {
-		a.brief = a.brief || hasFlag(args, "--brief")
-		a.json = a.json || a.brief || hasFlag(args, "--json")
+	if out := prog.out; err != nil && !prog.parsed {
+		out.Brief = out.Brief || hasFlag(args, "--brief")
+		out.JSON = out.JSON || out.Brief || hasFlag(args, "--json")
 		err = usageError(cmd, withSuggestion(ctx, root, joinOptionalValues(root, args), err))
 	}
 	if errors.Is(err, git.ErrNoWorkTree) {
 		err = failure.Wrap(err).Next("or name it with", advice.Git("-C").Needing("PATH").With("zerg").With(args...))
 	}
-	return a.exit(ctx, err)
+	return prog.out.Finish(ctx, err)
 }
 
 // Commands returns the command tree, from which the manual is generated.
-func Commands() *cobra.Command { return (&app{printer: newPrinter(Streams{})}).rootCommand(nil) }
+func Commands() *cobra.Command { return newProgram(Streams{}).rootCommand(nil) }
 
 // rootCommand builds as much of the command tree as a command line needs.
-func (a *app) rootCommand(args []string) *cobra.Command {
+func (prog *program) rootCommand(args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false // see groups
 	root := &cobra.Command{
 		Use:         "git-zerg",
@@ -77,21 +80,22 @@ until it lands.`,
 		SilenceUsage:       true,
 		DisableAutoGenTag:  true,
 		DisableSuggestions: true, // see withSuggestion
-		PersistentPreRunE:  a.prepare,
+		PersistentPreRunE:  prog.prepare,
 	}
-	root.SetIn(a.In)
-	root.SetOut(a.Out)
-	root.SetErr(a.Err)
+	out := prog.out
+	root.SetIn(out.In)
+	root.SetOut(out.Out)
+	root.SetErr(out.Err)
 
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.json, "json", false, "print the result, or the error, as one JSON object")
-	flags.BoolVar(&a.brief, "brief", false, "as --json, but only what happened, the new ids, notices and next")
-	flags.StringVar(&a.feature, "feature", "", "`name` of the feature to lock (default: detected)")
-	flags.DurationVar(&a.wait, "wait", 0, "wait up to this `duration`, such as 30s, for a locked feature")
-	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings, errors and what was asked for")
-	flags.BoolVarP(&a.verbose, "verbose", "v", false, "show each command that is run")
+	flags.BoolVar(&out.JSON, "json", false, "print the result, or the error, as one JSON object")
+	flags.BoolVar(&out.Brief, "brief", false, "as --json, but only what happened, the new ids, notices and next")
+	flags.StringVar(&prog.feature, "feature", "", "`name` of the feature to lock (default: detected)")
+	flags.DurationVar(&prog.wait, "wait", 0, "wait up to this `duration`, such as 30s, for a locked feature")
+	flags.BoolVarP(&out.Quiet, "quiet", "q", false, "print only warnings, errors and what was asked for")
+	flags.BoolVarP(&out.Verbose, "verbose", "v", false, "show each command that is run")
 
-	addCommands(root, a.groups(), args)
+	addCommands(root, &prog.runner, args)
 	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
 		offerCompletions(root)
 	}
@@ -99,9 +103,9 @@ until it lands.`,
 }
 
 // shortFor makes a second copy of a command into its short form, at the top level.
-func shortFor(build func() *cobra.Command, name string, full ...string) topCommand {
-	return topCommand{name, func() *cobra.Command {
-		cmd := build()
+func shortFor(build func(*runner) *cobra.Command, name string, full ...string) topCommand {
+	return topCommand{name, func(run *runner) *cobra.Command {
+		cmd := build(run)
 		cmd.Use = name + strings.TrimPrefix(cmd.Use, cmd.Name())
 		cmd.Long = cmd.Short + ". See: " + advice.Zerg("help").With(full...).String()
 		cmd.Short = "Short for " + advice.Zerg(full...).String()
@@ -111,23 +115,24 @@ func shortFor(build func() *cobra.Command, name string, full ...string) topComma
 }
 
 // prepare checks what cobra has not yet checked, and what all commands share.
-func (a *app) prepare(cmd *cobra.Command, _ []string) error {
+func (prog *program) prepare(cmd *cobra.Command, _ []string) error {
 	if err := cmd.ValidateFlagGroups(); err != nil {
 		return err
 	}
-	a.parsed, a.json, a.reply.command = true, a.json || a.brief, cmd.Name()
-	if a.wait < 0 {
+	out := prog.out
+	prog.parsed, out.JSON, out.Command = true, out.JSON || out.Brief, cmd.Name()
+	if prog.wait < 0 {
 		return failure.Usage.Errorf("--wait cannot be negative").Hint("give a duration such as --wait 30s")
 	}
 	if err := refuseEmpty(cmd, "base"); err != nil {
 		return err
 	}
 	cmd.SetContext(advice.WithTyped(cmd.Context(), typedCall(cmd)))
-	if a.verbose {
-		cmd.SetContext(git.WithTrace(cmd.Context(), func(line string) { a.debug("+ %s", line) }))
+	if out.Verbose {
+		cmd.SetContext(git.WithTrace(cmd.Context(), func(line string) { out.Debug("+ %s", line) }))
 	}
 	if cmd.Flags().Changed("feature") {
-		return lock.ValidateFeature(a.feature)
+		return lock.ValidateFeature(prog.feature)
 	}
 	return nil
 }

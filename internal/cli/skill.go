@@ -5,10 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 	"github.com/git-zerg/git-zerg/internal/skill"
 )
 
-func (a *app) skillCommand() *cobra.Command {
+func skillCommand(p *show.Printer) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "skill",
 		Short:   "Print the page that teaches a coding agent git zerg",
@@ -19,19 +20,14 @@ func (a *app) skillCommand() *cobra.Command {
 			out := struct {
 				Skill string `json:"skill"`
 			}{skill.Page()}
-			return result(a.printer, out, func() (lines []line) {
-				for text := range strings.SplitSeq(strings.TrimSuffix(out.Skill, "\n"), "\n") {
-					lines = append(lines, line{plain(text)})
-				}
-				return lines
-			})
+			return show.Plain(p, out, strings.Split(strings.TrimSuffix(out.Skill, "\n"), "\n")...)
 		},
 	}
-	cmd.AddCommand(a.skillInstallCommand())
+	cmd.AddCommand(skillInstallCommand(p))
 	return cmd
 }
 
-func (a *app) skillInstallCommand() *cobra.Command {
+func skillInstallCommand(p *show.Printer) *cobra.Command {
 	return &cobra.Command{
 		Use:   "install [DIR]",
 		Short: "Put the skill where agents look for it",
@@ -49,18 +45,18 @@ a ~/.claude, also ~/.claude/skills. Run it again after an upgrade.`,
 			var out struct {
 				Installed []skill.Installed `json:"installed"`
 			}
-			var lines []line
+			var lines []string
 			for _, folder := range folders {
 				done, err := skill.Install(folder)
 				if err != nil {
 					return err
 				}
-				out.Installed, lines = append(out.Installed, done), append(lines, line{plain("wrote " + done.Path)})
+				out.Installed, lines = append(out.Installed, done), append(lines, "wrote "+done.Path)
 				if done.Replaced != "" {
-					lines = append(lines, line{plain("  what stood there is now " + done.Replaced)})
+					lines = append(lines, "  what stood there is now "+done.Replaced)
 				}
 			}
-			return result(a.printer, out, func() []line { return lines })
+			return show.Plain(p, out, lines...)
 		},
 	}
 }

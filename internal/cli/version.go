@@ -5,6 +5,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/git-zerg/git-zerg/internal/cli/show"
 )
 
 // stampedVersion is set by the Makefile, through the linker.
@@ -22,7 +24,7 @@ func version() string {
 	return "dev"
 }
 
-func (a *app) versionCommand() *cobra.Command {
+func versionCommand(p *show.Printer) *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version",
@@ -35,8 +37,7 @@ func (a *app) versionCommand() *cobra.Command {
 				OS      string `json:"os"`
 				Arch    string `json:"arch"`
 			}{version(), runtime.Version(), runtime.GOOS, runtime.GOARCH}
-			text := func() []line { return []line{{plain(cmd.CommandPath() + " " + out.Version)}} }
-			return result(a.printer, out, text)
+			return show.Plain(p, out, cmd.CommandPath()+" "+out.Version)
 		},
 	}
 }

@@ -38,7 +38,9 @@ func engineOf(pkg string) string {
 
 func TestEnginesNeverImportEachOther(t *testing.T) {
 	t.Parallel()
-	above := []string{"history", "prengine", "internal/workflow", "internal/cli", "internal/doctor", "internal/action"}
+	above := []string{
+		"history", "prengine", "internal/workflow", "internal/cli", "internal/cli/show", "internal/doctor", "internal/action",
+	}
 	imports := 0
 	eachShippedFile(t, func(pkg, name string, file *ast.File) {
 		for _, spec := range file.Imports {

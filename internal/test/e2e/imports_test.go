@@ -74,7 +74,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	t.Parallel()
 	// A package may import only those of a lower rank; the rest, of rank 0, may import one another.
 	ranks := map[string]int{
-		"cmd/git-zerg": 6, "internal/cli": 5, "internal/action": 4, "internal/doctor": 4,
+		"cmd/git-zerg": 7, "internal/cli": 6, "internal/cli/show": 5, "internal/action": 4, "internal/doctor": 4,
 		"prengine": 3, "internal/workflow": 2, "history": 1,
 	}
 	pure := []string{"sanitize", "internal/classify", "internal/pr/compose", "internal/pr/codeowners", "internal/git/message", "internal/text/linediff", "internal/git/object"}

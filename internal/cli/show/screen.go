@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"io"
@@ -72,8 +72,8 @@ func (s screen) render(l line) string {
 // columns returns how wide text is on a terminal.
 func columns(text string) int { return uniseg.StringWidth(text) }
 
-// fit puts text on one line of at most width columns.
-func fit(text string, width int) string {
+// Fit puts text on one line of at most width columns.
+func Fit(text string, width int) string {
 	text = strings.NewReplacer("\n", " ", "\t", " ").Replace(sanitize.Terminal(text))
 	if columns(text) <= width {
 		return text
@@ -92,7 +92,7 @@ func wrap(text string, width int) []string {
 		if last := len(lines) - 1; last >= 0 && columns(lines[last])+1+columns(word) <= width {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, fit(word, width))
+			lines = append(lines, Fit(word, width))
 		}
 	}
 	return lines
@@ -100,6 +100,6 @@ func wrap(text string, width int) []string {
 
 // pad fits text to exactly width columns.
 func pad(text string, width int) string {
-	text = fit(text, width)
+	text = Fit(text, width)
 	return text + strings.Repeat(" ", max(0, width-columns(text)))
 }

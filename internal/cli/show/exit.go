@@ -1,13 +1,10 @@
-package cli
+package show
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/spf13/cobra"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -32,10 +29,10 @@ func exitCode(kind failure.Kind) int {
 	return 1
 }
 
-// exitStatus ends the program with a child's status and no message of ours.
-type exitStatus int
+// ExitStatus ends the program with a child's status and no message of ours.
+type ExitStatus int
 
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+func (s ExitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 type errorJSON struct {
 	Code     failure.Kind `json:"code"`
@@ -44,29 +41,29 @@ type errorJSON struct {
 	Hints    []string     `json:"hints"`
 }
 
-// exit reports how the command ended and returns the exit code.
-func (a *app) exit(ctx context.Context, err error) int {
-	a.progress("")
-	status, passedOn := errors.AsType[exitStatus](err)
+// Finish reports how the command ended and returns the exit code.
+func (p *Printer) Finish(ctx context.Context, err error) int {
+	p.Progress("")
+	status, passedOn := errors.AsType[ExitStatus](err)
 	var report *errorJSON
 	if err != nil && !passedOn {
 		report = newErrorJSON(ctx, err)
-		status = exitStatus(report.ExitCode)
+		status = ExitStatus(report.ExitCode)
 		// The way out of a failure comes before what its result suggests.
-		a.reply.next = append(advice.Steps(failure.Advice(err)...), a.reply.next...)
-		if !a.brief { // whose reader gets both streams, and would pay twice
-			a.printError(report)
+		p.reply.next = append(advice.Steps(failure.Advice(err)...), p.reply.next...)
+		if !p.Brief { // whose reader gets both streams, and would pay twice
+			p.printError(report)
 		}
 	}
-	if a.brief && report != nil {
+	if p.Brief && report != nil {
 		report.Hints = remarksOf(err)
 	}
-	if a.json {
-		a.printJSON(report)
+	if p.JSON {
+		p.printJSON(report)
 	}
-	if a.writeErr != nil && status == 0 {
+	if p.writeErr != nil && status == 0 {
 		const problem = "the command finished, but its output could not be written: "
-		a.printError(&errorJSON{Message: problem + a.writeErr.Error()})
+		p.printError(&errorJSON{Message: problem + p.writeErr.Error()})
 		return 1
 	}
 	return int(status)
@@ -92,19 +89,4 @@ func remarksOf(err error) (remarks []string) {
 		}
 	}
 	return remarks
-}
-
-func usageError(cmd *cobra.Command, err error) error {
-	if cmd.Name() == "help" {
-		cmd = cmd.Root()
-	}
-	return failure.Usage.Errorf("%w", err).With(advice.SeeHelp(wordsOf(cmd)...))
-}
-
-// hasFlag finds a flag on a command line that could not be parsed.
-func hasFlag(args []string, flag string) bool {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
-	return slices.Contains(args, flag) || slices.Contains(args, flag+"=true")
 }

@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"github.com/git-zerg/git-zerg/history"

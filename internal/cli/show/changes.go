@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"cmp"
@@ -6,10 +6,16 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
+
+// Changes prints what a plan is written from, and what to do with that.
+func Changes(p *Printer, c *history.Changes, next []advice.Hint) error {
+	return result(p, c, func() []line { return append(changesLines(c), hintLines(next)...) }, next...)
+}
 
 // changesLines shows all that a plan is written from, so nothing in it is cut to the screen.
 func changesLines(c *history.Changes) []line {

@@ -1,10 +1,10 @@
-package cli
+package show
 
 import "bytes"
 
 // relay passes a child's output to stderr, by whole lines so that each can be escaped.
 type relay struct {
-	printer *printer
+	printer *Printer
 	pending []byte
 }
 

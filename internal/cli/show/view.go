@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ const (
 	indent = 11
 )
 
-func (a *app) view(res *history.Result) view {
-	return view{res, extent{min(max(a.out.width, 60), 120), a.out.bounded}}
+func newView(res *history.Result, on screen) view {
+	return view{res, extent{min(max(on.width, 60), 120), on.bounded}}
 }
 
 // view is a result of the history engine, and the width at which it is shown.
@@ -35,9 +35,9 @@ type extent struct {
 // subject fits a subject into the line, of which some columns are used.
 func (e extent) subject(text string, used int) string {
 	if !e.cuts {
-		return fit(text, math.MaxInt)
+		return Fit(text, math.MaxInt)
 	}
-	return fit(text, e.columns-used)
+	return Fit(text, e.columns-used)
 }
 
 func section(title string, lines []line) []line {

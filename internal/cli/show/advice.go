@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"strings"
@@ -8,30 +8,30 @@ import (
 	"github.com/git-zerg/git-zerg/internal/advice"
 )
 
-// notify warns the user, and keeps the notice for --json, also if the command goes on to fail.
-func (p *printer) notify(n advice.Notice) {
+// Notify warns the user, and keeps the notice for --json, also if the command goes on to fail.
+func (p *Printer) Notify(n advice.Notice) {
 	p.keep(n)
-	if !p.brief {
+	if !p.Brief {
 		_ = p.write(p.err, []line{{yellow("warning: "), plain(n.String())}})
 	}
 }
 
-// inform is [printer.notify] for what is no trouble, and so is left out by --quiet.
-func (p *printer) inform(n advice.Notice) {
+// Inform is [Printer.Notify] for what is no trouble, and so is left out by --quiet.
+func (p *Printer) Inform(n advice.Notice) {
 	p.keep(n)
-	if !p.brief {
+	if !p.Brief {
 		p.note("%s", n)
 	}
 }
 
-func (p *printer) keep(n advice.Notice) {
+func (p *Printer) keep(n advice.Notice) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.reply.notices = append(p.reply.notices, n)
 }
 
-// suggest adds to "next" in --json. It prints nothing.
-func (p *printer) suggest(hints ...advice.Hint) {
+// Suggest adds to "next" in --json. It prints nothing.
+func (p *Printer) Suggest(hints ...advice.Hint) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.reply.next = append(p.reply.next, advice.Steps(hints...)...)

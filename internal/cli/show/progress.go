@@ -1,14 +1,15 @@
-package cli
+package show
 
 import (
 	"fmt"
+	"io"
 	"sync"
 	"time"
 )
 
 // meter shows on a terminal what is being done, once that has taken half a second.
 type meter struct {
-	printer     *printer
+	printer     *Printer
 	mu          sync.Mutex
 	doing       string
 	done, total int
@@ -21,7 +22,7 @@ const (
 	meterTick  = 100 * time.Millisecond
 )
 
-func (p *printer) startMeter() *meter {
+func (p *Printer) startMeter() *meter {
 	m := &meter{printer: p, since: time.Now()}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -40,7 +41,7 @@ func (m *meter) set(doing string, done, total int) {
 	}
 	m.doing, m.done, m.total = doing, done, total
 	if doing == "" {
-		m.printer.progress("")
+		m.printer.Progress("")
 	}
 }
 
@@ -53,9 +54,9 @@ func (m *meter) draw() {
 	switch elapsed := time.Since(m.since); {
 	case m.doing == "" || elapsed < meterDelay:
 	case m.total > 0:
-		m.printer.progress(fmt.Sprintf("%s: %d of %d", m.doing, m.done, m.total))
+		m.printer.Progress(fmt.Sprintf("%s: %d of %d", m.doing, m.done, m.total))
 	default:
-		m.printer.progress(fmt.Sprintf("%s (%.0f s)", m.doing, elapsed.Seconds()))
+		m.printer.Progress(fmt.Sprintf("%s (%.0f s)", m.doing, elapsed.Seconds()))
 	}
 	m.timer.Reset(meterTick)
 }
@@ -64,5 +65,19 @@ func (m *meter) stop() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.timer = nil
-	m.printer.progress("")
+	m.printer.Progress("")
+}
+
+// Work is where an engine's children write, and where it says what it is doing.
+type Work struct {
+	Output   io.Writer
+	Progress func(doing string, done, total int)
+}
+
+// During calls run, and then clears the progress and prints the rest of the output.
+func (p *Printer) During(run func(Work)) {
+	output, meter := &relay{printer: p}, p.startMeter()
+	defer output.flush()
+	defer meter.stop()
+	run(Work{output, meter.set})
 }

@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"fmt"
@@ -7,49 +7,58 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
+	"github.com/git-zerg/git-zerg/internal/workflow"
 	"github.com/git-zerg/git-zerg/prengine"
 )
 
 const dryRunNote = "dry run: nothing was pushed or sent"
 
+// PR prints the result of `pr`.
+func PR(p *Printer, r workflow.Outcome) error {
+	return result(p, newPRJSON(r), func() []line { return prLines(p, r.Result) })
+}
+
+// PRText is [PR] for a log.
+func PRText(p *Printer, r prengine.Result) { p.print(prLines(p, r)...) }
+
 // prLines ends on the one thing that a script wants: the URL, or the draft's path.
-func (a *app) prLines(r prengine.Result) []line {
+func prLines(p *Printer, r prengine.Result) []line {
 	switch {
 	case len(r.Stack) > 0:
-		return a.prStackLines(r.Stack)
+		return prStackLines(p, r.Stack)
 	case r.Outcome == "":
 		return nil
 	case r.Outcome == prengine.Previewed:
-		a.note(dryRunNote)
-		return a.previewLines(r)
+		p.note(dryRunNote)
+		return previewLines(r, p.out.width)
 	case r.Outcome == prengine.Skipped:
-		return a.prStackLines([]prengine.Result{r})
+		return prStackLines(p, []prengine.Result{r})
 	case r.Outcome == prengine.Saved:
 		return []line{{plain(r.DraftPath)}}
-	case a.quiet:
+	case p.Quiet:
 		return []line{{plain(r.URL)}}
 	}
 	return outcomeLines(r)
 }
 
 // prStackLines gives each branch's result, bottom first. With --quiet, those are the URLs.
-func (a *app) prStackLines(stack []prengine.Result) (lines []line) {
+func prStackLines(p *Printer, stack []prengine.Result) (lines []line) {
 	previewed := false
 	for _, r := range stack {
 		switch {
 		case r.Outcome == prengine.Previewed:
-			lines, previewed = slices.Concat(lines, a.previewLines(r), []line{{}}), true
-		case r.Outcome == "" || a.quiet && r.Outcome == prengine.Skipped:
+			lines, previewed = slices.Concat(lines, previewLines(r, p.out.width), []line{{}}), true
+		case r.Outcome == "" || p.Quiet && r.Outcome == prengine.Skipped:
 		case r.Outcome == prengine.Skipped:
 			lines = append(lines, line{dim("skipped "), bold(r.Branch), plain(": " + r.Reason)})
-		case a.quiet:
+		case p.Quiet:
 			lines = append(lines, line{plain(r.URL)})
 		default:
 			lines = append(lines, stackLine(r))
 		}
 	}
 	if previewed {
-		a.note(dryRunNote)
+		p.note(dryRunNote)
 	}
 	return lines
 }
@@ -78,8 +87,8 @@ func outcomeLines(r prengine.Result) []line {
 	return slices.Concat([]line{headline(r)}, prFacts(r), []line{{cyan(r.URL)}})
 }
 
-func (a *app) previewLines(r prengine.Result) []line {
-	rule := line{dim(strings.Repeat("─", min(a.out.width, 80)))}
+func previewLines(r prengine.Result, width int) []line {
+	rule := line{dim(strings.Repeat("─", min(width, 80)))}
 	lines := slices.Concat([]line{{bold(r.Title)}}, prFacts(r), []line{rule})
 	for text := range strings.SplitSeq(compose.WithoutMarkers(r.Body), "\n") {
 		switch {

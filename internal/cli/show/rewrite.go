@@ -1,4 +1,4 @@
-package cli
+package show
 
 import (
 	"fmt"
@@ -10,36 +10,35 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// preview shows a rewrite: before, after with each step under its result, what
+// lines shows an operation. For a rewrite that is before, after with each step under its result, what
 // was left, and how to go on.
-func (a *app) preview(res *history.Result, check bool) []line {
-	if a.quiet && res.Outcome != history.Previewed {
+func (v view) lines(quiet bool, on Occasion) []line {
+	if quiet && v.Outcome != history.Previewed {
 		return nil
 	}
-	v := a.view(res)
 	switch {
-	case res.Outcome == history.Paused && res.Conflict == nil:
+	case v.Outcome == history.Paused && v.Conflict == nil:
 		return v.editing()
-	case res.Outcome == history.Paused:
+	case v.Outcome == history.Paused:
 		return v.paused()
-	case res.Outcome == history.Aborted:
-		return []line{{plain("Gave up the " + string(res.Command) + ". "), bold(res.Branch), plain(" is as it was.")}}
-	case res.Command == history.CommandSync:
+	case v.Outcome == history.Aborted:
+		return []line{{plain("Gave up the " + string(v.Command) + ". "), bold(v.Branch), plain(" is as it was.")}}
+	case v.Command == history.CommandSync:
 		return v.syncPreview()
 	case v.isMove():
 		return v.movePreview()
-	case res.Command == history.CommandSplitStack:
+	case v.Command == history.CommandSplitStack:
 		return v.splitPreview()
-	case len(res.Steps) == 0 && len(res.Refs) == 0:
+	case len(v.Steps) == 0 && len(v.Refs) == 0:
 		return slices.Concat([]line{v.nothingToDo()}, v.left(), v.merges(), v.savedScript())
-	case a.resumes && res.Base == "": // a continue has found the operation done
-		return []line{v.ending("The " + string(res.Command) + " of " + res.Branch + " is done. ")}
-	case res.Command == history.CommandMove:
+	case on.Resumed && v.Base == "": // a continue has found the operation done
+		return []line{v.ending("The " + string(v.Command) + " of " + v.Branch + " is done. ")}
+	case v.Command == history.CommandMove:
 		return append(v.stackPreview(), line{}, v.ending(""))
 	}
-	heading := line{bold(res.Branch), plain(" on " + res.Base + ": " + countChange(res.Before, res.After))}
+	heading := line{bold(v.Branch), plain(" on " + v.Base + ": " + countChange(v.Before, v.After))}
 	return slices.Concat([]line{heading}, v.history(), v.dropped(), v.left(),
-		v.otherRefs(), v.remains(), v.merges(), v.savedScript(), v.footer(check))
+		v.otherRefs(), v.remains(), v.merges(), v.savedScript(), v.footer(on.Check))
 }
 
 // next lists what the text of a result suggests, beyond the engine's own hints. The undo is not
@@ -177,4 +176,15 @@ func (v view) ending(first string) line {
 		return line{plain(first + "This was a dry run: nothing has changed.")}
 	}
 	return line{plain(first + "To undo: "), bold(advice.Zerg("undo").String())}
+}
+
+// remains says where the contents of dropped paths can still be found.
+func (v view) remains() []line {
+	var lines []line
+	for _, r := range v.Remains {
+		if lines = append(lines, line{plain("  " + r.Where)}); r.Hint != "" {
+			lines = append(lines, line{dim("    run: "), plain(r.Hint)})
+		}
+	}
+	return section("The old contents are still in", lines)
 }
