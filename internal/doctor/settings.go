@@ -19,6 +19,7 @@ func (f *findings) checkSettings(context.Context) Check {
 	_, noiseErr := message.NewNoise(config.Settings("noisePattern"))
 	_, sizeErr := stack.SizeLimit(config)
 	_, timeoutErr := forge.ParseTimeout(config.Setting("timeout"))
+	_, checksErr := stack.ChecksStartWithin(config)
 	_, labelsErr := config.BoolSetting("autoLabels", true)
 	_, titleErr := sanitize.ParseTitleMode(config.Setting("titleEscape"))
 	if titleErr != nil {
@@ -26,7 +27,7 @@ func (f *findings) checkSettings(context.Context) Check {
 	}
 	var problems []string
 	var fixes []advice.Hint
-	for _, err := range []error{noiseErr, sizeErr, timeoutErr, labelsErr, titleErr} {
+	for _, err := range []error{noiseErr, sizeErr, timeoutErr, checksErr, labelsErr, titleErr} {
 		if err != nil {
 			problems, fixes = append(problems, err.Error()), append(fixes, failure.Advice(err)...)
 		}

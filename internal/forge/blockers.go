@@ -66,8 +66,21 @@ func (s *Status) Blockers() (blockers []Blocker) {
 	add(s.Review == ReviewRequired, BlockedByMissingReview, true, "it needs an approval")
 	add(objected && pushedSince, BlockedByMissingReview, false,
 		"it needs another review, as changes were requested of an earlier commit")
-	add(s.Rule != "" && len(blockers) == 0, BlockedByRule, true, "the server holds it back (%s)", s.Rule)
-	return blockers
+	return s.orRule(blockers)
+}
+
+// ServerBlockers is [Status.Blockers] without our own caution. Leaving the refusal to the server
+// would not do: some let an admin pass their rules unasked.
+func (s *Status) ServerBlockers() []Blocker {
+	return s.orRule(slices.DeleteFunc(s.Blockers(), func(b Blocker) bool { return !b.ByServer }))
+}
+
+// orRule gives the server's own word where no blocker accounts for it.
+func (s *Status) orRule(blockers []Blocker) []Blocker {
+	if s.Rule == "" || len(blockers) > 0 {
+		return blockers
+	}
+	return []Blocker{{BlockedByRule, fmt.Sprintf("the server holds it back (%s)", s.Rule), true}}
 }
 
 // isPushedSinceObjections reports whether no reviewer who asks for changes has seen the head. It is their turn then.

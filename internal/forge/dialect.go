@@ -48,6 +48,8 @@ type Dialect struct {
 	CodeOwnersPaths  []string
 	CodeOwnersSyntax CodeOwnersSyntax
 
+	// WorkflowFolders hold the workflows of the forge's own CI, where that reads the syntax of GitHub Actions.
+	WorkflowFolders []string
 	// PushFromCI says how a CI job gets the right to push.
 	PushFromCI string
 	// NestedOwners means that a repository's owner may be GROUP/SUBGROUP.

@@ -17,6 +17,8 @@ type StatusReader interface {
 	Statuses(ctx context.Context, repo, headRepo Name, branches []string) ([]BranchStatus, error)
 	// Status reads a pull request anew.
 	Status(context.Context, *Pull) (*Status, error)
+	// HasHadChecks reports whether checks have run in a repository, by what one request can tell.
+	HasHadChecks(context.Context, Repo) (bool, error)
 	// Log returns the end of a check's log, or an error that wraps [errors.ErrUnsupported].
 	Log(context.Context, *Pull, Check) (string, error)
 }
@@ -85,6 +87,8 @@ type Check struct {
 	Required bool
 	// Missing marks a required check that has not started. It is pending.
 	Missing bool
+	// Whole marks a pipeline that has passed. It stands for all of its jobs, which are not listed.
+	Whole bool
 	// Job is where its forge finds the log. It is zero if there is none.
 	Job Job
 }
@@ -145,6 +149,12 @@ func (c *Client) Statuses(ctx context.Context, repo, headRepo Name, branches []s
 func (c *Client) Status(ctx context.Context, p *Pull) (*Status, error) {
 	status, err := c.forge.Status(ctx, p)
 	return status, c.explain("read "+c.name(p), err)
+}
+
+// HasHadChecks reports whether checks are known to have run in a repository.
+func (c *Client) HasHadChecks(ctx context.Context, repo Repo) (bool, error) {
+	had, err := c.forge.HasHadChecks(ctx, repo)
+	return had, c.explain("read the checks of "+repo.Name.String(), UnlessHidden(err))
 }
 
 // Log returns the end of the log of one of p's checks, as raw text. If the forge has none

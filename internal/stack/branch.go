@@ -125,8 +125,19 @@ func (b *Branch) BaseInto(into string, start *Branch) git.Base {
 	if b.Landed.Through != "" && !b.Landed.Whole {
 		base.Tips = append(base.Tips, b.Landed.Through)
 	}
-	base.Tips = append(base.Tips, b.MergedInto(into)...)
+	for carried := b; carried != start.Parent; carried = carried.Parent {
+		base.Tips = append(base.Tips, carried.MergedInto(into)...)
+	}
 	return base
+}
+
+// LowestCarried walks down from the branch for as long as its pull request carries the lower branches' commits.
+// It carries none that has landed.
+func (b *Branch) LowestCarried(carries func(lower *Branch) bool) *Branch {
+	for b.Parent != nil && !b.Parent.HasLanded() && carries(b.Parent) {
+		b = b.Parent
+	}
+	return b
 }
 
 // Bottom returns the lowest branch of the stack that can move along with this one.

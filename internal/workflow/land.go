@@ -54,6 +54,9 @@ func Land(ctx context.Context, request Landing) (Landed, error) {
 		if next, err = l.lockedRound(ctx); err == nil && next.await != nil {
 			done, err = l.await(ctx, *next.await)
 		}
+		if next.await == nil || !next.await.brief {
+			l.briefWaits = 0
+		}
 		done = done || next.done
 	}
 	return l.result.finish(false), l.result.explain(err, l.Call.With())
@@ -68,6 +71,8 @@ type lander struct {
 	cleared map[int]bool
 	// changedAt is when this run last changed something on the server, which then needs a moment.
 	changedAt time.Time
+	// briefWaits counts the rounds in a row that have only given the server that moment.
+	briefWaits int
 	// sawChecks is set once a pull request of the run has had a check, so that the next is likely to get one.
 	sawChecks bool
 }
@@ -138,6 +143,9 @@ func (l *lander) round(ctx context.Context, v land.View) (afterRound, error) {
 	if err := v.CheckTips(stale); err != nil {
 		return afterRound{}, err
 	}
+	if err := v.CheckUnlanded(ctx, v.AsOne()); err != nil {
+		return afterRound{}, err
+	}
 	if stale && !verdict.IsQueued() {
 		return afterRound{}, l.catchUp(ctx, v, next, verdict)
 	}
@@ -198,6 +206,9 @@ func (l *lander) preview(ctx context.Context, repo *git.Repo) error {
 		return nil
 	}
 	if err := v.CheckTips(len(v.Landed) > 0); err != nil {
+		return err
+	}
+	if err := v.CheckUnlanded(ctx, v.Open); err != nil {
 		return err
 	}
 	var blocked error

@@ -20,15 +20,18 @@ func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land
 	if err := v.AwaitChecks(ctx, s, now); err != nil {
 		return err
 	}
-	synced, err := l.sync(ctx, v, history.SyncOptions{Branch: s.Name, Only: true})
-	if err != nil {
-		return err
-	}
-	if why := whyNotToPush(synced, v, s); why != "" {
-		return failure.Moved.Errorf("%s is not pushed, since %s", s.Name, why).
-			Next("to look at it", advice.Zerg("status"))
+	for _, name := range v.ToSync(s) {
+		synced, err := l.sync(ctx, v, history.SyncOptions{Branch: name, Only: true})
+		if err != nil {
+			return err
+		}
+		if why := whyNotToPush(synced, v, name); why != "" {
+			return failure.Moved.Errorf("%s is not pushed, since %s", name, why).
+				Next("to look at it", advice.Zerg("status"))
+		}
 	}
 	pushed, err := l.push(ctx, s)
+	l.result.pull(s).pushedOver = s.Pull.Tip
 	if l.result.pull(s).Pushed = pushed; err == nil && !pushed {
 		return failure.Failed.Errorf("%s still has its parent's old commits after a sync", s.Name).
 			Next("to look at it", advice.Zerg("status"))
@@ -37,8 +40,8 @@ func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land
 }
 
 // whyNotToPush says what keeps a synced branch from being its pull request on a new base, and nothing more.
-func whyNotToPush(synced *history.Result, v land.View, s land.Step) string {
-	i := slices.IndexFunc(synced.Branches, func(b history.BranchResult) bool { return b.Name == s.Name })
+func whyNotToPush(synced *history.Result, v land.View, name string) string {
+	i := slices.IndexFunc(synced.Branches, func(b history.BranchResult) bool { return b.Name == name })
 	if i < 0 {
 		return "the sync has left it out"
 	}
@@ -126,7 +129,8 @@ func (l *lander) bringAlong(ctx context.Context, v land.View) error {
 	}
 	steps := v.Above
 	// The sync has said why one stays, and the others may stand on it.
-	if i := slices.IndexFunc(steps, func(s land.Step) bool { return whyNotToPush(synced, v, s) != "" }); i >= 0 {
+	stays := func(s land.Step) bool { return whyNotToPush(synced, v, s.Name) != "" }
+	if i := slices.IndexFunc(steps, stays); i >= 0 {
 		steps = steps[:i]
 	}
 	for _, s := range slices.Backward(steps) {

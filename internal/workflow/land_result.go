@@ -49,6 +49,9 @@ type LandedPull struct {
 	Method   land.Method    `json:"method,omitempty"`
 	Commit   string         `json:"commit,omitempty"`
 	Blockers []land.Blocker `json:"blockers"`
+
+	// pushedOver is the head that it had before this run's push.
+	pushedOver string
 }
 
 // PullState is the state of a [LandedPull].

@@ -10,9 +10,11 @@ import (
 )
 
 const (
-	// settleTime is how long a server may take to show our own push or merge,
-	// to start checks, and to look for conflicts.
+	// settleTime is how long a server may take to start checks, and to look for conflicts.
 	settleTime = 8 * time.Second
+	// maxBriefWaits is about a minute, in which it must show our own push or merge. They are
+	// counted, so that neither a slow machine nor a short --timeout uses them up.
+	maxBriefWaits = 60
 
 	shortestPause = 250 * time.Millisecond
 	longestPause  = 20 * time.Second
@@ -30,7 +32,7 @@ type pending struct {
 // isStillArriving reports whether the server has yet to show what this run has just pushed or merged.
 func (l *lander) isStillArriving(s land.Step) bool {
 	pull := l.result.pull(s)
-	return time.Since(l.changedAt) < settleTime && (pull.Merged || pull.Pushed && s.Pull.Commit() != s.Branch.Tip)
+	return l.briefWaits < maxBriefWaits && (pull.Merged || pull.Pushed && s.Pull.Tip == pull.pushedOver)
 }
 
 // isSettling reports whether a verdict comes too soon after this run's last change to be trusted.
@@ -41,9 +43,10 @@ func (l *lander) isSettling(v land.Verdict) bool {
 // await returns when another round is worth it, or with done if the run is to end on a queue. It holds no lock.
 func (l *lander) await(ctx context.Context, p pending) (done bool, err error) {
 	switch {
-	case p.brief && time.Now().After(l.deadline.Add(2*settleTime)):
+	case p.brief && l.briefWaits == maxBriefWaits:
 		return false, failure.Moved.Errorf("%s keeps changing on the server", p.view.Ref(p.step))
 	case p.brief:
+		l.briefWaits++
 		return false, pause(ctx, max(shortestPause, min(time.Since(l.changedAt), time.Second)))
 	case !l.WhenReady && p.verdict.IsQueued() && len(p.view.AsOne()) == len(p.view.Open):
 		return true, nil

@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
+	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
 // Options are what the user said about the connection.
@@ -38,6 +40,9 @@ type Connection struct {
 	baseTips   map[string]object.ID
 	conflicts  map[[2]object.ID]bool // by base and head
 	login      *string               // nil until it is asked for
+	hadChecks  *bool                 // likewise
+
+	checksStartWithin time.Duration
 }
 
 // Open connects to the server of a route. It only reads.
@@ -55,6 +60,10 @@ func dial(ctx context.Context, repo *git.Repo, to *route.Route, opts Options) (*
 	if err != nil {
 		return nil, err
 	}
+	checksStartWithin, err := stack.ChecksStartWithin(repo.Config)
+	if err != nil {
+		return nil, err
+	}
 	address, err := to.Server()
 	if err != nil {
 		return nil, err
@@ -67,6 +76,7 @@ func dial(ctx context.Context, repo *git.Repo, to *route.Route, opts Options) (*
 		Client: client, local: repo, Dialect: to.Dialect, present: map[string]forge.Name{},
 		pulls: map[forge.Head]forge.Found{}, statuses: map[int]*forge.Status{},
 		baseRemote: to.BaseRemote, baseTips: map[string]object.ID{}, conflicts: map[[2]object.ID]bool{},
+		checksStartWithin: checksStartWithin,
 	}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -52,8 +53,12 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 	for {
 		step := Step{b.Name, b, v.Pulls[b.Name].Open}
 		steps = slices.Insert(steps, 0, step)
-		if b = b.Parent; b == nil || v.Pulls[b.Name].Open == nil {
-			return steps, v.checkBottom(step)
+		// A branch with no pull request of its own must not hide one below it.
+		b = b.LowestCarried(func(lower *stack.Branch) bool {
+			return v.Pulls[lower.Name].Open == nil && v.Pulls[lower.Name].Head != step.Pull.Base
+		}).Parent
+		if b == nil || v.Pulls[b.Name].Open == nil {
+			return steps, v.checkBottom(step, b)
 		}
 		lower := Step{b.Name, b, v.Pulls[b.Name].Open}
 		switch into := step.Pull.Base == v.Pulls[b.Name].Head && !v.isFromFork(lower.Pull); {
@@ -80,9 +85,32 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 	}
 }
 
+// lowestCarried is the lowest branch that lands in a step's pull request, and not in one of its own.
+func (v View) lowestCarried(s Step) *stack.Branch {
+	return s.Branch.LowestCarried(func(lower *stack.Branch) bool {
+		isLower := func(other Step) bool { return other.Branch == lower }
+		return lower.Remote.Name != s.Pull.Base && !slices.ContainsFunc(v.Open, isLower)
+	})
+}
+
+// ToSync names the branches that must move for a pull request to catch up, bottom first. The step's own is last.
+func (v View) ToSync(s Step) []string {
+	names := []string{s.Name}
+	for b, lowest := s.Branch, v.lowestCarried(s); b != lowest && b.Parent.Movable(); b = b.Parent {
+		names = slices.Insert(names, 0, b.Parent.Name)
+	}
+	return names
+}
+
 // checkBottom refuses to merge into a parent whose own pull request was closed, or was merged without all of it.
-func (v View) checkBottom(step Step) error {
-	parent := step.Branch.Parent
+// So it does if the base has an open one and was never fetched, since nothing here could judge that.
+func (v View) checkBottom(step Step, parent *stack.Branch) error {
+	base := step.Pull.Base
+	if lower := v.Pulls[base].Open; lower != nil && v.Branch(base) == nil && !v.isFromFork(lower) {
+		return failure.NeedsWork.Errorf("%s stands on %s, of %s, which has not landed",
+			v.Ref(step), v.Server.Ref(lower), base).
+			Next("to bring the whole stack here", v.opts.Call.Beside("checkout").With(strconv.Itoa(step.Pull.Number)))
+	}
 	if parent == nil || slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Branch == parent }) {
 		return nil
 	}
@@ -109,6 +137,24 @@ func (v View) CheckTips(nextCatchesUp bool) error {
 			return err.Next("to push yours", push)
 		}
 		return err.Next("to take in what was pushed there", advice.Zerg("sync"), push)
+	}
+	return nil
+}
+
+// CheckUnlanded refuses a pull request whose base has all of its changes already, as after a cherry-pick.
+// A merge would add its commits a second time, or an empty one.
+func (v View) CheckUnlanded(ctx context.Context, steps []Step) error {
+	if err := v.FindLanded(ctx, below); err != nil {
+		return err
+	}
+	base := v.livingBase(v.Open[0].Pull.Base)
+	for _, s := range steps {
+		if s.Branch.Landed.Whole && s.Branch.Trunk.Name == base {
+			return failure.NeedsWork.Errorf("%s is not merged, since %s already has all the changes of %s",
+				v.Ref(s), base, s.Name).
+				Next("to catch up, and delete what has landed", advice.Zerg("sync", "--prune")).
+				Hint("close it at %s", s.Pull.URL)
+		}
 	}
 	return nil
 }

@@ -21,16 +21,15 @@ type Verdict struct {
 
 // Judge asks how a pull request stands now.
 func (v View) Judge(ctx context.Context, s Step) (Verdict, error) {
-	status, err := v.Server.StatusNow(ctx, s.Name, s.Pull)
+	status, err := v.Server.StatusNow(ctx, s.Branch, s.Pull)
 	if err != nil || status.Pull.State != forge.Open {
 		return Verdict{status: status}, err
 	}
 	status.Checks = withoutOwnRun(status.Checks, v.opts.OwnRun)
-	blockers := status.Blockers()
 	if v.opts.Anyway {
-		blockers = slices.DeleteFunc(blockers, func(b Blocker) bool { return !b.ByServer })
+		return Verdict{status, status.ServerBlockers()}, nil
 	}
-	return Verdict{status, blockers}, nil
+	return Verdict{status, status.Blockers()}, nil
 }
 
 // HasChanged reports whether the pull request is no longer open, or has another head or base than the step knows of.

@@ -9,9 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git/message"
-	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
-	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
 // Merge is a merge that is ready to be sent.
@@ -41,7 +39,7 @@ func (v View) AsOne() []Step {
 	return v.Open[:1]
 }
 
-// Prepare settles the method and the message for the top one of some steps.
+// Prepare settles the method and the message for the top one of some steps, after [View.CheckUnlanded].
 func (v View) Prepare(ctx context.Context, steps []Step) (Merge, error) {
 	if err := v.checkWithdrawn(ctx, steps); err != nil {
 		return Merge{}, err
@@ -64,32 +62,13 @@ func (v View) Prepare(ctx context.Context, steps []Step) (Merge, error) {
 	if err != nil {
 		return m, err
 	}
-	if err := v.FindLanded(ctx, below); err != nil {
+	offered, err := v.Repo.RangeOf(ctx, top.Name, top.Branch.Tip, top.Branch.BaseInto(top.Pull.Base, v.lowestCarried(top)))
+	if err != nil {
 		return m, err
 	}
-	commits, err := v.Repo.Commits(ctx, v.offered(top))
+	commits, err := v.Repo.Commits(ctx, offered.IDs)
 	m.request.Title, m.request.Message = compose.Squash(v.Server.Dialect, top.Pull, commits, noise)
 	return m, err
-}
-
-// offered lists a pull request's commits, less those that have landed before. They include those
-// of lower branches that have no pull request of their own.
-func (v View) offered(s Step) []object.ID {
-	commits := v.unmerged(s.Branch, s.Pull.Base)
-	for b := s.Branch.Parent; b != nil && b.Remote.Name != s.Pull.Base; b = b.Parent {
-		if b.HasLanded() || slices.ContainsFunc(v.Open, func(lower Step) bool { return lower.Branch == b }) {
-			break
-		}
-		commits = slices.Concat(v.unmerged(b, s.Pull.Base), commits)
-	}
-	pushed := v.Snapshot.Graph.Reach(s.Branch.Tip) // a lower branch may have gone on since
-	return slices.DeleteFunc(commits, func(id object.ID) bool { return !pushed[id] })
-}
-
-// unmerged lists a branch's own commits that no pull request has taken into a base, which need not be a trunk.
-func (v View) unmerged(b *stack.Branch, base string) []object.ID {
-	merged := v.Snapshot.Graph.Reach(b.MergedInto(base)...)
-	return slices.DeleteFunc(slices.Clone(b.Own()), func(id object.ID) bool { return merged[id] })
 }
 
 func (v View) refuseMethod(method Method, rules forge.MergeRules) error {

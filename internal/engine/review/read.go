@@ -56,11 +56,11 @@ func (v view) ask(ctx context.Context, opts Options, all bool) (_ view, err erro
 
 // statusOf returns how a branch's open pull request stands, or nil if it has none.
 func (v view) statusOf(ctx context.Context, branch string) (*forge.Status, error) {
-	open := v.Pulls[branch].Open
-	if open == nil {
+	b, open := v.Branch(branch), v.Pulls[branch].Open
+	if b == nil || open == nil {
 		return nil, nil
 	}
-	status, err := v.Server.StatusOnce(ctx, branch, open)
+	status, err := v.Server.StatusOnce(ctx, b, open)
 	if err != nil || status.Pull.State != forge.Open { // it ended between two requests
 		return nil, err
 	}

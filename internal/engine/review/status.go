@@ -159,7 +159,7 @@ func readStatus(ctx context.Context, opts StatusOptions) (*Status, error) {
 			judged.pushRefused = b.Theirs.ToTake || b.Head() != b.Tip ||
 				v.Snapshot.Merges() && v.Snapshot.LacksRemote(b)
 			judged.awaitsChecks = opts.watching && statuses[b.Name] != nil && judged.Checks == forge.ChecksNone &&
-				t.Repo.PushedWithin(ctx, b.Remote.Ref, connection.ChecksStartWithin)
+				v.Server.ChecksMayStart(ctx, b)
 			s.Branches = append(s.Branches, judged)
 		} else {
 			s.Branches = append(s.Branches, unjudged(shown, b))
@@ -191,21 +191,24 @@ func (v view) askStatuses(
 // branch must pass are pending: it will need them too, though no rule guards its present base.
 func (v view) withChecksDue(ctx context.Context, b *stack.Branch, statuses map[string]*forge.Status) *forge.Status {
 	status := statuses[b.Name]
-	if status == nil || len(status.Checks) > 0 {
+	hasName := func(c forge.Check) bool { return c.Name != connection.UnnamedCheck }
+	if status == nil || slices.ContainsFunc(status.Checks, hasName) {
 		return status
 	}
 	due := *status
+	due.Checks = nil
 	for _, lower := range b.Lower() {
 		if below := statuses[lower.Name]; below != nil && len(due.Checks) == 0 {
 			for _, c := range below.Checks {
-				if c.Required {
+				isDue := func(other forge.Check) bool { return other.Name == c.Name }
+				if c.Required && !slices.ContainsFunc(due.Checks, isDue) {
 					awaited := forge.Check{Name: c.Name, State: forge.ChecksPending, Missing: true}
 					due.Checks = append(due.Checks, awaited)
 				}
 			}
 		}
 	}
-	if len(due.Checks) == 0 || !v.Repo.PushedWithin(ctx, b.Remote.Ref, connection.ChecksStartWithin) {
+	if len(due.Checks) == 0 || !v.Server.ChecksMayStart(ctx, b) {
 		return status
 	}
 	return &due

@@ -50,7 +50,9 @@ func (s *Server) repoNode(c *call, r *repo) node {
 		"rebaseMergeAllowed": m.allows("rebase"),
 		"parent":             parent,
 		"viewerPermission":   map[bool]string{true: "READ", false: "WRITE"}[c.account.Outsider],
-		"defaultBranchRef":   node{"name": r.DefaultBranch},
+		"defaultBranchRef": node{"name": r.DefaultBranch, "target": resolver(func(object) any {
+			return node{"__typename": "Commit", "statusCheckRollup": s.rollupNode(c, r, r.tip(r.DefaultBranch))}
+		})},
 		"pullRequest": resolver(func(args object) any {
 			if n, _ := strconv.Atoi(fmt.Sprint(args["number"])); n >= 1 && n <= len(r.pulls) {
 				return s.pullNode(c, r, r.pulls[n-1])
@@ -64,7 +66,8 @@ func (s *Server) repoNode(c *call, r *repo) node {
 		"pullRequests": resolver(func(args object) any {
 			states, _ := args["states"].([]any)
 			pulls := slices.DeleteFunc(slices.Clone(r.pulls), func(p *Pull) bool {
-				return p.Head != args["headRefName"] || !slices.Contains(states, any(stateName(p)))
+				head, isNamed := args["headRefName"]
+				return isNamed && p.Head != head || !slices.Contains(states, any(stateName(p)))
 			})
 			slices.Reverse(pulls)
 			return paged(pulls, func(p *Pull) any { return s.pullNode(c, r, p) })(args)
@@ -104,7 +107,7 @@ func (s *Server) pullNode(c *call, r *repo, p *Pull) node {
 		"headRepository":      nil,
 		"mergeCommit":         nil,
 		"mergeQueueEntry":     nil,
-		"statusCheckRollup":   nil,
+		"statusCheckRollup":   s.rollupNode(c, r, p.headTip),
 		"isMergeQueueEnabled": rules.Queue,
 		"baseRef":             baseNode(rules, r.tip(p.Base)),
 		"reviewDecision":      orNull(r.reviewDecision(p)),
@@ -136,20 +139,24 @@ func (s *Server) pullNode(c *call, r *repo, p *Pull) node {
 	if r.isQueued(p) {
 		n["mergeQueueEntry"] = node{"state": "AWAITING_CHECKS"}
 	}
-	// A status is replaced, and a run that was repeated appears twice.
-	latest := r.latestRuns(p.headTip)
-	runs := slices.DeleteFunc(
-		r.runs(p.headTip),
-		func(run Check) bool { return run.Outside && !slices.Contains(latest, run) },
-	)
-	if len(runs) > 0 {
-		n["statusCheckRollup"] = node{"contexts": paged(runs, func(run Check) any { return s.checkNode(c, r, run) })}
-	}
 	if r.merging.Oldest {
 		delete(n, "mergeQueueEntry")
 		delete(n, "isMergeQueueEnabled")
 	}
 	return n
+}
+
+func (s *Server) rollupNode(c *call, r *repo, commit string) any {
+	// A status is replaced, and a run that was repeated appears twice.
+	latest := r.latestRuns(commit)
+	runs := slices.DeleteFunc(r.runs(commit), func(run Check) bool { return run.Outside && !slices.Contains(latest, run) })
+	if len(runs) == 0 {
+		return nil
+	}
+	return node{
+		"state":    map[Outcome]string{Passed: "SUCCESS", Failed: "FAILURE", Pending: "PENDING"}[overall(latest)],
+		"contexts": paged(runs, func(run Check) any { return s.checkNode(c, r, run) }),
+	}
 }
 
 func (r *repo) reviewDecision(p *Pull) string {

@@ -30,6 +30,7 @@ func (s *Server) gitlabRoutes() *http.ServeMux {
 		"POST /merge_requests/{n}/notes":    s.addNote,
 
 		"GET /issues/{issue}":                    s.getGitLabIssue,
+		"GET /pipelines":                         s.listPipelines,
 		"GET /pipelines/{check}/jobs":            s.listPipelineJobs,
 		"GET /pipelines/{check}/bridges":         s.listBridges,
 		"GET /jobs/{check}/trace":                getTrace,

@@ -35,6 +35,16 @@ func (s *Server) headPipeline(r *repo, p *Pull) object {
 	}
 }
 
+func (s *Server) listPipelines(c *call) reply {
+	var items []object
+	for _, run := range c.repo.checks {
+		if c.repo.runs(run.commit)[0] == run {
+			items = append(items, object{"id": run.id, "project_id": c.repo.id, "sha": run.commit})
+		}
+	}
+	return s.page(c, items)
+}
+
 // pipelineRuns returns the latest runs on the commit of the pipeline in the path, and its child's name if it is one.
 func (c *call) pipelineRuns() (runs []Check, child string) {
 	first, _ := c.check(0)

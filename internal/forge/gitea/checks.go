@@ -24,6 +24,13 @@ func (a *adapter) commitStatuses(ctx context.Context, p *forge.Pull) ([]*sdk.Sta
 	return slices.DeleteFunc(statuses, func(s *sdk.Status) bool { return s == nil }), err
 }
 
+// HasHadChecks goes by the default branch's tip.
+func (a *adapter) HasHadChecks(ctx context.Context, repo forge.Repo) (bool, error) {
+	statuses, _, err := a.api(ctx).ListStatuses(repo.Name.Owner(), repo.Name.Repo(), repo.DefaultBranch,
+		sdk.ListStatusesOption{ListOptions: page(1)})
+	return len(statuses) > 0, err
+}
+
 // checksOf keeps the last status of each name, and adds the required checks that have none.
 func checksOf(statuses []*sdk.Status, base *sdk.Branch, pullURL string) (checks []forge.Check) {
 	slices.SortFunc(statuses, func(a, b *sdk.Status) int {

@@ -26,6 +26,7 @@ func (Provider) Dialect() forge.Dialect {
 		TemplateFrontMatter: true, CostlyStatus: true,
 		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"},
 		CodeOwnersSyntax: forge.OwnerRegexps,
+		WorkflowFolders:  []string{".forgejo/workflows/", ".gitea/workflows/", ".github/workflows/"},
 		PushFromCI: "in a workflow, check out with a token that has the scope write:repository; " +
 			"on a pull request from a fork the job's own is read-only",
 		FilePage: "/src/branch/",

@@ -91,6 +91,29 @@ func checksOf(nodes []checkNode, required []string) (checks []forge.Check) {
 	return checks
 }
 
+const pastChecksQuery = `query PastChecks($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) {
+    defaultBranchRef { target { ... on Commit { statusCheckRollup { state } } } }
+    pullRequests(states: [OPEN, MERGED], first: 30, orderBy: {field: CREATED_AT, direction: DESC})
+      { nodes { statusCheckRollup { state } } }
+  }
+}`
+
+// HasHadChecks goes by the default branch's tip, and the newest pull requests.
+func (a *adapter) HasHadChecks(ctx context.Context, repo forge.Repo) (bool, error) {
+	type checked struct{ StatusCheckRollup *struct{} }
+	reply, refused, err := query[struct {
+		Repository struct {
+			DefaultBranchRef struct{ Target checked }
+			PullRequests     connection[checked]
+		}
+	}](ctx, a, pastChecksQuery, variables{"owner": repo.Name.Owner(), "name": repo.Name.Repo()},
+		checksField, "defaultBranchRef")
+	all := append(reply.Repository.PullRequests.Nodes, reply.Repository.DefaultBranchRef.Target)
+	return slices.Contains(refused, checksField) ||
+		slices.ContainsFunc(all, func(c checked) bool { return c.StatusCheckRollup != nil }), err
+}
+
 func (a *adapter) Log(ctx context.Context, p *forge.Pull, check forge.Check) (string, error) {
 	switch {
 	case check.Job.ID == 0:

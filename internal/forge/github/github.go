@@ -27,6 +27,7 @@ func (Provider) Dialect() forge.Dialect {
 		ClosingVerbs:    forge.UsualClosingVerbs(),
 		TemplatePlaces:  []string{".github/", "", "docs/"},
 		CodeOwnersPaths: []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"},
+		WorkflowFolders: []string{".github/workflows/"},
 		PushFromCI: "in a workflow, give the job `contents: write`; " +
 			"on a pull request from a fork its token is always read-only",
 		FilePage: "/blob/",

@@ -51,7 +51,7 @@ func TestOurGraphQLFitsGitHubsSchema(t *testing.T) {
 	}
 	for _, name := range []string{
 		"", "Statuses", "Status", "MoreChecks", "MoreThreadStates", "Threads", "MoreComments",
-		"Reply", "Resolve", "MergeRules", "Enqueue",
+		"Reply", "Resolve", "MergeRules", "Enqueue", "PastChecks",
 	} {
 		if !checked[name] {
 			t.Errorf("the request %q was not checked", name)
@@ -74,6 +74,7 @@ func everyGraphQLRequest(t *testing.T) (sent []graphQLRequest) {
 		r.hub.AddThread(name, 1, forgetest.Thread{Comments: comments[:1]})
 		r.hub.AddCheck(name, 1, forgetest.Check{Name: strconv.Itoa(i), Outcome: forgetest.Passed})
 	}
+	must(r.HasHadChecks(ctx, forge.Repo{Name: app}))
 	thread := must(r.Threads(ctx, p))[0]
 	must(r.Reply(ctx, p, thread, must(sanitize.NewBody("answer"))))
 	if err := errors.Join(r.Resolve(ctx, p, thread), r.SetDraft(ctx, p, true), r.SetDraft(ctx, p, false)); err != nil {

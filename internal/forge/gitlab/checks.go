@@ -33,7 +33,7 @@ func (a *adapter) checks(ctx context.Context, target *gl.Project, r *gl.MergeReq
 		Name: pipelineCheck, State: stateOf(pipeline.Status, false), URL: pipeline.WebURL, Required: required,
 		Summary: strings.TrimSpace(pipeline.Status + " " + pipeline.YamlErrors),
 	}
-	if whole.State == forge.ChecksPassed {
+	if whole.Whole = whole.State == forge.ChecksPassed; whole.Whole {
 		return []forge.Check{whole}, nil
 	}
 	checks, err := a.jobs(ctx, gl.PipelineInfo{ID: pipeline.ID, ProjectID: pipeline.ProjectID, SHA: pipeline.SHA}, 0)
@@ -41,6 +41,17 @@ func (a *adapter) checks(ctx context.Context, target *gl.Project, r *gl.MergeReq
 		checks = append(checks, whole)
 	}
 	return checks, err
+}
+
+// HasHadChecks goes by whether the project has any pipeline. An outside service's result makes one too.
+func (a *adapter) HasHadChecks(ctx context.Context, repo forge.Repo) (bool, error) {
+	project, err := a.project(ctx, repo.Name)
+	if err != nil {
+		return false, err
+	}
+	opts := &gl.ListProjectPipelinesOptions{ListOptions: gl.ListOptions{PerPage: 1}}
+	pipelines, _, err := a.api.Pipelines.ListProjectPipelines(project.ID, opts, gl.WithContext(ctx))
+	return len(pipelines) > 0, err
 }
 
 func stateOf(status string, mayFail bool) forge.CheckState {

@@ -28,8 +28,9 @@ func TestWatchFollowsUntilTheChecksEnd(t *testing.T) {
 func TestWatchWaitsForTheFirstCheckAfterAPush(t *testing.T) {
 	t.Parallel()
 	r := newPRRig(t)
+	r.Git("config", "zerg.checksStartWithin", "1h")
 	submitPR(t, r.Repo, "created")
-	r.hub.Inject(forgetest.Fault{Times: 1, Before: func() {}}) // the first look finds no check
+	r.hub.Inject(forgetest.Fault{Times: 2, Before: func() {}}) // the first look finds no check, and no sign of CI
 	r.hub.Inject(forgetest.Fault{Times: 1, Before: func() {
 		r.hub.AddCheck(scriptRepo, 1, forgetest.Check{Name: "ci", Outcome: forgetest.Failed})
 	}})

@@ -18,4 +18,15 @@ var reviewGuards = []mutation{
 		old: "case s.ChecksHidden:", new: "case false:",
 		test: txtar("review/github"), symptom: "checks unknown` found",
 	},
+	{
+		name: "no merge before CI has started", file: "internal/engine/connection/awaited.go",
+		old: "if expected {", new: "if expected && false {",
+		test: txtar("land/awaited"), symptom: "exit status 0, want 6",
+	},
+	{
+		name: "land's own fetch hides no rewritten base", file: "internal/engine/land/withdrawn.go",
+		old:  `fetched := v.Refs[git.RemotePrefix+remote.Name+"/"+base].ID`,
+		new:  `fetched, _ := v.Repo.ResolveCommit(ctx, git.RemotePrefix+remote.Name+"/"+base)`,
+		test: txtar("land/withdrawn"), symptom: "exit status 0, want 5",
+	},
 }

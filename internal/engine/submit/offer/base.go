@@ -84,13 +84,9 @@ func spanInto(f Facts, b *stack.Branch, base string, withLower bool) span {
 // lowestCarried walks down from b for as long as the lower branches are part of its pull request.
 func lowestCarried(f Facts, b, base *stack.Branch, all bool) *stack.Branch {
 	isCopy := len(b.Commits) == 0 && f.PullsOf(b).Open == nil && !f.Commands.Stack // it would offer nothing else
-	for start := b; ; start = start.Parent {
-		lower := start.Parent
-		if lower == nil || lower == base || lower.HasLanded() ||
-			!all && !isCarried(f, lower) && (!isCopy || lower.Tip != b.Tip) {
-			return start
-		}
-	}
+	return b.LowestCarried(func(lower *stack.Branch) bool {
+		return lower != base && (all || isCarried(f, lower) || isCopy && lower.Tip == b.Tip)
+	})
 }
 
 // isCarried reports whether a lower branch's commits can reach the server only in the pull request above it.

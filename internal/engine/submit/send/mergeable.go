@@ -19,31 +19,22 @@ func (s Sender) mergeability(ctx context.Context, p Proposal, d Delivery) feedba
 	if !s.Pusher.Pushes(p.Offer) {
 		tip = d.Pull.Commit()
 	}
-	withoutConflict := func() feedback.Mergeability {
-		// Where that is costly, a stack asks only about one that could land next.
-		if s.Commands.Stack && s.Server.Dialect.CostlyStatus && p.IntoParent {
-			return ""
-		}
-		return s.cleanOrBlocked(ctx, p.Branch, d.Pull, tip)
-	}
 	if offer.KnownToHave(ctx, s.Repo, tip, d.baseTip) {
-		return withoutConflict()
+		return s.withoutConflict(ctx, p, d.Pull, tip, false)
 	}
 	state, _ := s.Server.Mergeability(ctx, d.Pull, string(tip))
 	if state != forge.Conflicts && s.Server.Conflicts(ctx, tip, d.Pull.Base, d.baseTip) {
 		state = forge.Conflicts
 	}
-	ref, sync := s.Server.Ref(d.Pull), s.Commands.Sync(p.Branch)
 	switch {
 	case state == forge.Unknown:
 		return ""
 	case state == forge.Clean || d.baseTip == "" && s.Pusher.HasBaseTip(ctx, tip, d.Pull.Base):
-		return withoutConflict()
+		return s.withoutConflict(ctx, p, d.Pull, tip, false)
 	case state == forge.Conflicts:
 		return s.warnOfConflict(p, d)
 	}
-	s.Log.Warn(codeBehind.Noticef("%s is behind %s", ref, d.Pull.Base).Next("to catch up", sync...))
-	return feedback.MergeBehind
+	return s.withoutConflict(ctx, p, d.Pull, tip, true)
 }
 
 func (s Sender) warnOfConflict(p Proposal, d Delivery) feedback.Mergeability {
@@ -52,11 +43,23 @@ func (s Sender) warnOfConflict(p Proposal, d Delivery) feedback.Mergeability {
 	return feedback.MergeConflicts
 }
 
-// cleanOrBlocked is for a pull request that has no conflict with its head at tip.
-func (s Sender) cleanOrBlocked(ctx context.Context, branch string, p *forge.Pull, tip object.ID) feedback.Mergeability {
-	status, err := s.Server.StatusNow(ctx, branch, p)
+// withoutConflict is for a pull request that has none with its head at tip. As in `status`, that
+// it lacks its base's tip counts only where a rule wants it up to date: a push restarts the checks.
+func (s Sender) withoutConflict(
+	ctx context.Context, p Proposal, pull *forge.Pull, tip object.ID, lacksBaseTip bool,
+) feedback.Mergeability {
+	// Where that is costly, a stack asks only about one that could land next.
+	if s.Commands.Stack && s.Server.Dialect.CostlyStatus && p.IntoParent {
+		return ""
+	}
+	status, err := s.Server.StatusInPassing(ctx, p.Place, pull)
 	if err != nil {
 		return ""
+	}
+	if lacksBaseTip && status.Mergeability == forge.Behind {
+		s.Log.Warn(codeBehind.Noticef("%s is behind %s", s.Server.Ref(pull), pull.Base).
+			Next("to catch up", s.Commands.Sync(p.Branch)...))
+		return feedback.MergeBehind
 	}
 	// Just after a push, the checks may still be those of the commit before.
 	current, checks := status.Pull.Commit() == tip, status.CheckState()
@@ -70,7 +73,7 @@ func (s Sender) cleanOrBlocked(ctx context.Context, branch string, p *forge.Pull
 		return false
 	}
 	switch {
-	case slices.ContainsFunc(status.Blockers(), blocks), current && status.Rule != "" && !p.Draft:
+	case slices.ContainsFunc(status.Blockers(), blocks), current && status.Rule != "" && !pull.Draft:
 		return feedback.MergeBlocked
 	case checks == forge.ChecksUnknown || !current && checks != forge.ChecksNone:
 		return ""
@@ -86,7 +89,7 @@ func (s Sender) awaitChecks(ctx context.Context, b Batch, plan push.Plan) {
 	}
 	for _, o := range b.Offers() {
 		if o.Open != nil && o.Local && plan.NewTip(o.Head) != "" {
-			_ = s.Server.AwaitChecksBriefly(ctx, o.Branch, o.Open)
+			_ = s.Server.AwaitChecksBriefly(ctx, o.Place, o.Open)
 		}
 	}
 }

@@ -26,6 +26,9 @@ func (s Sender) create(ctx context.Context, p Proposal, d Delivery) (Delivery, e
 		return d, nil
 	}
 	d.Outcome = feedback.Created
+	if p.Local && !d.Pushed { // a push is in the reflog
+		s.Log.WarnOf(ctx, codeNotRecorded, srv.AwaitFirstChecks(ctx, p.Branch))
+	}
 	s.triage(ctx, p, d)
 	d.Result = feedback.WithPull(d.Result, pull, srv.Dialect)
 	if p.WasClosed() {
