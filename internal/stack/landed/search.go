@@ -179,7 +179,8 @@ func (s *search) findCopy(ctx context.Context, c *object.Commit, changes []objec
 	}
 	for _, v := range s.versions[changes[0].Path] {
 		step := s.steps[v.step]
-		if v.step < s.had[c.ID] || len(step.Changes) != len(changes) {
+		// What was reverted stays on the branch, so a commit that takes it back has to stay too.
+		if v.step < s.had[c.ID] || len(step.Changes) != len(changes) || s.reverts[v.step] {
 			continue
 		}
 		if made, err := s.makesAll(changes, v.step, false); err != nil {
