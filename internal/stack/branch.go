@@ -23,6 +23,8 @@ type Branch struct {
 	// Fork is the newest commit of Parent that the branch has. Without a Parent it is empty,
 	// unless the branch still has the commits of one that is gone.
 	Fork object.ID
+	// DeletedParent is where the parent was, if it was rewritten after its last push and then deleted here.
+	DeletedParent object.ID
 	// Commits are those above the fork, parents before children. Some may have landed: see [Branch.Own].
 	Commits []object.ID
 	// Withdrawn are commits below those that its base has had, and that were forced off it.

@@ -232,7 +232,7 @@ func (f *Facts) place(n *node) {
 	case b.Parent != nil:
 		b.Trunk, b.trunkTips = b.Parent.Trunk, b.Parent.trunkTips
 		if b.Parent.RemoteOnly {
-			b.Fork = f.publishedFork(n)
+			f.keepUnpushed(n)
 		}
 		if head := b.Parent.Head(); head != b.Parent.Tip { // it may have been cut from the remote's newer tip
 			for id := range f.Graph.Reach(head) {
@@ -257,16 +257,6 @@ func (f *Facts) place(n *node) {
 	if b.Remote.Name == b.ParentName() && !b.Record.IsCheckedOut() {
 		b.Remote = f.copyAt(b.Name, b.Remote.Remote, git.RemoteBranch{Name: b.Name})
 	}
-}
-
-// publishedFork returns the fork on a parent that only a remote has now. If the parent was deleted
-// here with commits that it never pushed, only the branch has those, and they are its own.
-func (f *Facts) publishedFork(n *node) object.ID {
-	tip := n.Parent.Tip
-	if !f.Graph.Reach(n.Fork)[tip] || n.Fork == tip || n.parent.owned[n.Fork] || n.Record.startedAt == n.Fork {
-		return n.Fork
-	}
-	return tip
 }
 
 // trunkAsSubject describes the trunk that the user is on. Its commits are those that the usual trunk lacks.

@@ -119,7 +119,8 @@ func (s *Snapshot) FindLanded(ctx context.Context, store *odb.Store, branches []
 // was rewritten, a fresh clone has no record or reflog to tell that those were once the parent's.
 func (s *Snapshot) FindForks(ctx context.Context, store *odb.Store, branches []*Branch) error {
 	for _, b := range branches {
-		if b.Parent == nil || b.Fork != "" && !b.NewBase || len(b.Commits) < 2 || !s.Graph.Has(b.Parent.Head()) {
+		isKnown := b.Fork != "" && !b.NewBase && b.DeletedParent == ""
+		if b.Parent == nil || isKnown || len(b.Commits) < 2 || !s.Graph.Has(b.Parent.Head()) {
 			continue
 		}
 		found, err := s.Finder(store).Find(ctx, b.Commits[:len(b.Commits)-1], b.Parent.Head())

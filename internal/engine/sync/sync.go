@@ -190,26 +190,32 @@ func compare(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, s scope)
 
 // warnOfRemoteParents names your branches below one that only a remote has, where they are behind. No sync moves those.
 func warnOfRemoteParents(t *txn.Txn, snapshot *stack.Snapshot, moving []*stack.Branch, results []report.BranchResult) {
+	resultOf := func(name string) (r report.BranchResult) {
+		if i := slices.IndexFunc(results, func(r report.BranchResult) bool { return r.Name == name }); i >= 0 {
+			r = results[i]
+		}
+		return r
+	}
 	newTip := func(b *stack.Branch) object.ID {
-		i := slices.IndexFunc(results, func(r report.BranchResult) bool { return r.Name == b.ParentName() })
-		if i >= 0 && results[i].State == report.BranchMoved {
-			return object.ID(results[i].NewTip)
+		if parent := resultOf(b.ParentName()); parent.State == report.BranchMoved {
+			return object.ID(parent.NewTip)
 		}
 		return b.ParentHead()
 	}
 	for _, b := range moving {
 		var run []advice.Command
-		var nearest string
 		behind := false
 		for p := b.Parent; p != nil && p.RemoteOnly && p.Owner == stack.OwnerYou && !p.Landed.Whole; p = p.Parent {
-			label := p.PublishedLabel()
-			if run = slices.Insert(run, 0, advice.Git("branch", p.Name, label)); p == b.Parent {
-				nearest = label
+			start := p.PublishedLabel()
+			if p == b.Parent && b.DeletedParent != "" && resultOf(b.Name).State == report.BranchSkipped {
+				start = b.DeletedParent.Short() // on the remote's copy, the branch would lose what that lacks
 			}
+			run = slices.Insert(run, 0, advice.Git("branch", p.Name, start))
 			behind = behind || !slices.Contains(snapshot.Below(p), newTip(p))
 		}
 		if behind {
-			t.User.Notify(codeRemoteParent.Noticef("%s stays on %s, which is not a local branch", b.Name, nearest).
+			const text = "%s stays on %s, which is not a local branch"
+			t.User.Notify(codeRemoteParent.Noticef(text, b.Name, b.Parent.PublishedLabel()).
 				Next("to move both", append(run, t.CatchUp)...))
 		}
 	}

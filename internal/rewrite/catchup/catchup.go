@@ -141,6 +141,9 @@ func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []obj
 		return nil
 	}
 	ofTrunk := p.Snapshot.Graph.Reach(b.Trunk.Tip)
+	if b.DeletedParent != "" { // which may have caught up after its last push
+		below = slices.Concat(below, p.Snapshot.Graph.Below(p.Snapshot.Graph.Between(b.DeletedParent, b.Trunk.Tip)))
+	}
 	for _, id := range below {
 		trunk := p.Snapshot.Trunk
 		if ofTrunk[id] {
