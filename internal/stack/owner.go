@@ -80,8 +80,9 @@ func (f *Facts) madeHere(n *node, published string) bool {
 		return false
 	}
 	first := n.log[len(n.log)-1]
-	if from, created := first.CreatedFrom(); !created || from == "FETCH_HEAD" || reflog.CameFromRemote(first, n.Name) ||
-		slices.ContainsFunc(git.FormerNames(n.log), func(name string) bool { return reflog.CameFromRemote(first, name) }) {
+	isCopyOf := func(name string) bool { return reflog.CameFromRemote(first, name) }
+	if from, created := first.CreatedFrom(); !created || from == "FETCH_HEAD" || isCopyOf(n.Name) ||
+		slices.ContainsFunc(git.FormerNames(n.log), isCopyOf) {
 		return false
 	}
 	if len(n.log) == 1 {
@@ -89,7 +90,8 @@ func (f *Facts) madeHere(n *node, published string) bool {
 	}
 	// `git switch -c next && git pull origin next` only copies it.
 	second := n.log[len(n.log)-2]
-	return !reflog.CameFromRemote(second, n.Name) && (firstPushed || reflog.Made(second) && !slices.Contains(n.Commits, first.ID))
+	return !reflog.CameFromRemote(second, n.Name) &&
+		(firstPushed || reflog.Made(second) && !slices.Contains(n.Commits, first.ID))
 }
 
 func (f *Facts) holdsOnlyYours(n *node, published string) bool {

@@ -103,3 +103,11 @@ func (s *Snapshot) WasForcedOff(ctx context.Context, ref string, commit object.I
 	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
 	return withdrawn[commit], err
 }
+
+// Names returns those of some branches.
+func Names(branches []*Branch) (names []string) {
+	for _, b := range branches {
+		names = append(names, b.Name)
+	}
+	return names
+}

@@ -83,7 +83,7 @@ func (r row) expectMerges(ctx context.Context, t *txn.Txn) error {
 // readList returns the lines of the request, or those that the user writes. A conflict does not ask for them again.
 func readList(ctx context.Context, t *txn.Txn, r row, req request.EditStack) ([]listLine, error) {
 	if !req.InEditor {
-		return parseList(req.List, r.names(), r.landed)
+		return parseList(req.List, stack.Names(r.branches), r.landed)
 	}
 	var list strings.Builder
 	for _, b := range r.branches {
@@ -100,7 +100,7 @@ func readList(ctx context.Context, t *txn.Txn, r row, req request.EditStack) ([]
 			"to do without an editor, give the list in a file, or on standard input with -")
 	}
 	t.Checkpoint.Request = request.EditStack{List: text}
-	lines, err := parseList(text, r.names(), r.landed)
+	lines, err := parseList(text, stack.Names(r.branches), r.landed)
 	if err == nil {
 		return lines, nil
 	}

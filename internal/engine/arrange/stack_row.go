@@ -98,10 +98,3 @@ func checkStraight(snapshot *stack.Snapshot, b *stack.Branch, on object.ID) erro
 	}
 	return err.Next("first run", repair)
 }
-
-func (r row) names() (names []string) {
-	for _, b := range r.branches {
-		names = append(names, b.Name)
-	}
-	return names
-}

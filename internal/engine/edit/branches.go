@@ -178,7 +178,7 @@ func forksFrom(refs git.Refs, s *subject) (names []string) {
 }
 
 func warnOfForks(t *txn.Txn, forks []string, p restack.Plan) {
-	above := namesOf(p.Above())
+	above := stack.Names(p.Above())
 	isAbove := func(name string) bool { return slices.Contains(above, name) }
 	if aside := slices.DeleteFunc(forks, isAbove); len(aside) > 0 {
 		const text = "these branches fork from the old commits, and stay there: %s"
@@ -189,11 +189,4 @@ func warnOfForks(t *txn.Txn, forks []string, p restack.Plan) {
 		t.User.Notify(codeBranchesAbove.Noticef(text, phrase.Some(above)).
 			Next("to move them afterwards", advice.Zerg("sync", "--restack")))
 	}
-}
-
-func namesOf(branches []*stack.Branch) (names []string) {
-	for _, b := range branches {
-		names = append(names, b.Name)
-	}
-	return names
 }

@@ -57,7 +57,7 @@ func findRemains(
 func localRemains(
 	t *txn.Txn, s *subject, p restack.Plan, c txn.Change, refs []string,
 ) (remains []report.Remainder, cleared []string, steps []advice.Command) {
-	above := namesOf(p.Above())
+	above := stack.Names(p.Above())
 	for _, ref := range refs {
 		name, tip := shortName(ref), t.Refs[ref].ID
 		switch {

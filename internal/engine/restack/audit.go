@@ -120,7 +120,9 @@ func (s secondOpinion) isOldCode(id object.ID) (bool, error) {
 }
 
 // moveOf gathers the commits that a branch had or took in, and what it was asked to change.
-func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result object.ID) (audit.Move, ranges.Input, error) {
+func (s secondOpinion) moveOf(
+	b *stack.Branch, entry Entry, parent, result object.ID,
+) (audit.Move, ranges.Input, error) {
 	read, err := s.store.Commits(append([]object.ID{parent, result}, b.Commits...))
 	if err != nil {
 		return audit.Move{}, ranges.Input{}, err
@@ -147,11 +149,8 @@ func (s secondOpinion) moveOf(b *stack.Branch, entry Entry, parent, result objec
 
 // input adds the commits that come to a branch, or go from it.
 func (p Pick) input(own []*object.Commit, in ranges.Input) ranges.Input {
-	isAmong := func(commits []*object.Commit) func(*object.Commit) bool {
-		return func(c *object.Commit) bool { return slices.Contains(object.IDs(commits), c.ID) }
-	}
-	in.Gain = slices.Concat(in.Gain, slices.DeleteFunc(slices.Clone(p.Commits), isAmong(own)))
-	in.Lose = slices.Concat(in.Lose, slices.DeleteFunc(slices.Clone(own), isAmong(p.Commits)))
+	in.Gain = slices.Concat(in.Gain, object.Without(p.Commits, own))
+	in.Lose = slices.Concat(in.Lose, object.Without(own, p.Commits))
 	return in
 }
 

@@ -22,7 +22,8 @@ const codeBaseRewritten advice.Code = "baseRewritten"
 func (rb rebuilder) catchUp(ctx context.Context, s slot, how CatchUp) (_ ending, err error) {
 	b, e, onto := s.branch, s.unmoved(), s.onto
 	limits := mergeLimits{
-		snapshot: rb.snapshot, store: rb.t.Store, where: rb.trees.Whereabouts, inDrop: rb.t.Command == report.CommandDrop,
+		snapshot: rb.snapshot, store: rb.t.Store, where: rb.trees.Whereabouts,
+		inDrop: rb.t.Command == report.CommandDrop,
 	}
 	inPlace, keepsPushed := rb.snapshot.IsCaughtUp(b, onto.Tip), how.Merge
 	if how.Merge && !b.Landed.Whole {

@@ -55,9 +55,9 @@ func waysFrom(snapshot *stack.Snapshot, way report.Command) ([]string, error) {
 	}
 	switch {
 	case way == report.CommandUp, way == report.CommandBottom && onTrunk:
-		return namesOf(above), nil
+		return stack.Names(above), nil
 	case way == report.CommandTop:
-		return namesOf(topsOf(above)), nil
+		return stack.Names(topsOf(above)), nil
 	case way == report.CommandBottom && b.Bottom() != b:
 		return []string{b.Bottom().Name}, nil
 	case way == report.CommandBottom:
@@ -93,13 +93,6 @@ func topsOf(branches []*stack.Branch) (tops []*stack.Branch) {
 		}
 	}
 	return tops
-}
-
-func namesOf(branches []*stack.Branch) (names []string) {
-	for _, b := range branches {
-		names = append(names, b.Name)
-	}
-	return names
 }
 
 // whichWay is the error at a fork.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -164,6 +165,15 @@ func IDs(commits []*Commit) []ID {
 		ids[i] = c.ID
 	}
 	return ids
+}
+
+// Without returns the commits that are in none of some lists, by their ids.
+func Without(commits []*Commit, lists ...[]*Commit) []*Commit {
+	gone := map[ID]bool{}
+	for _, c := range slices.Concat(lists...) {
+		gone[c.ID] = true
+	}
+	return slices.DeleteFunc(slices.Clone(commits), func(c *Commit) bool { return gone[c.ID] })
 }
 
 // Identity is what a rebase or an amend leaves alone: the author, the author's date and the subject.

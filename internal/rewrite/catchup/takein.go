@@ -36,8 +36,8 @@ func (p Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state)
 	s.tree, err = p.Merger.SettleBetween(ctx, merge.Sides{Base: since, Ours: s.tree, Theirs: theirs.Tree}, b.Name,
 		merge.Party{Name: b.Name, Commits: b.Commits}, merge.Party{Name: m.From, Commits: object.IDs(remote.Commits)})
 	if len(remote.Replaced) > 0 {
-		m.Replaced, m.Taken = without(remote.Replaced, remote.All), without(remote.All, s.commits)
-		s.commits = slices.Concat(remote.All, without(s.commits, remote.Replaced, remote.All))
+		m.Replaced, m.Taken = object.Without(remote.Replaced, remote.All), object.Without(remote.All, s.commits)
+		s.commits = slices.Concat(remote.All, object.Without(s.commits, remote.Replaced, remote.All))
 		return err
 	}
 	// What they changed in a commit of ours is in the tree now, and finds its own way there.
@@ -49,7 +49,7 @@ func (p Planner) takeIn(ctx context.Context, b *stack.Branch, m *Move, s *state)
 
 // takeOut removes the commits that someone forced off the remote copy, and that the user has let go.
 func (p Planner) takeOut(ctx context.Context, b *stack.Branch, m *Move, s *state) error {
-	m.Unwanted, s.commits = b.Theirs.Unwanted, without(s.commits, b.Theirs.Unwanted)
+	m.Unwanted, s.commits = b.Theirs.Unwanted, object.Without(s.commits, b.Theirs.Unwanted)
 	var err error
 	s.tree, err = p.Merger.TakeBack(ctx, b.Name, s.tree, m.Unwanted, s.commits)
 	return err
@@ -87,11 +87,6 @@ func (p Planner) withStale(ctx context.Context, tree object.ID, stale []*object.
 		}
 	}
 	return tree, nil
-}
-
-func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Commit {
-	gone := object.IDs(slices.Concat(lists...))
-	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool { return slices.Contains(gone, c.ID) })
 }
 
 // builtOn returns the tree from which the remote's work is measured. If they

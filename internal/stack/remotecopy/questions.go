@@ -59,9 +59,9 @@ func (q Questions) Ask(branch, remote string, run func(flags ...string) []advice
 	return err
 }
 
-// settleForcedOff asks about the overwritten commits whose work the branch still has, or applies the answers.
+// sortOutForcedOff asks about the overwritten commits whose work the branch still has, or applies the answers.
 // A commit is known by its id on the remote, and by each that the branch's version has had.
-func (m *matcher) settleForcedOff(
+func (m *matcher) sortOutForcedOff(
 	ctx context.Context, d Divergence, t Theirs, overwritten []*object.Commit,
 ) (Theirs, error) {
 	overwritten, err := m.notLanded(ctx, d, overwritten)
@@ -150,8 +150,8 @@ func (m *matcher) notLanded(ctx context.Context, d Divergence, commits []*object
 	}), err
 }
 
-// settleUnknown asks about the commits to be taken in that may be the user's own old ones, or applies the answers.
-func (m *matcher) settleUnknown(ctx context.Context, d Divergence, t Theirs) (Theirs, error) {
+// sortOutUnknown asks about the commits to be taken in that may be the user's own old ones, or applies the answers.
+func (m *matcher) sortOutUnknown(ctx context.Context, d Divergence, t Theirs) (Theirs, error) {
 	if t.Since == "" && !d.Tracked {
 		return t, nil
 	}
@@ -183,7 +183,7 @@ func (m *matcher) settleUnknown(ctx context.Context, d Divergence, t Theirs) (Th
 		}
 	}
 	if len(t.Refused) > 0 { // then the remote's history is no rewrite of the branch's, and its merges join nothing
-		t.Commits = slices.DeleteFunc(without(t.Commits, t.Refused), (*object.Commit).IsMerge)
+		t.Commits = slices.DeleteFunc(object.Without(t.Commits, t.Refused), (*object.Commit).IsMerge)
 		t.Rewritten, t.Replaced, t.Stale = false, nil, nil
 	}
 	return t, err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/past"
 )
@@ -106,7 +105,7 @@ func (m *matcher) staleIn(t Theirs) (stale []*object.Commit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range without(t.All, t.Commits, known) {
+	for _, c := range object.Without(t.All, t.Commits, known) {
 		versions := slices.DeleteFunc(slices.Clone(known), func(k *object.Commit) bool { return !k.IsVersionOf(c) })
 		copied, err := m.isCopy(c, versions)
 		if err != nil {
@@ -117,12 +116,4 @@ func (m *matcher) staleIn(t Theirs) (stale []*object.Commit, err error) {
 		}
 	}
 	return stale, nil
-}
-
-func without(commits []*object.Commit, lists ...[]*object.Commit) []*object.Commit {
-	gone := git.CommitSet{}
-	for _, c := range slices.Concat(lists...) {
-		gone[c.ID] = true
-	}
-	return slices.DeleteFunc(slices.Clone(commits), func(c *object.Commit) bool { return gone[c.ID] })
 }

@@ -176,10 +176,10 @@ func (m *matcher) compare(ctx context.Context, d Divergence) (Theirs, error) {
 		}
 	}
 	t.Answered = past.Verdicts{}
-	if t, err = m.settleUnknown(ctx, d, t); err != nil {
+	if t, err = m.sortOutUnknown(ctx, d, t); err != nil {
 		return t, err
 	}
-	return m.settleForcedOff(ctx, d, t, overwritten)
+	return m.sortOutForcedOff(ctx, d, t, overwritten)
 }
 
 // theirs finds their work among the remote's commits. old are those that it was made of, if it was rewritten.
