@@ -1,10 +1,7 @@
 package stack
 
 import (
-	"cmp"
-	"context"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -46,75 +43,6 @@ type Facts struct {
 	Reflogs map[string][]git.ReflogEntry
 	// Withdrawn is filled in once a first snapshot has shown what the branches stand on.
 	Withdrawn Withdrawn
-}
-
-// Read takes the snapshot. It reads no file of any commit, and uses no network.
-func Read(ctx context.Context, repo *git.Repo, refs git.Refs, q Query) (*Snapshot, error) {
-	if q.Onto == "" {
-		q.Base = cmp.Or(q.Base, os.Getenv("ZERG_BASE"))
-	}
-	named := *repo
-	named.Config = repo.Config.WithBaseRemote(q.BaseRemote)
-	return read(ctx, &named, Facts{Query: q, Config: named.Config, Refs: refs})
-}
-
-// read completes the facts, of which the reflogs may be there already, and builds on them.
-func read(ctx context.Context, repo *git.Repo, f Facts) (_ *Snapshot, err error) {
-	if err := f.resolveBases(ctx, repo); err != nil {
-		return nil, err
-	}
-	reflogs := git.Go(func() (map[string][]git.ReflogEntry, error) { return f.readReflogs(ctx, repo) })
-	early := f
-	tips := early.tips()
-	graph, err := repo.ReadGraph(ctx, tips, []object.ID{f.trunk().Tip})
-	logs, logsErr := reflogs()
-	if err := cmp.Or(err, logsErr); err != nil {
-		return nil, err
-	}
-	f.Graph, f.Reflogs = graph, logs
-	if f.takesInUsual() {
-		f.Usual = f.Onto
-	}
-	// Seldom, the reflogs name a branch that the graph was read without.
-	if all := f.tips(); !slices.Equal(all, tips) || f.Usual.Name != early.Usual.Name {
-		if f.Graph, err = repo.ReadGraph(ctx, all, []object.ID{f.trunk().Tip}); err != nil {
-			return nil, err
-		}
-	}
-	f.Withdrawn = Withdrawn{}
-	s, err := Build(f)
-	if err == nil {
-		f.Withdrawn, err = readWithdrawn(ctx, repo, s)
-	}
-	if err == nil && len(f.Withdrawn.Commits) > 0 {
-		s, err = Build(f)
-	}
-	if err == nil {
-		s.repo = repo
-	}
-	return s, err
-}
-
-func (f *Facts) resolveBases(ctx context.Context, repo *git.Repo) (err error) {
-	f.Base, f.Onto = git.Base{}, git.Base{}
-	if f.Query.Base != "" {
-		if f.Base, err = repo.ResolveBase(ctx, f.Refs, f.Query.Base); err != nil {
-			return err
-		}
-	}
-	if f.Query.Onto != "" {
-		if f.Onto, err = repo.ResolveBase(ctx, f.Refs, f.Query.Onto); err != nil {
-			return err
-		}
-	}
-	f.Usual, err = repo.ResolveBase(ctx, f.Refs, f.defaultName())
-	// A repository with no usual trunk still has the base that the user or a record names.
-	for _, other := range []git.Base{f.Onto, f.Base, f.lowestRecorded()} {
-		if err != nil && len(other.Tips) > 0 {
-			f.Usual, err = other, nil
-		}
-	}
-	return err
 }
 
 // defaultName names the base that needs no record, or is empty if there is none.
@@ -178,38 +106,6 @@ func (f *Facts) tips() []object.ID {
 	}
 	delete(tips, "")
 	return slices.Sorted(maps.Keys(tips))
-}
-
-// readReflogs goes round once more if a branch was renamed, since it may be published under a former name.
-func (f Facts) readReflogs(ctx context.Context, repo *git.Repo) (map[string][]git.ReflogEntry, error) {
-	logs, asked := map[string][]git.ReflogEntry{}, map[string]bool{}
-	for f.Reflogs = logs; ; {
-		var refs []string
-		for _, name := range slices.Concat(f.localBranches(), f.namedRemoteBranches(), []string{f.Usual.Branch}) {
-			// A trunk's tells what was forced off it. One that is new has none, and after a dry fetch no ref either.
-			ref := f.preferredRef(name)
-			isNew := f.Query.BeforeFetch != nil && f.Query.BeforeFetch[ref].ID == ""
-			if f.isTrunk(name) && ref != "" && !isNew && !asked[ref] {
-				asked[ref], refs = true, append(refs, ref)
-			}
-			if f.isTrunk(name) && name != f.Query.Branch || name == f.Usual.Branch {
-				continue
-			}
-			for _, ref := range append(f.possibleCopies(name), git.BranchPrefix+name) {
-				if !asked[ref] && f.Refs[ref].ID != "" {
-					asked[ref], refs = true, append(refs, ref)
-				}
-			}
-		}
-		if len(refs) == 0 {
-			return logs, nil
-		}
-		more, err := repo.Reflogs(ctx, refs)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(logs, more)
-	}
 }
 
 // takesInUsual reports whether the user names the trunk that the subject already stands on, though it

@@ -2,7 +2,6 @@ package stack
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -53,13 +52,6 @@ func (p Pulls) mergedThrough(tip object.ID, history git.CommitSet) object.ID {
 		return p.Merged.Head
 	}
 	return ""
-}
-
-// WithServer takes the snapshot again, with what the server has said. refs may have gained a base since.
-func (s *Snapshot) WithServer(ctx context.Context, refs git.Refs, server Server) (*Snapshot, error) {
-	f := s.facts
-	f.Refs, f.Server = refs, server
-	return read(ctx, s.repo, f)
 }
 
 // amend corrects a record by the branch's open pull request. If that still has the base that it was last

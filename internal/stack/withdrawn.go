@@ -1,8 +1,6 @@
 package stack
 
 import (
-	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -28,25 +26,6 @@ type Withdrawn struct {
 	Verdicts map[string]past.Verdicts
 }
 
-// readWithdrawn finds the old commits of each base of which a branch would take some for its own.
-func readWithdrawn(ctx context.Context, repo *git.Repo, s *Snapshot) (w Withdrawn, err error) {
-	byRef := map[string]git.CommitSet{}
-	w = Withdrawn{map[string]git.CommitSet{}, map[string]past.Verdicts{}}
-	for _, b := range s.Branches {
-		for _, ref := range b.followed {
-			if byRef[ref] == nil && len(b.Commits) > 0 {
-				if byRef[ref], err = s.facts.readWithdrawnFrom(ctx, repo, ref); err != nil {
-					return w, err
-				}
-			}
-			if slices.ContainsFunc(b.Commits, func(id object.ID) bool { return byRef[ref][id] }) {
-				w.Commits[ref], w.Verdicts[b.Name] = byRef[ref], past.Read(repo, b.names...).Verdicts()
-			}
-		}
-	}
-	return w, nil
-}
-
 // HasWithdrawn reports whether the branch, or one of yours below it, has commits that were forced off
 // its base, and that the user has not claimed.
 func (b *Branch) HasWithdrawn() bool {
@@ -62,52 +41,6 @@ func followedRefs(b *Branch) (refs []string) {
 		refs = append(refs, p.Published)
 	}
 	return refs
-}
-
-func (f *Facts) readWithdrawnFrom(ctx context.Context, repo *git.Repo, ref string) (git.CommitSet, error) {
-	now, log := f.Refs[ref].ID, f.Reflogs[ref]
-	var logged, doubtful []object.ID
-	for i, move := range log {
-		logged = append(logged, move.ID)
-		if !strings.HasSuffix(move.Message, "forced-update") {
-			continue
-		}
-		if i+1 < len(log) {
-			doubtful = append(doubtful, log[i+1].ID)
-		} else if oldest, err := repo.OldestTip(ctx, ref, len(log)); err != nil {
-			return nil, err
-		} else if oldest != "" {
-			doubtful = append(doubtful, oldest)
-		}
-	}
-	// Where the reflog has expired, or a dry run has not written to it, other things have to tell.
-	seen := []object.ID{f.Query.BeforeFetch[ref].ID}
-	for _, sighting := range past.Seen(repo, ref) {
-		seen = append(seen, sighting.Tip)
-	}
-	isLogged := func(id object.ID) bool { return id == now || slices.Contains(logged, id) }
-	unlogged := slices.DeleteFunc(addNew(nil, seen), isLogged)
-	if len(log) > 0 && log[0].ID != now {
-		doubtful = append(doubtful, log[0].ID)
-	}
-	// A reflog does not show where its oldest move set out from. If that was a fast-forward, nothing went.
-	if len(unlogged) == 1 && !f.Graph.Has(unlogged[0]) && len(log) > 0 &&
-		strings.HasSuffix(strings.ToLower(log[len(log)-1].Message), "fast-forward") {
-		unlogged = nil
-	}
-	doubtful = append(doubtful, unlogged...)
-	withdrawn := f.Graph.Reach(slices.Concat(logged, doubtful)...)
-	// A branch may have been cut below a tip that no branch has.
-	if doubtful = slices.DeleteFunc(doubtful, f.Graph.Has); len(doubtful) > 0 {
-		old, err := repo.ReadGraphOfKept(ctx, doubtful, []object.ID{now})
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(withdrawn, old.Reach(doubtful...))
-	}
-	kept := f.Graph.Reach(now)
-	maps.DeleteFunc(withdrawn, func(id object.ID, _ bool) bool { return kept[id] })
-	return withdrawn, nil
 }
 
 // leaveWithdrawn takes out of a branch's commits those that are only a base's old ones.
