@@ -127,14 +127,17 @@ func TestManyWorkTreesOnOverlappingStacks(t *testing.T) {
 		workers.Go(func() {
 			commands := []string{"sync", "rewrite --update-refs", "pr --stack --dry-run"}
 			for n := range gittest.Scale(2) {
-				args := append(strings.Fields(commands[(i+n)%len(commands)]), "--wait", "5s")
+				args := append(strings.Fields(commands[(i+n)%len(commands)]), "--wait", "10m")
 				cmd := tree.Command("git-zerg", args...)
 				out, _ := cmd.CombinedOutput()
 				status := cmd.ProcessState.ExitCode()
 				if status == 1 && args[0] == "rewrite" && dirtyBelow.Match(out) {
 					continue // it cannot do without that branch, which is right to stay
 				}
-				if status != 0 && status != 5 {
+				if status == 5 && args[0] == "rewrite" && strings.Contains(string(out), " is locked by ") {
+					continue // it gives way where waiting could deadlock, and unlike a sync does not plan again
+				}
+				if status != 0 {
 					t.Errorf("b%d: %v: exit status %d:\n%s", i, args, status, out)
 				}
 			}
