@@ -153,13 +153,13 @@ func LongLivedChanges(config git.Config, branch string) []git.ConfigChange {
 	return []git.ConfigChange{{Key: name, Old: config.Get(name), New: "true"}}
 }
 
-// AwaitedChecks are those that a branch's pull request had before a landing pushed it again.
+// AwaitedChecks are those that a branch's pull request had before it was pushed again.
 // The record holds until the branch is deleted.
 type AwaitedChecks struct {
 	// Before is the head on which the checks ran.
 	Before object.ID `json:"before"`
 	Names  []string  `json:"names"`
-	// Until, if set, is when the wait ends for those that have not started.
+	// Until, if set, is when the wait ends for those that have not started or, with no Names, for the first.
 	Until time.Time `json:"until,omitzero"`
 }
 

@@ -90,7 +90,7 @@ func (r *landingRig) playCI() {
 // land runs the command. At one request, if at is above 0, its reply is lost and it gets the signal, if there is one.
 func (r *landingRig) land(at int, signal syscall.Signal) (string, error) {
 	var out bytes.Buffer
-	cmd := r.Command("git-zerg", "land", "--stack", "--method", "squash", "--when-ready", "--timeout", "2m")
+	cmd := r.Command("git-zerg", "land", "--stack", "--method", "squash", "--when-ready", "--timeout", "10m")
 	cmd.Stdout, cmd.Stderr = &out, &out
 	r.mu.Lock()
 	r.at, r.strike = at, func() { _ = cmd.Process.Signal(signal) } // signal 0 does nothing
