@@ -73,7 +73,7 @@ type Options struct {
 	// WorkTrees also moves the branches that other work trees have checked out, and
 	// their files (zerg.workTrees). By default those branches stay, and are named.
 	WorkTrees Switch
-	// NoVerify skips the pre-commit, pre-rebase and commit-msg hooks.
+	// NoVerify skips the pre-commit, pre-merge-commit, pre-rebase and commit-msg hooks.
 	NoVerify bool
 	// WillPush leaves out the warning about commits that are already pushed, for
 	// a caller that is about to push the new ones.

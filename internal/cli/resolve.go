@@ -36,7 +36,7 @@ Other files that are unresolved or not staged are refused. The pre-commit hook r
 		opts.NoVerify = noVerify
 		return history.Continue(ctx, opts)
 	})
-	cmd.Flags().BoolVar(&noVerify, "no-verify", false, "skip the pre-commit, pre-rebase and commit-msg hooks")
+	cmd.Flags().BoolVar(&noVerify, "no-verify", false, "skip the hooks that may refuse, such as pre-commit and commit-msg")
 	return cmd
 }
 

@@ -89,7 +89,7 @@ func (f *rewriteFlags) registerWriting(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.Resolve, "resolve", false, "put a conflict in the work tree, to resolve it and go on")
 	flags.BoolVarP(&f.DryRun, "dry-run", "n", false, "show the result and change nothing")
-	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the pre-commit, pre-rebase and commit-msg hooks")
+	flags.BoolVar(&f.NoVerify, "no-verify", false, "skip the hooks that may refuse, such as pre-commit and commit-msg")
 	registerWorkTrees(cmd, &f.WorkTrees)
 	flags.StringVarP(&f.SigningKey, "gpg-sign", "S", "",
 		"sign the new commits; -SKEY names another `key` than your usual")
