@@ -30,6 +30,8 @@ type SyncOptions struct {
 	NoMerge bool `json:"noMerge,omitempty"`
 	// Restack only puts each branch on its parent's tip. It takes in nothing from a trunk or a remote.
 	Restack bool `json:"restack,omitempty"`
+	// Repo names the repository whose remote has the trunk, as zerg.repo does: [HOST/]OWNER/REPO.
+	Repo string `json:"repo,omitempty"`
 	// Branch names the branch whose stack is synced, if that is not the current one.
 	Branch string `json:"branch,omitempty"`
 	// PruneOnly is Prune, with your other branches left where they are.

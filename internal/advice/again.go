@@ -61,6 +61,9 @@ func (c Call) Beside(name ...string) Call {
 	return Call{Name: name, Flags: c.Only("repo", "api-url", "forge").Flags}
 }
 
+// Sync returns a sync that takes its trunk from the same repository as this call does.
+func (c Call) Sync(flags ...string) Command { return c.Beside("sync").Only("repo").With(flags...) }
+
 // With spells the call with more flags and their values, which replace those of the same names.
 func (c Call) With(words ...string) Command {
 	command := Zerg(c.Name...)
@@ -87,9 +90,15 @@ func WithTyped(ctx context.Context, typed Call) context.Context {
 	return context.WithValue(ctx, callKey{}, typed)
 }
 
+// Typed returns the call from the command line, of whichever command. It is empty for a caller in Go.
+func Typed(ctx context.Context) Call {
+	typed, _ := ctx.Value(callKey{}).(Call)
+	return typed
+}
+
 // AsTyped returns the call from the command line if that is of the same command, and otherwise c.
 func (c Call) AsTyped(ctx context.Context) Call {
-	if typed, ok := ctx.Value(callKey{}).(Call); ok && slices.Equal(typed.Name, c.Name) {
+	if typed := Typed(ctx); slices.Equal(typed.Name, c.Name) {
 		return typed
 	}
 	return c
@@ -120,7 +129,7 @@ func (a Again) Hint(ctx context.Context, why string, first ...Command) Hint {
 }
 
 func (a Again) spell(ctx context.Context) (_ Command, possible bool) {
-	typed, _ := ctx.Value(callKey{}).(Call)
+	typed := Typed(ctx)
 	if typed.Takes == nil || a.With != "" && !typed.Takes(flagName(a.With)) {
 		return Command{}, false
 	}

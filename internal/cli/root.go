@@ -127,7 +127,8 @@ func (prog *program) prepare(cmd *cobra.Command, _ []string) error {
 	if err := refuseEmpty(cmd, "base"); err != nil {
 		return err
 	}
-	cmd.SetContext(advice.WithTyped(cmd.Context(), typedCall(cmd)))
+	out.Typed = typedCall(cmd)
+	cmd.SetContext(advice.WithTyped(cmd.Context(), out.Typed))
 	if out.Verbose {
 		cmd.SetContext(git.WithTrace(cmd.Context(), func(line string) { out.Debug("+ %s", line) }))
 	}

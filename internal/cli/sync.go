@@ -45,6 +45,7 @@ and one undo takes it back.`,
 	}
 	f.registerCommon(cmd, "the `trunk` to catch up with (default: detected)")
 	flags := cmd.Flags()
+	flags.StringVarP(&sync.Repo, "repo", "R", "", "the `[host/]owner/repo` whose remote has the trunk, as for pr")
 	flags.BoolVar(&sync.NoFetch, "no-fetch", false, "use the remote-tracking branches as they are")
 	flags.BoolVar(&sync.Only, "only", false, "move only the current branch, not its whole stack")
 	flags.BoolVar(&sync.All, "all", false, "move every stack")

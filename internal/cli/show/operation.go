@@ -23,7 +23,7 @@ func Operation(p *Printer, res *history.Result, err error, on Occasion) error {
 		}
 	}
 	if stopped, ok := errors.AsType[*history.ConflictError](err); ok {
-		v, noText := newView(stopped.Result, p.out), func() []line { return nil }
+		v, noText := newView(stopped.Result, p), func() []line { return nil }
 		_ = result(p, stopped.Result, noText, v.next()...) // strings and numbers always encode
 		if !p.JSON && !p.Quiet && v.Conflict != nil {
 			if len(v.Branches) > 0 { // the other stacks have moved
@@ -35,17 +35,17 @@ func Operation(p *Printer, res *history.Result, err error, on Occasion) error {
 	if err != nil {
 		return err
 	}
-	v := newView(res, p.out)
+	v := newView(res, p)
 	return result(p, res, func() []line { return v.lines(p.Quiet, on) }, v.next()...)
 }
 
 // TidyText prints a tidy for a log, with no footer: nobody can undo on a runner.
 func TidyText(p *Printer, res *history.Result) {
-	p.print(newView(res, p.out).lines(p.Quiet, Occasion{Check: true})...)
+	p.print(newView(res, p).lines(p.Quiet, Occasion{Check: true})...)
 }
 
 // SyncText prints a sync for a log.
-func SyncText(p *Printer, res *history.Result) { p.print(newView(res, p.out).stackPreview()...) }
+func SyncText(p *Printer, res *history.Result) { p.print(newView(res, p).stackPreview()...) }
 
 // unattended spells the hints of what is left so that none opens an editor.
 func unattended(left []history.Left) {

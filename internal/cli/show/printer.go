@@ -27,6 +27,8 @@ type Printer struct {
 	JSON, Brief, Quiet, Verbose bool
 	// Command is the last word of the command's name, by which Brief knows what to leave out.
 	Command string
+	// Typed is the command line, whose flags some hints have to keep.
+	Typed advice.Call
 
 	out, err screen
 	mu       sync.Mutex

@@ -66,7 +66,8 @@ func (v view) branch(b history.BranchResult) []line {
 func (v view) ofBranch(b history.BranchResult) view {
 	own := *v.Result
 	own.Before, own.After, own.Steps, own.Left = b.Before, b.After, b.Steps, b.Left
-	return view{&own, v.width}
+	v.Result = &own
+	return v
 }
 
 func (v view) afterSync() []advice.Hint {
@@ -74,7 +75,7 @@ func (v view) afterSync() []advice.Hint {
 	if !slices.ContainsFunc(v.Branches, prunable) {
 		return nil
 	}
-	return []advice.Hint{advice.Next("to delete what has landed", advice.Zerg("sync", "--prune"))}
+	return []advice.Hint{advice.Next("to delete what has landed", v.typed.Sync("--prune"))}
 }
 
 func (v view) syncPreview() []line {

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/git-zerg/git-zerg/history"
+	"github.com/git-zerg/git-zerg/internal/advice"
 )
 
 const (
@@ -15,14 +16,15 @@ const (
 	indent = 11
 )
 
-func newView(res *history.Result, on screen) view {
-	return view{res, extent{min(max(on.width, 60), 120), on.bounded}}
+func newView(res *history.Result, p *Printer) view {
+	return view{res, extent{min(max(p.out.width, 60), 120), p.out.bounded}, p.Typed}
 }
 
 // view is a result of the history engine, and the width at which it is shown.
 type view struct {
 	*history.Result
 	width extent
+	typed advice.Call
 }
 
 // extent is the width that a view is laid out for.

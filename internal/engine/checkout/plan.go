@@ -86,7 +86,7 @@ func place(ctx context.Context, t *txn.Txn, b branch, elsewhere bool) (report.Br
 	case !behind && hasStoodAt(ctx, t.Repo, b.name, theirs): // it was rewritten here, and lacks nothing
 	default:
 		t.User.Notify(codeDiffers.Noticef("%s stays as it is here, and lacks commits that the server has", b.name).
-			Next("to take them in", advice.Zerg("sync")))
+			Next("to take them in", advice.Typed(ctx).Sync()))
 	}
 	return result, err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack"
@@ -118,7 +117,7 @@ func (v View) checkBottom(step Step, parent *stack.Branch) error {
 		(p.Merged != nil || p.Closed != nil) {
 		return failure.NeedsWork.Errorf("%s is into %s, whose own %s has ended, so it would reach no trunk",
 			v.Ref(step), parent.Name, v.Server.Dialect.Noun).
-			Next("to bring the stack up to date", advice.Zerg("sync"), v.pr("--stack"))
+			Next("to bring the stack up to date", v.opts.Call.Sync(), v.pr("--stack"))
 	}
 	return nil
 }
@@ -136,7 +135,7 @@ func (v View) CheckTips(nextCatchesUp bool) error {
 		if slices.Contains(s.Branch.FormerTips, s.Pull.Commit()) {
 			return err.Next("to push yours", push)
 		}
-		return err.Next("to take in what was pushed there", advice.Zerg("sync"), push)
+		return err.Next("to take in what was pushed there", v.opts.Call.Sync(), push)
 	}
 	return nil
 }
@@ -152,7 +151,7 @@ func (v View) CheckUnlanded(ctx context.Context, steps []Step) error {
 		if s.Branch.Landed.Whole && s.Branch.Trunk.Name == base {
 			return failure.NeedsWork.Errorf("%s is not merged, since %s already has all the changes of %s",
 				v.Ref(s), base, s.Name).
-				Next("to catch up, and delete what has landed", advice.Zerg("sync", "--prune")).
+				Next("to catch up, and delete what has landed", v.opts.Call.Sync("--prune")).
 				Hint("close it at %s", s.Pull.URL)
 		}
 	}

@@ -84,7 +84,7 @@ func (j Verdict) Remedy(s Step, current string, call advice.Call) advice.Hint {
 	case forge.BlockedByDraft:
 		return advice.Next("to mark it ready for review", ready)
 	case forge.BlockedByConflict, forge.BlockedByBeingBehind:
-		return advice.Next("to catch up", advice.Zerg("sync"), push)
+		return advice.Next("to catch up", call.Sync(), push)
 	case forge.BlockedByFailedCheck:
 		return advice.Next("to see why", look.With("--logs"))
 	case forge.BlockedByObjection, forge.BlockedByOpenThread:

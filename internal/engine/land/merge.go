@@ -96,7 +96,7 @@ func (v View) withNextStep(ctx context.Context, m Merge, call advice.Call, refus
 	case kind == failure.Interrupted || len(failure.Advice(refusal)) > 0:
 		return refusal
 	case kind == failure.Moved:
-		return refused.Next("to take in what was pushed", advice.Zerg("sync"))
+		return refused.Next("to take in what was pushed", call.Sync())
 	}
 	if now, err := v.Judge(ctx, m.step); err == nil && !now.MayPass() {
 		return refused.With(now.Remedy(m.step, v.Snapshot.Subject.Name, call))
@@ -104,7 +104,7 @@ func (v View) withNextStep(ctx context.Context, m Merge, call advice.Call, refus
 	// A rule that wants the branch up to date may be hidden from us.
 	pull := m.step.Pull
 	if state, _ := v.Server.Mergeability(ctx, pull, pull.Tip); state == forge.Behind || state == forge.Conflicts {
-		return refused.Next("to catch up with "+pull.Base, advice.Zerg("sync"))
+		return refused.Next("to catch up with "+pull.Base, call.Sync())
 	}
 	return refused.Next("to see how it stands", call.Beside("status").With())
 }

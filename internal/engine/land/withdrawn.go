@@ -22,7 +22,7 @@ func (v View) checkWithdrawn(ctx context.Context, steps []Step) error {
 		if withdrawn {
 			const problem = "%s has commits that were forced off %s; a merge would put them back"
 			return failure.Moved.Errorf(problem, v.Ref(s), s.Pull.Base).
-				Next("to leave them behind", advice.Zerg("sync"), v.push())
+				Next("to leave them behind", v.opts.Call.Sync(), v.push())
 		}
 	}
 	return nil

@@ -185,6 +185,8 @@ type Sync struct {
 	NoMerge bool `json:"noMerge,omitempty"`
 	Restack bool `json:"restack,omitempty"`
 
+	Repo string `json:"repo,omitempty"`
+
 	Branch    string `json:"branch,omitempty"`
 	PruneOnly bool   `json:"pruneOnly,omitempty"`
 }

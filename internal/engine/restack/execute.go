@@ -83,7 +83,8 @@ func Execute(ctx context.Context, t *txn.Txn, p Plan) (Outcome, error) {
 	change := &out.Change
 	// Where a team never forces, only what a sync leaves can be pushed.
 	if !t.DryRun && !t.Options.WillPush && (!p.Snapshot.Merges() || t.Command == report.CommandSync) {
-		change.Pushes = pushesDue(p.Snapshot, x.ended, t.Repo.Branch, out.Checkouts.Whereabouts)
+		pr := advice.Typed(ctx).Beside("pr").With()
+		change.Pushes = pushesDue(p.Snapshot, x.ended, t.Repo.Branch, out.Checkouts.Whereabouts, pr)
 	}
 	change.Config = append(change.Config, forksLeftBehind(t.Repo.Config, p.Snapshot, x.ended, change.Replaced)...)
 	change.Past, err = pastSteps(t.Store, p, x.ended, change.Rewritten, t.Command)

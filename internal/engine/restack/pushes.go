@@ -10,7 +10,9 @@ import (
 )
 
 // pushesDue returns a push for each stack in which the plan leaves a branch ahead of its remote copy.
-func pushesDue(snapshot *stack.Snapshot, ended endings, head string, where advice.Whereabouts) (hints []advice.Hint) {
+func pushesDue(
+	snapshot *stack.Snapshot, ended endings, head string, where advice.Whereabouts, pr advice.Command,
+) (hints []advice.Hint) {
 	ahead := slices.DeleteFunc(slices.Clone(snapshot.Branches), func(b *stack.Branch) bool {
 		e := ended[b.Name]
 		goesOn := e.State == report.BranchMoved || e.State == report.BranchUnchanged
@@ -23,10 +25,10 @@ func pushesDue(snapshot *stack.Snapshot, ended endings, head string, where advic
 		hasCompany := slices.ContainsFunc(ahead[i+1:], func(other *stack.Branch) bool {
 			return other.Bottom() == b.Bottom()
 		})
-		switch push := advice.Zerg("pr", "--stack"); {
+		switch push := pr.With("--stack"); {
 		case told[b.Bottom()]:
 		case b == current && !hasCompany:
-			hints = append(hints, advice.Next(why, advice.Zerg("pr")))
+			hints = append(hints, advice.Next(why, pr))
 		case current != nil && b.Bottom() == current.Bottom():
 			hints = append(hints, advice.Next(why+"s", push))
 		default:

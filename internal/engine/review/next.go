@@ -69,30 +69,30 @@ func (s *Status) nextIn(stack []Branch) (advice.Hint, bool) {
 	}
 
 	if b := with(BlockedByLanding); b != nil {
-		return within(b, "to catch up, and delete what has landed", advice.Zerg("sync", "--prune"))
+		return within(b, "to catch up, and delete what has landed", s.call.Sync("--prune"))
 	}
 	if b := with(BlockedByWithdrawn); b != nil {
-		return within(b, "to leave behind what was forced off the base", advice.Zerg("sync"))
+		return within(b, "to leave behind what was forced off the base", s.call.Sync())
 	}
 	if b := with(BlockedByOtherCommit); b != nil {
-		return within(b, "to take in what was pushed", advice.Zerg("sync"))
+		return within(b, "to take in what was pushed", s.call.Sync())
 	}
 	unsent := first(func(b Branch) bool { return b.Has(BlockedByUnpushed) || b.Has(BlockedByNoPull) && b.Commits > 0 })
 	// Merely being behind the trunk is no reason for a push, which restarts the checks.
 	// So a bottom branch that the server has as it is stays there, while those above it are mended.
 	if b := first(func(b Branch) bool { return b.NeedsSync }); b != nil && unsent != nil {
 		if !stack[0].mayStay() || first(func(b Branch) bool { return b.pushRefused }) != nil {
-			return within(b, "to catch up", advice.Zerg("sync"))
+			return within(b, "to catch up", s.call.Sync())
 		}
 		if b := first(func(b Branch) bool { return b.NeedsRestack }); b != nil {
-			return within(b, "to put each branch back on its parent", advice.Zerg("sync", "--restack"))
+			return within(b, "to put each branch back on its parent", s.call.Sync("--restack"))
 		}
 	}
 	if unsent != nil {
 		return within(unsent, "to push, and open or update the "+s.Dialect.Noun+"s", push)
 	}
 	if b := with(forge.BlockedByConflict, forge.BlockedByBeingBehind); b != nil {
-		return within(b, "to catch up", advice.Zerg("sync"))
+		return within(b, "to catch up", s.call.Sync())
 	}
 	if b := with(forge.BlockedByFailedCheck); b != nil {
 		return within(b, "to see what failed", review.With("--logs"))

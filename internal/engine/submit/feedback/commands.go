@@ -39,7 +39,7 @@ func (c Commands) Sync(branch string) []advice.Command {
 	if c.Stack {
 		branch = c.Subject // a sync takes the whole stack
 	}
-	return c.On(branch, advice.Zerg("sync"))
+	return c.On(branch, c.Call.Sync())
 }
 
 // NewBranch is the way on for commits that were made on a trunk.

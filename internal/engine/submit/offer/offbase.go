@@ -120,7 +120,7 @@ func (g TrunkGuard) CheckStillOnBase(ctx context.Context, o Offer, found TrunkCo
 func (g TrunkGuard) wayBack(ctx context.Context, o Offer, found TrunkCommits) ([]advice.Command, error) {
 	log := o.Reflog()
 	if len(log) > 1 && reflog.IsSync(log[0]) && !KnownToHave(ctx, g.Repo, log[1].ID, found.ids[0]) {
-		return []advice.Command{advice.Zerg("undo"), advice.Zerg("sync", "--base", o.Base)}, nil
+		return []advice.Command{advice.Zerg("undo"), g.Commands.Call.Sync("--base", o.Base)}, nil
 	}
 	last, err := g.lastBorrowed(ctx, found)
 	onto := o.Base

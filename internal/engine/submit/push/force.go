@@ -44,5 +44,5 @@ func (p Pusher) withoutForce(ctx context.Context, refusal *failure.Error, plan P
 		refusal = refusal.Next("to take the rewrite back", p.Commands.On(branch, advice.Zerg("undo"))...)
 	}
 	return refusal.Next("to go on by merging, which needs no force",
-		p.Commands.On(branch, advice.Zerg("sync", "--merge"), p.Commands.Again())...)
+		p.Commands.On(branch, p.Commands.Call.Sync("--merge"), p.Commands.Again())...)
 }
