@@ -46,6 +46,8 @@ type Step struct {
 	Kept []object.ID `json:"kept,omitempty"`
 	// TookIn is the remote tip whose commits came in.
 	TookIn object.ID `json:"tookIn,omitempty"`
+	// Emptied is set if the branch had commits, and its base has all that is left of their changes.
+	Emptied bool `json:"emptied,omitempty"`
 	// Undoes are the operations that this one took back.
 	Undoes []object.ID `json:"undoes,omitempty"`
 

@@ -10,6 +10,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Progress is how much of a branch its trunk has.
@@ -145,22 +146,27 @@ func (s landingSearch) progress(ctx context.Context, b *Branch) (p Progress, err
 		})
 	case b.Parent != nil || b.HadCommits || b.NewBase:
 		p.Whole = b.Parent == nil && b.HadCommits && !b.NewBase
-	default:
-		if p.Whole, err = s.standsBesideTrunk(ctx, b); !p.Whole && err == nil {
-			p.Whole, err = s.wasEmptiedBySync(ctx, b)
-		}
+	case s.wasEmptiedBySync(b):
+		p.Whole = true
+	case !s.isFresh(b):
+		p.Whole, err = s.standsBesideTrunk(ctx, b)
 	}
 	return p, err
 }
 
 // wasEmptiedBySync reports whether a branch with no commits had some until its last sync, as the records tell.
-func (s landingSearch) wasEmptiedBySync(ctx context.Context, b *Branch) (bool, error) {
+func (s landingSearch) wasEmptiedBySync(b *Branch) bool {
 	steps := past.Read(s.repo, b.names...).InForce()
-	if len(steps) == 0 || steps[0].Kind != past.Sync || steps[0].To != b.Tip || steps[0].From == "" {
-		return false, nil
-	}
-	forwarded, err := s.repo.Contains(ctx, []object.ID{b.Tip}, steps[0].From)
-	return !forwarded, err
+	return len(steps) > 0 && steps[0].Emptied && steps[0].To == b.Tip
+}
+
+// isFresh reports whether a branch was made here, and has had no commit and no push since.
+// It may still stand beside its trunk, if it was started on a branch that has been merged.
+func (s landingSearch) isFresh(b *Branch) bool {
+	log := s.facts.Reflogs[git.BranchPrefix+b.Name]
+	_, upstream := s.facts.Config.Upstream(b.Name)
+	return reflog.HasStart(log) && reflog.IsCreation(log[len(log)-1]) && !slices.ContainsFunc(log, reflog.IsCommit) &&
+		b.Published == "" && upstream != b.Name
 }
 
 // standsBesideTrunk tells a merged branch from a new one, which stands on the trunk's own line.

@@ -30,6 +30,7 @@ func pastSteps(
 			continue
 		}
 		step := past.Step{From: b.Tip, To: e.tip(), TookIn: e.tookIn, Replaced: map[object.ID]object.ID{}}
+		step.Emptied = e.State == report.BranchLanded && step.From != step.To
 		for _, id := range slices.Concat(b.Commits, object.IDs(b.Theirs.All)) {
 			if next := pairs[id]; next != "" {
 				step.Replaced[id] = next
