@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"context"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -97,12 +96,6 @@ func (s *Snapshot) WasPushed(b *Branch) bool { return s.facts.wasPushedTo(b.Name
 
 // Reflog returns that of a branch or of its remote copy, by full name, newest first.
 func (s *Snapshot) Reflog(ref string) []git.ReflogEntry { return s.facts.Reflogs[ref] }
-
-// WasForcedOff reports whether a remote-tracking branch once had a commit, and has lost it.
-func (s *Snapshot) WasForcedOff(ctx context.Context, ref string, commit object.ID) (bool, error) {
-	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
-	return withdrawn[commit], err
-}
 
 // Names returns those of some branches.
 func Names(branches []*Branch) (names []string) {

@@ -29,8 +29,8 @@ func follow(
 	}
 	if !behind {
 		notice := aheadNotice(b, to, b.Name == t.Repo.Branch)
-		forcedOff, err := snapshot.WasForcedOff(ctx, git.RemotePrefix+to.Label, b.Tip)
-		if forcedOff {
+		forcedOff, err := snapshot.LastForcedOff(ctx, git.RemotePrefix+to.Label, b.Tip)
+		if forcedOff == b.Tip {
 			notice = forcedOffNotice(b, to, b.Name == t.Repo.Branch)
 		}
 		t.User.Notify(notice)

@@ -107,7 +107,8 @@ func (f Finisher) Send(ctx context.Context, v View, plan Plan) (feedback.Result,
 
 func (f Finisher) pusher(v View) push.Pusher {
 	return push.Pusher{
-		Repo: v.Repo, Refs: v.Refs, Route: v.Route, Server: v.Server, Lock: f.lock, Log: f.log, Commands: f.commands,
+		Repo: v.Repo, Refs: v.Refs, Snapshot: v.Snapshot, Route: v.Route, Server: v.Server,
+		Lock: f.lock, Log: f.log, Commands: f.commands,
 		Disabled: f.opts.NoPush, NoForce: f.opts.NoForce, AllowIgnored: f.opts.AllowIgnored,
 		ForAuthors: f.opts.ForAuthors,
 	}

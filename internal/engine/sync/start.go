@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -61,7 +62,7 @@ func Start(ctx context.Context, t *txn.Txn, req request.New) (txn.Plan, error) {
 		s, err = startOn(ctx, t, snapshot, base)
 	} else if onTrunk {
 		trunk := trunkOfSubject(snapshot)
-		s.from, s.at, err = trunk.Label(), trunk.Tip, warnOfUnpushed(ctx, t, trunk)
+		s.from, s.at, err = trunk.Label(), trunk.Tip, warnOfUnpushed(ctx, t, snapshot, trunk)
 	}
 	if err != nil {
 		return txn.Plan{}, err
@@ -143,12 +144,16 @@ func afterFetch(
 }
 
 // warnOfUnpushed tells of commits on the local trunk that the new branch will not have.
-func warnOfUnpushed(ctx context.Context, t *txn.Txn, trunk stack.Trunk) error {
-	pushed, err := t.Repo.Contains(ctx, []object.ID{trunk.Tip}, t.Tip)
-	if !pushed && err == nil {
-		const text = "%s has commits that %s lacks, and the new branch starts without them"
-		t.User.Notify(advice.TrunkAhead.Noticef(text, trunk.Name, trunk.Label()).
-			Next("to take them along", advice.Git("cherry-pick", trunk.Label()+".."+trunk.Name)))
+func warnOfUnpushed(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, trunk stack.Trunk) error {
+	if pushed, err := t.Repo.Contains(ctx, []object.ID{trunk.Tip}, t.Tip); pushed || err != nil {
+		return err
 	}
-	return err
+	forcedOff, err := snapshot.LastForcedOff(ctx, trunk.Ref, t.Tip)
+	if forcedOff == t.Tip || err != nil {
+		return err
+	}
+	const text = "%s has commits that %s lacks, and the new branch starts without them"
+	t.User.Notify(advice.TrunkAhead.Noticef(text, trunk.Name, trunk.Label()).
+		Next("to take them along", advice.Git("cherry-pick", cmp.Or(forcedOff.Short(), trunk.Label())+".."+trunk.Name)))
+	return nil
 }

@@ -115,7 +115,9 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 		return txn.Plan{}, err
 	}
 	warnOfRemoteParents(t, snapshot, scope.moving, out.Branches)
-	warnOfDiverged(t, snapshot, scope.followed)
+	if err := warnOfDiverged(ctx, t, snapshot, scope.followed); err != nil {
+		return txn.Plan{}, err
+	}
 	if !req.NoFetch {
 		out.Change.Refs = append(out.Change.Refs, server.deadRefs(ctx, snapshot, out.Branches)...)
 	}
@@ -223,17 +225,25 @@ func warnOfRemoteParents(t *txn.Txn, snapshot *stack.Snapshot, moving []*stack.B
 
 // warnOfDiverged names the followed branches that have commits of yours on top,
 // and so could not take in their remote's.
-func warnOfDiverged(t *txn.Txn, snapshot *stack.Snapshot, followed []*stack.Branch) {
+func warnOfDiverged(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, followed []*stack.Branch) error {
 	for _, b := range followed {
 		missed := len(snapshot.Graph.Between(t.Refs[b.Published].ID, b.Head()))
 		if missed == 0 {
 			continue
 		}
+		forcedOff, err := snapshot.LastForcedOff(ctx, b.Published, b.Head())
+		if err != nil {
+			return err
+		}
+		rebase := advice.Git("rebase", "--autostash", b.PublishedLabel(), b.Name)
+		if forcedOff != "" {
+			rebase = advice.Git("rebase", "--autostash", "--onto", b.PublishedLabel(), forcedOff.Short(), b.Name)
+		}
 		const text = "%s has commits that were never pushed, so it stays as it is, without %s of %s"
 		t.User.Notify(codeDiverged.Noticef(text, b.Name, phrase.Count(missed, "commit"), b.PublishedLabel()).
-			Next("to put yours on top of those", advice.Git("rebase", "--autostash", b.PublishedLabel(), b.Name),
-				advice.Git("switch", t.Repo.Branch), t.CatchUp))
+			Next("to put yours on top of those", rebase, advice.Git("switch", t.Repo.Branch), t.CatchUp))
 	}
+	return nil
 }
 
 // finish tells what came in, and what became of each branch.

@@ -16,6 +16,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/lock"
 )
 
@@ -27,6 +28,7 @@ const (
 type Pusher struct {
 	Repo     *git.Repo
 	Refs     git.Refs
+	Snapshot *stack.Snapshot
 	Route    *route.Route
 	Server   *connection.Connection
 	Lock     *lock.Lock
@@ -96,6 +98,9 @@ func (p Pusher) Plan(ctx context.Context, offers []offer.Offer) (plan Plan, err 
 			return plan, err
 		}
 		if err := p.checkWithdrawn(ctx, o, plan); err != nil {
+			return plan, err
+		}
+		if err := p.checkTakenOut(ctx, o, plan); err != nil {
 			return plan, err
 		}
 		if push.Force, err = p.mustForce(ctx, o, push.Old); err != nil {
