@@ -2,8 +2,10 @@ package git
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -11,11 +13,25 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
-// CommitChanges returns what each commit does to each file, from one process.
+// CommitChanges returns what each commit does to each file.
 // Merges get no entry, and a rename is a deletion and an addition. Lock files and
 // vendored code, which can be huge, come without hunks.
 func (r *Repo) CommitChanges(ctx context.Context, ids []object.ID) (map[object.ID][]classify.Change, error) {
-	return r.changes(ctx, revisions(ids, nil), func(path string) bool { return !classify.KindOf(path).MadeByTool() })
+	read := func(ids []object.ID) (map[object.ID][]classify.Change, error) {
+		return r.changes(ctx, revisions(ids, nil), func(path string) bool { return !classify.KindOf(path).MadeByTool() })
+	}
+	const few = 16 // the diffs of more take longer than the start of a second git
+	if len(ids) <= few {
+		return read(ids)
+	}
+	awaitRest := Go(func() (map[object.ID][]classify.Change, error) { return read(ids[len(ids)/2:]) })
+	all, err := read(ids[:len(ids)/2])
+	rest, restErr := awaitRest()
+	if err := cmp.Or(err, restErr); err != nil {
+		return nil, err
+	}
+	maps.Copy(all, rest)
+	return all, nil
 }
 
 // ChangesBetween returns the whole way from one commit to another, with all hunks.
