@@ -11,7 +11,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash"
+	"io"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -72,6 +74,18 @@ func (f Format) Hash(o Raw) ID {
 	h.Write(o.header())
 	h.Write(o.Data)
 	return ID(hex.EncodeToString(h.Sum(nil)))
+}
+
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// HashBlob returns the id of a blob of a known size. It keeps none of the contents in memory.
+func (f Format) HashBlob(contents io.Reader, size int64) (ID, error) {
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	h := f.newHash()
+	fmt.Fprintf(h, "%s %d\x00", plumbing.BlobObject, size)
+	_, err := io.CopyBuffer(h, io.LimitReader(contents, size+1), buffer[:]) // a byte too many gives another id
+	return ID(hex.EncodeToString(h.Sum(nil))), err
 }
 
 // EmptyTree returns the id of the tree with no entries.

@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"iter"
@@ -171,8 +172,10 @@ func (t Tree) first() (string, Entry) {
 	if len(t.data) == 0 {
 		return "", Entry{}
 	}
-	mode, name, size := t.split(nil)
-	return string(name), Entry{mode, ID(hex.EncodeToString(t.data[size-t.idSize : size]))}
+	var buf [2 * sha256.Size]byte // on the stack, for the name and then for the id
+	mode, key, size := t.split(buf[:0])
+	name := string(key)
+	return name, Entry{mode, ID(hex.AppendEncode(buf[:0], t.data[size-t.idSize:size]))}
 }
 
 // split decodes the first entry, appending its name to buf.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
@@ -112,6 +111,11 @@ func (t Tree) holds(path string, entry object.Entry) bool {
 		(info.Mode()&0o100 != 0) != (entry.Mode == filemode.Executable) {
 		return false
 	}
-	data, err := os.ReadFile(name)
-	return err == nil && t.Repo.Format.Hash(object.Raw{Type: plumbing.BlobObject, Data: data}) == entry.ID
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	id, err := t.Repo.Format.HashBlob(file, info.Size())
+	return err == nil && id == entry.ID
 }
