@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
@@ -147,12 +148,14 @@ func moveRefs(ctx context.Context, t *Txn, entry oplog.Entry, followers []follow
 
 // bringAlong updates the work trees and the branches' records. The refs have moved, so nothing here is an error.
 func bringAlong(ctx context.Context, t *Txn, records []git.ConfigChange, followers []follower) {
-	err := t.Repo.ChangeConfig(ctx, records...) // first, while the notes of the work trees still have them
+	var err error
+	var recording sync.WaitGroup
+	recording.Go(func() { err = t.Repo.ChangeConfig(ctx, records...) })
 	for _, f := range followers {
 		t.User.Progress("updating files", 0, 0)
-		t.User.Notify(f.follow(ctx)...)
+		t.User.Notify(f.follow(ctx, recording.Wait)...)
 	}
-	if err != nil {
+	if recording.Wait(); err != nil {
 		t.User.Notify(codeNotRecorded.Noticef(
 			"the branches have moved, but their parents could not be recorded: %v", err))
 	}

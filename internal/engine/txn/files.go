@@ -168,9 +168,12 @@ func tryAll(ctx context.Context, trees WorkTrees, followers []follower) (err err
 }
 
 // follow updates a work tree whose branch has moved, so nothing here is an error.
-func (f follower) follow(ctx context.Context) (notices []advice.Notice) {
+// Its note also has the branches' records, and so stays until awaitRecords returns.
+func (f follower) follow(ctx context.Context, awaitRecords func()) (notices []advice.Notice) {
 	kept, err := f.Apply(ctx, f.update)
-	if err != nil {
+	if awaitRecords(); err == nil {
+		f.Forget()
+	} else {
 		notices = append(notices, codeFilesBehind.Noticef(
 			"%s has moved, but its files have not: %v; mend that, and the next git-zerg command there will finish it",
 			f.update.Branch, err))

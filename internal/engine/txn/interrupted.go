@@ -47,6 +47,7 @@ func finishInterrupted(ctx context.Context, t *Txn) error {
 		return failure.WithHint(err, "an earlier command moved %s, and was cut short before it had updated the files",
 			update.Branch)
 	}
+	tree.Forget()
 	t.User.Notify(codeFinished.Noticef(
 		"an earlier command was cut short after it had moved %s; the files are now up to date", update.Branch))
 	if len(kept) > 0 {

@@ -39,7 +39,7 @@ func switchOnly(ctx context.Context, t *Txn, c *Change) (end report.Ending, err 
 		if err := f.Note(f.update); err != nil {
 			return end, err
 		}
-		t.User.Notify(f.follow(context.WithoutCancel(ctx))...)
+		t.User.Notify(f.follow(context.WithoutCancel(ctx), func() {})...)
 		runPostFiles(ctx, t, f)
 	}
 	return end, nil

@@ -234,7 +234,7 @@ func (t Tree) Note(u Update) error {
 func (t Tree) Forget() { _ = os.Remove(notePath(t.Repo)) } // one that stays is found to be done
 
 // Apply makes a noted update. The refs have moved by now, so it cannot refuse: a
-// file that was changed in the meantime stays as it is, and is returned.
+// file that was changed in the meantime stays as it is, and is returned. The note stays until [Tree.Forget].
 func (t Tree) Apply(ctx context.Context, u Update) (kept []string, err error) {
 	if u.Carried != nil && !t.hasAll(u.Trees()) { // `git gc` has run since a crash
 		u.Carried = nil
@@ -254,9 +254,6 @@ func (t Tree) Apply(ctx context.Context, u Update) (kept []string, err error) {
 	if err == nil && u.Leaves != "" {
 		err = t.Repo.AttachHead(ctx, string(u.Branch),
 			"checkout: moving from "+string(u.Leaves)+" to "+string(u.Branch))
-	}
-	if err == nil {
-		t.Forget()
 	}
 	return kept, err
 }
