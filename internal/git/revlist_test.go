@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,35 @@ func TestRangeGivesExactCommits(t *testing.T) {
 	for i, message := range messages {
 		if commits[i].Message != message+"\n" {
 			t.Errorf("message %d is %.40q, want %.40q", i, commits[i].Message, message+"\n")
+		}
+	}
+}
+
+func TestEachCommitOfALongBranchHasItsChanges(t *testing.T) {
+	gittest.Isolate(t)
+	r := gittest.New(t)
+	var stream strings.Builder
+	for i := range 21 {
+		fmt.Fprintf(&stream, "commit refs/heads/long\ncommitter A <a@example.com> 1 +0000\ndata 0\nM 644 inline %d\ndata 0\n", i)
+	}
+	repo, err := git.Open(t.Context(), r.Dir)
+	if err == nil {
+		err = repo.Command(t.Context(), "fast-import", "--quiet").Input(stream.String()).Run()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	var ids []object.ID
+	for id := range strings.FieldsSeq(r.Git("rev-list", "--reverse", "long")) {
+		ids = append(ids, object.ID(id))
+	}
+	changes, err := repo.CommitChanges(t.Context(), ids)
+	if err != nil || len(changes) != 21 {
+		t.Fatalf("got the changes of %d commits, %v", len(changes), err)
+	}
+	for i, id := range ids {
+		if len(changes[id]) != 1 || changes[id][0].Path != fmt.Sprint(i) {
+			t.Errorf("commit %d changes %+v", i, changes[id])
 		}
 	}
 }
