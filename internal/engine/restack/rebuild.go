@@ -50,6 +50,3 @@ func (rb rebuilder) rebuild(
 	e.Before, e.After, e.Steps, e.Left, e.nearestStored = d.Before, d.After, d.Steps, d.Left, onto.NearestStored
 	return e, nil
 }
-
-// NewMaker is [ranges.NewMaker].
-func NewMaker(t *txn.Txn) (linear.Maker, error) { return ranges.NewMaker(t) }

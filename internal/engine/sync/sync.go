@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -183,7 +184,7 @@ func compare(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, s scope)
 					advice.Git("branch", "--set-upstream-to="+name, b.Name), t.CatchUp))
 		}
 	}
-	maker, err := restack.NewMaker(t)
+	maker, err := ranges.NewMaker(t)
 	if err != nil {
 		return err
 	}
