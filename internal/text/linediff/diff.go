@@ -144,14 +144,14 @@ type match struct{ a, b int }
 
 // anchors returns the longest ordered run of lines that occur once on each side.
 func (d *differ) anchors(r Hunk) []match {
-	type occurrences struct{ inA, inB, lastB int }
-	lines := make(map[uint64]occurrences, r.Old.Len())
+	lines := make(census, 1<<bits.Len(uint(r.Old.Len()*3/2)))
 	for _, line := range d.a.Slice(r.Old) {
-		lines[line.key] = occurrences{inA: lines[line.key].inA + 1}
+		o := lines.find(line.key)
+		o.key, o.inA = line.key, min(o.inA+1, many)
 	}
 	for j := r.New.Start; j < r.New.End; j++ {
-		if o, ok := lines[d.b[j].key]; ok {
-			lines[d.b[j].key] = occurrences{o.inA, o.inB + 1, j}
+		if o := lines.find(d.b[j].key); o.inA > 0 {
+			o.inB, o.lastB = min(o.inB+1, many), int32(j)
 		}
 	}
 	type link struct {
@@ -160,15 +160,17 @@ func (d *differ) anchors(r Hunk) []match {
 	}
 	var ends []*link // ends[n] closes the best run of length n+1
 	for i := r.Old.Start; i < r.Old.End; i++ {
-		o := lines[d.a[i].key]
+		o := lines.find(d.a[i].key)
 		if o.inA != 1 || o.inB != 1 {
 			continue
 		}
-		n := sort.Search(len(ends), func(n int) bool { return ends[n].b > o.lastB })
-		if n == len(ends) {
+		n, j := len(ends), int(o.lastB)
+		if n == 0 || ends[n-1].b < j { // as for all lines but those that have moved
 			ends = append(ends, nil)
+		} else {
+			n = sort.Search(n, func(n int) bool { return ends[n].b > j })
 		}
-		ends[n] = &link{match: match{i, o.lastB}}
+		ends[n] = &link{match: match{i, j}}
 		if n > 0 {
 			ends[n].previous = ends[n-1]
 		}
@@ -176,10 +178,31 @@ func (d *differ) anchors(r Hunk) []match {
 	if len(ends) == 0 {
 		return nil
 	}
-	var run []match
+	run := make([]match, 0, len(ends))
 	for l := ends[len(ends)-1]; l != nil; l = l.previous {
 		run = append(run, l.match)
 	}
 	slices.Reverse(run)
 	return run
+}
+
+// census counts lines by their keys. Those are hashes already, so this is twice as fast as a map.
+// Its length is a power of two, and more than the number of lines.
+type census []occurrences
+
+type occurrences struct {
+	key      uint64
+	lastB    int32
+	inA, inB uint8 // up to many
+}
+
+const many = 2
+
+// find returns the place of a line, which is free if its inA is 0.
+func (c census) find(key uint64) *occurrences {
+	for at := key; ; at++ {
+		if o := &c[at&uint64(len(c)-1)]; o.inA == 0 || o.key == key {
+			return o
+		}
+	}
 }
