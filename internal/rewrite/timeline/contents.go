@@ -26,9 +26,17 @@ type contents struct {
 }
 
 type unsavedText struct {
-	text  linediff.Text
+	runs  linediff.Runs
 	users int // the versions that have it
 	saved object.ID
+}
+
+// text joins the runs when they are first read. Of a move that is taken back, few ever are.
+func (u *unsavedText) text() linediff.Text {
+	if len(u.runs) > 1 {
+		u.runs = linediff.Runs{u.runs.Join()}
+	}
+	return u.runs[0]
 }
 
 // maxUnsavedLines bounds the memory of unsaved texts, at about 50 MB.
@@ -40,7 +48,7 @@ func isUnsaved(id object.ID) bool { return strings.HasPrefix(string(id), unsaved
 
 func (c *contents) text(entry object.Entry) (linediff.Text, bool, error) {
 	if u := c.unsaved[entry.ID]; u != nil {
-		return u.text, true, nil
+		return u.text(), true, nil
 	}
 	if text, ok := c.atHand[entry.ID]; ok {
 		return text, true, nil
@@ -48,13 +56,21 @@ func (c *contents) text(entry object.Entry) (linediff.Text, bool, error) {
 	return c.store.Text(entry)
 }
 
-func (c *contents) put(text linediff.Text) object.ID {
-	if c.lines+len(text) > maxUnsavedLines {
-		return c.store.PutText(text)
+func (c *contents) runs(entry object.Entry) (linediff.Runs, bool, error) {
+	if u := c.unsaved[entry.ID]; u != nil {
+		return u.runs, true, nil
 	}
-	c.made, c.lines = c.made+1, c.lines+len(text)
+	text, ok, err := c.text(entry)
+	return linediff.Runs{text}, ok, err
+}
+
+func (c *contents) put(runs linediff.Runs) object.ID {
+	if c.lines+runs.Len() > maxUnsavedLines {
+		return c.store.PutText(runs.Join())
+	}
+	c.made, c.lines = c.made+1, c.lines+runs.Len()
 	id := object.ID(unsavedPrefix + strconv.Itoa(c.made))
-	c.unsaved[id], c.abandoned = &unsavedText{text: text}, append(c.abandoned, id)
+	c.unsaved[id], c.abandoned = &unsavedText{runs: runs}, append(c.abandoned, id)
 	return id
 }
 
@@ -62,7 +78,7 @@ func (c *contents) put(text linediff.Text) object.ID {
 func (c *contents) save(entry object.Entry) object.Entry {
 	if u := c.unsaved[entry.ID]; u != nil {
 		if u.saved == "" {
-			u.saved = c.store.PutText(u.text)
+			u.saved = c.store.PutText(u.text())
 		}
 		entry.ID = u.saved
 	}
@@ -83,7 +99,7 @@ func (c *contents) use(versions []version, by int) {
 func (c *contents) sweep() {
 	for _, id := range c.abandoned {
 		if u := c.unsaved[id]; u != nil && u.users == 0 {
-			c.lines -= len(u.text)
+			c.lines -= u.runs.Len()
 			delete(c.unsaved, id)
 		}
 	}
@@ -95,11 +111,11 @@ func (c *contents) same(a, b object.Entry) (bool, error) {
 	if a == b || a.Mode != b.Mode || !isUnsaved(a.ID) && !isUnsaved(b.ID) {
 		return a == b, nil
 	}
-	first, ok, err := c.text(a)
+	first, ok, err := c.runs(a)
 	if !ok {
 		return false, err
 	}
-	second, ok, err := c.text(b)
+	second, ok, err := c.runs(b)
 	return ok && first.Equal(second), err
 }
 

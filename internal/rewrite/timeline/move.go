@@ -141,7 +141,7 @@ func (t *Timeline) edited(file string, window []version, edits []edit) ([]versio
 		if err != nil {
 			return nil, err
 		}
-		versions[i].entry.ID = t.put(text.Apply(disjoint(hunks[i])))
+		versions[i].entry.ID = t.put(text.Edited(disjoint(hunks[i])))
 	}
 	return t.withoutRepeats(versions)
 }

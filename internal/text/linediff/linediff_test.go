@@ -3,6 +3,7 @@ package linediff_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -80,6 +81,27 @@ func TestApplyingADiffGivesTheNewText(t *testing.T) {
 		}
 		if !slices.Equal(a.Apply(forth).Bytes(), b.Bytes()) || !slices.Equal(b.Apply(back).Bytes(), a.Bytes()) {
 			t.Fatalf("seed %d: the diff does not lead from\n%s\nto\n%s\nand back", seed, a.Bytes(), b.Bytes())
+		}
+	}
+}
+
+func TestEqualTextsAreKnownHoweverTheyAreCut(t *testing.T) {
+	for seed := range 600 {
+		w := newWriter(seed)
+		cut := func(text linediff.Text) (runs linediff.Runs) {
+			for len(text) > 0 || w.IntN(2) == 0 {
+				n := w.IntN(len(text) + 1)
+				runs, text = append(runs, text[:n]), text[n:]
+			}
+			return runs
+		}
+		lines := w.lines(w.IntN(8))
+		other := slices.Clone(lines)
+		w.Shuffle(len(other)*(seed%2), reflect.Swapper(other))
+		a, b := w.text(lines), w.text(w.edit(other, seed%3/2))
+		same := slices.Equal(a.Bytes(), b.Bytes())
+		if cut(a).Equal(cut(b)) != same || (a.Digest() == b.Digest()) != same {
+			t.Fatalf("seed %d: Equal or Digest is wrong about\n%s\nand\n%s", seed, a.Bytes(), b.Bytes())
 		}
 	}
 }

@@ -4,6 +4,7 @@ package linediff
 import (
 	"bytes"
 	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strings"
 	"unsafe"
@@ -59,6 +60,19 @@ func (t Text) Equal(other Text) bool {
 	return slices.EqualFunc(t, other, func(a, b Line) bool { return a.key == b.key })
 }
 
+// Digest stands for a text within this process, as a line's key does for the line.
+type Digest uint64
+
+// Digest is the same for texts that are equal. It reads none of their bytes, and so costs little.
+func (t Text) Digest() Digest {
+	sum := uint64(len(t))
+	for _, line := range t {
+		high, low := bits.Mul64(sum^line.key, 0x9e3779b97f4a7c15)
+		sum = high ^ low
+	}
+	return Digest(sum)
+}
+
 // Span is the lines from Start up to End, counted from 0. An empty Span is the
 // gap before line Start.
 type Span struct{ Start, End int }
@@ -79,18 +93,7 @@ type Edit struct {
 }
 
 // Apply returns the text after edits, which are in order and do not overlap.
-func (t Text) Apply(edits []Edit) Text {
-	size := len(t)
-	for _, e := range edits {
-		size += len(e.Lines) - e.At.Len()
-	}
-	out, next := make(Text, 0, size), 0
-	for _, e := range edits {
-		out = append(append(out, t[next:e.At.Start]...), e.Lines...)
-		next = e.At.End
-	}
-	return append(out, t[next:]...)
-}
+func (t Text) Apply(edits []Edit) Text { return t.Edited(edits).Join() }
 
 // IsConflictMarker reports whether the line is one that git puts around a conflict.
 func (l Line) IsConflictMarker() bool {
