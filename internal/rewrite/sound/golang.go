@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -13,14 +12,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
-// goParts holds what has been parsed, by a hash of its text. The versions of a file share
-// most of their functions, and parsing each version whole would be most of a long tidy.
-type goParts struct {
-	seed   maphash.Seed
-	parsed map[uint64]*goPart
-}
-
-// goPart is some top-level declarations of a file.
+// goPart is some top-level declarations of a file. Parsing each version whole would be most of a long tidy.
 type goPart struct {
 	*reading
 	valid                                 bool
@@ -28,16 +20,16 @@ type goPart struct {
 }
 
 // readGo finds what the compiler would refuse in one file by itself.
-func readGo(text linediff.Text, known goParts) *reading {
+func readGo(text linediff.Text, known pieces) *reading {
 	var parts []*goPart
 	for start, end := 0, 1; start < len(text); end++ {
 		if end == len(text) || strings.HasPrefix(text[end].Text, "func ") {
-			parts, start = append(parts, known.read(text[start:end], start > 0)), end
+			parts, start = append(parts, known.goPart(text[start:end], start > 0)), end
 		}
 	}
 	// A line of a string or a comment may look like the start of a function.
 	if slices.ContainsFunc(parts, func(p *goPart) bool { return !p.valid }) {
-		parts = []*goPart{known.read(text, false)}
+		parts = []*goPart{known.goPart(text, false)}
 	}
 	r, bound, qualifiers := parsed(parts[0].valid), map[string]bool{}, map[string]bool{}
 	for _, p := range parts {
@@ -68,21 +60,16 @@ func readGo(text linediff.Text, known goParts) *reading {
 	return r
 }
 
-func (known goParts) read(text linediff.Text, needsHeader bool) *goPart {
-	var hash maphash.Hash
-	hash.SetSeed(known.seed)
-	for _, line := range text {
-		hash.WriteString(line.Text)
-	}
-	key := hash.Sum64()
-	if known.parsed[key] == nil {
+func (known pieces) goPart(text linediff.Text, needsHeader bool) *goPart {
+	key := text.Digest()
+	if known.goParts[key] == nil {
 		source := text.Bytes()
 		if needsHeader {
 			source = append([]byte("package p\n"), source...)
 		}
-		known.parsed[key] = parseGo(source)
+		known.goParts[key] = parseGo(source)
 	}
-	return known.parsed[key]
+	return known.goParts[key]
 }
 
 //nolint:staticcheck // the parser's own scopes are deprecated for go/types, which needs whole packages

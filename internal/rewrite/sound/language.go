@@ -12,7 +12,7 @@ import (
 // the rules that most languages share.
 type language struct {
 	// parse, if set, takes the place of all the rules on one file.
-	parse func(linediff.Text, goParts) *reading
+	parse func(linediff.Text, pieces) *reading
 	// hasNames is set for code. Files share names only within a language.
 	hasNames bool
 	prose    bool
@@ -87,7 +87,7 @@ func (l *language) maskLine(line string) (code string, open bool) {
 
 func (m *masker) mask(line string) string {
 	line = strings.TrimRight(line, " \t\r\n")
-	if m.closer == "" && !strings.ContainsAny(line, "\"'`#/") {
+	if m.closer == "" && indexOpener(line) < 0 {
 		return line
 	}
 	var code strings.Builder
@@ -96,7 +96,7 @@ func (m *masker) mask(line string) string {
 			line = m.skipInside(&code, line)
 			continue
 		}
-		at := strings.IndexAny(line, "\"'`#/")
+		at := indexOpener(line)
 		if at < 0 {
 			code.WriteString(line)
 			break
@@ -105,6 +105,17 @@ func (m *masker) mask(line string) string {
 		line = m.open(&code, line[at:])
 	}
 	return strings.TrimRight(code.String(), " \t")
+}
+
+// indexOpener finds what may start a string or a comment. strings.IndexAny would build its set for each line.
+func indexOpener(line string) int {
+	for i := range len(line) {
+		switch line[i] {
+		case '"', '\'', '`', '#', '/':
+			return i
+		}
+	}
+	return -1
 }
 
 // open reads what may start a string or a comment, and returns the rest of the line.
@@ -194,4 +205,9 @@ func isFence(line string) bool {
 	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+func indentOf(line string) (indent int) {
+	for indent < len(line) && (line[indent] == ' ' || line[indent] == '\t') {
+		indent++
+	}
+	return indent
+}

@@ -244,15 +244,11 @@ func shared(home, user side) (names []string) {
 
 // compare returns the change of each file between two of its versions, unless they are the same.
 func (c *Checker) compare(files []File, versions func(File) (from, to object.Entry)) (changes []change, err error) {
-	keyOf := func(f File) [2]version {
-		from, to := versions(f)
-		return [2]version{{languageOf(f.Path), from.ID}, {languageOf(f.Path), to.ID}}
-	}
 	var unread []object.ID
 	for _, f := range files {
-		if from, to := versions(f); from != to && c.changes[keyOf(f)] == nil {
+		if from, to := versions(f); from != to {
 			for _, entry := range []object.Entry{from, to} {
-				if entry.IsFile() {
+				if _, known := c.digests[entry.ID]; !known && entry.IsFile() {
 					unread = append(unread, entry.ID)
 				}
 			}
@@ -266,12 +262,10 @@ func (c *Checker) compare(files []File, versions func(File) (from, to object.Ent
 		if from == to {
 			continue
 		}
-		if c.changes[keyOf(f)] == nil {
-			if c.changes[keyOf(f)], err = c.diff(languageOf(f.Path), from, to); err != nil {
-				return nil, err
-			}
+		found, err := c.changeOf(f.Path, from, to)
+		if err != nil {
+			return nil, err
 		}
-		found := *c.changes[keyOf(f)]
 		if found.File = f; !from.Exists() {
 			found.added = found.added.withModule(f.Path)
 		} else if !to.Exists() {
@@ -282,6 +276,23 @@ func (c *Checker) compare(files []File, versions func(File) (from, to object.Ent
 	return changes, nil
 }
 
+func (c *Checker) changeOf(path string, from, to object.Entry) (change, error) {
+	before, beforeErr := c.versionOf(path, from)
+	after, err := c.versionOf(path, to)
+	if err := cmp.Or(beforeErr, err); err != nil {
+		return change{}, err
+	}
+	key := [2]version{before, after}
+	if c.changes[key] == nil {
+		found, err := c.diff(before.language, from, to)
+		if err != nil {
+			return change{}, err
+		}
+		c.changes[key] = found
+	}
+	return *c.changes[key], nil
+}
+
 func (c *Checker) diff(l *language, from, to object.Entry) (*change, error) {
 	before, _, err := c.source.Text(from)
 	if err != nil {
@@ -289,11 +300,16 @@ func (c *Checker) diff(l *language, from, to object.Entry) (*change, error) {
 	}
 	after, _, err := c.source.Text(to)
 	found := &change{removed: newSide(), added: newSide()}
-	removed, added := cursor{masker: masker{language: l}, text: before},
-		cursor{masker: masker{language: l}, text: after}
+	removed := cursor{masker: masker{language: l}, text: before, known: c.pieces}
+	added := cursor{masker: masker{language: l}, text: after, known: c.pieces}
 	for _, h := range linediff.Diff(before, after) {
-		removed.read(h.Old, &found.removed)
-		added.read(h.New, &found.added)
+		inStep := removed.closer == added.closer
+		if removed.skipTo(h.Old.Start); inStep { // the lines since the last hunk are the same on both sides
+			added.closer, added.at = removed.closer, h.New.Start
+		}
+		added.skipTo(h.New.Start)
+		removed.readTo(h.Old.End, &found.removed)
+		added.readTo(h.New.End, &found.added)
 	}
 	for name, was := range found.removed.declared {
 		if now := found.added.declared[name]; was.isType && now.isType && was.line != now.line {
@@ -314,15 +330,27 @@ func newSide() side {
 // cursor goes down a text, so that it knows which lines lie within a string or a comment.
 type cursor struct {
 	masker
-	text linediff.Text
-	at   int
+	text  linediff.Text
+	at    int
+	known pieces
 }
 
-func (c *cursor) read(span linediff.Span, into *side) {
-	for ; span.Len() > 0 && c.at < span.End; c.at++ {
+// skipTo masks only the few lines that can open or close something which outlasts them.
+func (c *cursor) skipTo(end int) {
+	for ; c.at < end; c.at++ {
 		line := c.text[c.at].Text
-		if code := c.mask(line); c.at >= span.Start && !isBlank(code) {
-			into.add(c.statement(code, indentOf(line)), line)
+		has := func(opener string) bool { return strings.Contains(line, opener) }
+		if c.closer != "" || has("/*") || slices.ContainsFunc(c.longQuotes, has) {
+			c.mask(line)
+		}
+	}
+}
+
+func (c *cursor) readTo(end int, into *side) {
+	for ; c.at < end; c.at++ {
+		line := c.text[c.at].Text
+		if code := c.mask(line); !isBlank(code) {
+			into.add(c.known.statement(c.language, code, indentOf(line)), line)
 			into.lines = append(into.lines, maskedLine{line, code})
 		}
 	}
@@ -335,7 +363,9 @@ func (s side) add(found statement, line string) {
 	for i, token := range found.tokens {
 		isMember := found.isMemberAt(i) || found.isLabelAt(i) || found.at(i+1) == ":" && i == 0
 		if isName(token) && (isMember || !isKeyword(token)) {
-			s.uses[token], s.members[token] = true, isMember || s.members[token]
+			if s.uses[token] = true; isMember {
+				s.members[token] = true
+			}
 		}
 	}
 	for _, b := range found.bindings {

@@ -22,9 +22,9 @@ func parsed(ok bool) *reading {
 
 func content(text linediff.Text) []byte { return bytes.TrimPrefix(text.Bytes(), []byte("\ufeff")) }
 
-func readJSON(text linediff.Text, _ goParts) *reading { return parsed(json.Valid(content(text))) }
+func readJSON(text linediff.Text, _ pieces) *reading { return parsed(json.Valid(content(text))) }
 
-func readXML(text linediff.Text, _ goParts) *reading {
+func readXML(text linediff.Text, _ pieces) *reading {
 	decoder := xml.NewDecoder(bytes.NewReader(content(text)))
 	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
 	for {
@@ -34,7 +34,7 @@ func readXML(text linediff.Text, _ goParts) *reading {
 	}
 }
 
-func readYAML(text linediff.Text, _ goParts) *reading {
+func readYAML(text linediff.Text, _ pieces) *reading {
 	decoder := yaml.NewDecoder(bytes.NewReader(content(text)))
 	for {
 		if err := decoder.Decode(&yaml.Node{}); err != nil {

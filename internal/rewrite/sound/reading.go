@@ -67,13 +67,14 @@ func (r *reading) tally(rule string, count int) {
 
 // codeLine is a line that is not blank once it is masked.
 type codeLine struct {
-	text   string
-	indent int
+	text      string
+	indent    int
+	statement statement // only in a language that has names
 	// continues is set if it starts within round or square brackets, a string, or a statement of Python.
 	continues bool
 }
 
-func (l *language) read(text linediff.Text, known goParts) *reading {
+func (l *language) read(text linediff.Text, known pieces) *reading {
 	switch {
 	case len(text) == 0:
 		return newReading()
@@ -91,7 +92,7 @@ func (l *language) read(text linediff.Text, known goParts) *reading {
 		r.tally("fences", fences%2)
 		return r
 	}
-	lines := l.codeLines(r, text)
+	lines := l.codeLines(r, text, known)
 	switch l.blocks {
 	case byIndent:
 		r.tally("indents", misplacedLines(lines))
@@ -106,7 +107,8 @@ func (l *language) read(text linediff.Text, known goParts) *reading {
 }
 
 // codeLines masks a text, and records what its quotes and brackets leave open.
-func (l *language) codeLines(r *reading, text linediff.Text) (lines []codeLine) {
+func (l *language) codeLines(r *reading, text linediff.Text, known pieces) []codeLine {
+	lines := make([]codeLine, 0, len(text))
 	m, joined := masker{language: l}, false
 	var open []byte
 	stray := 0
@@ -117,7 +119,11 @@ func (l *language) codeLines(r *reading, text linediff.Text) (lines []codeLine) 
 		if isBlank(code) {
 			continue
 		}
-		lines, joined = append(lines, codeLine{code, indentOf(line.Text), continues}), endsInAny(code, `\`)
+		next := codeLine{text: code, indent: indentOf(line.Text), continues: continues}
+		if l.hasNames {
+			next.statement = known.statement(l, code, next.indent)
+		}
+		lines, joined = append(lines, next), endsInAny(code, `\`)
 		for i := range len(code) {
 			switch c := code[i]; c {
 			case '(', '[', '{':
@@ -198,7 +204,7 @@ func misplacedLines(lines []codeLine) (count int) {
 // unendedBlocks counts the blocks that a word opens, less those that a word ends.
 func unendedBlocks(lines []codeLine) (count int) {
 	for _, line := range lines {
-		tokens := tokenize(line.text)
+		tokens := line.statement.tokens
 		opens := false
 		for i, token := range tokens {
 			switch {
@@ -227,7 +233,7 @@ func (l *language) readNames(r *reading, lines []codeLine) {
 	bound, used, atTop := map[scoped]bool{}, map[scoped]bool{}, map[string]bool{}
 	function, functionIndent, list := 0, 0, plainStatement
 	for n, line := range lines {
-		s := l.statement(line.text, line.indent)
+		s := line.statement
 		if function != 0 && line.indent <= functionIndent && !line.continues && isName(s.tokens[0]) {
 			function = 0
 		}

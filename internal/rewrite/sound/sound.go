@@ -9,7 +9,6 @@ package sound
 
 import (
 	"cmp"
-	"hash/maphash"
 	"maps"
 	"slices"
 
@@ -49,22 +48,34 @@ type Source interface {
 // Checker remembers what it has read, since the trees of one branch share most of their files.
 type Checker struct {
 	source   Source
+	digests  map[object.ID]linediff.Digest
 	readings map[version]*reading
 	changes  map[[2]version]*change
 	lines    map[object.ID]lineCounts
-	goParts  goParts
+	pieces   pieces
 }
 
+// version goes by contents. A fold that is tried again makes the same texts as before, under new ids.
 type version struct {
 	language *language
-	id       object.ID
+	contents linediff.Digest
+}
+
+// pieces holds what has been made of functions and of lines, most of which the versions of a file share.
+type pieces struct {
+	goParts    map[linediff.Digest]*goPart
+	statements map[statementKey]*statement
 }
 
 // NewChecker returns a checker that reads from source.
 func NewChecker(source Source) *Checker {
 	return &Checker{
-		source: source, readings: map[version]*reading{}, changes: map[[2]version]*change{},
-		lines: map[object.ID]lineCounts{}, goParts: goParts{maphash.MakeSeed(), map[uint64]*goPart{}},
+		source:   source,
+		digests:  map[object.ID]linediff.Digest{},
+		readings: map[version]*reading{},
+		changes:  map[[2]version]*change{},
+		lines:    map[object.ID]lineCounts{},
+		pieces:   pieces{map[linediff.Digest]*goPart{}, map[statementKey]*statement{}},
 	}
 }
 
@@ -106,15 +117,31 @@ func (c *Checker) checkFile(f File) (*Flaw, error) {
 }
 
 func (c *Checker) read(path string, entry object.Entry) (*reading, error) {
-	key := version{languageOf(path), entry.ID}
+	key, err := c.versionOf(path, entry)
+	if err != nil {
+		return nil, err
+	}
 	if c.readings[key] == nil {
 		text, _, err := c.source.Text(entry)
 		if err != nil {
 			return nil, err
 		}
-		c.readings[key] = key.language.read(text, c.goParts)
+		c.readings[key] = key.language.read(text, c.pieces)
 	}
 	return c.readings[key], nil
+}
+
+func (c *Checker) versionOf(path string, entry object.Entry) (version, error) {
+	digest, known := c.digests[entry.ID]
+	if !known {
+		text, _, err := c.source.Text(entry)
+		if err != nil {
+			return version{}, err
+		}
+		digest = text.Digest()
+		c.digests[entry.ID] = digest
+	}
+	return version{languageOf(path), digest}, nil
 }
 
 var number = phrase.Pattern(`\b[1-9][0-9]*\b`)

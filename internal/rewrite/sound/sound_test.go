@@ -114,6 +114,16 @@ func TestCheck(t *testing.T) {
 				late("b.go", header+"type S struct {|f func() int|}", header+"type S struct {|f func(int) int|}")},
 			"doubt: a.go would use f before its declaration changes",
 		},
+		"a name within a long comment": {
+			[]File{early("a.js", "/*|a|b|*/", "/*|a|count()|*/"), late("b.js", "1", "function count() {}")}, "",
+		},
+		"a name after a long string": {
+			[]File{early("a.js", "`|a|`|b", "`|a|`|count()"), late("b.js", "1", "function count() {}")},
+			"use count before",
+		},
+		"a name in a comment that an earlier hunk opens": {
+			[]File{early("a.js", "a|b|c|d", "/*|b|count()|*/"), late("b.js", "1", "function count() {}")}, "",
+		},
 		"a name in a comment": {[]File{early("a.py", "1", "1 # count"), late("b.py", "1", "def count(): 1")}, ""},
 		"another language":    {[]File{early("a.js", "1", "count()"), late("b.py", "1", "def count(): 1")}, ""},
 	} {

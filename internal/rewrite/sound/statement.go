@@ -51,6 +51,24 @@ const (
 		assert with do try default`
 )
 
+type statementKey struct {
+	language *language
+	code     string
+	indented bool
+}
+
+// statement returns a line's statement, whose tokens and bindings are shared and must not be changed.
+func (known pieces) statement(l *language, code string, indent int) statement {
+	key := statementKey{l, code, indent > 0}
+	s := known.statements[key]
+	if s == nil {
+		s = new(l.statement(code, indent))
+		s.tokens, s.bindings = slices.Clone(s.tokens), slices.Clip(s.bindings)
+		known.statements[key] = s
+	}
+	return *s
+}
+
 func (l *language) statement(code string, indent int) statement {
 	s := statement{tokens: tokenize(code)}
 	if l.isImport(code) {
