@@ -13,10 +13,21 @@ type Rename struct {
 	From, To string
 }
 
-// Renames lists what git takes for renames in some commits, in their order. A merge has none.
-func (r *Repo) Renames(ctx context.Context, commits []object.ID) (renames []Rename, err error) {
+// Renames lists what git takes for renames in some commits, in their order. Those of a merge
+// are what it brings to its parents among these commits, and so include the base's.
+func (r *Repo) Renames(ctx context.Context, commits []*object.Commit) (renames []Rename, err error) {
+	var lines []string
+	among := CommitSet{}
+	for _, c := range commits {
+		among[c.ID] = true
+		for _, parent := range c.Parents {
+			if among[parent] || !c.IsMerge() {
+				lines = append(lines, string(c.ID)+" "+string(parent))
+			}
+		}
+	}
 	out, err := r.diffTree(ctx, "--stdin", "-z", "--name-status", "--find-renames", "--no-rename-empty", "-l0",
-		"--diff-filter=R").Input(revisions(commits, nil)).Output()
+		"--diff-filter=R").Input(terminated(lines, "\n")).Output()
 	var commit object.ID
 	for fields := splitNUL(out); len(fields) > 0; fields = fields[1:] {
 		if !strings.HasPrefix(fields[0], "R") || len(fields) < 3 {

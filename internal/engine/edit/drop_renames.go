@@ -31,11 +31,10 @@ type aliases struct {
 // findAliases follows the renames of some files, both ways.
 func findAliases(ctx context.Context, t *txn.Txn, s *subject, files []string) (aliases, error) {
 	found := aliases{place: map[object.ID]int{}}
-	var ids []object.ID
 	for i, c := range s.Original {
-		found.place[c.ID], ids = i, append(ids, c.ID)
+		found.place[c.ID] = i
 	}
-	renames, err := t.Repo.Renames(ctx, ids)
+	renames, err := t.Repo.Renames(ctx, s.Original)
 	if found.list = followRenames(files, renames, found.place); len(found.list) > 0 {
 		t.User.Notify(codeRenamed.Noticef("the branch renames what is dropped, so that goes as %s too",
 			phrase.Some(found.paths())))
