@@ -45,7 +45,7 @@ func (r *Repo) ResolveBase(ctx context.Context, refs Refs, name string) (Base, e
 		return Base{}, failure.Usage.Errorf("unknown base %q: it names no branch or commit here; %w",
 			name, failure.ErrUnchanged).
 			Next("to list the branches that --base can name", advice.Git("branch", "-a")).
-			Next("if it is only on the server", advice.Git("fetch"))
+			Next("if it is only on the server", r.FetchOf(name))
 	}
 	// Spellings such as @{-1} and heads/main name a branch too.
 	full, _ := r.Output(ctx, "rev-parse", "-q", "--verify", "--symbolic-full-name", "--end-of-options", name)

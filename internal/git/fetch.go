@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
@@ -107,6 +109,17 @@ func (r *Repo) fetchArgs(remote string, branches []string) []string {
 		}
 	}
 	return args
+}
+
+// FetchOf is the command that brings a branch which only a remote has. A plain
+// fetch would not, in a clone that follows only some branches.
+func (r *Repo) FetchOf(name string) advice.Command {
+	base := r.Config.BranchBase(nil, name)
+	remote := cmp.Or(base.Remote, r.Config.BaseRemote())
+	if remote == "" || r.followsAll(remote) || CheckBranchName(base.Branch) != nil {
+		return advice.Git("fetch")
+	}
+	return advice.Git("fetch", remote, BranchPrefix+base.Branch+":"+RemotePrefix+remote+"/"+base.Branch)
 }
 
 func (r *Repo) followsAll(remote string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/lookup"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -15,6 +16,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/rewrite/catchup"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -107,38 +109,47 @@ func recordAsTrunk(ctx context.Context, t *txn.Txn, name string) ([]git.ConfigCh
 	return stack.LongLivedChanges(t.Repo.Config, name), nil
 }
 
-// partsToCopy returns a part for each named commit. The branch's own are one part, if they are a straight line.
+// partsToCopy returns a part for each named commit, or else one for the branch's own.
 func partsToCopy(
 	ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req request.Backport,
 ) (parts []restack.Part, err error) {
-	var commits []*object.Commit
+	if len(req.Commits) == 0 {
+		part, err := ownPart(ctx, t, snapshot, req)
+		return []restack.Part{part}, err
+	}
+	seen := git.CommitSet{}
 	for i := range req.Commits {
 		c, err := commitToCopy(ctx, t, snapshot, req, i)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(object.IDs(commits), c.ID) {
-			commits = append(commits, c)
-		}
-	}
-	if len(commits) == 0 {
-		if commits, err = ownCommits(ctx, t, snapshot, req); err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(commits, (*object.Commit).IsMerge) {
-			part, err := restack.PartOf(t, t.Repo.Branch, commits)
-			return []restack.Part{part}, err
-		}
-		commits = slices.DeleteFunc(commits, (*object.Commit).IsMerge) // which bring another base's work
-	}
-	for _, c := range commits {
 		part, err := restack.PartOf(t, c.Label(), []*object.Commit{c})
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		if !seen[c.ID] {
+			parts, seen[c.ID] = append(parts, part), true
+		}
 	}
 	return parts, nil
+}
+
+// ownPart returns the branch's whole change. That has what was resolved or edited in its
+// merges, and nothing of the base's work that they brought.
+func ownPart(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req request.Backport) (restack.Part, error) {
+	commits, err := ownCommits(ctx, t, snapshot, req)
+	if err != nil {
+		return restack.Part{}, err
+	}
+	part, err := restack.PartOf(t, t.Repo.Branch, commits)
+	if err != nil || !slices.ContainsFunc(commits, (*object.Commit).IsMerge) {
+		return part, err
+	}
+	maker, err := ranges.NewMaker(t)
+	if err == nil {
+		part.Before, err = catchup.Planner{Maker: maker, Snapshot: snapshot}.BaseTree(ctx, object.IDs(commits))
+	}
+	return part, err
 }
 
 // commitToCopy returns one of the named commits. An id from before a rewrite names the commit as it is
@@ -203,13 +214,16 @@ func ownCommits(
 	return t.Store.Commits(b.Own())
 }
 
-// copyOf returns a part whose commits say where they came from. A merge becomes what it brought to its first parent.
+// copyOf returns a part whose commits say where they came from. A merge that is a part
+// by itself becomes what it brought to its first parent. Any other is left to be dissolved.
 func copyOf(t *txn.Txn, part restack.Part) restack.Part {
 	originals := part.Commits
 	part.Commits, part.Reason = nil, "copied"
 	for _, c := range originals {
 		copied := *c
-		copied.Parents, copied.Restates = c.Parents[:min(1, len(c.Parents))], c.ID
+		if copied.Restates = c.ID; c.IsMerge() && len(originals) == 1 {
+			copied.Parents = c.Parents[:1]
+		}
 		copied.SetText(withOrigin(c.Text(), c.ID))
 		part.Commits = append(part.Commits, t.Store.PutCommit(copied))
 	}

@@ -56,7 +56,7 @@ func Branch(ctx context.Context, t *txn.Txn, name string) (git.Base, error) {
 	}
 	if err != nil || base.Branch == "" {
 		return base, failure.Usage.Errorf("there is no branch %.70q", name).With(list).
-			Next("if it is only on the server", advice.Git("fetch"))
+			Next("if it is only on the server", t.Repo.FetchOf(name))
 	}
 	if base.Name = base.Branch; base.Remote != "" {
 		base.Name = base.Remote + "/" + base.Branch

@@ -72,7 +72,7 @@ func (j Job) checkSubject(b *stack.Branch) error {
 			Hint("switch to a branch of the stack").Next("to list the branches", advice.Git("branch"))
 	case b == nil:
 		return failure.Usage.Errorf("unknown branch %q", j.branch).
-			Next("if it is new on the remote", advice.Git("fetch")).
+			Next("if it is new on the remote", j.repo.FetchOf(j.branch)).
 			Next("to list the branches", advice.Git("branch", "-a"))
 	case !j.opts.Stack:
 		return nil

@@ -57,6 +57,15 @@ func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s
 	return base, err
 }
 
+// BaseTree returns the tree that some commits of a branch start from, with all that they have merged of its base.
+func (p Planner) BaseTree(ctx context.Context, commits []object.ID) (object.ID, error) {
+	below, err := p.withoutMerged(ctx, p.Snapshot.Graph.Below(commits))
+	if err != nil {
+		return "", err
+	}
+	return p.Snapshot.Finder(p.Store).BaseTree(ctx, below)
+}
+
 // withoutTheirBase takes out of a base what only the remote copy's landed commits have merged of the
 // trunk. The branch's tree has their work without that, and so would seem to delete it.
 func (p Planner) withoutTheirBase(ctx context.Context, base object.ID, had, below []object.ID) (object.ID, error) {
