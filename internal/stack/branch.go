@@ -67,6 +67,7 @@ type Branch struct {
 	head      object.ID     // of a branch that is followed
 	below     []object.ID   // the tips whose history is not its own
 	trunkTips []object.ID   // those of them that are a trunk's
+	leftTrunk object.ID     // the tip of its trunk, before [Query.Onto] gave it another
 	doubtful  bool          // see [Unclear]
 }
 

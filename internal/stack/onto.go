@@ -76,6 +76,9 @@ func (s *Snapshot) rebase(b, parent *Branch, trunk Trunk) {
 		old.Children = slices.DeleteFunc(old.Children, func(child *Branch) bool { return child == b })
 	}
 	b.Parent, b.Fork, b.NewBase, b.doubtful = parent, "", true, false
+	if b.Trunk != trunk {
+		b.leftTrunk = b.Trunk.Tip
+	}
 	added := []object.ID{trunk.Tip}
 	if parent != nil {
 		parent.Children = append(parent.Children, b)

@@ -114,7 +114,8 @@ func (p Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move,
 	if err != nil {
 		return nil, err
 	}
-	addsNothing := final == onto.Tree && (base != s.tree || len(m.Landed) > 0)
+	// On a base that the user has only just named, to add nothing is no sign of having landed.
+	addsNothing := final == onto.Tree && !hasNewBase(b) && (base != s.tree || len(m.Landed) > 0)
 	if addsNothing && p.Merger.Answered == 0 && !slices.ContainsFunc(s.commits, p.isEmpty) {
 		for _, c := range s.commits {
 			m.Landed = append(m.Landed, Landing{Commit: c})
@@ -134,10 +135,13 @@ func (p Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move,
 	return m, err
 }
 
+func hasNewBase(b *stack.Branch) bool {
+	return slices.ContainsFunc(append(b.Lower(), b), func(b *stack.Branch) bool { return b.NewBase })
+}
+
 func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []object.ID, stored object.ID) error {
 	// A stack that is given a new base is meant to leave the old one's commits behind.
-	hasNewBase := slices.ContainsFunc(append(b.Lower(), b), func(b *stack.Branch) bool { return b.NewBase })
-	if stored == p.Snapshot.Trunk.Tip || hasNewBase {
+	if stored == p.Snapshot.Trunk.Tip || hasNewBase(b) {
 		return nil
 	}
 	ofTrunk := p.Snapshot.Graph.Reach(b.Trunk.Tip)
