@@ -63,7 +63,8 @@ func fileInPlaceOf(submodule string, changes []object.Change) string {
 }
 
 // takenPlaces lists the paths that git would clear for new files: where a file is to go and
-// something else is, and where a folder is to go and a file or a link is.
+// anything is, and where a folder is to go and a file or a link is. Even the very same file
+// counts: it would become tracked, and the way back would then delete it.
 func (t Tree) takenPlaces(changes []object.Change) (places []string) {
 	seen := map[string]os.FileInfo{}
 	for _, c := range changes {
@@ -72,7 +73,7 @@ func (t Tree) takenPlaces(changes []object.Change) (places []string) {
 		}
 		switch path, info := t.firstNonFolder(c.Path, seen); {
 		case info == nil:
-		case path == c.Path && (t.holds(path, c.New) || info.IsDir() && c.New.Mode == filemode.Submodule):
+		case path == c.Path && info.IsDir() && c.New.Mode == filemode.Submodule:
 		default:
 			places = append(places, path)
 		}
