@@ -86,11 +86,19 @@ func (t Tree) filesWithin(ctx context.Context, old versions, newIndex object.ID)
 	if err != nil {
 		return "", err
 	}
-	// As for git, a file that is missing is not in the way.
-	touched := slices.DeleteFunc(changes, func(c object.Change) bool {
-		return !slices.Contains(dirty, c.Path) || !t.hasFile(c.Path)
-	})
-	return t.withFiles(ctx, old.index, object.Paths(touched))
+	renames, err := t.Repo.IntendedRenames(ctx)
+	if err != nil {
+		return "", err
+	}
+	var touched []string
+	for _, c := range changes {
+		if to, renamed := renames[c.Path]; renamed {
+			touched = append(touched, c.Path, to)
+		} else if slices.Contains(dirty, c.Path) && t.hasFile(c.Path) { // as for git, a missing one is not in the way
+			touched = append(touched, c.Path)
+		}
+	}
+	return t.withFiles(ctx, old.index, touched)
 }
 
 // withFiles returns a tree with some files as the work tree has them. The repository gains no object.

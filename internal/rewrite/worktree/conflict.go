@@ -29,6 +29,8 @@ type ConflictCheckout struct {
 	Floor object.ID `json:"floor,omitempty"`
 	// Index is the user's index as it was.
 	Index object.ID `json:"index"`
+	// Intents are its files from `git add -N`, which that tree lacks.
+	Intents []git.Name `json:"intents,omitempty"`
 	// Own are the files with uncommitted changes that stay in place. They are no part of the resolution.
 	Own []git.Name `json:"own"`
 	// Ignored are files and folders that were ignored, perhaps by a rule that the checkout lacks. They count as Own.
@@ -50,7 +52,7 @@ func (t Tree) Prepare(
 	if s.Marked, err = t.relabel(conflict.Merged, labels); err != nil {
 		return nil, err
 	}
-	if s.Index, err = t.Repo.IndexTree(ctx); err != nil {
+	if err := t.saveIndex(ctx, s); err != nil {
 		return nil, err
 	}
 	dirty, err := t.uncommitted(ctx, head)
@@ -95,6 +97,30 @@ func (t Tree) Prepare(
 		return nil, err
 	}
 	return s, t.tryShow(ctx, s, waiting)
+}
+
+// saveIndex fills in Index and Intents.
+func (t Tree) saveIndex(ctx context.Context, s *ConflictCheckout) (err error) {
+	if s.Index, err = t.Repo.IndexTree(ctx); err != nil {
+		return err
+	}
+	intents, err := t.Repo.Intents(ctx)
+	s.Intents = git.Names(intents)
+	return err
+}
+
+// restoreIndex is the way back from [ConflictCheckout.before] to what saveIndex has saved.
+func (t Tree) restoreIndex(ctx context.Context, s *ConflictCheckout) error {
+	if err := t.setIndex(ctx, s.before(), s.Index); err != nil {
+		return err
+	}
+	var intents []string
+	for _, name := range s.Intents {
+		if t.hasFile(string(name)) {
+			intents = append(intents, string(name))
+		}
+	}
+	return t.Repo.Intend(ctx, intents)
 }
 
 // submodulesAside lists those whose checkouts are not what the merge has. No update moves
@@ -258,7 +284,7 @@ func (t Tree) Clear(ctx context.Context, s *ConflictCheckout) error {
 		return err
 	}
 	t.Repo.StopWatchingForReset()
-	return t.setIndex(ctx, s.before(), s.Index)
+	return t.restoreIndex(ctx, s)
 }
 
 // KeepBeside has Clear leave in place, as the user's own, the files outside the merge that

@@ -20,7 +20,7 @@ func (t Tree) PrepareEdit(ctx context.Context, at *object.Commit, floor object.I
 		Sides:  merge.Sides{Base: at.Tree, Ours: at.Tree, Theirs: at.Tree},
 		Marked: at.Tree, Head: at.ID, Floor: floor, shown: at.Tree,
 	}
-	if s.Index, err = t.Repo.IndexTree(ctx); err != nil {
+	if err := t.saveIndex(ctx, s); err != nil {
 		return nil, err
 	}
 	differs, diffErr := t.Store.Diff(s.Index, at.Tree)
