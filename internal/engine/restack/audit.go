@@ -74,7 +74,10 @@ func (s secondOpinion) checkBranch(ctx context.Context, entry Entry) error {
 	if !hasLanded && e.State != report.BranchMoved && e.State != report.BranchCreated {
 		return nil
 	}
-	if _, at := entry.End.(At); at {
+	if at, ok := entry.End.(At); ok {
+		if b.Tip == "" && at.Commit == at.Fork { // it starts with no code of its own
+			return nil
+		}
 		if old, err := s.isOldCode(e.tip()); old || err != nil {
 			return err
 		}
