@@ -67,7 +67,7 @@ func (p Plan) droppedBelow(b *stack.Branch) (lost []object.ID) {
 		if _, deleted := entry.End.(Delete); deleted && slices.Contains(b.Lower(), lower) {
 			kept := p.assembled()
 			isKept := func(id object.ID) bool { return slices.Contains(kept, id) }
-			lost = append(lost, slices.DeleteFunc(slices.Clone(lower.Commits), isKept)...)
+			lost = append(lost, slices.DeleteFunc(slices.Clone(lower.Own()), isKept)...)
 		}
 	}
 	slices.SortFunc(lost, p.Snapshot.Graph.Compare)
