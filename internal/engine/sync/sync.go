@@ -32,6 +32,7 @@ const (
 	codeMoreConflicts advice.Code = "moreConflicts"
 	codePartlyFetched advice.Code = "partlyFetched"
 	codeNotPruned     advice.Code = "notPruned"
+	codeNoSuchRemote  advice.Code = "noSuchRemote"
 )
 
 // Run plans a sync.
@@ -46,6 +47,7 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 	}
 	t.Options, req.Prune = t.Options.WithoutPlanOptions(), req.Prune || req.PruneOnly
 	t.CatchUp = commandLine(ctx, req, t)
+	useRepository(t, req.Repo)
 	t.AskForCommitter(ctx)
 	query := stack.Query{Branch: cmp.Or(req.Branch, t.Repo.Branch), Onto: t.Options.Base, All: req.All}
 	query.BeforeFetch = t.Refs
@@ -108,7 +110,7 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 	plan := restack.Plan{Snapshot: snapshot, Entries: scope.entries(yours), Apart: apart}
 	if req.Prune {
 		again := advice.NewCall("sync").Switch("merge", req.Merge).Switch("no-merge", req.NoMerge).
-			Switch("dry-run", t.DryRun)
+			Switch("dry-run", t.DryRun).Value("repo", req.Repo)
 		plan.Finally = func(out restack.Outcome) restack.Finale { return prune(t, snapshot, out, again) }
 	}
 	out, err := restack.Execute(ctx, t, plan)
@@ -123,6 +125,18 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 		out.Change.Refs = append(out.Change.Refs, server.deadRefs(ctx, snapshot, out.Branches)...)
 	}
 	return finish(ctx, t, snapshot, waitForConflict(out), req)
+}
+
+// useRepository has the trunk come from the remote of a named repository. If there is none, as where the
+// remote is only a path, the usual one serves, as it does for a pull request into that repository.
+func useRepository(t *txn.Txn, named string) {
+	if named == "" {
+		return
+	}
+	remote := t.Repo.Config.RemoteOfRepository(named)
+	if t.Repo.Config = t.Repo.Config.WithBaseRemote(remote); remote == "" {
+		t.User.Notify(codeNoSuchRemote.Noticef("no remote is known to be %s, so the trunk is the usual one", named))
+	}
 }
 
 // waitForConflict moves nothing if a stack conflicts and no other has anything to gain. The trunks
@@ -146,7 +160,7 @@ func commandLine(ctx context.Context, req request.Sync, t *txn.Txn) advice.Comma
 	return advice.NewCall("sync").Switch("no-fetch", req.NoFetch).Switch("only", only).Switch("all", req.All).
 		Switch("merge", req.Merge).Switch("no-merge", req.NoMerge).Switch("restack", req.Restack).
 		Switch("prune", req.Prune).Switch("tidy", req.Tidy).Switch("dry-run", t.DryRun).Value("base", t.Options.Base).
-		AsTyped(ctx).Without("keep", "drop").With()
+		Value("repo", req.Repo).AsTyped(ctx).Without("keep", "drop").With()
 }
 
 // fillCheckpoint notes the branches that a pause would hold, and the remote tips that its answers would depend on.
@@ -205,10 +219,11 @@ func warnOfRemoteParents(t *txn.Txn, snapshot *stack.Snapshot, moving []*stack.B
 		}
 		return b.ParentHead()
 	}
+	isLive := func(p *stack.Branch) bool { return p.Owner == stack.OwnerYou && !p.Pinned && !p.Landed.Whole }
 	for _, b := range moving {
 		var run []advice.Command
 		behind := false
-		for p := b.Parent; p != nil && p.RemoteOnly && p.Owner == stack.OwnerYou && !p.Landed.Whole; p = p.Parent {
+		for p := b.Parent; p != nil && p.RemoteOnly && isLive(p); p = p.Parent {
 			start := p.PublishedLabel()
 			if p == b.Parent && b.DeletedParent != "" && resultOf(b.Name).State == report.BranchSkipped {
 				start = b.DeletedParent.Short() // on the remote's copy, the branch would lose what that lacks
