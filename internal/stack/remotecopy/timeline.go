@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -89,7 +90,8 @@ func loggedMove(entry git.ReflogEntry) move {
 	m := move{to: entry.ID, tookIn: reflog.TookIn(entry), unrecorded: reflog.IsOurMove(entry)}
 	if reflog.IsSync(entry) {
 		m.kind = past.Sync
-	} else if entry.Message == reflog.RewriteReason("drop") {
+	} else if entry.Message == reflog.RewriteReason("drop") || strings.HasPrefix(entry.Message, "rebase") {
+		// A rebase comes back to an earlier tip only if it was told to leave the later commits out.
 		m.kind = past.Drop
 	}
 	return m
