@@ -9,7 +9,9 @@ var _ = addStep("land", 3, (*world).land)
 
 // land submits the stack and merges it. It may refuse, or get only a part of the way.
 func (w *world) land(p *person) {
-	if w.submit(p); p.topic() == nil {
+	// A pull request into a topic that has none of its own lands there, and the oracle knows only of the trunk.
+	endsThere := func(t *topic) bool { return !t.landed && !w.hasOpenPull(t) }
+	if w.submit(p); p.topic() == nil || slices.ContainsFunc(p.topic().parent.lineage(), endsThere) {
 		return
 	}
 	stack, had, before := p.topic().lineage(), w.holdings(p), w.holdings(w.server)

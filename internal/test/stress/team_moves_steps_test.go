@@ -149,6 +149,8 @@ func (w *world) swapWithParent(p *person) {
 		if after := w.holdings(p); !maps.Equal(after[lower], before[upper]) {
 			w.fail("changed the code", "%v, then %v", before[upper], after[lower])
 		}
-		w.wantJustItsOwn(p, t, before[upper], w.look(p, "merge-base", "HEAD", "origin/main"))
+		if t.parent.parent == nil { // or else the two stand on someone else's topic
+			w.wantJustItsOwn(p, t, before[upper], w.look(p, "merge-base", "HEAD", "origin/main"))
+		}
 	}, "stack", "edit", filepath.Join(w.root, "stack"))
 }
