@@ -18,16 +18,23 @@ func undoLines(res *history.Result, quiet bool) []line {
 	switch {
 	case quiet && res.Outcome != history.Previewed:
 		return nil
-	case len(res.Refs) == 0:
+	case res.Summary == "":
 		return []line{{plain("Nothing to undo on "), bold(res.Branch), plain(".")}}
 	case res.Outcome == history.Previewed:
-		return append([]line{{plain("Would go " + res.Summary + ":")}}, refLines(res.Refs)...)
+		return wentLines("Would go "+res.Summary, res.Refs)
 	}
-	lines := append([]line{{plain("Went " + res.Summary + ":")}}, refLines(res.Refs)...)
+	lines := wentLines("Went "+res.Summary, res.Refs)
 	if res.SwitchedTo != "" {
 		lines = append(lines, line{plain("You are now on "), bold(res.SwitchedTo), plain(".")})
 	}
 	return append(lines, line{plain("To redo: "), bold(advice.Zerg("undo").String())})
+}
+
+func wentLines(heading string, refs []history.RefUpdate) []line {
+	if len(refs) == 0 {
+		return []line{{plain(heading + ", with every branch where it is.")}}
+	}
+	return append([]line{{plain(heading + ":")}}, refLines(refs)...)
 }
 
 func refLines(refs []history.RefUpdate) []line {

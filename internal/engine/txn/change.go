@@ -12,7 +12,7 @@ import (
 )
 
 // Change is all that an operation does to the repository, gathered before any of it is done.
-// Every branch in Refs is locked first. With no Refs, only Config is written, and nothing is logged.
+// Every branch in Refs is locked first. With no Refs, it is logged only if it holds a choice of the user's.
 type Change struct {
 	// Entry has the Summary, Refs, Files, Config and Trunks. Its Branch is the current one, unless set.
 	oplog.Entry

@@ -48,7 +48,7 @@ func carryOut(ctx context.Context, t *Txn, c *Change) (end report.Ending, err er
 		return switchOnly(ctx, t, c)
 	}
 	end = unmoved(t)
-	if len(c.Refs) == 0 {
+	if len(c.Refs) == 0 && !holdsChoice(t, c) {
 		if !t.DryRun {
 			err = recordUnmoved(ctx, t, c)
 		}
@@ -69,6 +69,9 @@ func carryOut(ctx context.Context, t *Txn, c *Change) (end report.Ending, err er
 		return end, err
 	}
 	entry := c.Entry
+	if entry.MovedNoRef() {
+		entry.Summary = cmp.Or(entry.Summary, "recorded your choice")
+	}
 	entry.Branch, entry.Refs = cmp.Or(c.Branch, git.BranchPrefix+t.Repo.Branch), slices.Concat(c.Refs, notes)
 	followers, err := findFollowers(ctx, t.WorkTrees(), t.Refs, entry)
 	if err != nil {
@@ -87,7 +90,9 @@ func carryOut(ctx context.Context, t *Txn, c *Change) (end report.Ending, err er
 	if end.OperationID, err = moveRefs(ctx, t, entry, followers); err != nil {
 		return end, err
 	}
-	end.Outcome = report.Rewritten
+	if !entry.MovedNoRef() {
+		end.Outcome = report.Rewritten
+	}
 	exclude(t, c.Exclude)
 	for _, n := range c.Notices {
 		t.User.Notify(n)

@@ -61,7 +61,7 @@ func kindOf(command report.Command) past.Kind {
 	return ""
 }
 
-// addSteps writes the steps of an operation, which has no id if it moved no ref.
+// addSteps writes the steps of an operation, which has no id if it is not logged.
 func addSteps(repo *git.Repo, operation object.ID, steps []oplog.BranchStep) (err error) {
 	for _, s := range steps {
 		s.Operation = operation
@@ -108,7 +108,16 @@ func fileExposed(ctx context.Context, t *Txn) {
 	}
 }
 
-// recordUnmoved writes what there is to write of a change that moves no ref.
+// holdsChoice reports whether a change records what the user has decided: an answer, a parent, or the undo of
+// one. That is logged even if no ref moves. What was merely found out is not, so that an undo passes over it.
+func holdsChoice(t *Txn, c *Change) bool {
+	isAnswer := func(s oplog.BranchStep) bool { return len(s.Kept)+len(s.Dropped)+len(s.Undoes) > 0 }
+	namesParents := t.Command == report.CommandSync && t.Options.Base != "" ||
+		slices.Contains([]report.Command{report.CommandOnto, report.CommandEditStack, report.CommandUndo}, t.Command)
+	return namesParents && len(c.Config) > 0 || slices.ContainsFunc(c.Past, isAnswer)
+}
+
+// recordUnmoved writes what there is to write of a change that is not logged.
 func recordUnmoved(ctx context.Context, t *Txn, c *Change) error {
 	fileExposed(ctx, t)
 	return errors.Join(addSteps(t.Repo, "", stepsOf(t.Command, c.Entry)), t.Repo.ChangeConfig(ctx, c.Config...))

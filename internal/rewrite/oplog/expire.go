@@ -38,6 +38,9 @@ func Expired(store *odb.Store, refs git.Refs) []string {
 	kept := map[string]int{}
 	for i, e := range entries {
 		wanted := i < keep
+		if e.MovedNoRef() {
+			e.Refs = []git.RefUpdate{{Name: e.Branch}}
+		}
 		for _, u := range e.Refs {
 			// A branch that was renamed is known by its tip.
 			if strings.HasPrefix(u.Name, git.BranchPrefix) &&

@@ -85,6 +85,9 @@ func (e Entry) Concerns(branch string) bool {
 		slices.ContainsFunc(e.Files, func(m FileMove) bool { return git.BranchPrefix+string(m.SwitchTo) == branch })
 }
 
+// MovedNoRef reports whether the operation only recorded something, such as a parent.
+func (e Entry) MovedNoRef() bool { return len(e.Refs) == 0 }
+
 // Rename makes the entry speak of a branch by its new name, as `git branch -m` does for the ref and the config.
 func (e *Entry) Rename(from, to string) {
 	if e.Branch == git.BranchPrefix+from {
@@ -164,7 +167,8 @@ func parse(name string, commit *object.Commit) (Entry, error) {
 			Hint("upgrade git-zerg")
 	}
 	e = convertNames(e, git.UnquoteName)
-	if err != nil || e.Format != format || len(e.Refs) == 0 || slices.ContainsFunc(e.Refs, damaged) {
+	isEmpty := len(e.Refs)+len(e.Config)+len(e.Past) == 0
+	if err != nil || e.Format != format || isEmpty || slices.ContainsFunc(e.Refs, damaged) {
 		return e, failure.Failed.Errorf("the operation log has a damaged entry").
 			Next("remove it with", advice.Git("update-ref", "-d", name))
 	}

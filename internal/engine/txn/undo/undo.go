@@ -27,7 +27,7 @@ func Plan(ctx context.Context, t *txn.Txn, req request.Undo) (plan txn.Plan, err
 		return plan, err
 	}
 	updates, err := reverseAll(t.Refs, t.User, entries)
-	if err != nil || len(updates) == 0 {
+	if err != nil || len(updates) == 0 && !slices.ContainsFunc(entries, oplog.Entry.MovedNoRef) {
 		return plan, err
 	}
 	oldest, change := entries[len(entries)-1], &plan.Change
