@@ -34,14 +34,41 @@ func (r *Repo) ExcludeFile() string { return excludeFile(r.CommonDir) }
 
 func excludeFile(commonDir string) string { return filepath.Join(commonDir, "info", "exclude") }
 
-// Exclude adds some paths to [Repo.ExcludeFile].
+const droppedHeading = "# Dropped from the history\n"
+
+// Exclude adds some paths to [Repo.ExcludeFile]. A folder ends in a slash.
 func (r *Repo) Exclude(paths []string) error {
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
-	lines := "\n# Dropped from the history\n"
+	lines := "\n" + droppedHeading
 	for _, path := range paths {
-		lines += "/" + literal.Replace(path) + "\n"
+		lines += literalPattern(path) + "\n"
 	}
 	return appendExcludes(r.ExcludeFile(), lines)
+}
+
+func literalPattern(path string) string {
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
+	return "/" + literal.Replace(path)
+}
+
+// Exclusions are the patterns that [Repo.Exclude] has written.
+type Exclusions []string
+
+// Exclusions reads those that are still there.
+func (r *Repo) Exclusions() (patterns Exclusions) {
+	text, _ := os.ReadFile(r.ExcludeFile()) // as for git, one that cannot be read excludes nothing
+	for _, rest := range strings.Split(string(text), droppedHeading)[1:] {
+		paragraph, _, _ := strings.Cut(rest, "\n\n")
+		patterns = append(patterns, strings.Split(paragraph, "\n")...)
+	}
+	return patterns
+}
+
+// Has reports whether a file, or a folder above it, is among them.
+func (e Exclusions) Has(path string) bool {
+	own := literalPattern(path)
+	return slices.ContainsFunc(e, func(pattern string) bool {
+		return pattern == own || strings.HasSuffix(pattern, "/") && strings.HasPrefix(own, pattern)
+	})
 }
 
 // ExcludeOnce has the clone with this common directory ignore a pattern, unless it does so already.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
-	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/txn/stored"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
@@ -91,9 +90,9 @@ func openStore(ctx context.Context, t *Txn, readsRange bool) (err error) {
 	t.Space = scratch.New(t.Repo)
 	t.Store = odb.New(ctx, t.Repo, t.Space)
 	t.Merger = merge.New(t.Repo, t.Store)
-	if _, walks := t.Checkpoint.Request.(request.Walk); readsRange {
+	if readsRange {
 		t.Lister, err = t.Repo.StartLister(ctx)
-	} else if !walks { // which seldom reads an object
+	} else {
 		err = t.Store.Start()
 	}
 	if err == nil && !t.DryRun {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
 // unlogged stands for the log entry in the note of a switch, which has begun as soon as it is noted.
@@ -20,7 +21,12 @@ func switchOnly(ctx context.Context, t *Txn, c *Change) (end report.Ending, err 
 	}
 	// As a rule git can do it alone, and then it reads the index only once.
 	// But it does not spare the files of a submodule.
-	byGit := !t.DryRun && !t.Repo.HasHook(git.PostCheckout) && !t.Repo.HasSubmodules()
+	ends, err := t.Store.Commits([]object.ID{c.Files[0].From, c.Files[0].To})
+	if err != nil {
+		return end, err
+	}
+	byGit := !t.DryRun && !t.Repo.HasHook(git.PostCheckout) && !t.Repo.HasSubmodules() &&
+		t.WorkTrees().Own().IsSafeForGit(ends[0].Tree, ends[1].Tree)
 	if byGit && t.Repo.Switch(ctx, end.SwitchedTo) == nil {
 		return end, nil
 	}

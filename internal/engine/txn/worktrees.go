@@ -91,17 +91,20 @@ func (w WorkTrees) ExplainInTheWay(tree worktree.Tree, err error) error {
 		return refusal.Next("to unstage them before you try again, which leaves the files as they are",
 			tree.Unstage(blocked.Paths))
 	}
-	stash := advice.Git("stash")
+	stash := tree.Stash(blocked)
 	if top != w.repo.WorkTree {
-		stash = stash.In(top)
+		for i, command := range stash {
+			stash[i] = command.In(top)
+		}
 	}
+	pop := stash[len(stash)-1].With("pop")
 	if w.again != nil {
 		return refusal.Next("to go on, and get them back with markers where they conflict",
-			stash, *w.again, stash.With("pop"))
+			append(stash, *w.again, pop)...)
 	}
 	return refusal.
-		Next("before you run the command again, put them aside", stash).
-		Next("afterwards, get them back, with markers where they conflict", stash.With("pop"))
+		Next("before you run the command again, put them aside", stash...).
+		Next("afterwards, get them back, with markers where they conflict", pop)
 }
 
 // putAside returns the shell line that renames files which git does not track. No command of git's

@@ -71,6 +71,9 @@ func (t Tree) Prepare(
 	if err := t.refuseUnwatched(ctx, s.Index, needed); err != nil {
 		return nil, err
 	}
+	if err := t.refuseDisplaced(ctx, head, differs); err != nil {
+		return nil, err
+	}
 	ignored, err := t.losingTheirRule(ctx, needed)
 	if err != nil {
 		return nil, err

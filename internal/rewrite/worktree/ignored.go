@@ -14,8 +14,8 @@ import (
 
 // refuseIgnored fails if an update would destroy an ignored file, or a submodule's checkout. Git would go ahead,
 // but it may be a .env, and no undo could bring it back.
-func (t Tree) refuseIgnored(ctx context.Context, from, to object.ID) error {
-	_, ignored, err := t.ignoredInTheWay(ctx, from, to)
+func (t Tree) refuseIgnored(ctx context.Context, changes []object.Change) error {
+	ignored, err := t.ignoredInTheWay(ctx, changes)
 	if err != nil || len(ignored) == 0 {
 		return err
 	}
@@ -26,15 +26,14 @@ func (t Tree) refuseIgnored(ctx context.Context, from, to object.ID) error {
 	return blocked
 }
 
-// ignoredInTheWay returns the changes between two trees, and the ignored files that they would destroy.
-func (t Tree) ignoredInTheWay(ctx context.Context, from, to object.ID) ([]object.Change, []Loose, error) {
-	changes, err := t.Store.Diff(from, to)
+// ignoredInTheWay returns the ignored files that some changes would destroy.
+func (t Tree) ignoredInTheWay(ctx context.Context, changes []object.Change) ([]Loose, error) {
 	places, submodules := t.takenPlaces(changes), t.displacedSubmodules(changes)
-	if err != nil || len(places) == 0 {
-		return changes, submodules, err
+	if len(places) == 0 {
+		return submodules, nil
 	}
 	ignored, err := t.Repo.Ignored(ctx, places)
-	return changes, append(submodules, looseAt(places, ignored)...), err
+	return append(submodules, looseAt(places, ignored)...), err
 }
 
 // displacedSubmodules lists the checked-out submodules whose place is to go to files. Git would
@@ -98,6 +97,20 @@ func (t Tree) firstNonFolder(path string, seen map[string]os.FileInfo) (string, 
 			return path[:end], info
 		}
 	}
+}
+
+// droppedFiles returns the way back of those changes between two trees that delete a file which was dropped from
+// the history, and left to the user. `git switch` to a branch that still has such a file makes it tracked again.
+func (t Tree) droppedFiles(from, to object.ID) ([]object.Change, error) {
+	excluded := t.Repo.Exclusions()
+	if len(excluded) == 0 {
+		return nil, nil
+	}
+	back, err := t.Store.Diff(to, from)
+	return slices.DeleteFunc(slices.Clone(back), func(c object.Change) bool {
+		takesPlace := func(other object.Change) bool { return other.Old.Exists() && overlap(other.Path, c.Path) }
+		return !excluded.Has(c.Path) || slices.ContainsFunc(back, takesPlace)
+	}), err
 }
 
 // losingTheirRule lists the ignored files and folders, if some paths that are to change include a .gitignore.

@@ -20,7 +20,13 @@ import (
 
 // Plan is Try for an update that takes uncommitted changes along. It returns the update to make.
 func (t Tree) Plan(ctx context.Context, u Update) (Update, error) {
-	err := t.Try(ctx, u)
+	staying, err := t.droppedFiles(u.From, u.Files)
+	if err == nil && len(staying) > 0 {
+		u.Files, err = t.Store.Edit(u.Files, staying)
+	}
+	if err == nil {
+		err = t.Try(ctx, u)
+	}
 	if blocked, ok := errors.AsType[*InTheWay](err); !ok || blocked.Ignored {
 		return u, err
 	}
@@ -34,8 +40,15 @@ func (t Tree) Plan(ctx context.Context, u Update) (Update, error) {
 
 // Try fails where Apply would. The repository need not have the new trees yet.
 func (t Tree) Try(ctx context.Context, u Update) error {
-	if u.Carried == nil && u.Index == u.Files && t.isPlainlyClear(ctx, u.From, u.Files) {
-		return nil
+	readIndex := git.Go(func() ([]object.Change, error) { return t.Repo.IndexEntries(ctx, u.From) })
+	changes, err := t.Store.Diff(u.From, u.plainEnd())
+	isClear := u.Carried == nil && u.Index == u.Files && t.isPlainlyClear(changes)
+	entries, indexErr := readIndex() // git's trial will meet that error too, if it matters
+	if err != nil || isClear && indexErr == nil && len(entries) == 0 {
+		return err
+	}
+	if err := t.refuseOverlooked(ctx, changes, entries); err != nil {
+		return err
 	}
 	return t.lend(u.Trees(), func(t Tree) error {
 		if err := t.switchTrees(ctx, u.From, u.plainEnd(), git.Trial); err != nil {
@@ -55,20 +68,17 @@ func (t Tree) lend(trees []object.ID, f func(Tree) error) error {
 	return t.Store.Lend(trees, func(lent *git.Repo) error { return f(Tree{t.Repo.WithObjectsOf(lent), t.Store}) })
 }
 
-// isPlainlyClear reports whether the files that are to change are, byte for byte and
-// in the index, what the old tree has. That is the usual case, and git's own trial
-// walks the whole index, which takes half as long as the update. Any doubt is left to git.
-func (t Tree) isPlainlyClear(ctx context.Context, from, to object.ID) bool {
-	staged := git.Go(func() ([]object.Change, error) { return t.Repo.Staged(ctx, from) })
-	changes, err := t.Store.Diff(from, to)
+// isPlainlyClear reports whether the files that are to change are, byte for byte, what the old
+// tree has. With nothing staged, that is the usual case, and git's own trial walks the whole
+// index, which takes half as long as the update. Any doubt is left to git.
+func (t Tree) isPlainlyClear(changes []object.Change) bool {
 	differs := func(c object.Change) bool { return !t.holds(c.Path, c.Old) }
 	half := len(changes) / 2
 	firstDiffers := git.Go(func() (bool, error) { return slices.ContainsFunc(changes[:half], differs), nil })
-	doubt := err != nil || t.Repo.IsIndexLocked() || slices.ContainsFunc(changes[half:], differs) ||
+	doubt := t.Repo.IsIndexLocked() || slices.ContainsFunc(changes[half:], differs) ||
 		len(t.takenPlaces(changes)) > 0
 	moreDoubt, _ := firstDiffers()
-	anyStaged, err := staged()
-	return !doubt && !moreDoubt && err == nil && len(anyStaged) == 0
+	return !doubt && !moreDoubt
 }
 
 // refuseUnwatched fails if one of some files differs from a tree, and git has been told not to look at it.

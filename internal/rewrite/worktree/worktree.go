@@ -86,6 +86,8 @@ type InTheWay struct {
 	Conflicts bool
 	// OnlyIndex is set if the update leaves the files alone, so that only what is staged is in the way.
 	OnlyIndex bool
+	// Intents are all files from `git add -N`, in the way or not.
+	Intents []string
 }
 
 // Loose is a file that git does not track. Place is the path that the update needs: its own, or that of its folder.
@@ -107,10 +109,14 @@ func (e *InTheWay) Error() string {
 	return "uncommitted changes to " + overwritten
 }
 
-// switchTrees is the one way in which files go from one tree to another. Unlike git, it spares ignored ones.
+// switchTrees is the one way in which files go from one tree to another. It spares those that git overlooks.
 func (t Tree) switchTrees(ctx context.Context, from, to object.ID, how git.Checkout) error {
 	if from != to && (how == git.IndexAndFiles || how == git.Trial) {
-		if err := t.refuseIgnored(ctx, from, to); err != nil {
+		changes, err := t.Store.Diff(from, to)
+		if err == nil {
+			err = cmp.Or(t.refuseIgnored(ctx, changes), t.refuseDisplaced(ctx, from, changes))
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -157,8 +163,9 @@ func (t Tree) inTheWay(ctx context.Context, from, to object.ID) ([]object.Change
 
 // blockedAt returns the error for the uncommitted changes at, above or below some paths.
 func (t Tree) blockedAt(ctx context.Context, places []string) *InTheWay {
-	untracked, _ := t.Repo.Untracked(ctx) // it only serves to explain
-	blocked := &InTheWay{Loose: looseAt(places, untracked)}
+	untracked, _ := t.Repo.Untracked(ctx) // these only serve to explain
+	intents, _ := t.Repo.Intents(ctx)
+	blocked := &InTheWay{Loose: looseAt(places, untracked), Intents: intents}
 	for _, place := range places {
 		if !overlapsAny(untracked, place) {
 			blocked.Paths = append(blocked.Paths, place)
@@ -173,6 +180,15 @@ func (t Tree) blockedAt(ctx context.Context, places []string) *InTheWay {
 // Unstage is the command that takes staged changes out of this work tree's index.
 func (t Tree) Unstage(paths []string) advice.Command {
 	return t.onPaths(advice.Git("restore", "--staged"), paths...).In(t.Repo.WorkTree)
+}
+
+// Stash returns the commands that put the changes to tracked files aside. `git stash`
+// refuses a file from `git add -N`, so those are added first.
+func (t Tree) Stash(blocked *InTheWay) (commands []advice.Command) {
+	if len(blocked.Intents) > 0 {
+		commands = append(commands, t.add(blocked.Intents...))
+	}
+	return append(commands, advice.Git("stash"))
 }
 
 // looseAt returns those of some files that are at, above or below one of the places.
@@ -270,7 +286,11 @@ func (t Tree) switchAround(ctx context.Context, from, to object.ID) (kept []stri
 		_, err := os.Lstat(filepath.Join(t.Repo.WorkTree, c.Path))
 		return errors.Is(err, fs.ErrNotExist)
 	})
-	changes, ignored, err := t.ignoredInTheWay(ctx, from, to)
+	changes, err := t.Store.Diff(from, to)
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := t.ignoredInTheWay(ctx, changes)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,16 @@ var filesGuards = []mutation{
 		test: txtar("sync/ignored"), symptom: "exit status 0, want 1",
 	},
 	{
+		name: "a staged file in a new link's place is noticed", file: "internal/rewrite/worktree/overlooked.go",
+		old: "if slices.ContainsFunc(changes, displaces) {", new: "if slices.ContainsFunc(changes[:0], displaces) {",
+		test: txtar("sync/staged_in_the_way"), symptom: "exit status 0, want 1",
+	},
+	{
+		name: "a dropped file outlasts the sync of a branch above", file: "internal/rewrite/worktree/try.go",
+		old: "err == nil && len(staying) > 0", new: "false",
+		test: txtar("sync/ignored_once_tracked"), symptom: "no such file",
+	},
+	{
 		name: "ignored files stay out of a resolution", file: "internal/rewrite/worktree/conflict.go",
 		old: "s.Ignored = git.Names(ignored)", new: "_ = ignored",
 		test: txtar("sync/ignored"), symptom: "key|build",
