@@ -62,7 +62,8 @@ func (v View) Prepare(ctx context.Context, steps []Step) (Merge, error) {
 	if err != nil {
 		return m, err
 	}
-	offered, err := v.Repo.RangeOf(ctx, top.Name, top.Branch.Tip, top.Branch.BaseInto(top.Pull.Base, v.lowestCarried(top)))
+	base := top.Branch.BaseInto(top.Pull.Base, v.lowestCarried(top))
+	offered, err := v.Repo.RangeOf(ctx, top.Name, top.Branch.Tip, base)
 	if err != nil {
 		return m, err
 	}

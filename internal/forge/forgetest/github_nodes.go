@@ -149,7 +149,8 @@ func (s *Server) pullNode(c *call, r *repo, p *Pull) node {
 func (s *Server) rollupNode(c *call, r *repo, commit string) any {
 	// A status is replaced, and a run that was repeated appears twice.
 	latest := r.latestRuns(commit)
-	runs := slices.DeleteFunc(r.runs(commit), func(run Check) bool { return run.Outside && !slices.Contains(latest, run) })
+	isReplaced := func(run Check) bool { return run.Outside && !slices.Contains(latest, run) }
+	runs := slices.DeleteFunc(r.runs(commit), isReplaced)
 	if len(runs) == 0 {
 		return nil
 	}
