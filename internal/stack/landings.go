@@ -117,12 +117,28 @@ func (s landingSearch) search(ctx context.Context, b *Branch, tip object.ID) err
 	isPrivate := func(id object.ID) bool { return s.isPrivate(b, id) }
 	found, err := s.finder.FindWarily(ctx, s.graph.Between(tip, b.trunkTips...), b.Trunk.Tip, isPrivate)
 	maps.Copy(s.found.searched, s.graph.Reach(tip))
+	// What is meant for a named base, as a backport is, reaches the trunk only together with that base.
+	// A commit there that makes the same change is as likely its original.
+	if base := namedBase(b); base != nil {
+		counts := s.graph.Reach(found.Through, base.Head())
+		maps.DeleteFunc(found.By, func(id, _ object.ID) bool { return !counts[id] })
+	}
 	maps.Copy(s.found.by, found.By)
 	for _, id := range slices.SortedFunc(maps.Keys(found.By), s.graph.Compare) {
 		s.found.with[found.By[id]] = addNew(s.found.with[found.By[id]], []object.ID{id})
 	}
 	maps.Copy(s.found.whole, s.graph.Reach(found.Through))
 	return err
+}
+
+// namedBase returns the nearest branch below one that is on record as having been named for its trunk, or nil.
+func namedBase(b *Branch) *Branch {
+	for ; b.Parent != nil; b = b.Parent {
+		if b.Record.OnTrunk && b.Record.Parent == b.Parent.Name {
+			return b.Parent
+		}
+	}
+	return nil
 }
 
 func (s landingSearch) progress(ctx context.Context, b *Branch) (p Progress, err error) {
