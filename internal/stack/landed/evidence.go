@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
@@ -133,15 +134,62 @@ func (s *search) wasReverted(changes []object.Change, step int) (bool, error) {
 			continue
 		}
 		// To replace a line is not to revert it, so only a known revert may do more than that.
-		exactly := !s.reverts[later.step] && !strings.HasPrefix(strings.ToLower(s.steps[later.step].Subject), "revert")
+		isRevert, err := s.isRevert(later.step, step)
+		if err != nil {
+			return false, err
+		}
 		for _, undone := range [][]object.Change{part, whole} {
-			if ok, err := s.makesAll(undone, later.step, exactly); ok || err != nil {
+			if ok, err := s.makesAll(undone, later.step, !isRevert); ok || err != nil {
 				s.reverts[later.step] = ok
 				return ok, err
 			}
 		}
 	}
 	return false, nil
+}
+
+// longestRun bounds how many steps a landing by rebase is taken to have on either side of one.
+const longestRun = 10
+
+// isRevert reports whether a later step says that it is a revert, was found to be one,
+// or takes back just a run of steps that has this one, such as a branch that landed by a rebase.
+func (s *search) isRevert(later, step int) (bool, error) {
+	if s.reverts[later] || strings.HasPrefix(strings.ToLower(s.steps[later].Subject), "revert") {
+		return true, nil
+	}
+	paths := object.Paths(s.steps[later].Changes)
+	inRun := func(i int) bool {
+		isOther := func(c object.Change) bool { return !slices.Contains(paths, c.Path) }
+		return i >= max(0, step-longestRun) && i < min(later, step+longestRun) &&
+			!slices.ContainsFunc(s.steps[i].Changes, isOther)
+	}
+	for first := step; inRun(first); first-- {
+		for last := step; inRun(last); last++ {
+			undone := reversed(s.steps[first : last+1])
+			if len(undone) != len(paths) || first == last {
+				continue
+			}
+			s.index(undone)
+			if ok, err := s.makesAll(undone, later, true); ok || err != nil {
+				return ok, err
+			}
+		}
+	}
+	return false, nil
+}
+
+// reversed returns the changes that take back some steps.
+func reversed(steps []git.Landing) (undone []object.Change) {
+	at := map[string]int{}
+	for _, step := range steps {
+		for _, c := range step.Changes {
+			if _, seen := at[c.Path]; !seen {
+				at[c.Path], undone = len(undone), append(undone, object.Change{Path: c.Path, New: c.Old})
+			}
+			undone[at[c.Path]].Old = c.New
+		}
+	}
+	return slices.DeleteFunc(undone, func(c object.Change) bool { return c.Old == c.New })
 }
 
 // fewLines is the most changed lines that two people may well write alike without knowing of each other.
