@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/audit"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/restack"
@@ -134,7 +135,9 @@ func (r row) plan(t *txn.Txn, snapshot *stack.Snapshot, lines []listLine) restac
 		entry := &p.Entries[len(p.Entries)-1]
 		end := entry.End.(restack.Assemble)
 		end.Parts, end.Tree = append(end.Parts, part), r.knownTree(used)
-		entry.End = end
+		if entry.End = end; end.Tree != "" {
+			entry.Input.Edits = append(entry.Input.Edits, r.overtaking(b, used)...)
+		}
 	}
 	below := r.base
 	for _, b := range r.branches {
@@ -182,6 +185,17 @@ func (r row) knownTree(used map[string]bool) (tree object.ID) {
 		tree = cmp.Or(r.parts[b.Name].After, tree)
 	}
 	return tree
+}
+
+// overtaking returns the changes of the used branches that stood above b, and now go below it.
+// What they took back of b's work stays taken back, since the known tree lacks it.
+func (r row) overtaking(b *stack.Branch, used map[string]bool) (edits []audit.Edit) {
+	for _, above := range r.branches[slices.Index(r.branches, b)+1:] {
+		if part := r.parts[above.Name]; used[above.Name] && len(part.Commits) > 0 {
+			edits = append(edits, audit.Edit{From: part.Before, To: part.After})
+		}
+	}
+	return edits
 }
 
 // sideBranches carries along what stands on a branch of the row, and is not itself in it.
