@@ -90,8 +90,9 @@ func (f *Facts) madeHere(n *node, published string) bool {
 	}
 	// `git switch -c next && git pull origin next` only copies it.
 	second := n.log[len(n.log)-2]
+	made := reflog.Made(second) && !reflog.IsEmptyRebase(second)
 	return !reflog.CameFromRemote(second, n.Name) &&
-		(firstPushed || reflog.Made(second) && !slices.Contains(n.Commits, first.ID))
+		(firstPushed || made && !slices.Contains(n.Commits, first.ID))
 }
 
 func (f *Facts) holdsOnlyYours(n *node, published string) bool {

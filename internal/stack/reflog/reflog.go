@@ -59,6 +59,11 @@ func Made(m git.ReflogEntry) bool {
 		!strings.HasSuffix(strings.ToLower(m.Message), "fast-forward")
 }
 
+// IsEmptyRebase reports whether a rebase had no commit to copy, and so only went to its base.
+func IsEmptyRebase(m git.ReflogEntry) bool {
+	return strings.HasSuffix(m.Message, " onto "+string(m.ID))
+}
+
 // IsJump reports whether a move went to a commit that the user named, as a reset does.
 func IsJump(m git.ReflogEntry) bool {
 	return strings.HasPrefix(m.Message, "branch: ") || strings.HasPrefix(m.Message, "reset: ")
