@@ -76,3 +76,16 @@ func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error)
 		"--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
 	return strings.Fields(out), err
 }
+
+// RefsBetween returns the refs under a prefix that have one commit and lack another, without symbolic ones.
+func (r *Repo) RefsBetween(ctx context.Context, prefix string, has, lacks object.ID) (Refs, error) {
+	out, err := r.Output(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref)",
+		"--contains", string(has), "--no-contains", string(lacks), prefix)
+	refs := Refs{}
+	for line := range strings.Lines(out) {
+		if f := strings.Fields(line); len(f) == 2 {
+			refs[f[0]] = Ref{ID: object.ID(f[1])}
+		}
+	}
+	return refs, err
+}

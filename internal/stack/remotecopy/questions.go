@@ -26,10 +26,22 @@ type Questions struct {
 	// Returning are other people's, and bring back a file as it was when you dropped it. They may want it, or
 	// may have rewritten your old commits.
 	Returning []*object.Commit
+	// OtherParent has the commits on which someone has put the remote copy. The branch may follow, or stay.
+	OtherParent OtherParent
 }
 
 // Ask fails if there are any. run returns the commands that sync the branch with some more flags.
 func (q Questions) Ask(branch, remote string, run func(flags ...string) []advice.Command) error {
+	if p := q.OtherParent; len(p.Commits) > 0 {
+		var drops []string
+		for _, c := range p.Commits {
+			drops = append(drops, "--drop", c.ID.Short())
+		}
+		const problem = "%s stands on %s, and %s does not; %w"
+		return failure.Unclear.Errorf(problem, remote, p.Name, branch, failure.ErrUnchanged).
+			Next("to move "+branch+" there too", slices.Concat(p.Follow, run())...).
+			Next("to stay, so that your next push moves it back", run(drops...)...)
+	}
 	commits := q.ForcedOff
 	problem := "someone's forced push has taken %[1]s off %[2]s, and nothing tells whether that was meant; %[4]w"
 	keep, drop := "if it was a mistake, and the work is to stay on "+branch, "if the work was meant to go"
@@ -159,8 +171,14 @@ func (m *matcher) sortOutUnknown(ctx context.Context, d Divergence, t Theirs) (T
 	if err != nil {
 		return t, err
 	}
+	parent, err := m.otherParent(ctx, d, t)
+	if err != nil {
+		return t, err
+	}
+	t.Questions.OtherParent = OtherParent{Name: parent.Name, Follow: parent.Follow}
 	unknown, err := m.notLanded(ctx, d, slices.DeleteFunc(slices.Clone(t.Commits), func(c *object.Commit) bool {
-		return !m.verdicts.Drops(c.ID) && returning[c.ID] == nil && !m.mayBeMine(c, t.Since != "")
+		return !m.verdicts.Drops(c.ID) && returning[c.ID] == nil && !m.mayBeMine(c, t.Since != "") &&
+			!slices.Contains(parent.Commits, c)
 	}))
 	for _, c := range unknown {
 		wanted, answered := d.Answers[c.ID]
@@ -170,6 +188,8 @@ func (m *matcher) sortOutUnknown(ctx context.Context, d Divergence, t Theirs) (T
 			wanted, answered = m.verdicts[c.ID]
 		}
 		switch {
+		case !answered && slices.Contains(parent.Commits, c):
+			t.Questions.OtherParent.Commits = append(t.Questions.OtherParent.Commits, c)
 		case !answered && returning[c.ID] != nil:
 			t.Questions.Returning = append(t.Questions.Returning, c)
 		case !answered:

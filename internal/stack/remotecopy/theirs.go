@@ -81,6 +81,9 @@ type Divergence struct {
 	// Names are those under which the branch has records, and Trunk is the tip of its trunk.
 	Names []string
 	Trunk object.ID
+	// Parent names the branch's parent or trunk, and Above the branches that stand on it.
+	Parent string
+	Above  []string
 	// Tracked is set if the copy is known to be this branch's, and not just to have its name.
 	Tracked bool
 	// Answers are what the user has just said of the commits of [Questions].
@@ -166,6 +169,9 @@ func (m *matcher) compare(ctx context.Context, d Divergence) (Theirs, error) {
 		return Theirs{}, err
 	}
 	old, overwritten, err := m.forcedOver(m.lastAgreed(d.Remote), remote)
+	if err == nil && len(remote) == 0 {
+		overwritten, err = m.notMovedDown(d.Remote, overwritten)
+	}
 	if err != nil {
 		return Theirs{}, err
 	}
