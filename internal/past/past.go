@@ -44,6 +44,8 @@ type Step struct {
 	Blobs   []object.ID `json:"blobs,omitempty"`
 	// Kept are the commits that the user chose to keep, when asked.
 	Kept []object.ID `json:"kept,omitempty"`
+	// Left are the commits of its old parent on which the branch stood, if the step gave it another.
+	Left []object.ID `json:"left,omitempty"`
 	// TookIn is the remote tip whose commits came in.
 	TookIn object.ID `json:"tookIn,omitempty"`
 	// Emptied is set if the branch had commits, and its base has all that is left of their changes.

@@ -25,6 +25,8 @@ type Branch struct {
 	Fork object.ID
 	// DeletedParent is where the parent was, if it was rewritten after its last push and then deleted here.
 	DeletedParent object.ID
+	// CopiesParent is set if git has rebased it alone, so that it has copies of its parent's commits. Fork is then one.
+	CopiesParent bool
 	// Commits are those above the fork, parents before children. Some may have landed: see [Branch.Own].
 	Commits []object.ID
 	// Withdrawn are commits below those that its base has had, and that were forced off it.
@@ -59,6 +61,7 @@ type Branch struct {
 	hadTrunk    bool
 	maybeBases  []object.ID
 	baseAnswers past.Verdicts
+	gone        goneParent
 
 	isSubject bool
 	names     []string      // see [Facts.namesOf]

@@ -21,6 +21,9 @@ type node struct {
 	// earlier are the tips that its remote copy had before the branch was made from that.
 	earlier []object.ID
 	parent  *node
+	// onTrunkFrom is the fork on a parent that one of our commands has deleted.
+	onTrunkFrom object.ID
+	copied      CopiedParent
 	// cutFromOldTrunk is set if it was made at a commit that has since been forced off the trunk.
 	cutFromOldTrunk bool
 }
@@ -76,6 +79,10 @@ func (f *Facts) collect() (nodes []*node) {
 	}
 	slices.SortFunc(nodes, func(a, b *node) int { return strings.Compare(a.Name, b.Name) })
 	f.followRenames(nodes)
+	for _, n := range nodes {
+		f.findGoneParent(n)
+		n.onTrunkFrom, n.copied = f.forkOnTrunk(n), f.CopiedParents[n.Name]
+	}
 	return nodes
 }
 
@@ -231,6 +238,9 @@ func (f *Facts) place(n *node) {
 	switch {
 	case b.Parent != nil:
 		b.Trunk, b.trunkTips = b.Parent.Trunk, b.Parent.trunkTips
+		if b.CopiesParent = b.Fork != "" && b.Fork == n.copied.Last; b.CopiesParent {
+			b.Fork = "" // a copy may have been amended
+		}
 		if b.Parent.RemoteOnly {
 			f.keepUnpushed(n)
 		}

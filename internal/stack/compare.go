@@ -79,6 +79,7 @@ func (s *Snapshot) Compare(ctx context.Context, store *odb.Store, branches []*Br
 func (b *Branch) Divergence(remote object.ID) remotecopy.Divergence {
 	d := remotecopy.Divergence{Branch: b.Name, Tips: []object.ID{b.Tip}, Remote: remote, Base: slices.Clone(b.below)}
 	d.Names, d.Trunk, d.Tracked, d.Answers = b.names, b.Trunk.Tip, b.Remote.Tracked, b.answers
+	d.Parent, d.Above = b.ParentName(), Names(b.AndAbove())
 	if b.Remote.Tip != "" {
 		d.Tracking = b.Remote.Ref
 	}
@@ -120,6 +121,9 @@ func (s *Snapshot) FindLanded(ctx context.Context, store *odb.Store, branches []
 func (s *Snapshot) FindForks(ctx context.Context, store *odb.Store, branches []*Branch) error {
 	for _, b := range branches {
 		if err := s.leaveLandedBehind(ctx, store, b); err != nil {
+			return err
+		}
+		if err := s.sortOutGoneParent(ctx, store, b); err != nil {
 			return err
 		}
 		isKnown := b.Fork != "" && !b.NewBase && b.DeletedParent == ""

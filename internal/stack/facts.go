@@ -41,8 +41,9 @@ type Facts struct {
 	Graph *git.Graph
 	// Reflogs holds those of the branches and of their remote copies, by full name, each newest first.
 	Reflogs map[string][]git.ReflogEntry
-	// Withdrawn is filled in once a first snapshot has shown what the branches stand on.
-	Withdrawn Withdrawn
+	// CopiedParents, by branch, and Withdrawn are filled in once a first snapshot has shown what the branches stand on.
+	CopiedParents map[string]CopiedParent
+	Withdrawn     Withdrawn
 }
 
 // defaultName names the base that needs no record, or is empty if there is none.
@@ -99,6 +100,9 @@ func (f *Facts) tips() []object.ID {
 		tips[f.Refs[git.BranchPrefix+name].ID], tips[f.Refs[f.preferredRef(name)].ID] = true, true
 		for _, ref := range f.possibleCopies(name) {
 			tips[f.Refs[ref].ID] = true
+		}
+		for _, id := range f.namesakeTips(name) {
+			tips[id] = true
 		}
 	}
 	for _, id := range slices.Concat(f.Base.Tips, f.Onto.Tips) {

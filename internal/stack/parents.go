@@ -127,15 +127,19 @@ func (l *linker) claims(n *node) (claims []claim) {
 	for id := range n.has {
 		candidates = append(candidates, l.at[id]...)
 	}
-	seen := map[*node]bool{nil: true, n: true}
+	// Whoever still has a deleted parent's commits, such as its remote copy, does not take its place.
+	seen, left := map[*node]bool{nil: true, n: true}, l.graph.Reach(n.onTrunkFrom)
 	for _, p := range candidates {
 		if seen[p] || p.isBackup {
 			continue
 		}
 		seen[p] = true
-		if c, ok := l.claimOn(n, p); ok {
+		if c, ok := l.claimOn(n, p); ok && (p.isTrunk || !left[c.fork]) {
 			claims = append(claims, c)
 		}
+	}
+	if p := l.byName[n.copied.Name]; p != nil && !p.isBackup {
+		claims = append(claims, claim{parent: p, fork: n.copied.Last, certain: true})
 	}
 	claims = l.withoutSecondParents(n, claims)
 	recorded := func(c claim) bool { return n.Record.Base() == c.parent.Name }

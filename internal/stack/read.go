@@ -55,8 +55,14 @@ func read(ctx context.Context, repo *git.Repo, f Facts) (_ *Snapshot, err error)
 			return nil, err
 		}
 	}
-	f.Withdrawn = Withdrawn{}
+	f.CopiedParents, f.Withdrawn = nil, Withdrawn{}
 	s, err := Build(f)
+	if err == nil {
+		f.CopiedParents, err = readCopiedParents(ctx, repo, s)
+	}
+	if err == nil && len(f.CopiedParents) > 0 {
+		s, err = Build(f)
+	}
 	if err == nil {
 		f.Withdrawn, err = readWithdrawn(ctx, repo, s)
 	}

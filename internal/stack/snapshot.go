@@ -77,6 +77,10 @@ func (s *Snapshot) RecordOn(b *Branch, parent string, fork object.ID) Record {
 	if below == nil && parent == b.Trunk.Name && b.Trunk.Ref == "" {
 		return b.Record // any other revision is a base for this once
 	}
+	isOrphanAt := func(other *Branch) bool { return other.Parent == nil && other.Fork == fork }
+	if below == nil && s.Graph.Has(fork) && slices.ContainsFunc(s.Branches, isOrphanAt) {
+		return b.Record.On(parent, fork, "") // it stays on the commits of a parent that is gone
+	}
 	record := b.Record.On(parent, fork, s.facts.defaultName())
 	// A named base stays pinned, unless it is in the middle of a stack.
 	isBase := below == nil || below.Pinned && below.Parent == nil

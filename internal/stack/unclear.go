@@ -24,10 +24,11 @@ type Touch struct {
 // again runs the operation once more.
 func (s *Snapshot) CheckDoubts(touch Touch, again ...advice.Command) error {
 	inHand := append(s.Subject.Lower(), s.Subject) // to another branch, the same commit may be something else
-	sync := func(flags ...string) []advice.Command {
-		return append([]advice.Command{advice.Zerg("sync").With(flags...)}, again...)
-	}
+	sync := syncThen(again)
 	for _, b := range s.Branches {
+		if err := askOfGoneParent(b, sync); err != nil && touch.Placed[b.Name] {
+			return err
+		}
 		isCopied := func(id object.ID) bool { return touch.Copied[id] && slices.Contains(inHand, b) }
 		switch placed := touch.Placed[b.Name]; {
 		case b.doubtful && (placed || touch.Placed[b.Parent.Name] || touch.Replaced[b.Fork]):
@@ -41,6 +42,13 @@ func (s *Snapshot) CheckDoubts(touch Touch, again ...advice.Command) error {
 		}
 	}
 	return nil
+}
+
+// syncThen returns how to answer by a sync, and then run some commands.
+func syncThen(again []advice.Command) func(flags ...string) []advice.Command {
+	return func(flags ...string) []advice.Command {
+		return append([]advice.Command{advice.Zerg("sync").With(flags...)}, again...)
+	}
 }
 
 // Unclear fails if the parent of one of some branches has two readings, which give it different code.
@@ -57,6 +65,9 @@ func Unclear(branches []*Branch, again ...advice.Command) error {
 		return append([]advice.Command{advice.Git("config", key, value)}, again...)
 	}
 	for _, b := range branches {
+		if err := askOfGoneParent(b, syncThen(again)); err != nil {
+			return err
+		}
 		if !b.doubtful {
 			continue
 		}
@@ -74,7 +85,8 @@ func Unclear(branches []*Branch, again ...advice.Command) error {
 func (s *Snapshot) CheckAnswered(branches []*Branch, again func(flags ...string) []advice.Command) error {
 	var asked error
 	for _, b := range branches {
-		asked = cmp.Or(asked, askOfWithdrawn(b, again), b.Theirs.Questions.Ask(b.Name, b.Remote.Label(), again))
+		asked = cmp.Or(asked, askOfWithdrawn(b, again), askOfGoneParent(b, again),
+			b.Theirs.Questions.Ask(b.Name, b.Remote.Label(), again))
 	}
 	for id, wanted := range s.facts.Query.Answers {
 		says := func(v past.Verdicts) bool { return v[id] && wanted || v.Drops(id) && !wanted }
@@ -89,4 +101,12 @@ func (s *Snapshot) CheckAnswered(branches []*Branch, again func(flags ...string)
 		return err.Next("to sync, and see any question", advice.Zerg("sync"))
 	}
 	return asked
+}
+
+// noteAnswer keeps what the user has just said of a commit that may be a base's, so that it goes on record.
+func (b *Branch) noteAnswer(commit object.ID, wanted bool) {
+	if b.baseAnswers == nil {
+		b.baseAnswers = past.Verdicts{}
+	}
+	b.baseAnswers[commit] = wanted
 }

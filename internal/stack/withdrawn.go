@@ -85,10 +85,8 @@ func (f *Facts) sortOutWithdrawn(n *node, base string) (gone []object.ID) {
 			slices.ContainsFunc(f.Graph.Parents(id), func(p object.ID) bool { return own[p] }):
 			own[id] = true
 		case answered:
-			if n.baseAnswers == nil {
-				n.baseAnswers = past.Verdicts{}
-			}
-			n.baseAnswers[id], own[id] = wanted, wanted
+			own[id] = wanted
+			n.noteAnswer(id, wanted)
 		case f.Withdrawn.Verdicts[n.Name].Drops(id):
 		case f.Withdrawn.Verdicts[n.Name][id]:
 			own[id] = true

@@ -201,11 +201,11 @@ func ownCommits(
 		return nil, failure.Usage.Errorf("%s has no commits of its own to copy", b.Name).
 			Next("name them", advice.Zerg("backport").Needing("COMMIT").With("--to", string(req.To)))
 	}
-	again := advice.NewCall("backport").Value("to", string(req.To)).AsTyped(ctx)
-	if err := stack.Unclear([]*stack.Branch{b}, again.With()); err != nil {
+	if err := snapshot.FindLanded(ctx, t.Store, []*stack.Branch{b}); err != nil {
 		return nil, err
 	}
-	if err := snapshot.FindLanded(ctx, t.Store, []*stack.Branch{b}); err != nil {
+	again := advice.NewCall("backport").Value("to", string(req.To)).AsTyped(ctx)
+	if err := stack.Unclear([]*stack.Branch{b}, again.With()); err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(b.Own(), isWork) {

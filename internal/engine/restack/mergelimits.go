@@ -34,18 +34,30 @@ func (l mergeLimits) merges(ctx context.Context, s slot) (bool, error) {
 	case len(b.Theirs.Unwanted) > 0, b.Theirs.ToTake && b.Theirs.Rewritten:
 		return false, nil // a merge would keep what was forced off, and the next push would publish that again
 	case !l.snapshot.IsPushed(b):
-		return !replaced && !b.NewBase && len(b.Withdrawn) == 0, nil
+		dropped, err := l.keepsDropped(b)
+		return !replaced && !dropped && !b.NewBase && len(b.Withdrawn) == 0, err
 	case len(b.Withdrawn) > 0:
 		const problem = "%s is pushed, and no merge can take out of it the commits that were forced off %s"
 		return false, failure.Failed.Errorf(problem, b.Name, parent).Next(byForce, advice.Zerg("sync", "--no-merge"))
 	case b.NewBase && l.leavesBaseBehind(b):
-		const problem = "%s is pushed, and no merge can take the commits of its old base out of it"
-		return false, failure.Failed.Errorf(problem, b.Name).
-			Next(byForce, advice.Zerg("sync", "--no-merge", "--base", parent)).
+		return false, refuseOldBase(b, advice.Zerg("sync", "--no-merge", "--base", parent)).
 			Next("to copy its commits to a new branch",
 				l.where.On(b.Name, advice.Zerg("backport", "--to", parent))...)
 	}
-	return true, l.checkNothingDropped(ctx, b)
+	if err := l.checkNothingDropped(ctx, b); err != nil {
+		return false, err
+	}
+	keeps, err := l.snapshot.RemoteKeepsOldBase(ctx, l.store, b)
+	if keeps && err == nil {
+		return false, refuseOldBase(b, advice.Zerg("sync", "--no-merge")).
+			Hint("if no push may be forced, it needs a new name, and a new pull request")
+	}
+	return true, err
+}
+
+func refuseOldBase(b *stack.Branch, rebase advice.Command) *failure.Error {
+	const problem = "%s is pushed, and no merge can take the commits of its old base out of it"
+	return failure.Failed.Errorf(problem, b.Name).Next(byForce, rebase)
 }
 
 // leavesBaseBehind reports whether a branch stands on commits that its new base may lack.
@@ -81,9 +93,7 @@ func (l mergeLimits) keepsDropped(b *stack.Branch) (bool, error) {
 	if l.snapshot.LacksRemote(b) {
 		ids = l.snapshot.Graph.Between(b.Remote.Tip, b.Tip, b.ParentHead())
 	}
-	if b.Parent != nil {
-		ids = append(ids, l.snapshot.Graph.Between(b.Fork, b.Parent.Head())...)
-	}
+	ids = append(ids, l.snapshot.Graph.Between(b.Fork, b.ParentHead())...)
 	old, err := l.store.Commits(ids)
 	if err != nil || len(old) == 0 {
 		return false, err

@@ -42,18 +42,25 @@ func pastSteps(
 				return nil, err
 			}
 		}
-		if lost := p.droppedBelow(b); len(lost) > 0 && e.State == report.BranchMoved {
+		isOrphaned := ended.isOrphaned(p.Snapshot, b)
+		if lost := p.droppedBelow(b); len(lost) > 0 && (e.State == report.BranchMoved || isOrphaned) {
 			blobs, err := blobsGone(store, lost, p.assembled(), step.To)
 			if step.Dropped, step.Blobs = lost, blobs; err != nil {
 				return nil, err
 			}
+		}
+		if isOrphaned {
+			inheritDrops(p.Snapshot, &step, b)
+		}
+		if e.State == report.BranchMoved && (b.NewBase || e.Parent != b.ParentName()) {
+			step.Left = p.Snapshot.Below(b)
 		}
 		if e.State != report.BranchSkipped {
 			if err := addAnswers(store, &step, b.Theirs.Theirs); err != nil {
 				return nil, err
 			}
 		}
-		if step.From != step.To || step.TookIn != "" || len(step.Kept)+len(step.Dropped) > 0 {
+		if step.From != step.To || step.TookIn != "" || len(step.Kept)+len(step.Dropped)+len(step.Blobs) > 0 {
 			steps = append(steps, oplog.BranchStep{Branch: git.Name(name), Step: step})
 		}
 	}
@@ -82,7 +89,9 @@ func forksLeftBehind(
 	for _, b := range snapshot.Branches {
 		e := ended[b.Name]
 		stays := e.NewTip == e.OldTip && e.record == nil
-		if stays && b.Parent != nil && b.Movable() && !b.NewBase && replaced[b.Fork] && b.Fork != b.Tip {
+		if ended.isOrphaned(snapshot, b) {
+			changes = append(changes, ended.recordOfOrphan(b).Changes(config, b.Name)...)
+		} else if stays && b.Parent != nil && b.Movable() && !b.NewBase && replaced[b.Fork] && b.Fork != b.Tip {
 			s := slot{branch: b, parent: b.Parent.Name, below: ended[b.Parent.Name]}
 			changes = append(changes, s.record(snapshot, b.Fork).Changes(config, b.Name)...)
 		}

@@ -52,11 +52,11 @@ func (r Proposer) Propose(ctx context.Context, v View, given describe.Given) (Pl
 
 // Choose is the first half of Propose: its plan has no text yet.
 func (r Proposer) Choose(ctx context.Context, v View) (Plan, error) {
-	// Only now, since the server may have settled it.
-	if err := stack.Unclear(r.whoseParentsCount(v.Snapshot.Subject), r.commands.Again()); err != nil {
+	if err := v.FindLanded(ctx, r.opts.relevant); err != nil {
 		return Plan{}, err
 	}
-	if err := v.FindLanded(ctx, r.opts.relevant); err != nil {
+	// Only now, since the server may have settled it.
+	if err := stack.Unclear(r.whoseParentsCount(v.Snapshot.Subject), r.commands.Again()); err != nil {
 		return Plan{}, err
 	}
 	chosen, err := offer.Choose(ctx, r.facts(v))

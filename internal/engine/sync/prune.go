@@ -50,7 +50,8 @@ func prune(t *txn.Txn, snapshot *stack.Snapshot, out restack.Outcome, again advi
 	return last
 }
 
-// nextBranch names the lowest branch that stood on the current one and can be checked out, or else the trunk.
+// nextBranch names the lowest branch that stood on the current one and can be checked out,
+// or else the nearest such below it, or else the trunk.
 func nextBranch(snapshot *stack.Snapshot, current *stack.Branch, out restack.Outcome) string {
 	if named := snapshot.Subject; named != current && !named.Landed.Whole && !out.Checkouts.Elsewhere(named.Name) {
 		return named.Name
@@ -63,6 +64,14 @@ func nextBranch(snapshot *stack.Snapshot, current *stack.Branch, out restack.Out
 		}
 		if slices.Contains(b.Lower(), current) || wasBelow(snapshot, current, b) {
 			return b.Name
+		}
+	}
+	for _, lower := range slices.Backward(current.Lower()) {
+		hasLanded := lower.Landed.Whole || slices.ContainsFunc(out.Branches, func(r report.BranchResult) bool {
+			return r.Name == lower.Name && r.State == report.BranchLanded
+		})
+		if !hasLanded && !lower.RemoteOnly && !out.Checkouts.Elsewhere(lower.Name) {
+			return lower.Name
 		}
 	}
 	return current.Trunk.Name

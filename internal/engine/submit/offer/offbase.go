@@ -48,7 +48,10 @@ func (g TrunkGuard) FindTrunkCommits(ctx context.Context, o Offer) (found TrunkC
 		return found, nil
 	}
 	// The local parent counts too: after a sync, it has the trunk's commits before the server's does.
-	tips := append(slices.Clone(base.Tips), g.Route.BaseTip(g.Refs, o.Base), o.ParentCommit)
+	tips := append(slices.Clone(base.Tips), g.Route.BaseTip(g.Refs, o.Base))
+	if !o.Place.CopiesParent {
+		tips = append(tips, o.ParentCommit)
+	}
 	tips = slices.DeleteFunc(tips, func(id object.ID) bool { return id == "" })
 	if found.shown, err = g.Repo.ReadGraph(ctx, []object.ID{o.Tip}, tips); err != nil {
 		return found, err
@@ -87,8 +90,8 @@ func (g TrunkGuard) AboutTrunkCommits(o Offer, found TrunkCommits) []advice.Noti
 		g.ref(o.Open), phrase.Count(len(found.ids), "commit"), found.trunk, o.Base)}
 }
 
-// CheckStillOnBase refuses a push that would bring the trunk's commits into the pull request, or
-// a text that would take its title from them, unless the user has named the base.
+// CheckStillOnBase refuses a push that would bring the trunk's commits into the pull request, a branch
+// that has copies of its base's, or a text that would take its title from them, unless the user has named the base.
 func (g TrunkGuard) CheckStillOnBase(ctx context.Context, o Offer, found TrunkCommits, retitles bool) error {
 	onTrunk := slices.ContainsFunc(found.ids, func(id object.ID) bool { return slices.Contains(found.line, id) })
 	if !onTrunk || g.Base != "" || o.Open.Base != o.Base {
@@ -96,7 +99,8 @@ func (g TrunkGuard) CheckStillOnBase(ctx context.Context, o Offer, found TrunkCo
 	}
 	// If this clone lacks what the pull request has now, the lease refuses the push.
 	before, err := CommitOf(ctx, g.Repo, o.Open)
-	if err != nil || (before == "" || KnownToHave(ctx, g.Repo, before, found.ids[0])) && !retitles {
+	bringsNone := before == "" || KnownToHave(ctx, g.Repo, before, found.ids[0])
+	if err != nil || bringsNone && !retitles && !o.Place.CopiesParent {
 		return err
 	}
 	ref := g.ref(o.Open)
