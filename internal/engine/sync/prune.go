@@ -17,8 +17,11 @@ const codeWorkTreeLanded advice.Code = "workTreeLanded"
 
 // prune deletes the branches that have landed. If the current one is among them, its work tree goes
 // to the next one of the stack, or else to the trunk.
-func prune(t *txn.Txn, snapshot *stack.Snapshot, out restack.Outcome, again advice.Call) (last restack.Finale) {
-	var held heldBranches
+// removed means that --remove-work-trees has done what it can, so that running it again would not help.
+func prune(
+	t *txn.Txn, snapshot *stack.Snapshot, out restack.Outcome, again advice.Call, removed bool,
+) (last restack.Finale) {
+	held := heldBranches{tried: removed}
 	for _, result := range out.Branches {
 		if result.State != report.BranchLanded {
 			continue
@@ -107,12 +110,14 @@ type heldBranches struct {
 	names []string
 	// from is the work tree to remove them from, if this one is among them.
 	from string
+	// tried is set if the other work trees have refused to go.
+	tried bool
 }
 
 // add takes a branch that is kept, if removing its work tree would free it. next is set for the current one.
 func (h *heldBranches) add(b *stack.Branch, next string, checkouts restack.Checkouts) bool {
 	from := checkouts.Top(next)
-	if !git.IsAddedWorkTree(checkouts.Top(b.Name)) || next != "" && from == "" {
+	if !git.IsAddedWorkTree(checkouts.Top(b.Name)) || next != "" && from == "" || next == "" && h.tried {
 		return false
 	}
 	h.names, h.from = append(h.names, b.Name), cmp.Or(from, h.from)

@@ -111,7 +111,8 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 	if req.Prune {
 		again := advice.NewCall("sync").Switch("merge", req.Merge).Switch("no-merge", req.NoMerge).
 			Switch("dry-run", t.DryRun).Value("repo", req.Repo)
-		plan.Finally = func(out restack.Outcome) restack.Finale { return prune(t, snapshot, out, again) }
+		removed := !t.DryRun && len(again.AsTyped(ctx).Only("remove-work-trees").Flags) > 0
+		plan.Finally = func(out restack.Outcome) restack.Finale { return prune(t, snapshot, out, again, removed) }
 	}
 	out, err := restack.Execute(ctx, t, plan)
 	if err != nil {
