@@ -126,7 +126,12 @@ func (c *Cmd) Output() (string, error) {
 }
 
 // Run runs the command to its end.
-func (c *Cmd) Run() error { return c.wrapError(c.Cmd.Run()) }
+func (c *Cmd) Run() error {
+	if err := c.Start(); err != nil {
+		return err
+	}
+	return c.Wait()
+}
 
 // Start starts the command.
 func (c *Cmd) Start() error { return c.wrapError(c.Cmd.Start()) }
@@ -143,7 +148,12 @@ func (c *Cmd) startWithPipes() (in io.WriteCloser, out io.Reader, err error) {
 }
 
 // Wait waits for a started command.
-func (c *Cmd) Wait() error { return c.wrapError(c.Cmd.Wait()) }
+func (c *Cmd) Wait() error {
+	if c.Process != nil && c.ProcessState == nil { // its id is still its own
+		awaitExit(c.Process)
+	}
+	return c.wrapError(c.Cmd.Wait())
+}
 
 func (c *Cmd) wrapError(err error) error {
 	// A hook may leave a daemon behind that holds our pipes open.
