@@ -176,10 +176,15 @@ func (m *matcher) sortOutUnknown(ctx context.Context, d Divergence, t Theirs) (T
 		return t, err
 	}
 	t.Questions.OtherParent = OtherParent{Name: parent.Name, Follow: parent.Follow}
-	unknown, err := m.notLanded(ctx, d, slices.DeleteFunc(slices.Clone(t.Commits), func(c *object.Commit) bool {
+	unknown := slices.DeleteFunc(slices.Clone(t.Commits), func(c *object.Commit) bool {
 		return !m.verdicts.Drops(c.ID) && returning[c.ID] == nil && !m.mayBeMine(c, t.Since != "") &&
 			!slices.Contains(parent.Commits, c)
-	}))
+	})
+	// Of one that has landed there is nothing to ask, unless to take it in would undo an amend here.
+	open, err := m.notLanded(ctx, d, unknown)
+	unknown = slices.DeleteFunc(slices.Clone(unknown), func(c *object.Commit) bool {
+		return !slices.Contains(open, c) && !t.Amended[c.ID]
+	})
 	for _, c := range unknown {
 		wanted, answered := d.Answers[c.ID]
 		if answered {
