@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/history"
 	"github.com/git-zerg/git-zerg/internal/cli/show"
+	"github.com/git-zerg/git-zerg/internal/failure"
 )
 
 // runner calls the history engine as the flags of every command say, and has out tell of it.
@@ -23,9 +24,17 @@ func (r *runner) call(opts history.Options, engine historyCall) (res *history.Re
 	r.out.During(func(work show.Work) {
 		opts.Feature, opts.Wait = r.feature, r.wait
 		opts.Output, opts.Notify, opts.Progress = work.Output, r.out.Notify, work.Progress
+		if r.out.Brief {
+			opts.Edit = refuseEditor
+		}
 		res, err = engine(opts)
 	})
 	return res, err
+}
+
+// refuseEditor keeps an agent from waiting for ever on an editor that nobody sees.
+func refuseEditor(context.Context, string) error {
+	return failure.Usage.Errorf("this needs an editor, and --brief opens none")
 }
 
 // operate is call, and prints the result.

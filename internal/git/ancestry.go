@@ -70,13 +70,6 @@ func (r *Repo) Unpushed(ctx context.Context, tip object.ID, base Base) (CommitSe
 	return ids, err
 }
 
-// RefsWith lists the branches, remote-tracking branches and tags that have a commit.
-func (r *Repo) RefsWith(ctx context.Context, commit object.ID) ([]string, error) {
-	out, err := r.Output(ctx, "for-each-ref", "--format=%(if)%(symref)%(then)%(else)%(refname)%(end)",
-		"--contains", string(commit), BranchPrefix, RemotePrefix, "refs/tags/")
-	return strings.Fields(out), err
-}
-
 // RefsBetween returns the refs under a prefix that have one commit and lack another, without symbolic ones.
 func (r *Repo) RefsBetween(ctx context.Context, prefix string, has, lacks object.ID) (Refs, error) {
 	out, err := r.Output(ctx, "for-each-ref", "--format=%(refname) %(objectname) %(symref)",

@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,6 +45,27 @@ func (r *Repo) Exclude(paths []string) error {
 		lines += literalPattern(path) + "\n"
 	}
 	return appendExcludes(r.ExcludeFile(), lines)
+}
+
+// Unexclude removes what [Repo.Exclude] has written for some paths, as far as that is still there.
+func (r *Repo) Unexclude(paths []string) error {
+	text, err := os.ReadFile(r.ExcludeFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	parts := strings.Split(string(text), "\n"+droppedHeading)
+	kept := parts[0]
+	for _, part := range parts[1:] {
+		lines := slices.DeleteFunc(slices.Collect(strings.Lines(part)), func(line string) bool {
+			return slices.ContainsFunc(paths, func(path string) bool { return line == literalPattern(path)+"\n" })
+		})
+		if len(lines) > 0 {
+			kept += "\n" + droppedHeading + strings.Join(lines, "")
+		}
+	}
+	return os.WriteFile(r.ExcludeFile(), []byte(kept), 0o666)
 }
 
 func literalPattern(path string) string {

@@ -62,7 +62,7 @@ func (r reply) briefly() reply {
 	for _, kind := range kinds {
 		leftOut = append(leftOut, strings.Fields(keysNotInBrief(kind))...)
 	}
-	r.members = leftOut.members("", r.members)
+	r.members = leftOut.members("", withOnlyNewCommits(r.members))
 
 	for _, n := range r.notices {
 		if isNoNews(n) {
@@ -76,6 +76,32 @@ func (r reply) briefly() reply {
 		}
 	}
 	return r
+}
+
+// withOnlyNewCommits takes out of "after" the commits that "before" has too, unless no other is left to name the tip.
+func withOnlyNewCommits(result members) members {
+	var before, after []json.RawMessage
+	at := slices.IndexFunc(result, func(m member) bool { return m.key == "after" })
+	was := slices.IndexFunc(result, func(m member) bool { return m.key == "before" })
+	if at < 0 || was < 0 || json.Unmarshal(result[was].value, &before) != nil ||
+		json.Unmarshal(result[at].value, &after) != nil {
+		return result
+	}
+	same := 0
+	for same < min(len(before), len(after)-1) && bytes.Equal(before[same], after[same]) {
+		same++
+	}
+	result = slices.Clone(result)
+	result[at].value = arrayOf(after[same:])
+	return result
+}
+
+func arrayOf(items []json.RawMessage) json.RawMessage {
+	encoded := make([][]byte, len(items))
+	for i, item := range items {
+		encoded[i] = item
+	}
+	return slices.Concat([]byte("["), bytes.Join(encoded, []byte(",")), []byte("]"))
 }
 
 // repeated lists the keys of an object that its other members make needless. A path leads to the object.
@@ -131,11 +157,10 @@ func (o omissions) value(path string, value json.RawMessage) json.RawMessage {
 		return o.members(path+".", object).encode()
 	}
 	if json.Unmarshal(value, &items) == nil && items != nil {
-		encoded := make([][]byte, len(items))
 		for i, item := range items {
-			encoded[i] = o.value(path, item)
+			items[i] = o.value(path, item)
 		}
-		return slices.Concat([]byte("["), bytes.Join(encoded, []byte(",")), []byte("]"))
+		return arrayOf(items)
 	}
 	if json.Unmarshal(value, &text) == nil && namesCommit(path) {
 		if _, err := object.ParseID(text); err == nil {

@@ -167,6 +167,7 @@ const objectStart = `\A\s*(` + "```" + `\w*\s*)?\{\s*`
 
 var (
 	startsWithTip     = phrase.Pattern(objectStart + `"tip"\s*:\s*"[0-9a-f]{7}`)
+	startsAsListing   = phrase.Pattern(`\A\S+ on \S+: \d+ commits?.*, \d+ hunks?\s+tip [0-9a-f]{7}`)
 	startsWithCommits = phrase.Pattern(objectStart + `"commits"\s*:`)
 )
 
@@ -189,10 +190,10 @@ func isNoWork(repo *git.Repo, name string, excepted []os.FileInfo) bool {
 		return false // git says what is wrong with it
 	}
 	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 96))
+	head, _ := io.ReadAll(io.LimitReader(f, 1024))
 	text, _ := textfile.Decode(head)
 	if !startsWithCommits().MatchString(text) {
-		return startsWithTip().MatchString(text)
+		return startsWithTip().MatchString(text) || startsAsListing().MatchString(text)
 	}
 	// Other files start like that too, so this one must be a plan throughout.
 	rest, _ := io.ReadAll(io.LimitReader(f, shape.MaxSize))

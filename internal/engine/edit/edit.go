@@ -44,7 +44,8 @@ func Run(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error)
 		return txn.Plan{}, err
 	}
 	t.User.Progress("planning", 0, 0)
-	if err := planRange(ctx, t, s, req); err != nil {
+	typed, err := planRange(ctx, t, s, req)
+	if err != nil {
 		return txn.Plan{}, err
 	}
 	if err := passStops(ctx, t, s, req); err != nil {
@@ -52,30 +53,31 @@ func Run(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error)
 	}
 	written, err := write(ctx, t, s, req)
 	if err != nil {
-		return txn.Plan{}, err
+		return txn.Plan{}, typed.keepIfRefused(t, s.Flags, err)
 	}
 	tellOfUnsigned(t, s, written)
 	return finish(ctx, t, s, written, req)
 }
 
 // planRange leaves the range with the plan that is to be run.
-func planRange(ctx context.Context, t *txn.Txn, s *subject, req request.Request) error {
+func planRange(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*typedList, error) {
 	if err := straightenIfAsked(ctx, t, s); err != nil {
-		return err
+		return nil, err
 	}
 	if err := planRequest(ctx, t, s, req); err != nil {
-		return err
+		return nil, err
 	}
-	if err := editPlan(ctx, t, s); err != nil {
-		return err
+	typed, err := editPlan(ctx, t, s)
+	if err != nil {
+		return nil, err
 	}
 	if err := editMessages(ctx, t, s.Planner); err != nil {
-		return err
+		return nil, err
 	}
 	for _, g := range plan.Groups(s.Planner.OwnStretches()) {
 		g.Exec = append(g.Exec, t.Options.Exec...)
 	}
-	return nil
+	return typed, nil
 }
 
 // write makes the new commits. At a conflict it keeps the plan, so that the user is not asked for it again.
@@ -174,8 +176,12 @@ func finish(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, req 
 		account.TreeChanged, err = true, commitWork(ctx, t, s.work, tip, &out.Change)
 	}
 	if _, ok := req.(request.DropPaths); ok {
-		if out.Change.Exclude, err = s.dropped.leftUntracked(ctx, t, tip); err != nil {
+		var left []string
+		if left, err = s.dropped.leftUntracked(ctx, t, tip); err != nil {
 			return txn.Plan{}, err
+		}
+		for _, path := range left {
+			out.Change.Excluded = append(out.Change.Excluded, git.Name(path))
 		}
 		account.Remains, err = findRemains(ctx, t, s, p, out.Change)
 	}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
@@ -32,45 +31,43 @@ const planHelp = `
 # Only drop, edit and break may change the final tree. An empty list cancels the rewrite.
 `
 
-// editPlan lets the user change the plan, if they asked to.
-func editPlan(ctx context.Context, t *txn.Txn, s *subject) error {
+// editPlan lets the user change the plan, if they asked to. It returns what they typed, if anything.
+func editPlan(ctx context.Context, t *txn.Txn, s *subject) (*typedList, error) {
 	if !t.Options.Interactive || len(s.Planner.Commits) == 0 {
-		return nil
+		return nil, nil
 	}
 	proposed := script.Compile(t.Store, s.Planner.Plan, script.Editable)
 	helpers := proposed.Commits()
 	abbreviate(proposed.Lines, s.Planner.Plan)
 	dir, err := t.Space.Dir("edit")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	path := filepath.Join(dir, "git-rebase-todo") // editors know a todo list by this name
 	edited, err := t.EditText(ctx, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(s.Planner.Left))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	parsed, err := script.Parse(edited, "")
 	switch {
 	case err == nil && parsed.SameAs(proposed):
-		return nil
+		return nil, nil
 	case err == nil && len(parsed.Lines) == 0: // which leaves the later steps nothing to do
 		s.Planner.Plan, s.Line, s.Reasons = plan.New(s.Original), nil, ranges.Reasons{}
 		t.Options = t.Options.WithoutPlanOptions()
-		return nil
+		return nil, nil
 	}
 	todo, err := todoOf(ctx, t, s, edited, proposed)
 	if err == nil {
 		err = loadTodo(ctx, t, s, todo)
 	}
 	if _, conflicts := errors.AsType[*merge.Unsettled](err); conflicts && !t.DryRun {
-		return cmp.Or(t.Store.Write(helpers), err) // the list is stored, and names them
+		return nil, cmp.Or(t.Store.Write(helpers), err) // the list is stored, and names them
 	} else if conflicts {
-		return err
+		return nil, err
 	}
-	if err != nil {
-		return keepEdited(t, s.Flags, edited, helpers, err)
-	}
-	return nil
+	typed := &typedList{edited, proposed, helpers}
+	return typed, typed.keepIfRefused(t, s.Flags, err)
 }
 
 func abbreviate(lines []script.Line, p *plan.Plan) {
@@ -89,20 +86,6 @@ func leftComments(all []plan.Left) (text string) {
 		}
 	}
 	return text
-}
-
-// keepEdited saves a list that was refused, so that the typing is not lost.
-func keepEdited(t *txn.Txn, flags []string, text string, helpers []object.ID, cause error) error {
-	f, err := t.Space.KeptFile("todo")
-	if err != nil {
-		return cause
-	}
-	_, err = f.WriteString(text)
-	if cmp.Or(err, f.Close(), t.Store.Write(helpers)) != nil {
-		return cause
-	}
-	apply := advice.Zerg("rewrite", "apply").With(flags...).With(f.Name())
-	return failure.Wrap(cause).Next("your list is kept; mend it, then run", apply)
 }
 
 const scissors = "# ------------------------ >8 ------------------------"

@@ -25,11 +25,20 @@ func findRemains(
 	if first < 0 {
 		return nil, nil
 	}
-	holders, err := t.Repo.RefsWith(ctx, s.Original[first].ID)
+	// An earlier version of a commit, from before a reword or a sync, is known only by its files.
+	var blobs []object.ID
+	for _, step := range c.Past {
+		blobs = append(blobs, step.Blobs...)
+	}
+	found, err := t.Repo.HoldersOf(ctx, s.Original[first].ID, blobs, s.fork)
 	if err != nil {
 		return nil, err
 	}
+	holders := found.Refs
 	remains, cleared, steps := localRemains(t, s, p, c, slices.DeleteFunc(slices.Clone(holders), isRemote))
+	for _, stash := range found.Stashes {
+		remains = append(remains, remainder(stash+", until you pop or drop it"))
+	}
 	push, copies := advice.Zerg("pr"), []string{}
 	for _, ref := range slices.DeleteFunc(holders, func(ref string) bool { return !isRemote(ref) }) {
 		i := slices.IndexFunc(cleared, func(branch string) bool { return isCopy(s.snapshot, ref, shortName(branch)) })

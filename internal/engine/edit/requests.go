@@ -98,7 +98,7 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 	case request.Todo:
 		return loadTodo(ctx, t, s, req)
 	case request.Apply:
-		return loadScript(ctx, t, s, req.Script)
+		return loadApplied(ctx, t, s, req.Script)
 	case request.Planned:
 		return loadPlanned(ctx, t, s, req)
 	case request.Drop:

@@ -14,7 +14,7 @@ import (
 // Change is all that an operation does to the repository, gathered before any of it is done.
 // Every branch in Refs is locked first. With no Refs, it is logged only if it holds a choice of the user's.
 type Change struct {
-	// Entry has the Summary, Refs, Files, Config and Trunks. Its Branch is the current one, unless set.
+	// Entry has the Summary, Refs, Files, Config, Trunks and exclusions. Its Branch is the current one, unless set.
 	oplog.Entry
 	// Rewritten pairs old commits with the new ones that hold their work, for notes and post-rewrite.
 	Rewritten []commits.Rewritten
@@ -22,8 +22,6 @@ type Change struct {
 	Replaced git.CommitSet
 	// Reason is what the reflogs say, if not the command's usual. It comes too late after [Txn.Prepare].
 	Reason string
-	// Exclude are paths that git is to ignore in this clone, once the refs have moved.
-	Exclude []string
 	// Notices are given once the refs have moved, and not otherwise.
 	Notices []advice.Notice
 	// Pushes bring the remote copies up to date afterwards.

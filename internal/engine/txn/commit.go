@@ -93,7 +93,8 @@ func carryOut(ctx context.Context, t *Txn, c *Change) (end report.Ending, err er
 	if !entry.MovedNoRef() {
 		end.Outcome = report.Rewritten
 	}
-	exclude(t, c.Exclude)
+	unexclude(t, c.Unexcluded)
+	exclude(t, c.Excluded)
 	for _, n := range c.Notices {
 		t.User.Notify(n)
 	}

@@ -2,6 +2,7 @@ package txn
 
 import (
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -11,10 +12,11 @@ const (
 )
 
 // exclude has git ignore what a change leaves untracked. The refs have moved, so a failure is a warning.
-func exclude(t *Txn, paths []string) {
-	if len(paths) == 0 {
+func exclude(t *Txn, names []git.Name) {
+	if len(names) == 0 {
 		return
 	}
+	paths := pathsOf(names)
 	if err := t.Repo.Exclude(paths); err != nil {
 		t.User.Notify(codeNotExcluded.Noticef("could not exclude %s, which your next commit may take again: %v",
 			phrase.Some(paths), err))
@@ -22,4 +24,22 @@ func exclude(t *Txn, paths []string) {
 	}
 	t.User.Notify(codeExcluded.Noticef("added %s to %s, so that no later commit takes it by accident",
 		phrase.Some(paths), t.Repo.ExcludeFile()))
+}
+
+// unexclude takes that back, for an undo.
+func unexclude(t *Txn, names []git.Name) {
+	if len(names) == 0 {
+		return
+	}
+	if err := t.Repo.Unexclude(pathsOf(names)); err != nil {
+		t.User.Notify(codeNotExcluded.Noticef("%s still excludes %s: %v",
+			t.Repo.ExcludeFile(), phrase.Some(pathsOf(names)), err))
+	}
+}
+
+func pathsOf(names []git.Name) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, string(name))
+	}
+	return paths
 }

@@ -43,6 +43,9 @@ type Entry struct {
 	Config []git.ConfigChange `json:"config,omitempty"`
 	// Trunks are those of Refs that were only fast-forwarded. That one has moved on since does not stop an undo.
 	Trunks []git.Name `json:"trunks,omitempty"`
+	// Excluded are the paths that git is to ignore in this clone from then on, and Unexcluded no longer.
+	Excluded   []git.Name `json:"excluded,omitempty"`
+	Unexcluded []git.Name `json:"unexcluded,omitempty"`
 	// Past is what is to be remembered of each branch after the entry is gone.
 	Past []BranchStep `json:"past,omitempty"`
 

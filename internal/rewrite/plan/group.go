@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -85,7 +86,8 @@ func (g *Group) Reworded() bool { return g.Text() != g.Lead.Text() }
 // SetText fixes the whole message.
 func (g *Group) SetText(text string) { g.Message = &text }
 
-// SetWords replaces the subject and prose, and keeps the trailers.
+// SetWords replaces the subject and prose, and keeps the trailers. One that the text gives takes
+// the place of those with its key, unless that credits a person, as Signed-off-by does.
 func (g *Group) SetWords(text string) {
 	// Without the folds' words, of which a subject could pass for a trailer.
 	folds := slices.Clone(g.Folds)
@@ -95,7 +97,11 @@ func (g *Group) SetWords(text string) {
 		}
 	}
 	m := message.Parse(text)
-	m.AddTrailers(message.Parse(Compose(g.Lead.Text(), g.Lead, folds)).Trailers...)
+	isReplaced := func(old message.Trailer) bool {
+		sameKey := func(given message.Trailer) bool { return strings.EqualFold(given.Key(), old.Key()) }
+		return !strings.HasSuffix(strings.ToLower(old.Key()), "-by") && slices.ContainsFunc(m.Trailers, sameKey)
+	}
+	m.AddTrailers(slices.DeleteFunc(message.Parse(Compose(g.Lead.Text(), g.Lead, folds)).Trailers, isReplaced)...)
 	g.SetText(m.String())
 }
 

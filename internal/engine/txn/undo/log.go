@@ -47,10 +47,14 @@ func readLog(ctx context.Context, repo *git.Repo, store *odb.Store, refs git.Ref
 		return nil, err
 	}
 	entries, err := oplog.Read(store, live)
-	if err == nil {
-		followRename(entries, repo, refs)
+	if err != nil {
+		return nil, err
 	}
-	return entries, err
+	if err := followLoggedRenames(ctx, entries, repo, refs); err != nil {
+		return nil, err
+	}
+	followRename(entries, repo, refs)
+	return entries, nil
 }
 
 // ClearLog forgets every operation on every branch, and returns how many there were.
@@ -72,7 +76,30 @@ func ClearLog(ctx context.Context, dir string) (int, error) {
 	return len(entries), repo.DeleteRefs(ctx, append(keepRefs, entries...))
 }
 
-// followRename makes the entries of a branch that is gone the current branch's,
+// followLoggedRenames gives the current branch the entries that moved it under a name that it has had.
+func followLoggedRenames(ctx context.Context, entries []oplog.Entry, repo *git.Repo, refs git.Refs) error {
+	current := git.BranchPrefix + repo.Branch
+	isGone := func(u git.RefUpdate) bool { return u.New != "" && refs[u.Name].ID == "" }
+	movedOneGone := func(e oplog.Entry) bool { return slices.ContainsFunc(e.Refs, isGone) }
+	if refs[current].ID == "" || !slices.ContainsFunc(entries, movedOneGone) {
+		return nil
+	}
+	logs, err := repo.Reflogs(ctx, []string{current})
+	for _, name := range git.FormerNames(logs[current]) {
+		movedIt := func(u git.RefUpdate) bool {
+			return u.Name == git.BranchPrefix+name && isGone(u) &&
+				slices.ContainsFunc(logs[current], func(move git.ReflogEntry) bool { return move.ID == u.New })
+		}
+		for i, e := range entries {
+			if slices.ContainsFunc(e.Refs, movedIt) {
+				entries[i].Rename(name, repo.Branch)
+			}
+		}
+	}
+	return err
+}
+
+// followRename does without the reflog. It makes the entries of a branch that is gone the current branch's,
 // if that has no entries and stands where they end. A trunk that stands there has merged it.
 func followRename(entries []oplog.Entry, repo *git.Repo, refs git.Refs) {
 	current := git.BranchPrefix + repo.Branch

@@ -76,6 +76,10 @@ func reverseRest(config git.Config, undo *oplog.Entry, entries []oplog.Entry) {
 	values := map[string]string{}
 	for _, e := range entries {
 		undo.Trunks = append(undo.Trunks, e.Trunks...)
+		// The oldest entry has the last word on a path.
+		isDecided := func(path git.Name) bool { return slices.Contains(slices.Concat(e.Excluded, e.Unexcluded), path) }
+		undo.Excluded = append(slices.DeleteFunc(undo.Excluded, isDecided), e.Unexcluded...)
+		undo.Unexcluded = append(slices.DeleteFunc(undo.Unexcluded, isDecided), e.Excluded...)
 		for _, m := range slices.Backward(e.Files) {
 			if moves(m.Branch) || m.SwitchTo != "" && moves(m.SwitchTo) {
 				undo.Files = append(undo.Files, m.Reverse())
