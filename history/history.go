@@ -70,6 +70,13 @@ func plan(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error
 	case request.EditStack:
 		return arrange.Stack(ctx, t, req)
 	case request.Backport:
+		if !req.NoFetch && !t.Resumed && req.To != "" {
+			wait, err := sync.FetchParent(ctx, t, string(req.To))
+			defer wait()
+			if err != nil {
+				return txn.Plan{}, err
+			}
+		}
 		return arrange.Backport(ctx, t, req)
 	case request.Undo:
 		return undo.Plan(ctx, t, req)

@@ -73,6 +73,6 @@ func EditStack(ctx context.Context, opts Options, list string) (*Result, error) 
 
 // Backport copies the named commits, or else the current branch's own, to a new branch on a base,
 // and switches to it. Each copy names its original, as with `git cherry-pick -x`.
-func Backport(ctx context.Context, opts Options, commits []string, base string) (*Result, error) {
-	return run(ctx, opts, request.Backport{Commits: commits, To: git.Name(base)})
+func Backport(ctx context.Context, opts Options, commits []string, base NewParent) (*Result, error) {
+	return run(ctx, opts, request.Backport{Commits: commits, To: git.Name(base.Name), NoFetch: base.NoFetch})
 }

@@ -149,7 +149,7 @@ The list comes from your editor, a file or standard input.`,
 }
 
 func backportCommand(run *runner) *cobra.Command {
-	var to string
+	var to history.NewParent
 	cmd := moving(run, &cobra.Command{
 		Use:   "backport [COMMIT...] --to BRANCH",
 		Short: "Copy this branch's commits to a new branch on another base",
@@ -162,6 +162,7 @@ branch's pull request goes into that base.`,
 	}, func(ctx context.Context, opts history.Options, args []string) (*history.Result, error) {
 		return history.Backport(ctx, opts, args, to)
 	})
-	cmd.Flags().StringVar(&to, "to", "", "the `branch` that the copies are for")
+	cmd.Flags().StringVar(&to.Name, "to", "", "the `branch` that the copies are for")
+	cmd.Flags().BoolVar(&to.NoFetch, "no-fetch", false, "use that branch as it was last fetched")
 	return cmd
 }

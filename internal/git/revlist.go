@@ -80,7 +80,7 @@ func (l *Lister) Close() {
 func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
-			Hint("switch to your feature branch, or name another base with --base REF").
+			Hint("switch to your feature branch, or name another base with --base REF, such as @{upstream}").
 			Next("to start a branch", advice.Git("switch", "-c").Needing("NAME"))
 	}
 	_, err := io.WriteString(l.in, revisions([]object.ID{tip}, base.Tips))
@@ -132,12 +132,12 @@ func (r *Repo) RangeCommits(ctx context.Context, rng *Range) (commits []*object.
 func NoCommonHistory(branch, base string) error {
 	return failure.Failed.Errorf("%s has no history in common with %s here; %w", branch, base, failure.ErrUnchanged).
 		Next("in a shallow clone, fetch more with", advice.Git("fetch", "--deepen=100")).
-		Hint("otherwise name the right base with --base REF")
+		Hint("otherwise name the right base with --base REF, such as @{upstream}")
 }
 
 // RangeTooLong is the error for a range of more than [MaxRange] commits.
 func RangeTooLong(branch, base string) error {
 	return failure.Usage.Errorf("%s has more than %d commits that %s lacks, which is the limit",
 		branch, MaxRange, base).
-		Hint("name a nearer base with --base REF")
+		Hint("name a nearer base with --base REF, such as @{upstream}")
 }

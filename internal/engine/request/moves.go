@@ -51,6 +51,7 @@ func (EditStack) Command() report.Command { return report.CommandEditStack }
 type Backport struct {
 	Commits []string `json:"commits,omitempty"`
 	To      git.Name `json:"to"`
+	NoFetch bool     `json:"noFetch,omitempty"`
 }
 
 // Command implements [Request].

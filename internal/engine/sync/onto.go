@@ -25,7 +25,7 @@ func Onto(ctx context.Context, t *txn.Txn, req request.Onto) (txn.Plan, error) {
 	t.AskForCommitter(ctx)
 	before := t.Refs
 	if !req.NoFetch && !t.Resumed { // after a conflict, the answers have to fit what was seen at first
-		wait, err := fetchParent(ctx, t, string(req.Parent))
+		wait, err := FetchParent(ctx, t, string(req.Parent))
 		defer wait()
 		if err != nil {
 			return txn.Plan{}, err
@@ -83,9 +83,9 @@ func Onto(ctx context.Context, t *txn.Txn, req request.Onto) (txn.Plan, error) {
 	return txn.Plan{Change: out.Change, Account: account}, nil
 }
 
-// fetchParent fetches, unless the parent is a branch of the user's, which counts as it is here.
+// FetchParent fetches for a move to a parent, unless that is a branch of the user's, which counts as it is here.
 // A fetch that failed is only told of. The caller has to call wait, even after an error.
-func fetchParent(ctx context.Context, t *txn.Txn, parent string) (wait func(), _ error) {
+func FetchParent(ctx context.Context, t *txn.Txn, parent string) (wait func(), _ error) {
 	if t.Refs[git.BranchPrefix+parent].ID != "" {
 		snapshot, err := stack.Read(ctx, t.Repo, t.Refs, stack.Query{Branch: t.Repo.Branch, All: true})
 		if err != nil {

@@ -154,6 +154,7 @@ func warnOfUnpushed(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, t
 	}
 	const text = "%s has commits that %s lacks, and the new branch starts without them"
 	t.User.Notify(advice.TrunkAhead.Noticef(text, trunk.Name, trunk.Label()).
-		Next("to take them along", advice.Git("cherry-pick", cmp.Or(forcedOff.Short(), trunk.Label())+".."+trunk.Name)))
+		Next("to move them here", advice.Git("cherry-pick", cmp.Or(forcedOff.Short(), trunk.Label())+".."+trunk.Name),
+			advice.Git("branch", "-f", trunk.Name, trunk.Label())))
 	return nil
 }
