@@ -22,9 +22,11 @@ func (a *adapter) checks(ctx context.Context, target *gl.Project, r *gl.MergeReq
 		return []forge.Check{forge.MissingCheck(pipelineCheck)}, nil
 	case pipeline == nil:
 		return nil, nil
-	// A pipeline of merged results runs on a commit of its own.
-	case pipeline.SHA != r.SHA && !strings.HasSuffix(pipeline.Ref, "/merge") &&
-		!strings.HasSuffix(pipeline.Ref, "/train"):
+	}
+	switch counts, err := a.countsFor(ctx, pipeline, r.SHA); {
+	case err != nil:
+		return nil, err
+	case !counts:
 		return []forge.Check{
 			{Name: pipelineCheck, State: forge.ChecksPending, Summary: "not started for this commit"},
 		}, nil
@@ -41,6 +43,21 @@ func (a *adapter) checks(ctx context.Context, target *gl.Project, r *gl.MergeReq
 		checks = append(checks, whole)
 	}
 	return checks, err
+}
+
+// countsFor reports whether a pipeline tells of a head. After a push, GitLab goes on naming the one before.
+// One of merged results runs on a merge of the head. A train's may run on a squash or a rebase, which
+// shows no head, so that only its pass is in doubt.
+func (a *adapter) countsFor(ctx context.Context, pipeline *gl.Pipeline, head string) (bool, error) {
+	isTrain := strings.HasSuffix(pipeline.Ref, "/train")
+	if pipeline.SHA == head || isTrain && stateOf(pipeline.Status, false) != forge.ChecksPassed {
+		return true, nil
+	}
+	if !isTrain && !strings.HasSuffix(pipeline.Ref, "/merge") {
+		return false, nil
+	}
+	merge, _, err := a.api.Commits.GetCommit(pipeline.ProjectID, pipeline.SHA, nil, gl.WithContext(ctx))
+	return err == nil && len(merge.ParentIDs) == 2 && merge.ParentIDs[1] == head, err
 }
 
 // HasHadChecks goes by whether the project has any pipeline. An outside service's result makes one too.
