@@ -48,6 +48,14 @@ func IsAddedWorkTree(top string) bool {
 	return filepath.Base(filepath.Dir(string(link))) == "worktrees"
 }
 
+// MainWorkTree returns the top of the work tree that holds the repository, or "" if none does, as in a bare one.
+func (r *Repo) MainWorkTree() string {
+	if filepath.Base(r.CommonDir) != ".git" || r.Config.Get("core.bare") == "true" {
+		return ""
+	}
+	return filepath.Dir(r.CommonDir)
+}
+
 // RemoveWorkTree deletes an added work tree, with its ignored files, unless it has uncommitted work.
 func (r *Repo) RemoveWorkTree(ctx context.Context, top string) error {
 	if exists(top) {
