@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,8 +53,9 @@ func (r *Repo) Hide(ctx context.Context, refs Refs) error {
 	return r.keep(ctx, request(updates)+"commit\x00")
 }
 
-// KeepBehind points a ref of ours at one commit, whatever it held, and leaves another to its reflog.
-func (r *Repo) KeepBehind(ctx context.Context, name string, shown, hidden object.ID) error {
+// KeepBehind points a ref of ours at [Repo.Blank], whatever it held, and leaves a commit to its reflog.
+func (r *Repo) KeepBehind(ctx context.Context, name string, hidden object.ID) error {
+	shown := r.Blank().ID
 	r.makeOwnRefDirs([]RefUpdate{{Name: name, New: shown}})
 	r.makeReflog(name, "")
 	var input string
@@ -61,6 +63,28 @@ func (r *Repo) KeepBehind(ctx context.Context, name string, shown, hidden object
 		input += "start\x00update " + name + "\x00" + string(id) + "\x00\x00commit\x00"
 	}
 	return r.keep(ctx, input)
+}
+
+// Pack returns a pack of all that a commit needs and some others lack.
+func (r *Repo) Pack(ctx context.Context, commit object.ID, others []object.ID) (string, error) {
+	revisions := string(commit) + "\n"
+	for _, id := range others {
+		revisions += "^" + string(id) + "\n"
+	}
+	// The sparse walk compares trees by their paths, and would take all of one that lies in another folder.
+	cmd := r.Command(ctx, "pack-objects", "--quiet", "--revs", "--stdout", "--no-sparse", "--window=0",
+		"--delta-base-offset", "--missing=allow-any").Input(revisions)
+	var pack strings.Builder
+	cmd.Stdout = &pack
+	err := cmd.Run()
+	return pack.String(), err
+}
+
+// Unpack adds those objects of a pack that the repository lacks.
+func (r *Repo) Unpack(ctx context.Context, pack io.Reader) error {
+	cmd := r.Command(ctx, "unpack-objects", "-q")
+	cmd.Stdin = pack
+	return cmd.Run()
 }
 
 // Hide is [Repo.Hide] for a ref that [Transaction.Commit] has just made. As a rule it saves a process.

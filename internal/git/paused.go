@@ -37,14 +37,18 @@ const (
 
 // Describe says that an operation on a branch waits for this reason.
 func (r PauseReason) Describe(command, branch string) string {
-	article, why := "a", "at a conflict"
-	if strings.IndexAny(command, "aeio") == 0 {
-		article = "an"
-	}
+	why := "at a conflict"
 	if r == AtEdit {
 		why = "for a commit to be changed"
 	}
-	return fmt.Sprintf("%s %s of %s is paused %s", article, command, branch, why)
+	return fmt.Sprintf("%s of %s is paused %s", withArticle(command), branch, why)
+}
+
+func withArticle(command string) string {
+	if strings.IndexAny(command, "aeiou") == 0 {
+		return "an " + command
+	}
+	return "a " + command
 }
 
 // PausedFile is the file of a paused operation, in the git directory of its work tree.
@@ -89,7 +93,7 @@ func (r *Repo) RefusePaused(feature string, branches ...string) error {
 func (r *Repo) AwaitPaused(ctx context.Context, wait time.Duration, feature string, branches ...string) {
 	for deadline := time.Now().Add(wait); wait > 0; {
 		paused, ok := errors.AsType[*PausedError](r.RefusePaused(feature, branches...))
-		if !ok || !paused.Await(ctx, deadline) {
+		if !ok || !paused.IsElsewhere() || !paused.Await(ctx, deadline) {
 			return
 		}
 	}
@@ -101,13 +105,17 @@ func (r *Repo) IsPaused(branch string) bool { return r.RefusePaused("", branch) 
 // PausedError says that a paused operation is in the way.
 type PausedError struct {
 	Pause
-	file  string
+	file string
+	// where names its work tree, if that is another.
 	where string
 }
 
 func (e *PausedError) Error() string {
 	return e.Reason.Describe(e.Command, string(e.Branches[0])) + e.where
 }
+
+// IsElsewhere reports whether it is another work tree's. One's own is one's own to finish, and no use waiting for.
+func (e *PausedError) IsElsewhere() bool { return e.where != "" }
 
 // Await waits until the operation is finished or given up, and reports whether that came before the deadline.
 func (e *PausedError) Await(ctx context.Context, deadline time.Time) bool {
@@ -132,8 +140,8 @@ func (r *Repo) pausedError(dir string, p Pause) error {
 			Next("to give it up", advice.Zerg("abort"))
 	}
 	if _, err := os.Stat(string(p.WorkTree)); err != nil {
-		return failure.Locked.Errorf("a %s of %s is paused in %s, which is gone; %w",
-			p.Command, p.Branches[0], p.WorkTree, failure.ErrUnchanged).
+		return failure.Locked.Errorf("%s of %s is paused in %s, which is gone; %w",
+			withArticle(p.Command), p.Branches[0], p.WorkTree, failure.ErrUnchanged).
 			Next("to give it up", advice.Git("worktree", "prune"))
 	}
 	// Someone may be resolving it, so no hint offers to end it.

@@ -172,6 +172,9 @@ func finish(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, req 
 			account.NewTip = u.New // it may have changed places with another branch
 		}
 	}
+	if err := keepUntracked(t, &out.Change); err != nil {
+		return txn.Plan{}, err
+	}
 	if s.work != nil {
 		account.TreeChanged, err = true, commitWork(ctx, t, s.work, tip, &out.Change)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
+	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
@@ -53,7 +54,7 @@ func passStops(ctx context.Context, t *txn.Txn, s *subject, req request.Request)
 		for _, g := range stopping {
 			t.User.Notify(codeWouldStop.Noticef("without --dry-run, this stops at %s", g.Lead.Label()))
 		}
-		return nil
+		return tryFirstStop(ctx, t, s, stopping)
 	}
 	if err := beforeStops(ctx, t, s, req); err != nil {
 		return err
@@ -79,6 +80,22 @@ func passStops(ctx context.Context, t *txn.Txn, s *subject, req request.Request)
 	}
 	keepAccount(s.Planner.Plan, groups, exec)
 	return nil
+}
+
+// tryFirstStop fails where the first checkout would. A commit that the plan has yet to make cannot be tried.
+func tryFirstStop(ctx context.Context, t *txn.Txn, s *subject, stopping []*plan.Group) (err error) {
+	var stop txn.EditStop
+	switch {
+	case s.Planner.StopsFirst:
+		if stop.At, err = t.Store.Commit(s.Planner.Stretches[0].Onto()); err != nil {
+			return err
+		}
+	case t.Command == report.CommandEdit || s.Planner.Untouched():
+		stop.At = stopping[0].Lead
+	default:
+		return nil
+	}
+	return stop.Try(ctx, t)
 }
 
 // beforeStops fills in what the next run needs, and asks the hook before the user has done any work.
@@ -187,6 +204,40 @@ func keepAccount(p *plan.Plan, first []*plan.Group, exec map[object.ID][]string)
 			g.SetText(g.Lead.Text())
 		}
 	}
+}
+
+// keepUntracked has the files that an edit has untracked leave only the index, as the branch moves.
+func keepUntracked(t *txn.Txn, change *txn.Change) error {
+	var paths []string
+	for _, edit := range t.Edits {
+		for _, name := range edit.Untracked {
+			paths = append(paths, string(name))
+		}
+	}
+	i := slices.IndexFunc(change.Files, func(m oplog.FileMove) bool { return string(m.Branch) == t.Repo.Branch })
+	if len(paths) == 0 || i < 0 {
+		return nil
+	}
+	files, index := change.Files[i], change.Files[i]
+	ends, err := t.Store.Commits([]object.ID{files.From, files.To})
+	if err != nil {
+		return err
+	}
+	back, err := t.Store.Diff(ends[1].Tree, ends[0].Tree)
+	if err != nil {
+		return err
+	}
+	back = slices.DeleteFunc(slices.Clone(back), func(c object.Change) bool {
+		return c.Old.Exists() || !slices.Contains(paths, c.Path)
+	})
+	tree, err := t.Store.Edit(ends[1].Tree, back)
+	if err != nil {
+		return err
+	}
+	between := t.Store.Throwaway(tree, "with the files that stay", files.To).ID
+	files.To, index.From, index.IndexOnly = between, between, true
+	change.Files = slices.Replace(change.Files, i, i+1, files, index)
+	return nil
 }
 
 // editSteps tells of the commits that the user has changed or added.

@@ -121,7 +121,6 @@ func runPostFiles(ctx context.Context, t *Txn, f follower) {
 		checksOut = !forward
 	}
 	if checksOut {
-		const wholeBranch = "1"
 		args := []string{string(f.oldTip), string(f.update.Tip), wholeBranch}
 		err = cmp.Or(err, f.Repo.RunHook(ctx, git.PostCheckout, "", t.User.Output(), args...))
 	}
@@ -133,6 +132,16 @@ func runPostFiles(ctx context.Context, t *Txn, f follower) {
 		t.User.Notify(codeHookFailed.Noticef("the files are updated, but a hook failed: %v", err))
 	}
 }
+
+// AfterCheckout runs post-checkout, once the files have gone to a commit that is to be edited, or back from it.
+func (t *Txn) AfterCheckout(ctx context.Context, from, to object.ID) {
+	if err := runHook(ctx, t, git.PostCheckout, "", string(from), string(to), wholeBranch); err != nil {
+		t.User.Notify(codeHookFailed.Noticef("the files are updated, but a hook failed: %v", err))
+	}
+}
+
+// wholeBranch tells post-checkout that more than single files were checked out.
+const wholeBranch = "1"
 
 func runHook(ctx context.Context, t *Txn, hook git.Hook, stdin string, args ...string) error {
 	if t.Repo.HasHook(hook) {

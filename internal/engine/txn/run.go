@@ -63,7 +63,8 @@ func (j job) run(ctx context.Context) (*report.Result, error) {
 			return Finish(end.Ending, end.account, end.stop)
 		}
 		_, again := errors.AsType[overtaken](err)
-		if paused, ok := errors.AsType[*git.PausedError](err); ok && time.Now().Before(deadline) {
+		paused, ok := errors.AsType[*git.PausedError](err)
+		if ok && paused.IsElsewhere() && time.Now().Before(deadline) {
 			j.user.Notify(codeAwaitsPause.Noticef("waiting, because %v", paused))
 			again = paused.Await(ctx, deadline)
 		}

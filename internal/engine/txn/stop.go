@@ -159,7 +159,7 @@ func show(ctx context.Context, t *Txn, op *stored.Operation, checkout *worktree.
 		return failure.Wrap(err).With(wayBack())
 	}
 	op.Shown = true
-	if waiting, _ := tree.WaitingFiles(checkout); len(waiting) > 0 { // Show has read them
+	if waiting, _ := tree.HiddenFiles(checkout); len(waiting) > 0 { // Show has read them
 		t.User.Notify(codeChangesWait.Noticef("your uncommitted changes to %s are out of the files until the %s "+
 			"is finished or given up", phrase.Some(waiting), t.Command))
 	}

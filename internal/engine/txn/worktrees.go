@@ -82,7 +82,7 @@ func (w WorkTrees) ExplainInTheWay(tree worktree.Tree, err error) error {
 	}
 	top, refusal := tree.Repo.WorkTree, failure.Failed.Errorf("%w", err)
 	if len(blocked.Loose) > 0 {
-		refusal = refusal.Hint("to put yours aside before you try again, run: %s", putAside(top, blocked.Loose))
+		refusal = refusal.Hint("to put yours aside before you try again, run: %s", putAside(tree.Repo, blocked))
 	}
 	if len(blocked.Loose) >= len(blocked.Paths) {
 		return refusal
@@ -109,9 +109,11 @@ func (w WorkTrees) ExplainInTheWay(tree worktree.Tree, err error) error {
 
 // putAside returns the shell line that renames files which git does not track. No command of git's
 // does that. A stash would copy what may be a secret, and could not be popped where the name is taken.
-func putAside(top string, files []worktree.Loose) string {
-	var steps []string
-	for _, f := range files {
+// What was ignored stays so, since the rule may not match the new name.
+func putAside(repo *git.Repo, blocked *worktree.InTheWay) string {
+	top := repo.WorkTree
+	var steps, ignored []string
+	for _, f := range blocked.Loose {
 		from := filepath.ToSlash(filepath.Join(top, f.Path))
 		to := filepath.ToSlash(filepath.Join(top, f.Place+".mine"+strings.TrimPrefix(f.Path, f.Place)))
 		if mkdir := "mkdir -p " + phrase.Quote(path.Dir(to)); f.Place != f.Path && !slices.Contains(steps, mkdir) {
@@ -120,7 +122,12 @@ func putAside(top string, files []worktree.Loose) string {
 		steps = append(steps, "mv -n "+phrase.Quote(from)+" "+phrase.Quote(to))
 		if f.IsSubmodule { // git may refuse to fetch while its folder is missing
 			steps = append(steps, "mkdir "+phrase.Quote(from))
+		} else if blocked.Ignored {
+			ignored = append(ignored, f.Place+".mine")
 		}
+	}
+	if len(ignored) > 0 {
+		steps = append(steps, repo.ExcludeByShell(slices.Compact(ignored))...)
 	}
 	return strings.Join(steps, " && ")
 }

@@ -143,6 +143,9 @@ func (g *Git) checkClean(ctx context.Context) error {
 	return nil
 }
 
+// WhereCommandsRun explains why a command may fail that passes in the user's own work tree.
+const WhereCommandsRun = "it ran in a fresh checkout, without your untracked and ignored files"
+
 // CommandFailed is the failure of an exec line.
 type CommandFailed struct {
 	// Pick is the commit that the last pick line before it names.
@@ -168,7 +171,7 @@ func (g *Git) execFailed(ctx context.Context, done []script.Line) error {
 	}
 	return failure.Failed.Errorf("%w", &CommandFailed{Pick: object.ID(pick), subject: subject}).
 		Hint("mend that commit, or rewrite without --exec").
-		Hint("it ran in a fresh checkout, without your untracked and ignored files")
+		Hint(WhereCommandsRun)
 }
 
 // repack takes the objects that the rebase made into the store, to be written

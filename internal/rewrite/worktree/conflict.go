@@ -80,7 +80,11 @@ func (t Tree) Prepare(
 	}
 	// A file that is needed shows the merge, unless it has no conflict and has unstaged changes.
 	// Staged changes to it wait in Index, and unstaged ones in Waiting.
-	var waiting []string
+	untracked, err := t.Repo.Untracked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	waiting := t.takenIn(differs, untracked)
 	for _, path := range dirty {
 		isUnstaged := slices.Contains(unstaged, path)
 		switch {
@@ -117,6 +121,10 @@ func (t Tree) restoreIndex(ctx context.Context, s *ConflictCheckout) error {
 	if err := t.setIndex(ctx, s.before(), s.Index); err != nil {
 		return err
 	}
+	return t.restoreIntents(ctx, s)
+}
+
+func (t Tree) restoreIntents(ctx context.Context, s *ConflictCheckout) error {
 	var intents []string
 	for _, name := range s.Intents {
 		if t.hasFile(string(name)) {
@@ -165,9 +173,16 @@ func (t Tree) WaitingFiles(s *ConflictCheckout) ([]string, error) {
 	return object.Paths(changes), err
 }
 
-// RestoreWaiting is the command that writes those files, for a user who has left the checkout with plain git.
-func (t Tree) RestoreWaiting(s *ConflictCheckout, paths []string) advice.Command {
-	return t.onPaths(advice.Git("restore", "-s", string(s.Waiting)), paths...)
+// HiddenFiles lists those of them that the checkout does not have just the same.
+func (t Tree) HiddenFiles(s *ConflictCheckout) ([]string, error) {
+	waiting, waitingErr := t.WaitingFiles(s)
+	differs, err := t.Store.Diff(s.before(), s.Marked)
+	return object.Paths(within(differs, waiting)), cmp.Or(waitingErr, err)
+}
+
+// Restore is the command that writes some files as a tree or a commit has them.
+func (t Tree) Restore(source object.ID, paths []string) advice.Command {
+	return t.onPaths(advice.Git("restore", "-s", string(source)), paths...)
 }
 
 // before is the tree from which the files go to the checkout, and to which they return.
@@ -228,9 +243,12 @@ func (t Tree) IsIn(ctx context.Context, s *ConflictCheckout) (bool, error) {
 	return t.Repo.Contains(ctx, []object.ID{head}, cmp.Or(s.Floor, s.Head))
 }
 
+// ShowReason is what HEAD's reflog says of [Tree.Show].
+const ShowReason = "zerg resolve"
+
 // Show puts a prepared checkout in the work tree.
 func (t Tree) Show(ctx context.Context, s *ConflictCheckout) error {
-	if err := t.Repo.DetachHead(ctx, s.Head, "zerg resolve"); err != nil {
+	if err := t.Repo.DetachHead(ctx, s.Head, ShowReason); err != nil {
 		return err
 	}
 	if err := t.setIndex(ctx, s.Index, s.before()); err != nil {
@@ -283,11 +301,36 @@ func (t Tree) Clear(ctx context.Context, s *ConflictCheckout) error {
 	if err != nil {
 		return err
 	}
+	if tree, err = t.trackAgain(ctx, s, tree); err != nil {
+		return err
+	}
 	if err := t.switchTrees(ctx, tree, s.before(), git.IndexAndFiles); err != nil {
 		return err
 	}
 	t.Repo.StopWatchingForReset()
 	return t.restoreIndex(ctx, s)
+}
+
+// trackAgain stages the files that were untracked and ignored during the pause, and are still as the checkout
+// wrote them. They are in the way of the branch's, and hold nothing of the user's. It returns the index as a tree.
+func (t Tree) trackAgain(ctx context.Context, s *ConflictCheckout, index object.ID) (object.ID, error) {
+	back, err := t.Store.Diff(index, s.before())
+	var paths []string
+	for _, c := range back {
+		if err == nil && !c.Old.Exists() && t.hasFile(c.Path) {
+			var shown object.Entry
+			if shown, err = t.Store.Find(s.Marked, c.Path); t.holds(c.Path, shown) {
+				paths = append(paths, c.Path)
+			}
+		}
+	}
+	if err != nil || len(paths) == 0 {
+		return index, err
+	}
+	if err := t.Repo.Stage(ctx, paths); err != nil {
+		return "", err
+	}
+	return t.Repo.IndexTree(ctx)
 }
 
 // KeepBeside has Clear leave in place, as the user's own, the files outside the merge that

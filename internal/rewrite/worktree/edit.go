@@ -36,8 +36,21 @@ func (t Tree) PrepareEdit(ctx context.Context, at *object.Commit, floor object.I
 	if err != nil {
 		return nil, err
 	}
+	taken := t.takenIn(differs, untracked)
+	untracked = slices.DeleteFunc(untracked, func(path string) bool { return slices.Contains(taken, path) })
 	s.Own, s.Ignored = git.Names(untracked), git.Names(ignored)
-	return s, t.tryShow(ctx, s, unstaged)
+	return s, t.tryShow(ctx, s, append(unstaged, taken...))
+}
+
+// takenIn lists the untracked files that some changes add just as they are, as when an earlier
+// stop has put them in a commit. They are not in the way, but wait like any other change.
+func (t Tree) takenIn(changes []object.Change, untracked []string) (paths []string) {
+	for _, c := range changes {
+		if !c.Old.Exists() && t.holds(c.Path, c.New) && slices.Contains(untracked, c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths
 }
 
 // NewFiles lists the untracked files that have appeared while a commit is being edited. It refuses
@@ -59,23 +72,50 @@ func (t Tree) NewFiles(ctx context.Context, s *ConflictCheckout) ([]string, erro
 		Hint("to leave it out, first move it out of the work tree")
 }
 
-// StageEdits stages the changes to tracked files, and returns the index as a tree.
-// Files that were untracked before the pause count only as far as head has them.
-func (t Tree) StageEdits(ctx context.Context, s *ConflictCheckout, head *object.Commit) (object.ID, error) {
+// StageEdits stages the changes to tracked files, and returns the index as a tree. It takes out
+// the files that were ignored before the pause, which `git add -A` stages if the commit lacks their rule.
+func (t Tree) StageEdits(ctx context.Context, s *ConflictCheckout) (tree object.ID, ignored []string, err error) {
 	unstaged, err := t.Repo.Unstaged(ctx)
 	if err == nil && len(unstaged) > 0 {
 		err = t.Repo.Stage(ctx, unstaged)
 	}
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	tree, err := t.Repo.IndexTree(ctx)
+	staged, err := t.Repo.IndexTree(ctx)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	swept, err := t.ownChanges(s, tree, head.Tree)
+	if tree, ignored, err = t.WithoutIgnored(s, staged); err != nil {
+		return "", nil, err
+	}
+	return tree, ignored, t.setIndex(ctx, staged, tree)
+}
+
+// WithoutIgnored returns a tree without the files that were ignored before the pause, and those that it had.
+func (t Tree) WithoutIgnored(s *ConflictCheckout, tree object.ID) (object.ID, []string, error) {
+	swept, err := t.ownChanges(&ConflictCheckout{Ignored: s.Ignored}, tree, s.Marked)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	return t.Store.Edit(tree, slices.DeleteFunc(swept, func(c object.Change) bool { return c.New.Exists() }))
+	swept = slices.DeleteFunc(swept, func(c object.Change) bool { return c.New.Exists() })
+	tree, err = t.Store.Edit(tree, swept)
+	return tree, object.Paths(swept), err
+}
+
+// OwnIn lists the files of a tree that were untracked before the pause.
+func (t Tree) OwnIn(s *ConflictCheckout, tree object.ID) ([]string, error) {
+	own, err := t.ownChanges(s, s.Marked, tree)
+	return object.Paths(own), err
+}
+
+// LeftInPlace lists the files that a later tree lacks, and that are in the work tree all the same.
+func (t Tree) LeftInPlace(from, to object.ID) (paths []string, err error) {
+	changes, err := t.Store.Diff(from, to)
+	for _, c := range changes {
+		if !c.New.Exists() && t.hasFile(c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths, err
 }

@@ -28,6 +28,16 @@ var filesGuards = []mutation{
 		test: txtar("sync/ignored"), symptom: "key|build",
 	},
 	{
+		name: "ignored files stay out of an edit", file: "internal/engine/txn/pause/edit.go",
+		old: "len(ignored) > 0 {\n\t\t\tclean", new: "false {\n\t\t\tclean",
+		test: txtar("rewrite/edit_files"), symptom: "FAIL",
+	},
+	{
+		name: "changes that waited overwrite nothing newer", file: "internal/rewrite/worktree/left.go",
+		old: "if len(rivals) > 0 {", new: "if false {",
+		test: txtar("rewrite/edit_left"), symptom: "exit status 0, want 1",
+	},
+	{
 		name: "a submodule's files are not reset", file: "internal/git/checkout.go",
 		old: `"-m", "--no-recurse-submodules"}`, new: `"-m"}`,
 		test: txtar("sync/submodules"), symptom: "lib/f and README.md differ",

@@ -24,7 +24,7 @@ var syncGuards = []mutation{
 	},
 	{
 		name: "keeper of a paused operation", file: "internal/engine/txn/stored/keep.go",
-		old: "repo.KeepBehind(ctx, keepRefOf(repo, repo.GitDir), shown.ID, keeper.ID)", new: "error(nil)",
+		old: "_ = repo.Unpack(ctx, pack)", new: "_ = ctx",
 		test: txtar("sync/conflict"), symptom: "FAIL",
 	},
 	{

@@ -1,6 +1,7 @@
 package pause
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
@@ -38,6 +39,7 @@ func hold(ctx context.Context, caller txn.Caller, files ...stored.File) (*held, 
 	if h.Txn, err = txn.Hold(ctx, repo, txn.NewUser(caller), op); err != nil {
 		return nil, err
 	}
+	stored.Revive(ctx, h.Repo)
 	if h.op, err = find(repo, files); err == nil { // whoever had the lock may have finished it
 		h.checkedOut, err = h.WorkTrees().Own().IsIn(ctx, h.op.Checkout)
 	}
@@ -128,7 +130,7 @@ func (h *held) verifiedResolution(ctx context.Context) (object.ID, error) {
 	tree, err := work.Resolution(ctx, h.op.Checkout)
 	if err == nil && h.Repo.HasHook(git.PreCommit) {
 		if _, err := h.VerifyContent(ctx, txn.Staged); err != nil {
-			return "", failure.WithHint(err, "no branch has moved, and the operation is still paused")
+			return "", stillPaused(err)
 		}
 		tree, err = work.Resolution(ctx, h.op.Checkout) // the hook may have staged more
 	}
@@ -164,9 +166,9 @@ func (h *held) leaveConflict(ctx context.Context) (err error) {
 	case h.op.Checkout == nil:
 		return nil
 	case h.checkedOut:
-		err = returnToBranch(context.WithoutCancel(ctx), h.Txn, h.op)
-	case h.op.Shown:
-		err = saveStaged(h.Txn, h.op)
+		err = h.returnToBranch(ctx)
+	default:
+		err = h.takeUpLeft(context.WithoutCancel(ctx))
 	}
 	if err != nil {
 		return err
@@ -175,42 +177,21 @@ func (h *held) leaveConflict(ctx context.Context) (err error) {
 	return stored.Write(h.Repo, stored.Paused, h.op)
 }
 
-func returnToBranch(ctx context.Context, t *txn.Txn, op *stored.Operation) error {
-	trees := t.WorkTrees()
+func (h *held) returnToBranch(ctx context.Context) error {
+	op, trees, now := h.op, h.WorkTrees(), h.Refs[git.BranchPrefix+h.op.Branch()].ID
 	tree := trees.Own()
-	if err := tree.Clear(ctx, op.Checkout); err != nil {
-		return failure.WithHint(trees.ExplainInTheWay(tree, err),
-			"no branch has moved, and the operation is still paused")
+	if err := tree.Clear(context.WithoutCancel(ctx), op.Checkout); err != nil {
+		return stillPaused(trees.ExplainInTheWay(tree, err))
 	}
-	return trees.ExplainInTheWay(tree, tree.Return(ctx, op.Branch(), op.Tip, t.Refs[git.BranchPrefix+op.Branch()].ID))
-}
-
-// saveStaged makes a commit of what was staged before a pause that the user has left with plain git.
-func saveStaged(t *txn.Txn, op *stored.Operation) error {
-	if err := saveWaiting(t, op.Checkout); err != nil {
-		return err
+	if err := tree.Return(context.WithoutCancel(ctx), op.Branch(), op.Tip, now); err != nil {
+		return trees.ExplainInTheWay(tree, err)
 	}
-	// A tip that cannot be read must not keep the user from giving up.
-	if tip, _ := t.Store.Commit(op.Tip); tip == nil || tip.Tree == op.Checkout.Index {
-		return nil
+	if op.Reason == git.AtEdit {
+		h.AfterCheckout(ctx, op.Checkout.Head, cmp.Or(now, op.Tip))
 	}
-	staged := t.Store.Throwaway(op.Checkout.Index, "what was staged", op.Tip)
-	if err := t.Store.Write(append(op.Checkout.Trees(), staged.ID)); err != nil {
-		return err
-	}
-	t.User.Notify(codeStagedSaved.Noticef("you left the conflict with plain git").
-		Next("if changes that you had staged before it are missing",
-			advice.Git("cherry-pick", "-n", string(staged.ID))))
 	return nil
 }
 
-// saveWaiting names the way to the unstaged changes that waited for the end of a pause which the user has left.
-func saveWaiting(t *txn.Txn, s *worktree.ConflictCheckout) error {
-	tree := t.WorkTrees().Own()
-	waiting, err := tree.WaitingFiles(s)
-	if len(waiting) > 0 {
-		t.User.Notify(codeStagedSaved.Noticef("you left the conflict with plain git, while your changes to %s waited",
-			phrase.Some(waiting)).Next("to get those files back as they were", tree.RestoreWaiting(s, waiting)))
-	}
-	return err
+func stillPaused(err error) error {
+	return failure.WithHint(err, "no branch has moved, and the operation is still paused")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/txn/stored"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/rewrite/replay"
 	"github.com/git-zerg/git-zerg/internal/rewrite/worktree"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -70,7 +71,7 @@ func Continue(ctx context.Context, r Resumer) (*report.Result, error) {
 	h.Options.NoVerify = h.op.Options.NoVerify || r.NoVerify
 	if h.isEditing() {
 		if err := h.takeEdit(ctx); err != nil {
-			return nil, failure.WithHint(err, "no branch has moved, and the operation is still paused")
+			return nil, stillPaused(err)
 		}
 	} else if h.isShowing() {
 		switch err := h.takeAnswer(ctx); {
@@ -96,7 +97,7 @@ func Abort(ctx context.Context, caller txn.Caller) (*report.Result, error) {
 		return nil, err
 	}
 	defer h.Close()
-	if err := h.saveEdits(context.WithoutCancel(ctx)); err != nil {
+	if err := h.saveEdit(context.WithoutCancel(ctx)); err != nil {
 		return nil, err
 	}
 	if h.checkedOut && h.op.Reason == git.AtConflict {
@@ -113,6 +114,7 @@ func Abort(ctx context.Context, caller txn.Caller) (*report.Result, error) {
 	if err := h.leaveConflict(ctx); err != nil {
 		return nil, err
 	}
+	h.nameEdits()
 	if err := stored.Forget(ctx, h.Repo, h.op); err != nil {
 		return nil, err
 	}
@@ -122,17 +124,20 @@ func Abort(ctx context.Context, caller txn.Caller) (*report.Result, error) {
 
 // resume runs the operation again, with all its answers so far.
 func (r Resumer) resume(ctx context.Context, h *held) (*report.Result, error) {
-	if err := h.leaveConflict(ctx); err != nil {
-		return nil, err
-	}
 	op, branch := h.op, h.op.Branch()
+	isAway := !h.checkedOut && h.Repo.Branch != branch
+	if !isAway { // the changes that wait belong on the branch
+		if err := h.leaveConflict(ctx); err != nil {
+			return nil, err
+		}
+	}
 	giveUp := advice.Next("or give it up with", advice.Zerg("abort"))
 	if h.Refs[git.BranchPrefix+branch].ID == "" {
 		back := []advice.Command{advice.Git("switch", "-c", branch, string(op.Tip)), advice.Zerg("continue")}
 		return nil, failure.Failed.Errorf("the %s ran on %s, which has been deleted", op.Command, branch).
 			Next("to bring it back and go on", back...).With(giveUp)
 	}
-	if !h.checkedOut && h.Repo.Branch != branch {
+	if isAway {
 		return nil, failure.Failed.Errorf("the %s ran on %s, and you have left it", op.Command, branch).
 			Next("go on with", advice.Git("switch", branch), advice.Zerg("resolve")).With(giveUp)
 	}
@@ -153,10 +158,30 @@ func (r Resumer) resume(ctx context.Context, h *held) (*report.Result, error) {
 	if _, stopped := errors.AsType[*report.ConflictError](err); err == nil || stopped {
 		return result, err
 	}
-	if len(op.Edits) > 0 {
+	if failed, ok := errors.AsType[*replay.CommandFailed](err); ok && len(op.Edits) > 0 {
+		return nil, r.reopen(ctx, h, failed)
+	} else if ok && len(op.Resolutions) > 0 { // which would fail the same way again
+		return nil, failure.Wrap(err).Next("to give up your resolution, and start again", advice.Zerg("abort"))
+	}
+	if len(op.Edits) > 0 || op.Begun != nil {
 		err = failure.Wrap(err).Next("your edit is kept; go on with", advice.Zerg("continue")).With(giveUp)
 	} else if len(op.Resolutions) > 0 {
 		err = failure.Wrap(err).Next("your resolution is kept; go on with", advice.Zerg("continue")).With(giveUp)
 	}
 	return result, err
+}
+
+// reopen goes back to the last stop, with what the user made there, after the command of --exec has refused that.
+func (r Resumer) reopen(ctx context.Context, h *held, failed *replay.CommandFailed) error {
+	op, last := h.op, len(h.op.Edits)-1
+	op.Begun, op.Edits = new(op.Edits[last]), op.Edits[:last]
+	if err := stored.Write(h.Repo, stored.Paused, op); err != nil {
+		return err
+	}
+	problem := failure.Failed.Errorf("%w", failed).Hint(replay.WhereCommandsRun)
+	if _, err := txn.Resume(h.Locks.Context(ctx), h.User, op, r.Engine); err != nil {
+		return problem.Hint("your edit is kept, but cannot be checked out again: %v", err).With(failure.Advice(err)...).
+			Next("then go back to it with", advice.Zerg("resolve"))
+	}
+	return problem.Hint("you are back at the stop, with your edit").With(txn.AfterEdit()...)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,12 +16,16 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/text/textfile"
 )
 
 const keepRefPrefix = git.OwnPrefix + "paused/"
 
-// Pause stores the operation as paused, with a ref that keeps its objects from `git gc`.
-// The ref holds only the trees, which not even a purge may take. The commits are left to its reflog.
+// packFile lies beside the paused operation, and has the objects that its branch lacks.
+const packFile = "zerg-paused.pack"
+
+// Pause stores the operation as paused, with its objects. No ref may reach those, since uncommitted work is among
+// them. So a reflog keeps them from `git gc`, and a copy outside the object store outlasts a purge of the reflogs.
 func Pause(ctx context.Context, repo *git.Repo, store *odb.Store, op *Operation) error {
 	trees, parents := op.objects()
 	entries := make([]object.Change, len(trees))
@@ -29,14 +34,29 @@ func Pause(ctx context.Context, repo *git.Repo, store *odb.Store, op *Operation)
 	}
 	root := store.Root(store.PutTree(object.Tree{}, entries))
 	keeper := store.Throwaway(root, "git zerg: a paused "+op.Command, parents...)
-	shown := store.Throwaway(root, "git zerg: a paused "+op.Command)
-	if err := store.Write([]object.ID{keeper.ID, shown.ID}); err != nil {
+	if err := store.Write([]object.ID{keeper.ID, store.PutCommit(repo.Blank()).ID}); err != nil {
 		return err
 	}
-	if err := repo.KeepBehind(ctx, keepRefOf(repo, repo.GitDir), shown.ID, keeper.ID); err != nil {
+	if err := repo.KeepBehind(ctx, keepRefOf(repo, repo.GitDir), keeper.ID); err != nil {
 		return err
+	}
+	pack, err := repo.Pack(ctx, keeper.ID, append(slices.Collect(maps.Values(op.Seen)), op.Tip))
+	if err == nil {
+		err = textfile.Write(filepath.Join(repo.GitDir, packFile), pack, 0o644)
+	}
+	if err != nil {
+		return cannotStore(err)
 	}
 	return Write(repo, Paused, op)
+}
+
+// Revive brings back what a purge has taken of the paused operation's objects.
+func Revive(ctx context.Context, repo *git.Repo) {
+	// Earlier releases wrote no pack. Nor may a damaged one keep the user from going on while nothing is missing.
+	if pack, err := os.Open(filepath.Join(repo.GitDir, packFile)); err == nil {
+		defer pack.Close()
+		_ = repo.Unpack(ctx, pack)
+	}
 }
 
 // objects lists what the operation needs in order to go on.
@@ -47,6 +67,9 @@ func (op *Operation) objects() (trees, commits []object.ID) {
 	}
 	for _, edit := range op.Edits {
 		commits = append(append(commits, edit.At), edit.Commits...)
+	}
+	if op.Begun != nil {
+		commits = append(commits, op.Begun.At, op.Begun.End())
 	}
 	for _, r := range op.Resolutions {
 		trees = append(trees, r.Base, r.Ours, r.Theirs, r.Tree)

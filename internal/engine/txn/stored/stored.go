@@ -1,7 +1,8 @@
-// Package stored owns the file of an operation that has stopped, and the ref that keeps its objects.
+// Package stored owns the file of an operation that has stopped, and what keeps its objects.
 package stored
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,6 +42,18 @@ type Edit struct {
 	At object.ID `json:"at"`
 	// Commits stand in its place, oldest first.
 	Commits []object.ID `json:"commits"`
+	// Floor is what they stand on.
+	Floor object.ID `json:"floor,omitempty"`
+	// Untracked are the files that it takes out of the commit and ignores. The user keeps those.
+	Untracked []git.Name `json:"untracked,omitempty"`
+}
+
+// End returns the last of the commits or, if there is none, the floor.
+func (e Edit) End() object.ID {
+	if len(e.Commits) == 0 {
+		return cmp.Or(e.Floor, e.At)
+	}
+	return e.Commits[len(e.Commits)-1]
 }
 
 // Operation is what was asked for, and the answers so far. No half-done work is
@@ -56,6 +69,8 @@ type Operation struct {
 	Seen        map[git.Name]object.ID `json:"seen,omitempty"`
 	Resolutions []merge.Resolution     `json:"resolutions,omitempty"`
 	Edits       []Edit                 `json:"edits,omitempty"`
+	// Begun is an edit that is not finished. The next stop starts from it, and not from the old commit.
+	Begun *Edit `json:"begun,omitempty"`
 	// Earlier is the log's entry for the stacks that moved before this one's conflict was resolved.
 	Earlier object.ID `json:"earlier,omitempty"`
 
@@ -96,8 +111,12 @@ func Read(repo *git.Repo, file File) (*Operation, error) {
 	case errors.Is(err, errNewer):
 		return nil, failure.Failed.Errorf("the stored operation %w", err).Hint("upgrade git-zerg")
 	case err != nil:
+		files := phrase.Quote(path)
+		if file == Paused {
+			files += " " + phrase.Quote(filepath.Join(repo.GitDir, packFile))
+		}
 		return nil, failure.Failed.Errorf("the stored operation in %s is damaged; no branch has moved", path).
-			Hint("remove it, and then switch back to your branch: rm %s", phrase.Quote(path))
+			Hint("remove it, and then switch back to your branch: rm -f %s", files)
 	}
 	return op, nil
 }
@@ -146,10 +165,14 @@ func Write(repo *git.Repo, file File, op *Operation) error {
 		err = textfile.Write(filepath.Join(repo.GitDir, string(file)), string(data)+"\n", 0o644)
 	}
 	if err != nil {
-		return failure.Failed.Errorf("cannot store the operation: %w", err).
-			Hint("check the free space and the permissions of the git directory")
+		return cannotStore(err)
 	}
 	return nil
+}
+
+func cannotStore(err error) error {
+	return failure.Failed.Errorf("cannot store the operation: %w", err).
+		Hint("check the free space and the permissions of the git directory")
 }
 
 // ForgetStopped removes the stopped operation. Should that fail, `resolve` checks that it still fits.
@@ -161,8 +184,10 @@ func Forget(ctx context.Context, repo *git.Repo, op *Operation) error {
 	if path := string(op.KeptScript); strings.HasPrefix(filepath.Base(path), "zerg_") {
 		_ = os.Remove(path) // the user or the system may have done so
 	}
-	if err := os.Remove(filepath.Join(repo.GitDir, string(Paused))); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, name := range []string{packFile, string(Paused)} {
+		if err := os.Remove(filepath.Join(repo.GitDir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return repo.DeleteRefs(ctx, []string{keepRefOf(repo, repo.GitDir)})
 }
