@@ -79,8 +79,8 @@ type Forge interface {
 	AddLabels(ctx context.Context, p *Pull, labels []string) ([]string, error)
 	AddAssignees(ctx context.Context, p *Pull, logins []string) ([]string, error)
 	RequestReviews(ctx context.Context, p *Pull, reviewers []string) ([]string, error)
-	// Reviewed returns the logins of those who have given a review.
-	Reviewed(context.Context, *Pull) ([]string, error)
+	// Reviews returns those that were given, oldest first.
+	Reviews(context.Context, *Pull) ([]Review, error)
 
 	AddComment(context.Context, *Pull, sanitize.Body) error
 	Comments(context.Context, *Pull) ([]string, error)

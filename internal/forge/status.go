@@ -45,6 +45,8 @@ type Status struct {
 	ChecksHidden bool
 
 	Review ReviewState
+	// WantsApproval means that a rule of its base asks for one, whether or not it has been given.
+	WantsApproval bool
 	// Objections are the reviews that ask for changes, and still stand.
 	Objections []Comment
 

@@ -56,13 +56,31 @@ func (c *Client) RequestReviews(ctx context.Context, p *Pull, reviewers []string
 	})...)
 }
 
+// Review is one that someone has given.
+type Review struct {
+	Author string
+	// Decides is false for a mere comment. Approves is false for an approval that was dismissed.
+	Decides, Approves bool
+	// Commit is the head that was reviewed, if the server says.
+	Commit string
+}
+
 // Reviewed returns the logins of those who have given a review of p, but for its author.
-func (c *Client) Reviewed(ctx context.Context, p *Pull) ([]string, error) {
-	logins, err := c.forge.Reviewed(ctx, p)
+// Approving are those of them whose last verdict approves its present head.
+func (c *Client) Reviewed(ctx context.Context, p *Pull) (all, approving []string, err error) {
+	reviews, err := c.forge.Reviews(ctx, p)
 	if ReasonOf(err) == NotFound {
-		return nil, nil
+		return nil, nil, nil
 	}
-	return without(logins, p.Author, ""), c.explain("list the reviews", err)
+	for _, r := range reviews {
+		if all = append(all, r.Author); r.Decides {
+			approving = without(approving, r.Author)
+		}
+		if r.Approves && (r.Commit == "" || r.Commit == p.Tip) {
+			approving = append(approving, r.Author)
+		}
+	}
+	return without(all, p.Author, ""), approving, c.explain("list the reviews", err)
 }
 
 // YetToReview leaves out those who have been asked for a review of p, or have
@@ -71,7 +89,7 @@ func (c *Client) YetToReview(ctx context.Context, p *Pull, reviewers []string) (
 	if reviewers = without(without(reviewers, p.Author), p.Reviewers...); len(reviewers) == 0 {
 		return nil, nil
 	}
-	reviewed, err := c.Reviewed(ctx, p)
+	reviewed, _, err := c.Reviewed(ctx, p)
 	return without(reviewers, reviewed...), err
 }
 

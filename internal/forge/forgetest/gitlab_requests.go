@@ -171,12 +171,14 @@ func (s *Server) loginsOf(ids []int) (logins []string) {
 func (s *Server) listReviewers(c *call) reply {
 	var items []object
 	for _, login := range union(c.pull.ReviewedBy, c.pull.Reviewers) {
-		state := "approved"
+		state := "reviewed"
 		isTheirs := func(r Review) bool { return r.Author == login }
 		if containsFold(c.pull.Reviewers, login) {
 			state = "unreviewed"
 		} else if slices.ContainsFunc(c.repo.standing(c.pull, Changes), isTheirs) {
 			state = "requested_changes"
+		} else if slices.ContainsFunc(c.repo.standing(c.pull, Approve), isTheirs) {
+			state = "approved"
 		}
 		items = append(items, object{"user": s.gitlabUser(login), "state": state})
 	}

@@ -111,10 +111,14 @@ func getTrace(c *call) reply {
 func (s *Server) getApprovals(c *call) reply {
 	by := []object{}
 	for _, review := range c.repo.standing(c.pull, Approve) {
-		by = append(by, object{"user": s.gitlabUser(review.Author)})
+		if !containsFold(c.pull.Reviewers, review.Author) { // asking again takes an approval back
+			by = append(by, object{"user": s.gitlabUser(review.Author)})
+		}
 	}
-	left := max(0, c.repo.protections[c.pull.Base].Approvals-len(by))
-	return reply{http.StatusOK, object{"approved_by": by, "approvals_left": left}}
+	required := c.repo.protections[c.pull.Base].Approvals
+	return reply{http.StatusOK, object{
+		"approved_by": by, "approvals_required": required, "approvals_left": max(0, required-len(by)),
+	}}
 }
 
 func discussionID(t *Thread) string {
@@ -127,6 +131,13 @@ func (s *Server) listDiscussions(c *call) reply {
 	items := []object{{"id": "0", "individual_note": true, "notes": []object{system}}}
 	for _, text := range c.pull.Comments {
 		items = append(items, object{"id": "1", "individual_note": true, "notes": []object{{"body": text}}})
+	}
+	for _, r := range c.repo.reviews[c.pull.Number] {
+		body := map[Verdict]string{Approve: "approved this merge request", Changes: "requested changes"}[r.Verdict]
+		if body != "" {
+			note := object{"system": true, "body": body, "author": s.gitlabUser(r.Author)}
+			items = append(items, object{"id": "2", "individual_note": true, "notes": []object{note}})
+		}
 	}
 	for _, t := range c.repo.threads[c.pull.Number] {
 		var notes []object

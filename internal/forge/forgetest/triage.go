@@ -70,8 +70,15 @@ func (s *Server) requestReviewers(c *call) reply {
 
 func (s *Server) listReviews(c *call) reply {
 	var reviews []object
+	given := c.repo.reviews[c.pull.Number]
+	for _, r := range given {
+		state := map[Verdict]string{Approve: "APPROVED", Changes: "CHANGES_REQUESTED", Remark: "COMMENTED"}[r.Verdict]
+		reviews = append(reviews, object{"user": user(r.Author), "state": state, "commit_id": r.commit})
+	}
 	for _, login := range c.pull.ReviewedBy {
-		reviews = append(reviews, object{"user": user(login), "state": "APPROVED"})
+		if !slices.ContainsFunc(given, func(r Review) bool { return r.Author == login }) {
+			reviews = append(reviews, object{"user": user(login), "state": "COMMENTED"})
+		}
 	}
 	return s.page(c, reviews)
 }

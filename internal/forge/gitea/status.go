@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
@@ -83,6 +84,9 @@ func (a *adapter) Status(ctx context.Context, p *forge.Pull) (*forge.Status, err
 		},
 		func(ctx context.Context) (err error) {
 			base, _, err = a.api(ctx).GetRepoBranch(p.Repo.Owner(), p.Repo.Repo(), p.Base)
+			if forge.ReasonOf(err) == forge.NotFound { // the children of a deleted branch move some seconds later
+				base, s.Rule, err = &sdk.Branch{}, "its base is gone", nil
+			}
 			return err
 		},
 		func(ctx context.Context) (err error) {
@@ -110,8 +114,9 @@ func (a *adapter) Status(ctx context.Context, p *forge.Pull) (*forge.Status, err
 		s.BaseTip = base.Commit.ID
 	}
 	s.Checks = checksOf(statuses, base, p.URL)
-	s.Review, s.Objections = reviewOf(reviews, base.RequiredApprovals)
-	return s, nil
+	s.Objections, err = a.objections(ctx, p, reviews)
+	s.Review, s.WantsApproval = reviewOf(reviews, s.Objections, base.RequiredApprovals), base.RequiredApprovals > 0
+	return s, err
 }
 
 // judge reads Gitea's one flag, which is also off for a draft and while the server is checking.
@@ -144,31 +149,61 @@ func (a *adapter) allReviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullRev
 	return slices.DeleteFunc(reviews, func(r *sdk.PullReview) bool { return r == nil }), err
 }
 
-// reviewOf goes by each user's last verdict, as Gitea has no decision. A later comment does not end one.
-func reviewOf(reviews []*sdk.PullReview, required int64) (state forge.ReviewState, objections []forge.Comment) {
-	var approvals int64
+func isVerdict(r *sdk.PullReview) bool {
+	return r.State == sdk.ReviewStateApproved || r.State == sdk.ReviewStateRequestChanges
+}
+
+// standing returns the reviews in a state that are their authors' last verdicts. A later comment does not end one.
+func standing(reviews []*sdk.PullReview, state sdk.ReviewStateType) (found []*sdk.PullReview) {
 	decided := map[string]bool{}
 	for _, r := range slices.Backward(reviews) {
-		author := login(r.Reviewer)
-		if r.State != sdk.ReviewStateApproved && r.State != sdk.ReviewStateRequestChanges || decided[author] {
-			continue
+		if author := login(r.Reviewer); isVerdict(r) && !decided[author] {
+			if decided[author] = true; r.State == state && !r.Dismissed {
+				found = append(found, r)
+			}
 		}
-		decided[author] = true
-		switch {
-		case !r.Official || r.Dismissed:
-		case r.State == sdk.ReviewStateApproved:
-			approvals++
-		default:
+	}
+	return found
+}
+
+// objections leaves out those of passers-by. Whether a review is official does not tell: asking its
+// author for another takes that mark away for good, and the author of a pull request can do so.
+func (a *adapter) objections(
+	ctx context.Context, p *forge.Pull, reviews []*sdk.PullReview,
+) (objections []forge.Comment, _ error) {
+	writers := sync.OnceValues(func() ([]*sdk.User, error) {
+		users, _, err := a.api(ctx).GetAssignees(p.Repo.Owner(), p.Repo.Repo())
+		return users, err
+	})
+	for _, r := range standing(reviews, sdk.ReviewStateRequestChanges) {
+		author := login(r.Reviewer)
+		counts := slices.ContainsFunc(reviews, func(other *sdk.PullReview) bool {
+			return other.Official && login(other.Reviewer) == author
+		})
+		if !counts {
+			users, err := writers()
+			if forge.UnlessHidden(err) != nil {
+				return nil, err
+			}
+			counts = err != nil || slices.ContainsFunc(users, func(u *sdk.User) bool { return login(u) == author })
+		}
+		if counts {
 			objections = append(objections, forge.Comment{Author: author, Body: r.Body, Reviewed: r.CommitID})
 		}
 	}
-	switch {
+	return objections, nil
+}
+
+// reviewOf sums up the verdicts, as Gitea has no decision.
+func reviewOf(reviews []*sdk.PullReview, objections []forge.Comment, required int64) forge.ReviewState {
+	isUnofficial := func(r *sdk.PullReview) bool { return !r.Official }
+	switch approvals := slices.DeleteFunc(standing(reviews, sdk.ReviewStateApproved), isUnofficial); {
 	case len(objections) > 0:
-		return forge.ReviewChangesRequested, objections
-	case approvals < required:
-		return forge.ReviewRequired, nil
-	case approvals > 0:
-		return forge.ReviewApproved, nil
+		return forge.ReviewChangesRequested
+	case int64(len(approvals)) < required:
+		return forge.ReviewRequired
+	case len(approvals) > 0:
+		return forge.ReviewApproved
 	}
-	return forge.ReviewNone, nil
+	return forge.ReviewNone
 }

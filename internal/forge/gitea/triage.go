@@ -87,14 +87,17 @@ func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, reviewers [
 	return reviewers, err
 }
 
-func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
+func (a *adapter) Reviews(ctx context.Context, p *forge.Pull) (given []forge.Review, err error) {
 	reviews, err := a.reviews(ctx, p)
-	for _, review := range reviews {
-		if review.State != sdk.ReviewStateRequestReview {
-			names = append(names, login(review.Reviewer))
+	for _, r := range reviews {
+		if r.State != sdk.ReviewStateRequestReview {
+			given = append(given, forge.Review{
+				Author: login(r.Reviewer), Commit: r.CommitID,
+				Decides: isVerdict(r), Approves: r.State == sdk.ReviewStateApproved && !r.Dismissed,
+			})
 		}
 	}
-	return names, err
+	return given, err
 }
 
 // awaited returns those whose review of p is asked for and not yet given. The lists in a
@@ -116,12 +119,8 @@ func (a *adapter) awaited(ctx context.Context, p *forge.Pull) (names []string, e
 
 // reviews returns the reviews that were asked for or given, oldest first.
 func (a *adapter) reviews(ctx context.Context, p *forge.Pull) ([]*sdk.PullReview, error) {
-	reviews, err := forge.AllPages(func(number int) ([]*sdk.PullReview, int, error) {
-		opts := sdk.ListPullReviewsOptions{ListOptions: page(number)}
-		reviews, resp, err := a.api(ctx).ListPullReviews(p.Repo.Owner(), p.Repo.Repo(), int64(p.Number), opts)
-		return reviews, nextByCount(resp, number, len(reviews)), err
-	})
-	isUnsent := func(r *sdk.PullReview) bool { return r == nil || r.State == sdk.ReviewStatePending }
+	reviews, err := a.allReviews(ctx, p)
+	isUnsent := func(r *sdk.PullReview) bool { return r.State == sdk.ReviewStatePending }
 	return slices.DeleteFunc(reviews, isUnsent), err
 }
 

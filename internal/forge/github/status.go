@@ -276,6 +276,7 @@ func (a *adapter) status(ctx context.Context, p *forge.Pull, n pullNode, refused
 	}
 	s.Queued, s.BaseTip = n.MergeQueueEntry != nil, n.BaseRef.Target.Oid
 	s.Review, s.Objections = reviewOf(n)
+	s.WantsApproval = n.ReviewDecision != ""
 	s.Mergeability, s.Rule = mergeabilityOf(n)
 
 	var required []string

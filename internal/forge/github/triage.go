@@ -47,15 +47,18 @@ func (a *adapter) RequestReviews(ctx context.Context, p *forge.Pull, reviewers [
 }
 
 // Reviewed leaves out apps, which cannot be asked for a review.
-func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) ([]string, error) {
-	return forge.AllPages(func(number int) (names []string, _ int, _ error) {
+func (a *adapter) Reviews(ctx context.Context, p *forge.Pull) ([]forge.Review, error) {
+	return forge.AllPages(func(number int) (given []forge.Review, _ int, _ error) {
 		reviews, resp, err := a.api.PullRequests.ListReviews(ctx, p.Repo.Owner(), p.Repo.Repo(), p.Number, page(number))
-		for _, review := range reviews {
-			if review.GetUser().GetType() != "Bot" {
-				names = append(names, review.GetUser().GetLogin())
+		for _, r := range reviews {
+			if state := r.GetState(); r.GetUser().GetType() != "Bot" {
+				given = append(given, forge.Review{
+					Author: r.GetUser().GetLogin(), Commit: r.GetCommitID(),
+					Decides: state != "COMMENTED" && state != "PENDING", Approves: state == "APPROVED",
+				})
 			}
 		}
-		return names, nextPage(resp), err
+		return given, nextPage(resp), err
 	})
 }
 

@@ -63,9 +63,11 @@ func (a *adapter) listPulls(
 	for _, r := range replies {
 		p := a.pull(repo, r)
 		if err == nil && p.State == forge.Open && opts.SourceBranch != nil && filter.Matches(p) {
-			var reviewed []string
-			reviewed, err = a.Reviewed(ctx, p)
-			hasReviewed := func(name string) bool { return slices.Contains(reviewed, name) }
+			var reviews []forge.Review
+			reviews, err = a.Reviews(ctx, p)
+			hasReviewed := func(name string) bool {
+				return slices.ContainsFunc(reviews, func(r forge.Review) bool { return r.Author == name })
+			}
 			p.Reviewers = slices.DeleteFunc(p.Reviewers, hasReviewed)
 		}
 		pulls = append(pulls, p)

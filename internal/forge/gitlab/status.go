@@ -115,19 +115,17 @@ func (a *adapter) status(ctx context.Context, target *gl.Project, r *gl.MergeReq
 	}
 	s := &forge.Status{MustResolve: target.OnlyAllowMergeIfAllDiscussionsAreResolved}
 	s.Mergeability, s.Rule = mergeabilityOf(r)
-	return s, forge.Overlap(ctx,
+	var discussions []*gl.Discussion
+	err := forge.Overlap(ctx,
 		func(ctx context.Context) (err error) {
 			s.Checks, err = a.checks(ctx, target, r)
 			s.ChecksHidden = err != nil
 			return forge.UnlessHidden(err)
 		},
+		func(ctx context.Context) error { return forge.UnlessHidden(a.readReview(ctx, r, s)) },
 		func(ctx context.Context) (err error) {
-			s.Review, s.Objections, err = a.review(ctx, r)
-			return forge.UnlessHidden(err)
-		},
-		func(ctx context.Context) error {
-			threads, err := a.threads(ctx, target.ID, r.IID, r.SHA)
-			if err == nil {
+			if discussions, err = a.discussions(ctx, target.ID, r.IID); err == nil {
+				threads := threadsIn(discussions, r.SHA)
 				s.OpenThreads = new(len(slices.DeleteFunc(threads, func(t forge.Thread) bool { return t.Resolved })))
 			}
 			return forge.UnlessHidden(err)
@@ -140,6 +138,26 @@ func (a *adapter) status(ctx context.Context, target *gl.Project, r *gl.MergeReq
 			s.Queued = err == nil && car != nil && !strings.Contains(car.Status, "merged")
 			return forge.UnlessHidden(err)
 		})
+	for _, name := range usernames(r.Reviewers) {
+		if objection := (forge.Comment{Author: name}); stillObjects(discussions, name) &&
+			!slices.Contains(s.Objections, objection) {
+			s.Review, s.Objections = forge.ReviewChangesRequested, append(s.Objections, objection)
+		}
+	}
+	return s, err
+}
+
+// stillObjects goes by the system's notes. Asking a reviewer again resets their state, and
+// only the paid tiers then keep the request for changes as an obstacle.
+func stillObjects(discussions []*gl.Discussion, reviewer string) (objects bool) {
+	for _, d := range discussions {
+		for _, n := range d.Notes {
+			if n != nil && n.System && n.Author.Username == reviewer {
+				objects = n.Body == "requested changes" || objects && n.Body != "approved this merge request"
+			}
+		}
+	}
+	return objects
 }
 
 // mergeabilityOf reads the one obstacle that GitLab names.
@@ -158,33 +176,35 @@ func mergeabilityOf(r *gl.MergeRequest) (m forge.Mergeability, rule string) {
 	return forge.Clean, r.DetailedMergeStatus
 }
 
-// review asks the reviewers too, as another obstacle hides "requested_changes".
-func (a *adapter) review(
-	ctx context.Context,
-	r *gl.MergeRequest,
-) (_ forge.ReviewState, objections []forge.Comment, _ error) {
+// readReview asks the reviewers too, as another obstacle hides "requested_changes".
+func (a *adapter) readReview(ctx context.Context, r *gl.MergeRequest, s *forge.Status) error {
+	s.Review = forge.ReviewUnknown
 	if len(r.Reviewers) > 0 {
 		reviewers, _, err := a.api.MergeRequests.GetMergeRequestReviewers(r.ProjectID, r.IID, gl.WithContext(ctx))
 		if err != nil {
-			return forge.ReviewUnknown, nil, err
+			return err
 		}
 		for _, reviewer := range reviewers {
 			if reviewer != nil && reviewer.User != nil && reviewer.State == "requested_changes" {
-				objections = append(objections, forge.Comment{Author: reviewer.User.Username})
+				s.Objections = append(s.Objections, forge.Comment{Author: reviewer.User.Username})
 			}
 		}
 	}
-	if len(objections) > 0 || r.DetailedMergeStatus == "requested_changes" {
-		return forge.ReviewChangesRequested, objections, nil
+	if len(s.Objections) > 0 || r.DetailedMergeStatus == "requested_changes" {
+		s.Review = forge.ReviewChangesRequested
+		return nil
 	}
 	approvals, _, err := a.api.MergeRequests.GetMergeRequestApprovals(r.ProjectID, r.IID, gl.WithContext(ctx))
 	switch {
 	case err != nil || approvals == nil:
-		return forge.ReviewUnknown, nil, err
+		return err
 	case approvals.ApprovalsLeft > 0 || r.DetailedMergeStatus == "not_approved":
-		return forge.ReviewRequired, nil, nil
+		s.Review = forge.ReviewRequired
 	case len(approvals.ApprovedBy) > 0:
-		return forge.ReviewApproved, nil, nil
+		s.Review = forge.ReviewApproved
+	default:
+		s.Review = forge.ReviewNone
 	}
-	return forge.ReviewNone, nil, nil
+	s.WantsApproval = approvals.ApprovalsRequired > 0 || s.Review == forge.ReviewRequired
+	return nil
 }

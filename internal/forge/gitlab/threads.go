@@ -21,27 +21,27 @@ var (
 )
 
 func (a *adapter) Threads(ctx context.Context, p *forge.Pull) ([]forge.Thread, error) {
-	return a.threads(ctx, a.lastSeen(p).ProjectID, int64(p.Number), p.Tip)
+	discussions, err := a.discussions(ctx, a.lastSeen(p).ProjectID, int64(p.Number))
+	return threadsIn(discussions, p.Tip), err
 }
 
-func (a *adapter) threads(ctx context.Context, project, request int64, tip string) ([]forge.Thread, error) {
-	return forge.AllPages(func(number int) (threads []forge.Thread, _ int, _ error) {
+func (a *adapter) discussions(ctx context.Context, project, request int64) ([]*gl.Discussion, error) {
+	return forge.AllPages(func(number int) ([]*gl.Discussion, int, error) {
 		opts := &gl.ListMergeRequestDiscussionsOptions{ListOptions: page(number)}
-		discussions, resp, err := a.api.Discussions.ListMergeRequestDiscussions(
-			project,
-			request,
-			opts,
-			gl.WithContext(ctx),
-		)
-		for _, d := range discussions {
-			// A plain comment cannot be resolved, and is no thread.
-			notes := slices.DeleteFunc(d.Notes, func(n *gl.Note) bool { return n == nil || n.System })
-			if len(notes) > 0 && notes[0].Resolvable {
-				threads = append(threads, threadOf(d.ID, notes, tip))
-			}
-		}
-		return threads, nextPage(resp, number), err
+		found, resp, err := a.api.Discussions.ListMergeRequestDiscussions(project, request, opts, gl.WithContext(ctx))
+		return found, nextPage(resp, number), err
 	})
+}
+
+func threadsIn(discussions []*gl.Discussion, tip string) (threads []forge.Thread) {
+	for _, d := range discussions {
+		// A plain comment cannot be resolved, and is no thread.
+		notes := slices.DeleteFunc(slices.Clone(d.Notes), func(n *gl.Note) bool { return n == nil || n.System })
+		if len(notes) > 0 && notes[0].Resolvable {
+			threads = append(threads, threadOf(d.ID, notes, tip))
+		}
+	}
+	return threads
 }
 
 func threadOf(id string, notes []*gl.Note, tip string) forge.Thread {

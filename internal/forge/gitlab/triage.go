@@ -94,8 +94,8 @@ func (a *adapter) userIDs(ctx context.Context, current []*gl.BasicUser, names []
 	return ids, nil
 }
 
-// Reviewed knows only the merge request's reviewers, and not others who approved it.
-func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, err error) {
+// Reviews knows only the merge request's reviewers, and not others who approved it.
+func (a *adapter) Reviews(ctx context.Context, p *forge.Pull) (given []forge.Review, err error) {
 	if len(a.lastSeen(p).Reviewers) == 0 {
 		return nil, nil
 	}
@@ -103,10 +103,12 @@ func (a *adapter) Reviewed(ctx context.Context, p *forge.Pull) (names []string, 
 	reviewers, _, err := a.api.MergeRequests.GetMergeRequestReviewers(project, int64(p.Number), gl.WithContext(ctx))
 	for _, r := range reviewers {
 		if r.User != nil && slices.Contains([]string{"reviewed", "requested_changes", "approved"}, r.State) {
-			names = append(names, r.User.Username)
+			given = append(given, forge.Review{
+				Author: r.User.Username, Decides: r.State != "reviewed", Approves: r.State == "approved",
+			})
 		}
 	}
-	return names, err
+	return given, err
 }
 
 func (a *adapter) AddComment(ctx context.Context, p *forge.Pull, text sanitize.Body) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/submit/feedback"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // triage adds labels, reviewers and assignees. The pull request exists by now,
@@ -70,14 +71,25 @@ func (s Sender) reviewersToAsk(ctx context.Context, d Delivery) ([]string, error
 		}
 		return named, nil
 	case s.Rerequest && (d.Pushed || !s.Commands.Stack): // in a stack, an approval of what has not changed stands
-		earlier, err := s.Server.Reviewed(ctx, d.Pull)
-		if err == nil && len(earlier) == 0 {
-			s.Log.Note(codeNotAsked.Noticef("nobody has reviewed %s yet, so there is nobody to ask again",
-				s.Server.Ref(d.Pull)))
-		}
-		return slices.Concat(named, earlier), err
+		again, err := s.reviewersToAskAgain(ctx, d)
+		return slices.Concat(named, again), err
 	}
 	return s.Server.YetToReview(ctx, d.Pull, named)
+}
+
+// reviewersToAskAgain spares those who have approved this very commit: on some forges, asking takes an approval back.
+func (s Sender) reviewersToAskAgain(ctx context.Context, d Delivery) ([]string, error) {
+	earlier, approving, err := s.Server.Reviewed(ctx, d.Pull)
+	ref := s.Server.Ref(d.Pull)
+	if err == nil && len(earlier) == 0 {
+		s.Log.Note(codeNotAsked.Noticef("nobody has reviewed %s yet, so there is nobody to ask again", ref))
+	}
+	if d.Pushed || len(approving) == 0 {
+		return earlier, err
+	}
+	s.Log.Note(codeNotAsked.Noticef("the approval of %s by %s stands, and is not asked for again",
+		ref, phrase.Some(approving)))
+	return slices.DeleteFunc(earlier, func(name string) bool { return slices.Contains(approving, name) }), err
 }
 
 // logins takes names as people type them: with or without an @, or as @me.
