@@ -20,6 +20,10 @@ type Dialect struct {
 	// CostlyStatus means that a pull request's checks and reviews take too many requests to read for a whole stack.
 	CostlyStatus bool
 
+	// MovesChildrenToDefault means that, as a merged branch is deleted, the pull requests
+	// into it move to the default branch, wherever it was merged.
+	MovesChildrenToDefault bool
+
 	// MaxTitle is in code points, and leaves room for a draft's prefix. MaxBody is in bytes.
 	MaxTitle, MaxBody int
 	// WideTitles means that a code point past U+00FF counts twice towards MaxTitle.

@@ -45,6 +45,9 @@ type Thread struct {
 	Comments []Comment
 }
 
+// EndsWith reports whether someone has the last word in it.
+func (t Thread) EndsWith(author string) bool { return t.Comments[len(t.Comments)-1].Author == author }
+
 // Comment is what someone wrote. Author is empty for a deleted account.
 type Comment struct {
 	Author, Body string

@@ -23,7 +23,7 @@ type Pull struct {
 	// Base is the branch that it is into, by its name in the snapshot. BaseOnServer is set if that has another there.
 	Base, BaseOnServer string
 	// Head is its last commit, which this clone may lack. For one that was merged
-	// with all of the branch and more, it is the branch's tip.
+	// with more than the branch has, or in another form, it is the branch's last commit that it took.
 	Head object.ID
 	// Fork is the last commit of a parent that its body says the branch has, or empty.
 	Fork object.ID
@@ -60,8 +60,8 @@ func (s Server) amend(branch string, r Record, usual string) Record {
 	pulls, asked := s.Pulls[branch]
 	open := pulls.Open
 	if open == nil {
-		if asked && r.PullRequest > 0 && r.Fork == "" && cmp.Or(r.Parent, r.PullBase) == r.PullBase {
-			r.Parent, r.PullBase, r.OnTrunk = "", "", false // they only told of a pull request that has ended
+		if asked && r.PullRequest > 0 && r.Fork == "" && !r.OnTrunk && cmp.Or(r.Parent, r.PullBase) == r.PullBase {
+			r.Parent, r.PullBase = "", "" // they only told of a pull request that has ended
 		}
 		return r
 	}

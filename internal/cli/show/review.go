@@ -44,13 +44,14 @@ func reviewLines(r *review.Review) (lines []line) {
 			func(t review.Thread) bool { return t.Branch != p.Branch },
 		)
 		checks := slices.DeleteFunc(slices.Clone(r.Checks), func(c review.Check) bool { return c.Branch != p.Branch })
+		answered := slices.DeleteFunc(slices.Clone(threads), func(t review.Thread) bool { return !t.Answered })
 		state := "checks " + string(p.Checks)
 		if p.Checks == forge.ChecksNone {
 			state = "no checks"
 		}
 		lines = append(lines, line{
 			bold(p.Branch), cyan("  " + r.Dialect.Ref(p.Number)), plain("  " + state + "  "), reviewCell(p.Review),
-			plain("  " + phrase.Count(len(threads), "open thread")),
+			plain("  " + threadsCell(len(threads), len(answered)).text),
 		})
 		for _, c := range p.Objections {
 			lines = slices.Concat(lines, []line{{}, {bold(c.Author), red(" requests changes")}}, quoted(c.Body))
@@ -81,6 +82,9 @@ func threadLines(t review.Thread) []line {
 	}
 	if t.Outdated {
 		heading = append(heading, dim("  (outdated)"))
+	}
+	if t.Answered {
+		heading = append(heading, dim("  (answered)"))
 	}
 	lines := []line{heading, {dim("  thread " + t.ID)}}
 	if t.Line != nil {

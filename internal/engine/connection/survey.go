@@ -9,6 +9,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/pr/compose"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -20,6 +21,8 @@ type BranchPulls struct {
 	Head, LeftName string
 	// Open is the one that counts. Merged and Closed are the latest of their kinds. Any may be nil.
 	Open, Merged, Closed *forge.Pull
+	// BelongsIn is where Open's base was merged, if the forge has moved Open elsewhere since.
+	BelongsIn string
 	// mergedHead is Merged's, as [stack.Pull] has it.
 	mergedHead object.ID
 }
@@ -156,10 +159,39 @@ func (r round) pullsUnder(ctx context.Context, b *stack.Branch, head string) (Br
 	if err == nil {
 		pulls.Open, err = r.chooseOpen(b, found.Open)
 	}
+	if err == nil && pulls.Open != nil {
+		pulls.BelongsIn, err = r.belongsIn(ctx, b, pulls.Open)
+	}
 	if err == nil && found.Merged != nil {
 		pulls.mergedHead, err = r.mergedHead(ctx, b, found.Merged)
 	}
 	return pulls, err
+}
+
+// belongsIn sees through the forge's own move of a pull request to the default branch, which is nobody's word.
+// It returns the branch in which the former base has ended up, or "".
+func (r round) belongsIn(ctx context.Context, b *stack.Branch, open *forge.Pull) (string, error) {
+	repo, base := r.Server.Repo, b.Stored.PullBase
+	if !r.Server.Dialect.MovesChildrenToDefault || open.Base != repo.DefaultBranch ||
+		b.Stored.PullRequest != open.Number {
+		return "", nil
+	}
+	var merged []string
+	for base != "" && base != repo.DefaultBranch && !stack.IsTrunk(r.Repo.Config, r.Refs, base) &&
+		!slices.Contains(merged, base) {
+		found, err := r.Server.pullsFrom(ctx, forge.Head{Repo: r.Route.Repo.Name, Branch: base})
+		if err != nil {
+			return "", err
+		}
+		if len(found.Open) > 0 || found.Merged == nil {
+			break
+		}
+		merged, base = append(merged, base), found.Merged.Base
+	}
+	if len(merged) == 0 || base == repo.DefaultBranch {
+		return "", nil
+	}
+	return base, nil
 }
 
 // unlessGone drops the error for a repository that only holds other branches than the subject, and is not to be found.
@@ -199,8 +231,9 @@ func (r round) chooseOpen(b *stack.Branch, pulls []*forge.Pull) (*forge.Pull, er
 	return cmp.Or(pulls...), nil
 }
 
-// mergedHead returns the last commit of a merged pull request or, if that is known to have it, the branch's tip.
-// After a squash or a rebase merge the base has neither, and this clone may not even have fetched it.
+// mergedHead returns the last commit of a merged pull request or, if that was changed elsewhere, the last
+// of the branch's that it is known to have. After a squash or a rebase merge the base has neither, and this
+// clone may not even have fetched it.
 func (r round) mergedHead(ctx context.Context, b *stack.Branch, merged *forge.Pull) (object.ID, error) {
 	head := merged.Commit()
 	if head == "" || b.Tip == "" || head == b.Tip || r.Snapshot.Graph.Reach(b.Tip)[head] {
@@ -215,10 +248,16 @@ func (r round) mergedHead(ctx context.Context, b *stack.Branch, merged *forge.Pu
 	if known == "" {
 		return head, err
 	}
-	if has, err := r.Repo.Contains(ctx, []object.ID{head}, b.Tip); !has {
-		return head, err
+	if has, err := r.Repo.Contains(ctx, []object.ID{head}, b.Tip); has || err != nil {
+		return b.Tip, err
 	}
-	return b.Tip, nil
+	if b.Record.PullRequest != merged.Number {
+		return head, nil
+	}
+	store, done := odb.NewForReading(ctx, r.Repo)
+	defer done()
+	through, err := r.Snapshot.RewrittenInto(ctx, store, b, head)
+	return cmp.Or(through, head), err
 }
 
 // factsOf puts a branch's pull requests in the snapshot's terms.
@@ -235,7 +274,10 @@ func (r round) factsOf(ctx context.Context, name string, pulls BranchPulls) (fac
 		return facts
 	}
 	record, body := stack.Recorded(r.Repo.Config, name), open.Body.String()
-	facts.Open = fact(open, open.Commit())
+	if facts.Open = fact(open, open.Commit()); pulls.BelongsIn != "" {
+		facts.Open.Base, _ = r.NameHere(pulls.BelongsIn)
+		facts.Open.BaseOnServer = pulls.BelongsIn
+	}
 	facts.Open.Yours = record.PullRequest == open.Number && record.Whose != stack.SaidOthers
 	facts.Open.Marked = compose.WithoutMarkers(body) != body
 	b := r.Branch(name)

@@ -45,6 +45,9 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 	if slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Branch == b }) {
 		return nil, nil
 	}
+	if v.Pulls[b.Name].Open == nil && v.IsTrunk() {
+		return nil, v.nothingToLand(b.Name)
+	}
 	if v.Pulls[b.Name].Open == nil {
 		return nil, failure.NeedsWork.Errorf("%s has no open %s", b.Name, v.Server.Dialect.Noun).
 			Next("to open one", v.pr())
@@ -77,9 +80,13 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 				v.Ref(step), v.Ref(lower), b.Name).
 				Next("to take that on too", v.opts.Call.Beside("checkout").With(step.Name), v.opts.Call.With("--stack"))
 		case !v.opts.Stack:
+			why := "to land both"
+			if slices.ContainsFunc(b.Lower(), func(below *stack.Branch) bool { return v.Pulls[below.Name].Open != nil }) {
+				why = "to land all up to " + step.Name
+			}
 			return nil, failure.NeedsWork.Errorf("%s stands on %s, of %s, which has not landed",
 				v.Ref(step), v.Ref(lower), b.Name).
-				Next("to land both", v.opts.Call.With("--stack"))
+				Next(why, v.opts.Call.With("--stack"))
 		}
 	}
 }

@@ -83,8 +83,7 @@ func Read(ctx context.Context, repo *git.Repo, branch string, opts Options) (v V
 		return v, err
 	}
 	if b := v.Snapshot.Subject; b == nil || b.Name == b.Trunk.Name {
-		return v, failure.Usage.Errorf("you are on %s, which has nothing to land", branch).
-			Next("to see your branches", opts.Call.Beside("status").With())
+		return v, v.nothingToLand(branch)
 	}
 	v.View, err = v.Ask(ctx, connection.Survey{
 		Options:  connection.Options{Token: opts.Token, OnWait: opts.Notify},
@@ -96,6 +95,11 @@ func Read(ctx context.Context, repo *git.Repo, branch string, opts Options) (v V
 	v.Landed, v.Above = v.landed(), v.inStepAbove()
 	v.Open, err = v.chain(ctx)
 	return v, err
+}
+
+func (v View) nothingToLand(branch string) error {
+	return failure.Usage.Errorf("you are on %s, which has nothing to land", branch).
+		Next("to see your branches", v.opts.Call.Beside("status").With())
 }
 
 // below lists the subject and the branches that it stands on, or stood on.

@@ -62,6 +62,8 @@ type Thread struct {
 	Branch string `json:"branch"`
 	Place
 	Comments []Comment `json:"comments"`
+	// Answered means that the pull request's author has the last word, on a forge where we cannot resolve it.
+	Answered bool `json:"answered,omitempty"`
 	// Omitted counts the comments that were left out after the first.
 	Omitted int `json:"omitted,omitempty"`
 }
@@ -183,6 +185,7 @@ func (v view) addThreads(
 		if bodyBytes(threads) > maxAllBodies {
 			limit = shortBody
 		}
+		shown.Answered = s.AnsweredThreads > 0 && t.EndsWith(s.Pull.Author)
 		shown.Comments, shown.Omitted = commentsOf(t.Comments, limit)
 		if shown.Place, err = finder.place(ctx, t); err != nil {
 			return nil, err
@@ -269,9 +272,17 @@ func (r *Review) Next() (hints []advice.Hint) {
 		}
 		hints = append(hints, advice.Next("if you have edited and staged the lines", absorb, push))
 	}
-	reply := r.call.Beside("review", "reply").With(r.Threads[0].ID)
+	first := slices.IndexFunc(r.Threads, func(t Thread) bool { return !t.Answered })
+	if first < 0 {
+		return hints
+	}
+	reply := r.call.Beside("review", "reply").With(r.Threads[first].ID)
 	if r.CanResolve {
 		reply = reply.With("--resolve")
 	}
-	return append(hints, advice.Next("to answer the first thread", reply.With("-m").Needing("TEXT")))
+	why := "to answer the first thread"
+	if first > 0 {
+		why = "to answer the next thread"
+	}
+	return append(hints, advice.Next(why, reply.With("-m").Needing("TEXT")))
 }

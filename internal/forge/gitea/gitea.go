@@ -23,7 +23,7 @@ func (Provider) Dialect() forge.Dialect {
 		DraftPrefixes:       []string{"WIP:", "[WIP]"},
 		ClosingVerbs:        forge.UsualClosingVerbs(),
 		TemplatePlaces:      []string{"", ".forgejo/", ".gitea/", ".github/"},
-		TemplateFrontMatter: true, CostlyStatus: true,
+		TemplateFrontMatter: true, CostlyStatus: true, MovesChildrenToDefault: true,
 		CodeOwnersPaths:  []string{"CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"},
 		CodeOwnersSyntax: forge.OwnerRegexps,
 		WorkflowFolders:  []string{".forgejo/workflows/", ".gitea/workflows/", ".github/workflows/"},

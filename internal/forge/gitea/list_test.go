@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,10 +19,13 @@ type scripted struct {
 	replies map[string][]string
 	busy    bool // the list of all has a second page
 	asked   []string
+	mu      sync.Mutex
 }
 
 func (s *scripted) RoundTrip(r *http.Request) (*http.Response, error) {
 	path := strings.TrimPrefix(r.URL.Path, "/api/v1/repos/a/b")
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.asked = append(s.asked, path)
 	replies := s.replies[path]
 	if len(replies) > 1 {

@@ -85,3 +85,34 @@ func TestALogIsFoundByItsRunsNumber(t *testing.T) {
 		t.Errorf("for a run that is not listed, got %v", err)
 	}
 }
+
+func TestAPullRequestWaitsWhileItsBaseIsGone(t *testing.T) {
+	t.Parallel()
+	server := &scripted{replies: map[string][]string{
+		"/pulls/1":              {pullJSON(1, "topic", `"state":"open","mergeable":true`)},
+		"/pulls/1/reviews":      {"[]"},
+		"/commits/now/statuses": {"[]"},
+	}}
+	status, err := server.open(t).Status(t.Context(), &forge.Pull{Repo: scriptedRepo, Number: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if blockers := status.ServerBlockers(); len(blockers) != 1 || !blockers[0].MayPass() {
+		t.Errorf("got %+v", blockers)
+	}
+}
+
+func TestAnObjectionCountsIfItsAuthorMayWrite(t *testing.T) {
+	t.Parallel()
+	server := &scripted{replies: map[string][]string{"/assignees": {`[{"login":"writer"},{"login":"dismissed"}]`}}}
+	var reviews []*sdk.PullReview
+	for _, name := range []string{"writer", "stranger", "dismissed"} {
+		reviews = append(reviews, &sdk.PullReview{
+			Reviewer: &sdk.User{UserName: name}, State: sdk.ReviewStateRequestChanges, Dismissed: name == "dismissed",
+		})
+	}
+	got, err := server.open(t).objections(t.Context(), &forge.Pull{Repo: scriptedRepo}, reviews)
+	if len(got) != 1 || got[0].Author != "writer" || err != nil {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

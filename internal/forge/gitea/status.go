@@ -101,7 +101,7 @@ func (a *adapter) Status(ctx context.Context, p *forge.Pull) (*forge.Status, err
 			threads = slices.DeleteFunc(threads, func(t forge.Thread) bool { return t.Resolved })
 			s.OpenThreads = new(len(threads))
 			for _, t := range threads {
-				if t.Comments[len(t.Comments)-1].Author == p.Author {
+				if t.EndsWith(p.Author) {
 					s.AnsweredThreads++
 				}
 			}
@@ -112,6 +112,8 @@ func (a *adapter) Status(ctx context.Context, p *forge.Pull) (*forge.Status, err
 	}
 	if base.Commit != nil {
 		s.BaseTip = base.Commit.ID
+	} else if s.Rule != "" {
+		s.Mergeability = forge.Unknown
 	}
 	s.Checks = checksOf(statuses, base, p.URL)
 	s.Objections, err = a.objections(ctx, p, reviews)

@@ -35,6 +35,8 @@ func spanOf(f Facts, b *stack.Branch) span {
 		return natural // the snapshot has put the stack on it
 	case f.Base != "":
 		return spanInto(f, b, f.Base, true)
+	case f.PullsOf(b).BelongsIn != "":
+		return natural
 	case open != "" && !f.Commands.Stack && record.OnTrunk && f.branchNamed(b, open) == record.Parent:
 		return spanInto(f, b, open, true) // as it was named on an earlier run
 	case open != "" && open != natural.into && !follows(f, b, open, natural):

@@ -153,6 +153,11 @@ func (p Pusher) Push(ctx context.Context, plan Plan) error {
 		return failure.Moved.Errorf("%s moved during the push, and was left alone", p.Destination(moved.Branch)).
 			Next("to take in the new commits", p.Commands.Sync(culprit)...)
 	}
+	if open := plan.offers[0].Open; errors.Is(err, git.ErrDenied) && open != nil && p.Server.IsFork() &&
+		p.Server.IsOthers(ctx, open) {
+		return failure.Auth.Errorf("could not push to %s: %w", where, err).
+			Hint("ask %s to allow edits from maintainers on %s, then run the command again", open.Author, p.Server.Ref(open))
+	}
 	if errors.Is(err, git.ErrForceDenied) && plan.firstForced() >= 0 {
 		return p.withoutForce(ctx, failure.Moved.Errorf("could not push to %s: %w", where, err), plan)
 	}
