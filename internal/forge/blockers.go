@@ -12,7 +12,8 @@ import (
 type Blocker struct {
 	Code    BlockerCode `json:"code"`
 	Message string      `json:"message"`
-	// ByServer means that the server would refuse a merge. Any other is only our own caution.
+	// ByServer means that the server would refuse a merge, or has itself gone wrong.
+	// Any other is only our own caution.
 	ByServer bool `json:"-"`
 }
 
@@ -21,6 +22,8 @@ type BlockerCode string
 
 // The kinds.
 const (
+	BlockedByWrongBase     BlockerCode = "wrongBase"
+	BlockedByBorrowing     BlockerCode = "showsTrunkCommits"
 	BlockedByDraft         BlockerCode = "draft"
 	BlockedByConflict      BlockerCode = "conflict"
 	BlockedByFailedCheck   BlockerCode = "checksFailed"
@@ -52,6 +55,10 @@ func (s *Status) Blockers() (blockers []Blocker) {
 	if s.OpenThreads != nil {
 		threads = *s.OpenThreads
 	}
+	add(s.BelongsIn != "", BlockedByWrongBase, true,
+		"it was moved to %s, though its base went into %s", s.Pull.Base, s.BelongsIn)
+	add(s.Borrowed.Commits > 0, BlockedByBorrowing, false,
+		"it would bring %s of %s into %s", phrase.Count(s.Borrowed.Commits, "commit"), s.Borrowed.From, s.Pull.Base)
 	add(s.Pull.Draft, BlockedByDraft, true, "it is a draft")
 	add(s.Mergeability == Conflicts, BlockedByConflict, true, "it conflicts with %s", s.Pull.Base)
 	add(len(failed) > 0, BlockedByFailedCheck, slices.ContainsFunc(failed, isRequired), "%s failed", checkNames(failed))

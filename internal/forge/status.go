@@ -66,6 +66,17 @@ type Status struct {
 	Rule string
 	// Queued means that it waits in a merge queue or train. It has not landed.
 	Queued bool
+
+	// These two take a clone to tell, so no adapter sets them.
+	// BelongsIn is where its former base was merged, if the forge has moved it elsewhere.
+	BelongsIn string
+	Borrowed  Borrowed
+}
+
+// Borrowed counts the commits of another trunk that a pull request would bring into its base.
+type Borrowed struct {
+	From    string
+	Commits int
 }
 
 // CheckState is how a check, or all checks together, stand.

@@ -38,7 +38,7 @@ func Build(f Facts) (*Snapshot, error) {
 			s.Trunks[n.Name] = n.Trunk
 		}
 	}
-	if f.Onto.Branch == f.Usual.Branch && f.Usual.Branch != f.defaultName() { // see takesInUsual
+	if f.Onto.Branch == f.Usual.Branch && f.Usual.Branch != f.defaultName() { // see relateToOnto
 		nodes = slices.DeleteFunc(nodes, func(n *node) bool { return n.isTrunk })
 	}
 	branches := link(f.Graph, nodes)
@@ -190,7 +190,7 @@ func (f *Facts) namedRemoteBranches() (names []string) {
 		if seen[name] = true; !f.isLocal(name) {
 			names = append(names, name)
 		}
-		wanted = append(wanted, f.record(name).Base())
+		wanted = append(wanted, f.record(name).Base(), f.formerTrunk(name))
 	}
 	return names
 }

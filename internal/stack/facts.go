@@ -44,6 +44,9 @@ type Facts struct {
 	// CopiedParents, by branch, and Withdrawn are filled in once a first snapshot has shown what the branches stand on.
 	CopiedParents map[string]CopiedParent
 	Withdrawn     Withdrawn
+
+	// offOnto is set if the subject stands on a commit of the usual trunk that the named one lacks.
+	offOnto bool
 }
 
 // defaultName names the base that needs no record, or is empty if there is none.
@@ -110,19 +113,4 @@ func (f *Facts) tips() []object.ID {
 	}
 	delete(tips, "")
 	return slices.Sorted(maps.Keys(tips))
-}
-
-// takesInUsual reports whether the user names the trunk that the subject already stands on, though it
-// has merged the usual one. That makes those commits its own, so the graph has to hold them.
-func (f *Facts) takesInUsual() bool {
-	if f.Onto.Branch == "" || f.Onto.Branch == f.Usual.Branch {
-		return false
-	}
-	tip, onto := f.Refs[git.BranchPrefix+f.Query.Branch].ID, trunkOf(f.Config, f.Refs, f.Onto).Tip
-	ofOnto, line := f.Graph.Reach(onto), f.Graph.FirstParents(tip)
-	if !f.isTrunk(f.Onto.Branch) || !slices.ContainsFunc(line, func(id object.ID) bool { return ofOnto[id] }) {
-		return false
-	}
-	isUnread := func(id object.ID) bool { return !f.Graph.Has(id) }
-	return slices.ContainsFunc(f.Graph.Below(f.Graph.Between(tip, onto)), isUnread)
 }

@@ -1,10 +1,12 @@
 package stack
 
 import (
+	"context"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 )
 
@@ -62,7 +64,8 @@ func (s *Snapshot) bottomsToMove(staying []*Branch) (bottoms []*Branch) {
 
 // rebase puts a branch on a parent or, if that is nil, on a trunk.
 func (s *Snapshot) rebase(b, parent *Branch, trunk Trunk) {
-	if b.Parent == parent && b.Trunk == trunk {
+	isOff := s.facts.offOnto && s.Subject != nil && slices.Contains(b.AndAbove(), s.Subject)
+	if b.Parent == parent && b.Trunk == trunk && !isOff {
 		return
 	}
 	keep := b.below
@@ -103,4 +106,31 @@ func (s *Snapshot) rebase(b, parent *Branch, trunk Trunk) {
 func takesOver(b, child *Branch) bool {
 	p := child.Parent
 	return p.RemoteOnly && (p.Owner == OwnerYou || len(b.Commits) == 0 || child.Record.Base() != p.Name)
+}
+
+// relateToOnto is for a subject with commits of the usual trunk, when the user names another trunk. If it stands on
+// that one and has merged them, they become its own, so the graph has to hold them. If it stands on them, it
+// leaves them behind, even where the named trunk is on record already, as after a change of base on the server.
+func (f *Facts) relateToOnto(ctx context.Context, repo *git.Repo) error {
+	tip := f.Refs[git.BranchPrefix+f.Query.Branch].ID
+	f.offOnto = false
+	if f.Onto.Branch == "" || f.Onto.Branch == f.Usual.Branch || !f.isTrunk(f.Onto.Branch) || tip == "" {
+		return nil
+	}
+	onto := trunkOf(f.Config, f.Refs, f.Onto).Tip
+	ofOnto, line := f.Graph.Reach(onto), f.Graph.FirstParents(tip)
+	ofUsual := slices.DeleteFunc(f.Graph.Below(f.Graph.Between(tip, onto)), f.Graph.Has)
+	merged := len(ofUsual) > 0
+	if !slices.ContainsFunc(line, func(id object.ID) bool { return ofOnto[id] }) {
+		foot := line[len(line)-1]
+		has, err := repo.Contains(ctx, []object.ID{onto}, foot)
+		if f.offOnto = !has; err != nil {
+			return err
+		}
+		merged = has && len(ofUsual) > 1 && f.record(f.Query.Branch).Base() == f.Onto.Branch
+	}
+	if merged {
+		f.Usual = f.Onto
+	}
+	return nil
 }

@@ -46,8 +46,8 @@ func read(ctx context.Context, repo *git.Repo, f Facts) (_ *Snapshot, err error)
 		return nil, err
 	}
 	f.Graph, f.Reflogs = graph, logs
-	if f.takesInUsual() {
-		f.Usual = f.Onto
+	if err := f.relateToOnto(ctx, repo); err != nil {
+		return nil, err
 	}
 	// Seldom, the reflogs name a branch that the graph was read without.
 	if all := f.tips(); !slices.Equal(all, tips) || f.Usual.Name != early.Usual.Name {

@@ -84,3 +84,12 @@ func (s Server) amend(branch string, r Record, usual string) Record {
 	r.PullRequest, r.PullBase = open.Number, base
 	return r
 }
+
+// formerTrunk names the trunk that a branch has on record, or is empty. The server may have given its
+// pull request another base, which does not make that trunk's commits its own.
+func (f *Facts) formerTrunk(branch string) string {
+	if base := Recorded(f.Config, branch).Base(); base != "" && f.isTrunk(base) {
+		return base
+	}
+	return ""
+}

@@ -195,37 +195,3 @@ func (l *lander) mergeIfReady(ctx context.Context, v land.View, verdict land.Ver
 	l.changedAt = time.Now()
 	return afterRound{}, err
 }
-
-// preview says what each pull request would meet, as far as the server can tell before any has landed.
-func (l *lander) preview(ctx context.Context, repo *git.Repo) error {
-	v, err := land.Read(ctx, repo, l.result.Branch, l.Options)
-	if err != nil {
-		return err
-	}
-	if l.result.see(v); len(v.Open) == 0 {
-		return nil
-	}
-	if err := v.CheckTips(len(v.Landed) > 0); err != nil {
-		return err
-	}
-	if err := v.CheckUnlanded(ctx, v.Open); err != nil {
-		return err
-	}
-	var blocked error
-	for _, s := range v.Open {
-		verdict, err := v.Judge(ctx, s)
-		if err != nil {
-			return err
-		}
-		merge, err := v.Prepare(ctx, []land.Step{s})
-		if err != nil {
-			return err
-		}
-		l.result.pull(s).judged(verdict)
-		l.result.pull(s).Method = merge.Method
-		if blocked == nil && len(verdict.Blockers) > 0 {
-			blocked = l.notReady(pending{view: v, step: s, verdict: verdict})
-		}
-	}
-	return blocked
-}

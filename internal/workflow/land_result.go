@@ -49,6 +49,8 @@ type LandedPull struct {
 	Method   land.Method    `json:"method,omitempty"`
 	Commit   string         `json:"commit,omitempty"`
 	Blockers []land.Blocker `json:"blockers"`
+	// WouldPush means, in a dry run, that it is sure to be synced and pushed first.
+	WouldPush bool `json:"wouldPush,omitempty"`
 
 	// pushedOver is the head that it had before this run's push.
 	pushedOver string

@@ -57,6 +57,8 @@ func howFarLanded(p *workflow.LandedPull) string {
 	pushed := ""
 	if p.Pushed {
 		pushed = "was synced and pushed, and "
+	} else if p.WouldPush {
+		pushed = "would be synced and pushed, and "
 	}
 	switch {
 	case p.Merged:
@@ -65,10 +67,26 @@ func howFarLanded(p *workflow.LandedPull) string {
 		return pushed + "has landed in " + p.Base
 	case p.State == workflow.PullQueued:
 		return pushed + "is in the merge queue, and has not landed yet"
+	case p.State == workflow.PullBlocked && p.WouldPush:
+		return pushed + "would then not be ready: " + allBlockers(p)
+	case p.State == workflow.PullBlocked && p.Method != "": // a dry run, which goes on past the first
+		return "is not ready: " + allBlockers(p)
 	case p.State == workflow.PullBlocked:
 		return pushed + "is not ready: " + p.Blockers[0].Message
 	case p.State == workflow.PullReady && p.Method != "":
 		return "is ready, and would land by " + string(p.Method)
+	case p.Method != "" && p.WouldPush:
+		return pushed + "would land by " + string(p.Method) + " if the server then allows it"
+	case p.Method != "":
+		return "would be pushed if need be, and would land by " + string(p.Method) + " if the server then allows it"
 	}
 	return pushed + "is still open"
+}
+
+func allBlockers(p *workflow.LandedPull) string {
+	messages := make([]string, len(p.Blockers))
+	for i, b := range p.Blockers {
+		messages[i] = b.Message
+	}
+	return strings.Join(messages, "; ")
 }

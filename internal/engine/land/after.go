@@ -103,8 +103,31 @@ func (v View) HasOldCommits(ctx context.Context, s Step) (bool, error) {
 		return false, fmt.Errorf("cannot fetch %s: %w", base, err)
 	}
 	tip, err := v.Repo.ResolveCommit(ctx, ref)
-	if known, _ := v.Repo.ResolveCommit(ctx, s.Pull.Tip); err != nil || known == "" {
+	if err != nil {
 		return false, err
+	}
+	return v.hasOldCommitsAbove(ctx, s, tip)
+}
+
+// WouldHaveOldCommits is [View.HasOldCommits] for a dry run, which moves no ref.
+func (v View) WouldHaveOldCommits(ctx context.Context, s Step) (bool, error) {
+	if len(v.Landed) == 0 {
+		return false, nil
+	}
+	base, remote := v.livingBase(v.Landed[len(v.Landed)-1].Pull.Base), v.Route.BaseRemote
+	tips, err := v.Repo.RemoteTips(ctx, git.Remote{Name: remote}, base)
+	if err == nil {
+		err = v.Repo.Download(ctx, remote, git.BranchPrefix+base)
+	}
+	if err != nil {
+		return false, fmt.Errorf("cannot fetch %s: %w", base, err)
+	}
+	return v.hasOldCommitsAbove(ctx, s, tips[base])
+}
+
+func (v View) hasOldCommitsAbove(ctx context.Context, s Step, tip object.ID) (bool, error) {
+	if known, _ := v.Repo.ResolveCommit(ctx, s.Pull.Tip); known == "" {
+		return false, nil
 	}
 	offered, err := v.Repo.ReadGraph(ctx, []object.ID{s.Pull.Commit()}, []object.ID{tip})
 	if err != nil {
@@ -115,3 +138,7 @@ func (v View) HasOldCommits(ctx context.Context, s Step) (bool, error) {
 			landed.Branch != nil && s.Branch.Parent == landed.Branch && offered.Has(s.Branch.Fork)
 	}), nil
 }
+
+// RewritesCommits reports whether the branch above is sure to need a push after the merge.
+// Whether a rebase keeps commits that are up to date is for the server to say.
+func (m Merge) RewritesCommits() bool { return m.Method == forge.MethodSquash }

@@ -26,10 +26,46 @@ func (v View) Judge(ctx context.Context, s Step) (Verdict, error) {
 		return Verdict{status: status}, err
 	}
 	status.Checks = withoutOwnRun(status.Checks, v.opts.OwnRun)
+	err = v.CheckBase(ctx, s.Branch, status)
+	return v.verdictOn(status), err
+}
+
+func (v View) verdictOn(status *forge.Status) Verdict {
 	if v.opts.Anyway {
-		return Verdict{status, status.ServerBlockers()}, nil
+		return Verdict{status, status.ServerBlockers()}
 	}
-	return Verdict{status, status.Blockers()}, nil
+	return Verdict{status, status.Blockers()}
+}
+
+// InItsTurn foresees the verdict on a pull request once it is into the base of the lowest, whose
+// rules then count. A push starts its checks again.
+func (v View) InItsTurn(now, lowest Verdict, pushed bool) Verdict {
+	status := *now.status
+	status.Checks = slices.Clone(status.Checks)
+	for i, c := range status.Checks {
+		if pushed && c.State == forge.ChecksPassed {
+			status.Checks[i].State = forge.ChecksPending
+		}
+	}
+	for _, c := range lowest.status.Checks {
+		switch i := slices.IndexFunc(status.Checks, func(own forge.Check) bool { return own.Name == c.Name }); {
+		case c.Required && i >= 0:
+			status.Checks[i].Required = true
+		case c.Required:
+			status.Checks = append(status.Checks, forge.MissingCheck(c.Name))
+		}
+	}
+	if status.Review == forge.ReviewNone && lowest.status.WantsApproval {
+		status.Review = forge.ReviewRequired
+	}
+	if pushed { // which follows a sync
+		status.BelongsIn = ""
+		if status.Mergeability == forge.Behind || status.Mergeability == forge.Conflicts {
+			status.Mergeability, status.Rule = forge.Unknown, ""
+		}
+	}
+	status.MustResolve = status.MustResolve || lowest.status.MustResolve
+	return v.verdictOn(&status)
 }
 
 // HasChanged reports whether the pull request is no longer open, or has another head or base than the step knows of.
@@ -81,6 +117,14 @@ func (j Verdict) Remedy(s Step, current string, call advice.Call) advice.Hint {
 		look, push, ready = look.With("--stack"), push.With("--stack"), ready.With("--head", s.Name)
 	}
 	switch j.Blockers[0].Code {
+	case forge.BlockedByWrongBase:
+		return advice.Next("to move it to "+j.status.BelongsIn, push)
+	case forge.BlockedByBorrowing:
+		onto := []advice.Command{advice.Zerg("onto", s.Pull.Base), push}
+		if s.Name != current {
+			onto = slices.Insert(onto, 0, advice.Git("switch", s.Name))
+		}
+		return advice.Next("to leave those commits behind", onto...)
 	case forge.BlockedByDraft:
 		return advice.Next("to mark it ready for review", ready)
 	case forge.BlockedByConflict, forge.BlockedByBeingBehind:

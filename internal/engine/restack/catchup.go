@@ -92,7 +92,9 @@ func (rb rebuilder) catchUp(ctx context.Context, s slot, how CatchUp) (_ ending,
 func skipAhead(user *txn.User, where advice.Whereabouts, b *stack.Branch, e ending, ahead *catchup.Ahead) ending {
 	e.State, e.Reason = report.BranchSkipped, ahead.Error()+" that "+e.Parent+" lacks"
 	next := advice.Remark("a sync that also moves %s will catch it up", e.Parent)
-	if ahead.Trunk != b.Trunk {
+	if ahead.Trunk != b.Trunk && ahead.StandsOn && b.Parent == nil {
+		next = advice.Next("to leave them behind", where.On(b.Name, advice.Zerg("onto", b.Trunk.Name))...)
+	} else if ahead.Trunk != b.Trunk {
 		next = advice.Next("to make them its own", where.On(b.Name, advice.Zerg("sync", "--base", b.Trunk.Name))...)
 	}
 	user.Notify(codeBranchSkipped.Noticef("%s stays as it is, because %s", b.Name, e.Reason).With(next))

@@ -91,6 +91,12 @@ func (s *Status) nextIn(stack []Branch) (advice.Hint, bool) {
 	if unsent != nil {
 		return within(unsent, "to push, and open or update the "+s.Dialect.Noun+"s", push)
 	}
+	if b := with(forge.BlockedByWrongBase); b != nil {
+		return within(b, "to move it to its base", push)
+	}
+	if b := with(forge.BlockedByBorrowing); b != nil {
+		return on(b, "to leave those commits behind", advice.Zerg("onto", b.base))
+	}
 	if b := with(forge.BlockedByConflict, forge.BlockedByBeingBehind); b != nil {
 		return within(b, "to catch up", s.call.Sync())
 	}

@@ -64,5 +64,5 @@ func (v view) statusOf(ctx context.Context, branch string) (*forge.Status, error
 	if err != nil || status.Pull.State != forge.Open { // it ended between two requests
 		return nil, err
 	}
-	return status, nil
+	return status, v.CheckBase(ctx, b, status)
 }

@@ -66,6 +66,8 @@ type Branch struct {
 	// Movable is false for a branch that is only followed.
 	Movable bool `json:"-"`
 
+	// base is that of its open pull request.
+	base string
 	// pushRefused is set if only a sync can make the branch fit to push.
 	pushRefused bool
 	// awaitsChecks is set, in a watch, if it has no check yet, and was pushed only a moment ago.
@@ -256,7 +258,7 @@ func judge(
 
 	out.PullRequest, out.URL = &s.Pull.Number, oneLine(s.Pull.URL, maxURL)
 	out.Checks, out.Review, out.OpenThreads = s.CheckState(), s.Review, s.OpenThreads
-	out.AnsweredThreads = s.AnsweredThreads
+	out.AnsweredThreads, out.base = s.AnsweredThreads, s.Pull.Base
 	out.Failed, out.Pending = names(s.ChecksIn(forge.ChecksFailed)), names(s.ChecksIn(forge.ChecksPending))
 	switch head := s.Pull.Commit(); {
 	case shown.Landed:

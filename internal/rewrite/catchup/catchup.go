@@ -75,7 +75,11 @@ type Place struct {
 
 // Ahead is the error for a branch that has commits of a trunk which its new place lacks.
 // They are not its own, so the move would take their changes out of it.
-type Ahead struct{ Trunk stack.Trunk }
+type Ahead struct {
+	Trunk stack.Trunk
+	// StandsOn is false if it has only merged them.
+	StandsOn bool
+}
 
 func (a *Ahead) Error() string { return "it has commits of " + a.Trunk.Name }
 
@@ -156,7 +160,7 @@ func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []obj
 			continue
 		}
 		if has, err := p.Repo.Contains(ctx, []object.ID{stored}, id); !has {
-			return cmp.Or(err, error(&Ahead{trunk}))
+			return cmp.Or(err, error(&Ahead{trunk, slices.Contains(p.Snapshot.Graph.FirstParents(b.Tip), id)}))
 		}
 	}
 	return nil

@@ -38,6 +38,9 @@ func withRange(ctx context.Context, f Facts, o Offer, s span) (_ Offer, err erro
 	switch {
 	case s.withLower:
 		o.standsOn = o.SyncBase
+	case !s.isBelow && f.Base == "" && o.Open != nil && o.Place.Stored.PullRequest == o.Open.Number &&
+		o.Place.Trunk != f.Snapshot.Trunk:
+		o.keepsRecord = true
 	case !s.isBelow:
 		o.standsOn = base.Branch
 	case s.start != o.Place && len(o.Place.Commits) > 0:

@@ -61,6 +61,9 @@ type Offer struct {
 	// that the user wants the commits of the branches in between described too.
 	standsOn  string
 	withLower bool
+	// keepsRecord is for a pull request that someone has moved off the branch's trunk.
+	// Only the record tells that trunk's commits from its own.
+	keepsRecord bool
 }
 
 // Pulls is what the server knows of a branch.
@@ -69,6 +72,9 @@ type Pulls = connection.BranchPulls
 // Record returns what is to be on record for the branch, now that it has this pull request.
 func (o Offer) Record(pull *forge.Pull) stack.Record {
 	b := *o.Place
+	if o.keepsRecord {
+		return b.Stored
+	}
 	if b.Record.PullRequest, b.Record.PullBase = pull.Number, pull.Base; pull.Base == o.usual {
 		b.Record.PullBase = ""
 	}
