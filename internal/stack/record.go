@@ -16,6 +16,7 @@ import (
 const (
 	parentKey     = "zerg-parent"    // "NAME FORK", "NAME trunk" or "NAME"
 	pullBaseKey   = "zerg-last-base" // "NAME"
+	ownBaseKey    = "zerg-own-base"  // "NAME"
 	pullNumberKey = "zerg-pr"
 	ownerKey      = "zerg-owner" // "you" or "others"
 	apartKey      = "zerg-apart" // "true"
@@ -36,6 +37,8 @@ type Record struct {
 	OnTrunk bool
 	// PullBase is the base that the branch's pull request was last seen to have, unless that was the usual one.
 	PullBase string
+	// OwnBase is PullBase if the branch stood on that trunk first. It then stays there once the pull request has ended.
+	OwnBase string
 	// PullRequest is its number, or 0.
 	PullRequest int
 	// Whose is what the user or the server has said of the branch, or empty.
@@ -66,7 +69,7 @@ func Recorded(config git.Config, branch string) Record {
 	get := func(name string) string { return config.Get(key(branch, name)) }
 	parent, fork, _ := strings.Cut(get(parentKey), " ")
 	r := Record{Parent: parent, OnTrunk: fork == trunkWord, PullBase: get(pullBaseKey), ghBase: get(ghBaseKey)}
-	r.Whose, r.Apart = Whose(get(ownerKey)), get(apartKey) == "true"
+	r.Whose, r.Apart, r.OwnBase = Whose(get(ownerKey)), get(apartKey) == "true", get(ownBaseKey)
 	r.Fork, _ = object.ParseID(fork)                    // one that is damaged is not known
 	r.PullRequest, _ = strconv.Atoi(get(pullNumberKey)) // likewise
 	return r
@@ -94,6 +97,7 @@ func (r Record) Changes(config git.Config, branch string) (changes []git.ConfigC
 	settings := [][2]string{
 		{parentKey, parent},
 		{pullBaseKey, r.PullBase},
+		{ownBaseKey, r.OwnBase},
 		{pullNumberKey, number},
 		{ownerKey, string(r.Whose)},
 	}

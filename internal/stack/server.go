@@ -60,8 +60,9 @@ func (s Server) amend(branch string, r Record, usual string) Record {
 	pulls, asked := s.Pulls[branch]
 	open := pulls.Open
 	if open == nil {
-		if asked && r.PullRequest > 0 && r.Fork == "" && !r.OnTrunk && cmp.Or(r.Parent, r.PullBase) == r.PullBase {
-			r.Parent, r.PullBase = "", "" // they only told of a pull request that has ended
+		if asked && r.PullRequest > 0 && r.Fork == "" && cmp.Or(r.Parent, r.PullBase) == r.PullBase &&
+			r.OwnBase != r.PullBase {
+			r.Parent, r.PullBase, r.OnTrunk = "", "", false // they only told of a pull request that has ended
 		}
 		return r
 	}

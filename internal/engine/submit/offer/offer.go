@@ -78,6 +78,11 @@ func (o Offer) Record(pull *forge.Pull) stack.Record {
 	if b.Record.PullRequest, b.Record.PullBase = pull.Number, pull.Base; pull.Base == o.usual {
 		b.Record.PullBase = ""
 	}
+	if base := b.Record.PullBase; base != b.Stored.PullBase {
+		if b.Record.OwnBase = ""; base == b.Trunk.Name && o.standsOn == "" && !o.withLower {
+			b.Record.OwnBase = base
+		}
+	}
 	if b.Owner == stack.OwnerShared && b.HasOthersPull() {
 		b.Record.Whose = stack.SaidOthers
 	}
