@@ -85,7 +85,8 @@ func (v View) CheckBase(ctx context.Context, b *stack.Branch, status *forge.Stat
 		baseTip, _ = v.Repo.ResolveCommit(ctx, string(baseTip))
 	}
 	if found, err = v.TrunkCommitsIn(ctx, b, b.Tip, p.Base, baseTip); found.AreStoodOn() {
-		status.Borrowed = forge.Borrowed{From: found.Trunk, Commits: len(slices.DeleteFunc(found.IDs, found.Shown.IsMerge))}
+		commits := slices.DeleteFunc(found.IDs, found.Shown.IsMerge)
+		status.Borrowed = forge.Borrowed{From: found.Trunk, Commits: len(commits)}
 	}
 	return err
 }

@@ -81,7 +81,8 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 				Next("to take that on too", v.opts.Call.Beside("checkout").With(step.Name), v.opts.Call.With("--stack"))
 		case !v.opts.Stack:
 			why := "to land both"
-			if slices.ContainsFunc(b.Lower(), func(below *stack.Branch) bool { return v.Pulls[below.Name].Open != nil }) {
+			isOpen := func(below *stack.Branch) bool { return v.Pulls[below.Name].Open != nil }
+			if slices.ContainsFunc(b.Lower(), isOpen) {
 				why = "to land all up to " + step.Name
 			}
 			return nil, failure.NeedsWork.Errorf("%s stands on %s, of %s, which has not landed",

@@ -156,7 +156,8 @@ func (p Pusher) Push(ctx context.Context, plan Plan) error {
 	if open := plan.offers[0].Open; errors.Is(err, git.ErrDenied) && open != nil && p.Server.IsFork() &&
 		p.Server.IsOthers(ctx, open) {
 		return failure.Auth.Errorf("could not push to %s: %w", where, err).
-			Hint("ask %s to allow edits from maintainers on %s, then run the command again", open.Author, p.Server.Ref(open))
+			Hint("ask %s to allow edits from maintainers on %s, then run the command again",
+				open.Author, p.Server.Ref(open))
 	}
 	if errors.Is(err, git.ErrForceDenied) && plan.firstForced() >= 0 {
 		return p.withoutForce(ctx, failure.Moved.Errorf("could not push to %s: %w", where, err), plan)
