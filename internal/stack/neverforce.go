@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
+	"github.com/git-zerg/git-zerg/internal/git/odb"
 )
 
 // This file answers for a team that never forces a push, and so catches up by merging.
@@ -61,6 +62,28 @@ func (s *Snapshot) Has(tip, commit object.ID) bool {
 func (s *Snapshot) LacksRemote(b *Branch) bool {
 	isOtherWork := b.Theirs.Any() && !b.Theirs.ToTake
 	return s.Graph.Has(b.Remote.Tip) && !s.Has(b.Tip, b.Remote.Tip) && !isOtherWork && !b.Remote.Deleted
+}
+
+// MergeKeepsDropped reports whether the user has dropped something of the old commits that a merge
+// into a branch keeps: its remote copy's, and its parent's.
+func (s *Snapshot) MergeKeepsDropped(store *odb.Store, b *Branch) (bool, error) {
+	var ids []object.ID
+	if s.LacksRemote(b) {
+		ids = s.Graph.Between(b.Remote.Tip, b.Tip, b.ParentHead())
+	}
+	ids = append(ids, s.Graph.Between(b.Fork, b.ParentHead())...)
+	old, err := store.Commits(ids)
+	if err != nil || len(old) == 0 {
+		return false, err
+	}
+	changes, err := store.Changes(old)
+	for _, c := range slices.Concat(changes...) {
+		ids = append(ids, c.New.ID)
+	}
+	ids = slices.DeleteFunc(ids, b.Theirs.Answered.Keeps)
+	return slices.ContainsFunc(append(b.Lower(), b), func(from *Branch) bool {
+		return slices.ContainsFunc(ids, s.Past(from).Verdicts().Drops)
+	}), err
 }
 
 // PushedTips lists the commits whose history can be changed only by a forced push: of the

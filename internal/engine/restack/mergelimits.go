@@ -26,15 +26,13 @@ const byForce = "to rewrite it, which takes a forced push"
 
 // merges reports whether a branch that is to merge does so. If not, see [mergeLimits.checkKeepsPushed].
 func (l mergeLimits) merges(ctx context.Context, s slot) (bool, error) {
-	b, parent, replaced := s.branch, s.parent, s.below.written != nil
-	if b.Parent != nil && b.Parent.Name == parent && l.snapshot.Graph.Has(b.Fork) {
-		replaced = replaced || !l.snapshot.Has(b.Parent.Head(), b.Fork)
-	}
+	b, parent := s.branch, s.parent
+	replaced := s.below.written != nil || l.hasOldCommits(b)
 	switch {
 	case len(b.Theirs.Unwanted) > 0, b.Theirs.ToTake && b.Theirs.Rewritten:
 		return false, nil // a merge would keep what was forced off, and the next push would publish that again
 	case !l.snapshot.IsPushed(b):
-		dropped, err := l.keepsDropped(b)
+		dropped, err := l.snapshot.MergeKeepsDropped(l.store, b)
 		return !replaced && !dropped && !b.NewBase && len(b.Withdrawn) == 0, err
 	case len(b.Withdrawn) > 0:
 		const problem = "%s is pushed, and no merge can take out of it the commits that were forced off %s"
@@ -53,6 +51,15 @@ func (l mergeLimits) merges(ctx context.Context, s slot) (bool, error) {
 			Hint("if no push may be forced, it needs a new name, and a new pull request")
 	}
 	return true, err
+}
+
+// hasOldCommits reports whether a branch stands on commits that its parent has replaced, or may have: of one
+// that is gone, nothing tells what it had last. It makes no difference that the parent has landed since.
+func (l mergeLimits) hasOldCommits(b *stack.Branch) bool {
+	if b.CopiesParent || len(b.Landed.Rest) > 0 {
+		return true
+	}
+	return l.snapshot.Graph.Has(b.Fork) && (b.Parent == nil || !l.snapshot.Has(b.Parent.Head(), b.Fork))
 }
 
 func refuseOldBase(b *stack.Branch, rebase advice.Command) *failure.Error {
@@ -79,33 +86,12 @@ func (l mergeLimits) checkNothingDropped(ctx context.Context, b *stack.Branch) e
 	dropped := len(b.Theirs.Refused) > 0
 	if !dropped {
 		var err error
-		if dropped, err = l.keepsDropped(b); err != nil || !dropped {
+		if dropped, err = l.snapshot.MergeKeepsDropped(l.store, b); err != nil || !dropped {
 			return err
 		}
 	}
 	return refusal.Next(byForce, syncByForce(b)).
 		Hint("if no push may be forced, it has to stay in the history: undo the drop, and use git revert")
-}
-
-// keepsDropped looks at the old commits that a merge keeps: its remote copy's, and its parent's.
-func (l mergeLimits) keepsDropped(b *stack.Branch) (bool, error) {
-	var ids []object.ID
-	if l.snapshot.LacksRemote(b) {
-		ids = l.snapshot.Graph.Between(b.Remote.Tip, b.Tip, b.ParentHead())
-	}
-	ids = append(ids, l.snapshot.Graph.Between(b.Fork, b.ParentHead())...)
-	old, err := l.store.Commits(ids)
-	if err != nil || len(old) == 0 {
-		return false, err
-	}
-	changes, err := l.store.Changes(old)
-	for _, c := range slices.Concat(changes...) {
-		ids = append(ids, c.New.ID)
-	}
-	ids = slices.DeleteFunc(ids, b.Theirs.Answered.Keeps)
-	return slices.ContainsFunc(append(b.Lower(), b), func(from *stack.Branch) bool {
-		return slices.ContainsFunc(ids, l.snapshot.Past(from).Verdicts().Drops)
-	}), err
 }
 
 // checkKeepsPushed fails if a branch that was to merge has been rebuilt, and that has rewritten a pushed commit.
