@@ -126,7 +126,10 @@ func (s *Snapshot) FindForks(ctx context.Context, store *odb.Store, branches []*
 		if err := s.sortOutGoneParent(ctx, store, b); err != nil {
 			return err
 		}
-		isKnown := b.Fork != "" && !b.NewBase && b.DeletedParent == ""
+		if err := s.leaveCopies(store, b); err != nil {
+			return err
+		}
+		isKnown := (b.Fork != "" && !b.CopiesParent || len(b.copiedFrom) > 0) && !b.NewBase && b.DeletedParent == ""
 		if b.Parent == nil || isKnown || len(b.Commits) < 2 || !s.Graph.Has(b.Parent.Head()) {
 			continue
 		}

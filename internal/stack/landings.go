@@ -21,7 +21,8 @@ type Progress struct {
 	// Rest then lists its other commits.
 	Through object.ID
 	Rest    []object.ID
-	// Superseded are pushed commits that have landed, and that the branch has amended since. Parents come first.
+	// Superseded are commits that the branch has amended, and of which only the amend is its own: pushed ones
+	// that have landed, and its parent's that git has copied. Parents come first.
 	Superseded []*object.Commit
 }
 
@@ -88,7 +89,7 @@ func (s landingSearch) run(ctx context.Context, branches []*Branch) (err error) 
 		if b.Landed, err = s.progress(ctx, b); err != nil {
 			return err
 		}
-		b.Landed.Superseded = superseded[b]
+		b.Landed.Superseded = slices.Concat(b.copiedFrom, superseded[b])
 	}
 	return nil
 }

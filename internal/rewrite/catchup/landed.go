@@ -1,6 +1,7 @@
 package catchup
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -15,7 +16,7 @@ import (
 // that it would have without the rest: the base of its merge.
 func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s *state) (object.ID, error) {
 	var rest, copied []*object.Commit
-	had := slices.Clone(s.below)
+	had, superseded := slices.Clone(s.below), slices.Clone(b.Landed.Superseded)
 	for _, c := range s.commits {
 		switch {
 		case p.Snapshot.LandedWhole(c.ID):
@@ -23,9 +24,17 @@ func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s
 		case p.Snapshot.LandedBy(c.ID) != "":
 			copied = append(copied, c)
 		default:
-			// With the version that landed in the base, what is left of a commit is its amend.
-			if i := slices.IndexFunc(b.Landed.Superseded, c.IsVersionOf); i >= 0 {
-				copied = append(copied, b.Landed.Superseded[i])
+			// With the earlier version in the base, what is left of a commit is its amend.
+			if i := slices.IndexFunc(superseded, c.IsVersionOf); i >= 0 {
+				earlier := superseded[i]
+				copied, superseded = append(copied, earlier), slices.Delete(superseded, i, i+1)
+				amend, err := p.amendOf(ctx, c, earlier)
+				if err != nil {
+					return "", err
+				}
+				if c = amend; p.isEmpty(c) {
+					continue
+				}
 			}
 			rest = append(rest, c)
 			continue
@@ -55,6 +64,23 @@ func (p Planner) leaveOutLanded(ctx context.Context, b *stack.Branch, m *Move, s
 		}
 	}
 	return base, err
+}
+
+// amendOf returns a commit as it would be on top of an earlier version of itself. Its replay then
+// brings back nothing that has been taken out of that version since.
+func (p Planner) amendOf(ctx context.Context, c, earlier *object.Commit) (*object.Commit, error) {
+	from, fromErr := p.Store.ParentTree(earlier)
+	onto, ontoErr := p.Store.ParentTree(c)
+	if err := cmp.Or(fromErr, ontoErr); err != nil {
+		return nil, err
+	}
+	merged, err := p.Merger.Trees(ctx, merge.Sides{Base: from, Ours: onto, Theirs: earlier.Tree})
+	if err != nil || !merged.Clean {
+		return c, err
+	}
+	amend := *c
+	amend.Parents = []object.ID{p.Store.Throwaway(merged.Tree, earlier.Subject(), c.Parents...).ID}
+	return &amend, nil
 }
 
 // BaseTree returns the tree that some commits of a branch start from, with all that they have merged of its base.

@@ -13,6 +13,12 @@ import (
 
 // This file tells whether two commits make the same change.
 
+// SameChange reports whether two versions of a commit make the same change.
+func SameChange(store *odb.Store, a, b *object.Commit) (bool, error) {
+	m := matcher{store: store, patches: map[object.ID]patch{}}
+	return m.isCopy(a, []*object.Commit{b})
+}
+
 // isCopy reports whether a commit makes the same change as one of some others.
 // Empty commits are all alike, so one of those must also be the same commit by its author.
 func (m *matcher) isCopy(c *object.Commit, others []*object.Commit) (bool, error) {
