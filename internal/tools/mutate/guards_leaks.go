@@ -39,7 +39,7 @@ var leakGuards = []mutation{
 	},
 	{
 		name: "a drop excludes what it leaves", file: "internal/engine/txn/exclude.go",
-		old: "if len(paths) == 0 {", new: "if len(paths) >= 0 {",
+		old: "t.Repo.Exclude(paths)", new: "t.Repo.Exclude(nil)",
 		test: txtar("rewrite/drop_renamed"), symptom: "no match for `^/build/$`",
 	},
 	{
