@@ -42,7 +42,9 @@ func RemotesToFetch(config git.Config, refs git.Refs, q Query) (names []string) 
 		seen[name], wanted = true, append(wanted, tracked, f.pushRemote(name))
 	}
 	for _, remote := range config.Remotes() {
-		if slices.Contains(wanted, remote.Name) || refs[trackingRef(remote.Name, q.Branch)].ID != "" {
+		// A contributor's fork has copies of our branches, and is skipped like this after a checkout.
+		skipped, _ := config.Bool("remote."+remote.Name+".skipFetchAll", false)
+		if slices.Contains(wanted, remote.Name) || !skipped && refs[trackingRef(remote.Name, q.Branch)].ID != "" {
 			names = append(names, remote.Name)
 		}
 	}

@@ -6,7 +6,6 @@ package checkout
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/connection"
@@ -16,7 +15,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
 	"github.com/git-zerg/git-zerg/internal/git"
-	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/pr/route"
 	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
@@ -122,29 +120,37 @@ func find(ctx context.Context, t *txn.Txn, opts Options) (s stackOnServer, err e
 // fetch brings the commits of the branches and of their base, and notes each branch's tip.
 func fetch(ctx context.Context, t *txn.Txn, s stackOnServer, branches []branch) (err error) {
 	wanted := map[string]string{} // by the name here
-	track := func(remote, name string) string { return git.RemotePrefix + remote + "/" + name }
-	wanted[track(s.remote, s.pulls[0].Base)] = git.BranchPrefix + s.pulls[0].Base
+	wanted[git.RemotePrefix+s.remote+"/"+s.pulls[0].Base] = git.BranchPrefix + s.pulls[0].Base
 	for _, b := range branches {
-		// The pull request's own ref needs no access to a fork, and outlives its branch.
-		wanted[b.tracking()] = git.BranchPrefix + b.pull.Head.Branch
-		if b.remote != s.remote || b.pull.State != forge.Open {
-			wanted[b.tracking()] = s.target.Ref
+		if b.remote == s.remote {
+			wanted[b.tracking()] = git.BranchPrefix + b.pull.Head.Branch
+		} else if b.pull.State == forge.Open {
+			wanted[b.tracking()] = s.target.Ref // which needs no access to the fork
 		}
 	}
 	t.User.LendTerminal() // git may ask for a password
-	if err := t.Repo.FetchRefs(ctx, s.remote, wanted); err != nil {
+	var ended git.Refs
+	if err = t.Repo.FetchRefs(ctx, s.remote, wanted); err == nil && s.target.State != forge.Open {
+		ended, err = t.Repo.FetchPullHeads(ctx, s.remote, []int{s.target.Number})
+	}
+	if err != nil {
 		return fmt.Errorf("cannot fetch from %s: %w", s.remote, err)
 	}
 	if t.Refs, err = t.Repo.Refs(ctx); err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(branches, func(b branch) bool { return b.tip(t.Refs) == "" }); i >= 0 {
-		return failure.Failed.Errorf("%s no longer has the commits of %s", s.remote, s.conn.Ref(branches[i].pull))
+	for i := range branches {
+		b := &branches[i]
+		if b.tip = t.Refs[b.tracking()].ID; b.pull.State != forge.Open {
+			head := ended[git.PullHead(b.pull.Number)].ID
+			b.tip, b.detached = head, head != b.tip
+		}
+		if b.tip == "" {
+			return failure.Failed.Errorf("%s no longer has the commits of %s", s.remote, s.conn.Ref(b.pull))
+		}
 	}
 	return nil
 }
-
-func (b branch) tip(refs git.Refs) object.ID { return refs[b.tracking()].ID }
 
 func describe(conn *connection.Connection, branches []branch) (pulls []Pull) {
 	for _, b := range branches {

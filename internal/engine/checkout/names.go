@@ -13,6 +13,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
+	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
 // branch is where a pull request lives in this clone.
@@ -21,6 +22,11 @@ type branch struct {
 	pull *forge.Pull
 	// remote is that of the repository which has its head. forkURL is set if that remote is new.
 	remote, forkURL string
+	// tip is its last commit, once that is fetched.
+	tip object.ID
+	// detached is set if it has ended, and its branch on the server is gone or has moved on. That
+	// name may be anyone's by now, so the local branch is not tied to it.
+	detached bool
 }
 
 func (b branch) tracking() string { return git.RemotePrefix + b.remote + "/" + b.pull.Head.Branch }
@@ -61,7 +67,7 @@ func nameBranches(ctx context.Context, t *txn.Txn, s stackOnServer, branches []b
 		if err != nil {
 			return err
 		}
-		branches[i].name = localName(t, s, b, same)
+		branches[i].name = localName(ctx, t, s, b, same)
 	}
 	return nil
 }
@@ -73,7 +79,7 @@ func isSameWork(ctx context.Context, t *txn.Txn, s stackOnServer, b branch) (boo
 	ref := git.BranchPrefix + head
 	remote, upstream := t.Repo.Config.Upstream(head)
 	switch tracks := remote == b.remote && upstream == head; {
-	case t.Refs[ref].ID == "":
+	case t.Refs[ref].ID == "" || b.detached:
 		return false, nil
 	case s.isTrunk(t, head):
 		return !fromFork, nil
@@ -89,21 +95,19 @@ func isSameWork(ctx context.Context, t *txn.Txn, s stackOnServer, b branch) (boo
 		tips = append(tips, move.ID)
 	}
 	base := t.Repo.Config.BranchBase(t.Refs, s.remote+"/"+b.pull.Base)
-	graph, err := t.Repo.ReadGraphOfKept(ctx, append(tips, b.tip(t.Refs)), base.Tips)
+	graph, err := t.Repo.ReadGraphOfKept(ctx, append(tips, b.tip), base.Tips)
 	if err != nil {
 		return false, err
 	}
-	had, theirs := graph.Reach(tips...), graph.Between(b.tip(t.Refs))
+	had, theirs := graph.Reach(tips...), graph.Between(b.tip)
 	return !graph.Has(tips[0]) || slices.ContainsFunc(theirs, func(id object.ID) bool { return had[id] }), nil
 }
 
 // localName prefers the branch that is already this pull request's, and then the name that its author gave it.
-func localName(t *txn.Txn, s stackOnServer, b branch, sameWork bool) string {
-	config, refs := t.Repo.Config, t.Refs
-	head, fromFork := b.pull.Head.Branch, b.remote != s.remote
+func localName(ctx context.Context, t *txn.Txn, s stackOnServer, b branch, sameWork bool) string {
+	refs, head, fromFork := t.Refs, b.pull.Head.Branch, b.remote != s.remote
 	for _, ref := range refs.Under(git.BranchPrefix) {
-		name := strings.TrimPrefix(ref, git.BranchPrefix)
-		if stack.Recorded(config, name).PullRequest == b.pull.Number {
+		if name := strings.TrimPrefix(ref, git.BranchPrefix); isOnRecord(t.Repo.Config, name, b) {
 			return name
 		}
 	}
@@ -111,14 +115,39 @@ func localName(t *txn.Txn, s stackOnServer, b branch, sameWork bool) string {
 		return head
 	}
 	isTaken := func(name string) bool {
-		return refs.BranchInTheWay(name) != "" ||
-			fromFork && (name == head && s.isTrunk(t, head) || refs[git.RemotePrefix+s.remote+"/"+name].ID != "")
+		if b.detached && refs[git.BranchPrefix+name].ID == b.tip && !s.isTrunk(t, name) {
+			return false // as an earlier checkout has left it
+		}
+		isAnothers := s.isTrunk(t, name) || refs[git.RemotePrefix+s.remote+"/"+name].ID != "" ||
+			b.detached && refs[git.RemotePrefix+b.remote+"/"+name].ID != ""
+		return refs.BranchInTheWay(name) != "" || (fromFork || b.detached) && isAnothers || shadows(ctx, t.Repo, name)
 	}
-	qualified := strings.ReplaceAll(b.pull.Head.Repo.Owner()+"-"+head, "/", "-")
 	if !isTaken(head) {
 		return head
 	}
-	return git.FirstFreeName(qualified, isTaken)
+	return git.FirstFreeName(strings.ReplaceAll(b.pull.Head.Repo.Owner()+"-"+head, "/", "-"), isTaken)
+}
+
+// isOnRecord reports whether a local branch is known as a pull request's. The number alone
+// does not tell, since each repository counts from 1.
+func isOnRecord(config git.Config, name string, b branch) bool {
+	if stack.Recorded(config, name).PullRequest != b.pull.Number {
+		return false
+	}
+	remote, upstream := config.Upstream(name)
+	return remote == b.remote && upstream == b.pull.Head.Branch ||
+		stack.ConfiguredPushRemote(config, name) == b.remote && config.PushName(b.remote, name) == b.pull.Head.Branch
+}
+
+// shadows reports whether a name means something else to git, or may after a fetch, as origin/main and a tag do.
+func shadows(ctx context.Context, repo *git.Repo, name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	if first != name && phrase.IsOneOf(first, "refs heads tags remotes") ||
+		slices.Contains(repo.Config.BaseRemotes(), first) && slices.Contains(repo.Config.Subsections("remote"), first) {
+		return true
+	}
+	id, _ := repo.ResolveCommit(ctx, name) // what git cannot resolve means nothing else
+	return id != ""
 }
 
 func freeRemoteName(config git.Config, owner string) string {

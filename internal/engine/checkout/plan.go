@@ -25,7 +25,7 @@ func plan(ctx context.Context, t *txn.Txn, s stackOnServer, branches []branch) (
 	}
 	var tips []object.ID
 	for _, b := range branches {
-		tips = append(tips, b.tip(t.Refs))
+		tips = append(tips, b.tip)
 	}
 	base := t.Refs[git.RemotePrefix+s.remote+"/"+s.pulls[0].Base].ID
 	isUnset := func(id object.ID) bool { return id == "" }
@@ -70,7 +70,7 @@ func plan(ctx context.Context, t *txn.Txn, s stackOnServer, branches []branch) (
 
 // place says where a local branch ends. One that has commits of its own stays, since only a sync can join the two.
 func place(ctx context.Context, t *txn.Txn, b branch, elsewhere bool) (report.BranchResult, error) {
-	local, theirs := t.Refs[git.BranchPrefix+b.name].ID, b.tip(t.Refs)
+	local, theirs := t.Refs[git.BranchPrefix+b.name].ID, b.tip
 	result := report.NewBranchResult(b.name, "", local)
 	if local == "" {
 		result.State, result.NewTip = report.BranchCreated, string(theirs)
@@ -104,10 +104,16 @@ func recordOf(t *txn.Txn, s stackOnServer, graph *git.Graph, b branch, all []bra
 	if b.remote == s.remote && s.isTrunk(t, b.name) {
 		return record // a trunk stays one, though it is offered to another
 	}
-	record.Whose, record.PullRequest, record.PullBase = stack.SaidYours, b.pull.Number, b.pull.Base
-	if b.pull.Base == usual {
+	if b.detached && t.Refs[git.BranchPrefix+b.name].ID != "" {
+		return record // which may be that of a later pull request
+	}
+	if record.PullBase = b.pull.Base; b.pull.Base == usual {
 		record.PullBase = ""
 	}
+	if b.detached {
+		return record
+	}
+	record.Whose, record.PullRequest = stack.SaidYours, b.pull.Number
 	i := slices.IndexFunc(all, func(lower branch) bool {
 		return lower.remote == s.remote && lower.pull.Head.Branch == b.pull.Base
 	})
@@ -115,7 +121,7 @@ func recordOf(t *txn.Txn, s stackOnServer, graph *git.Graph, b branch, all []bra
 		return record
 	}
 	// If the parent has been rewritten since, only the body tells which commits were its.
-	commits, ofParent := graph.Between(b.tip(t.Refs)), graph.Reach(all[i].tip(t.Refs))
+	commits, ofParent := graph.Between(b.tip), graph.Reach(all[i].tip)
 	fork := compose.ForkAmong(b.pull.Body, commits[:max(0, len(commits)-1)])
 	for _, id := range commits {
 		if ofParent[id] && graph.Compare(id, fork) > 0 {
@@ -127,12 +133,19 @@ func recordOf(t *txn.Txn, s stackOnServer, graph *git.Graph, b branch, all []bra
 
 // remoteSettings make the branch track its pull request's head, and push there.
 func remoteSettings(config git.Config, s stackOnServer, b branch) (changes []git.ConfigChange) {
+	if b.detached {
+		return nil
+	}
 	set := func(key, value string) {
 		changes = append(changes, git.ConfigChange{Key: key, Old: config.Get(key), New: value})
 	}
 	if b.forkURL != "" {
 		set("remote."+b.remote+".url", b.forkURL)
-		set("remote."+b.remote+".fetch", "+"+git.BranchPrefix+b.pull.Head.Branch+":"+b.tracking())
+		// A pattern covers the fork's next pull request too, and git does not fail once a branch is deleted.
+		set("remote."+b.remote+".fetch", "+"+git.BranchPrefix+"*:"+git.RemotePrefix+b.remote+"/*")
+		// The fork may go at any time, and its tags are not the project's.
+		set("remote."+b.remote+".skipFetchAll", "true")
+		set("remote."+b.remote+".tagOpt", "--no-tags")
 	}
 	set("branch."+b.name+".remote", b.remote)
 	set("branch."+b.name+".merge", git.BranchPrefix+b.pull.Head.Branch)
