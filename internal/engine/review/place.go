@@ -3,7 +3,6 @@ package review
 import (
 	"bytes"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -93,7 +92,17 @@ func (f finder) place(ctx context.Context, t forge.Thread) (Place, error) {
 	if owner != nil {
 		p.Commit, p.Subject = new(string(owner.ID)), owner.Subject()
 	}
-	if edited := f.workTreeFile(path); line.at > 0 && len(edited) > 0 {
+	edited, there := f.workTreeFile(path)
+	if exists && !there && f.branch.Name == f.Repo.Branch {
+		moved, err := f.uncommittedPath(ctx, path, now)
+		if err != nil || moved == "" {
+			p.Outdated = p.Outdated || !t.OldSide
+			return p, err
+		}
+		p.Path = moved
+		edited, _ = f.workTreeFile(moved)
+	}
+	if line.at > 0 && len(edited) > 0 {
 		var kept bool
 		line, kept = follow(now, edited, line.at)
 		now, p.Outdated = edited, p.Outdated || !kept && !t.OldSide
@@ -151,23 +160,6 @@ func (f finder) file(id object.ID, path string) (text linediff.Text, exists bool
 	}
 	text, _, err = f.txn.Store.Text(entry)
 	return splitLines(text.Bytes()), true, err
-}
-
-// workTreeFile returns nothing unless the branch is checked out here, and the path leads to a file in it.
-func (f finder) workTreeFile(path string) linediff.Text {
-	if f.branch.Name != f.Repo.Branch {
-		return nil
-	}
-	top, err := os.OpenRoot(f.Repo.WorkTree)
-	if err != nil {
-		return nil
-	}
-	defer top.Close()
-	if info, err := top.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > git.MaxBlob {
-		return nil
-	}
-	data, _ := top.ReadFile(path)
-	return splitLines(data)
 }
 
 // splitLines gives every line the same ending, as a checkout may change those.
