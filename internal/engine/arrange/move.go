@@ -79,7 +79,7 @@ func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req
 			Next("to leave it behind", advice.Zerg("sync"))
 	}
 	var ids []object.ID
-	for _, rev := range req.Commits {
+	for i, rev := range req.Commits {
 		c, err := lookup.Commit(ctx, t, lookup.Current(snapshot, branches, rev, nil), list)
 		if err != nil {
 			return m, err
@@ -94,6 +94,15 @@ func findTransfer(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, req
 		case m.from != nil && m.from != branches[owner]:
 			return m, failure.Usage.Errorf("the commits are on both %s and %s", m.from.Name, branches[owner].Name).
 				Hint("move those of one branch at a time")
+		}
+		if lookup.Current(snapshot, branches, rev, nil) != rev {
+			if grown, err := lookup.HasGrown(ctx, t, snapshot.Past(branches[owner]), rev, c); err != nil {
+				return m, err
+			} else if grown {
+				whole := slices.Replace(slices.Clone(req.Commits), i, i+1, c.ID.Short())
+				return m, lookup.Regrouped(rev, c).Next("to move all of that commit",
+					advice.Zerg("rewrite", "move").With(whole...).With("--to", string(req.To)))
+			}
 		}
 		m.from, ids = branches[owner], append(ids, c.ID)
 	}

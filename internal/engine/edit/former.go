@@ -40,12 +40,10 @@ func refuseGrown(ctx context.Context, t *txn.Txn, s *subject, revisions []string
 		if err != nil {
 			return err
 		}
-		if old, err := lookup.Commit(ctx, t, revision, lookup.ListHint(s.baseRevision)); err == nil {
-			if same, err := lookup.IsSameWork(t, s.snapshot.Past(s.snapshot.Subject), old, now); err != nil {
-				return err
-			} else if same {
-				continue
-			}
+		if grown, err := lookup.HasGrown(ctx, t, s.snapshot.Past(s.snapshot.Subject), revision, now); err != nil {
+			return err
+		} else if !grown {
+			continue
 		}
 		return lookup.Regrouped(revision, now).
 			Next("to drop all of that commit", ranges.DropCommand([]*object.Commit{now}, s.Flags...))

@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -60,6 +61,21 @@ func looksLikeID(revision string) bool {
 // Regrouped refuses an old id whose commit is no longer the same work.
 func Regrouped(revision string, now *object.Commit) *failure.Error {
 	return failure.Usage.Errorf("%s has been squashed or split since, and its work is now in %s", revision, now.Label())
+}
+
+// HasGrown reports whether a commit may hold other work than an old id of it named. Once git
+// has pruned the old commit, nothing shows that it does not.
+func HasGrown(ctx context.Context, t *txn.Txn, steps past.Steps, revision string, now *object.Commit) (bool, error) {
+	id, err := t.Repo.ResolveCommit(ctx, revision)
+	if err != nil || id == "" {
+		return true, err
+	}
+	old, err := t.Store.Commit(id)
+	if err != nil {
+		return true, err
+	}
+	same, err := IsSameWork(t, steps, old, now)
+	return !same, err
 }
 
 // IsSameWork reports whether the successor of a commit has been neither squashed nor split.
