@@ -65,7 +65,12 @@ func asPlanned(t *txn.Txn, s *subject) (planned request.Planned, err error) {
 	for key, reason := range reasonsOf(p) {
 		planned.Reasons[key] = *reason
 	}
-	planned.Dropped = s.dropLines
+	planned.Dropped, planned.Absorbed = s.dropLines, map[object.ID]request.Paths{}
+	for _, g := range plan.Groups(p.Stretches) {
+		if len(g.Absorbed) > 0 {
+			planned.Absorbed[g.Lead.KnownAs()] = g.Absorbed
+		}
+	}
 	planned.Script, err = ranges.PortableScript(t.Store, s.Range)
 	return planned, err
 }
@@ -85,6 +90,9 @@ func loadPlanned(ctx context.Context, t *txn.Txn, s *subject, planned request.Pl
 	}
 	for key, reason := range reasonsOf(s.Planner.Plan) {
 		*reason = cmp.Or(planned.Reasons[key], *reason)
+	}
+	for _, g := range plan.Groups(s.Planner.Stretches) {
+		g.Absorbed = planned.Absorbed[g.Lead.KnownAs()]
 	}
 	return nil
 }

@@ -42,11 +42,42 @@ func runScripts(ctx context.Context, t *txn.Txn, r *Range) (map[*plan.Stretch][]
 		if s.Tree != "" && end != s.Tree {
 			return nil, explainOtherTree(t.Store, r, s, end)
 		}
+		if t.Command == report.CommandAbsorb {
+			if trees[s], err = dropEmptied(t.Store, s, start, trees[s]); err != nil {
+				return nil, err
+			}
+		}
 		if end != s.Tip().Tree {
 			changed[s.Tip().ID] = end
 		}
 	}
 	return trees, nil
+}
+
+// dropEmptied drops the commits of a stretch whose whole change an absorb has taken back, and returns the
+// trees of the others. After a conflict, only a run shows which they are.
+func dropEmptied(store *odb.Store, s *plan.Stretch, start object.ID, trees []object.ID) (kept []object.ID, err error) {
+	if start == "" {
+		if start, err = store.ParentTree(s.Commits[0]); err != nil {
+			return nil, err
+		}
+	}
+	var groups []*plan.Group
+	for i, g := range s.Groups {
+		parent, err := store.ParentTree(g.Lead)
+		if err != nil {
+			return nil, err
+		}
+		if trees[i] != start || s.Fixed || parent == g.Lead.Tree {
+			groups, kept, start = append(groups, g), append(kept, trees[i]), trees[i]
+			continue
+		}
+		for _, c := range g.Sources() {
+			s.Drops = append(s.Drops, plan.Drop{Commit: c, Reason: "undone by what was staged"})
+		}
+	}
+	s.Groups = groups
+	return kept, nil
 }
 
 // keepsTrees reports whether a stretch needs no run, if its parent keeps its tree.

@@ -213,6 +213,8 @@ type Planned struct {
 	Dropped []string `json:"dropped,omitempty"`
 	// Reasons holds why the plan does what it does, which a script leaves out.
 	Reasons map[string]string `json:"reasons,omitempty"`
+	// Absorbed holds, by commit, the paths from which staged hunks come in. A script leaves those out too.
+	Absorbed map[object.ID]Paths `json:"absorbed,omitempty"`
 }
 
 // Command implements [Request].

@@ -26,22 +26,33 @@ func (p *Planner) Absorb(ctx context.Context, staged []object.Change) error {
 	if err != nil {
 		return err
 	}
-	var moves []timeline.Move
-	for _, part := range a.parts {
-		v, err := a.place(part)
-		if err != nil {
+	verdicts := make([]draft.Verdict, len(a.parts))
+	for i, part := range a.parts {
+		if verdicts[i], err = a.place(part); err != nil {
 			return err
 		}
-		if v.To == timeline.None {
-			into := plan.Rewrite("absorb", a.Groups[a.likeliest(part, v)].Lead)
-			into.LastFlag = "--into"
-			p.Left = plan.AddLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.Reason, Next: into})
-			continue
-		}
-		moves = append(moves, timeline.Move{Part: part, To: v.To})
-		a.take(v.To, part.Path(), v.Reason)
 	}
-	return a.finish(ctx, moves)
+	together, err := keepSound(a.Draft, a.parts, verdicts)
+	if err != nil {
+		return err
+	}
+	var moves []timeline.Move
+	for i, v := range verdicts {
+		if v.To != timeline.None {
+			moves = append(moves, timeline.Move{Part: a.parts[i], To: v.To})
+			a.take(v.To, a.parts[i].Path(), v.Reason)
+		}
+	}
+	if err := a.finish(ctx, moves); err != nil {
+		return err
+	}
+	for i, v := range verdicts {
+		if part := a.parts[i]; v.To == timeline.None {
+			next := a.advice(part, v, together)
+			p.Left = plan.AddLeft(p.Left, plan.Left{Paths: []string{part.Path()}, Reason: v.Reason, Next: next})
+		}
+	}
+	return nil
 }
 
 // AbsorbInto folds all that is staged into one commit.
@@ -119,17 +130,26 @@ func (a absorber) place(part *timeline.Part) (draft.Verdict, error) {
 	return v, nil
 }
 
-// likeliest returns the commit to suggest for a part that stays: the last that it
-// may belong to, or that changes its file, or else the last of all.
-func (a absorber) likeliest(part *timeline.Part, v draft.Verdict) int {
+// advice is the command for a part that stays. It names the commit that can take all the rest together, if
+// that matters, or the last that the part may belong to, or that changes its file, or else the last of all.
+func (a absorber) advice(part *timeline.Part, v draft.Verdict, together int) plan.Command {
 	all := make([]int, len(a.Groups))
 	for slot := range all {
 		all[slot] = slot
 	}
-	ranked := slices.DeleteFunc(slices.Concat(all, a.Touchers(part.Path()), v.Candidates), func(slot int) bool {
-		return slot == part.Slot || a.IsMerge(slot)
+	ranked := slices.Concat(all, a.Touchers(part.Path()), v.Candidates)
+	if together != timeline.None {
+		ranked = append(all, together)
+	}
+	ranked = slices.DeleteFunc(ranked, func(slot int) bool {
+		return slot == part.Slot || a.IsMerge(slot) || a.IsEmptied(slot)
 	})
-	return ranked[len(ranked)-1]
+	if len(ranked) == 0 {
+		return plan.Command{Command: advice.Git("commit")}
+	}
+	into := plan.Rewrite("absorb", a.Groups[ranked[len(ranked)-1]].Lead)
+	into.LastFlag = "--into"
+	return into
 }
 
 func (a absorber) take(slot int, path, reason string) {
