@@ -58,7 +58,7 @@ var signals = []signal{
 	}, "its subject says nothing"},
 
 	{-2, func(f facts) bool { return f.added > 2*f.removed+10 && f.intent != answersReview }, ""},
-	{-2, func(f facts) bool { return f.intent == adds && f.added > f.removed+3 }, ""},
+	{-2, func(f facts) bool { return f.intent == adds && (f.added > f.removed+3 || f.apart > f.removed) }, ""},
 	{-4, func(f facts) bool { return f.intent == releases }, ""},
 	// A body makes it a step of its own, unless the subject says that it is a lesser one.
 	{-3, func(f facts) bool { return f.explained() && (f.intent == unstated || f.intent == adds) }, ""},

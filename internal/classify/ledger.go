@@ -35,6 +35,8 @@ type work struct {
 	// files counts the changed files, and ownFiles those that the branch had changed before.
 	files, ownFiles int
 	onlySpace       bool
+	// apart counts the lines that it inserts as blocks of their own, such as new functions.
+	apart int
 	// owners weighs the claim of each earlier commit.
 	owners map[int]float64
 	// replaced counts the lines of each that it removes and does not put elsewhere.
@@ -95,6 +97,9 @@ func (f *fileLedger) measure(w *work, h Hunk, contents object.ID, kept map[strin
 	w.removed, w.added = w.removed+len(removed), w.added+len(added)
 	if len(removed) == 0 {
 		w.count(f.ownerOfGap(h, added, contents))
+		if len(added) > 1 && (strings.TrimSpace(h.Added[0]) == "" || strings.TrimSpace(h.Added[len(h.Added)-1]) == "") {
+			w.apart += len(added)
+		}
 	}
 	for i, line := range h.Removed {
 		if line = strings.TrimSpace(line); line != "" {

@@ -47,12 +47,13 @@ type Source interface {
 
 // Checker remembers what it has read, since the trees of one branch share most of their files.
 type Checker struct {
-	source   Source
-	digests  map[object.ID]linediff.Digest
-	readings map[version]*reading
-	changes  map[[2]version]*change
-	lines    map[object.ID]lineCounts
-	pieces   pieces
+	source     Source
+	digests    map[object.ID]linediff.Digest
+	readings   map[version]*reading
+	changes    map[[2]version]*change
+	references map[[2]version][]reference
+	lines      map[object.ID]lineCounts
+	pieces     pieces
 }
 
 // version goes by contents. A fold that is tried again makes the same texts as before, under new ids.
@@ -70,12 +71,13 @@ type pieces struct {
 // NewChecker returns a checker that reads from source.
 func NewChecker(source Source) *Checker {
 	return &Checker{
-		source:   source,
-		digests:  map[object.ID]linediff.Digest{},
-		readings: map[version]*reading{},
-		changes:  map[[2]version]*change{},
-		lines:    map[object.ID]lineCounts{},
-		pieces:   pieces{map[linediff.Digest]*goPart{}, map[statementKey]*statement{}},
+		source:     source,
+		digests:    map[object.ID]linediff.Digest{},
+		readings:   map[version]*reading{},
+		changes:    map[[2]version]*change{},
+		references: map[[2]version][]reference{},
+		lines:      map[object.ID]lineCounts{},
+		pieces:     pieces{map[linediff.Digest]*goPart{}, map[statementKey]*statement{}},
 	}
 }
 
@@ -86,7 +88,15 @@ func (c *Checker) Check(files []File) (*Flaw, error) {
 			return flaw, err
 		}
 	}
-	return c.checkNames(files)
+	doubt, err := c.checkNames(files)
+	if err != nil || doubt != nil && doubt.Sure {
+		return doubt, err
+	}
+	flaw, err := c.checkPaths(files)
+	if err != nil || flaw != nil && flaw.Sure {
+		return flaw, err
+	}
+	return cmp.Or(doubt, flaw), nil
 }
 
 // checkFile looks for a fault that the made version has and no written one does.
@@ -146,8 +156,8 @@ func (c *Checker) versionOf(path string, entry object.Entry) (version, error) {
 
 var number = phrase.Pattern(`\b[1-9][0-9]*\b`)
 
-// Inert reports whether an edit changes nothing but numbers, or the words of comments, strings or prose.
-// It is sound wherever it goes, and nothing has to be read to know that.
+// Inert reports whether an edit changes nothing but numbers, or the words of comments, strings or prose,
+// paths aside. It is sound wherever it goes, and nothing has to be read to know that.
 func Inert(path string, removed, added linediff.Text) bool {
 	l := languageOf(path)
 	if l.parse != nil && !l.hasNames {
@@ -166,5 +176,5 @@ func Inert(path string, removed, added linediff.Text) bool {
 		}
 		return lines
 	}
-	return slices.Equal(shape(removed), shape(added))
+	return slices.Equal(shape(removed), shape(added)) && slices.Equal(l.references(removed), l.references(added))
 }

@@ -124,6 +124,25 @@ func TestCheck(t *testing.T) {
 		"a name in a comment that an earlier hunk opens": {
 			[]File{early("a.js", "a|b|c|d", "/*|b|count()|*/"), late("b.js", "1", "function count() {}")}, "",
 		},
+		"a header": {
+			[]File{early("a.c", "1", `#include "my-b.h"`), late("my-b.h", "", "1")}, "a.c would name my-b.h before",
+		},
+		"a header goes before its use": {
+			[]File{early("my-b.h", "1", ""), late("a.c", `#include "my-b.h"`, "1")}, "a.c would name my-b.h after",
+		},
+		"an embedded file": {
+			[]File{early("d/a.go", header, header+"//go:embed b c"), late("d/c", "", "1")}, "name d/c before",
+		},
+		"an embedded folder": {
+			[]File{early("a.go", header, header+"//go:embed w*b"), late("web/c", "", "1")},
+			"doubt: a.go would name web/c before",
+		},
+		"a path in a string": {
+			[]File{early("d/a.py", "1", `open("../e/b.json")`), late("e/b.json", "", "1")},
+			"doubt: d/a.py would name e/b.json before",
+		},
+		"a path in a comment": {[]File{early("a.py", "1", "# b.json"), late("b.json", "", "1")}, ""},
+		"the end of a path":   {[]File{early("a.py", "1", `open("b.json")`), late("ab.json", "", "1")}, ""},
 		"a name in a comment": {[]File{early("a.py", "1", "1 # count"), late("b.py", "1", "def count(): 1")}, ""},
 		"another language":    {[]File{early("a.js", "1", "count()"), late("b.py", "1", "def count(): 1")}, ""},
 	} {
@@ -155,6 +174,8 @@ func TestInert(t *testing.T) {
 		{"a.py", `f(f"{a}")`, `f(f"{b}")`, false},
 		{"a.py", "", `"""`, false},
 		{"a.c", "", "*/", false},
+		{"a.c", `#include "a.h"`, `#include "b.h"`, false},
+		{"a.go", "//go:embed a", "//go:embed b", false},
 		{"a.md", "", "```", false},
 		{"a.json", `"a"`, `"b"`, false},
 	} {

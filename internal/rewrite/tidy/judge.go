@@ -44,7 +44,13 @@ func (t *tidier) describe(ctx context.Context, slots []int) ([]classify.Commit, 
 		}
 	}
 	byLines := func(slot int, path string) bool { return returns[slot] || changers[path] > 1 }
-	err := t.DescribeAhead(ctx, own, byLines)
+	if err := t.DescribeAhead(ctx, own, byLines); err != nil {
+		return nil, err
+	}
+	return t.describeBy(slots, byLines)
+}
+
+func (t *tidier) describeBy(slots []int, byLines func(slot int, path string) bool) (_ []classify.Commit, err error) {
 	commits := make([]classify.Commit, len(slots))
 	for i, slot := range slots {
 		c := t.commit(slot)

@@ -20,6 +20,8 @@ type objection struct {
 	anyLater bool
 	// onlyAuthor is set if the code may be fine, and only its credit would be wrong.
 	onlyAuthor bool
+	// disguises is set if a squash by hand would do the same harm.
+	disguises bool
 }
 
 // standard is how much evidence of harm stops a move.
@@ -150,7 +152,7 @@ func (t *tidier) fold(p proposal) (*objection, error) {
 }
 
 func (t *tidier) foldAs(slot int, moves []timeline.Move, reasons map[int]string) (*objection, error) {
-	_, against, err := t.try(moves, beyondDoubt)
+	against, err := t.tryUndisguised(moves)
 	if against == nil && err == nil {
 		t.Moves++
 		t.creditShares(slot, reasons)
@@ -186,7 +188,9 @@ func (t *tidier) foldWhole(p proposal, first *objection) (folded bool, _ *object
 		if latest, err = t.foldAs(p.slot, moves, map[int]string{to: reason}); latest == nil {
 			return err == nil, nil, err
 		}
-		first = cmp.Or(first, latest)
+		if first = cmp.Or(first, latest); latest.disguises {
+			first = latest // since the command for an earlier objection might be that very squash
+		}
 	}
 	return false, first, nil
 }
@@ -217,6 +221,8 @@ func (t *tidier) previous(slot int) int {
 func (t *tidier) leftOver(slot, meant int, against *objection) plan.Left {
 	left := plan.Left{Commit: t.commit(slot), Reason: against.reason}
 	switch {
+	case against.disguises:
+		left.Next = regroup()
 	case t.Stretch(slot) != t.Stretch(meant):
 		left.Next = linear()
 	case against.onlyAuthor && meant < slot:
