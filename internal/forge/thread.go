@@ -72,7 +72,7 @@ func (c *Client) Threads(ctx context.Context, p *Pull) ([]Thread, error) {
 }
 
 // Reply adds a comment to a thread as [Client.Threads] has just returned it. It is sent once:
-// if the answer is lost, it is looked for. If the thread already ends with this text from the
+// if the answer is lost, it is looked for. If the thread already has this text from the
 // token's user, as when a command is run again, nothing is sent and sent is false.
 func (c *Client) Reply(ctx context.Context, p *Pull, thread Thread, text sanitize.Body) (sent bool, err error) {
 	if escaper, ok := c.forge.(ReplyEscaper); ok {
@@ -83,9 +83,13 @@ func (c *Client) Reply(ctx context.Context, p *Pull, thread Thread, text sanitiz
 	same := func(comment Comment) bool {
 		return strings.TrimSpace(strings.ReplaceAll(comment.Body, "\r", "")) == strings.TrimSpace(text.String())
 	}
-	if last := thread.Comments[len(thread.Comments)-1]; same(last) {
-		// An app's token has no login, and must not repeat itself either.
-		if login, _ := c.forge.Login(ctx); login == "" || strings.EqualFold(login, last.Author) {
+	if slices.ContainsFunc(thread.Comments, same) {
+		login, _ := c.forge.Login(ctx)
+		isOurs := func(comment Comment) bool {
+			// An app's token has no login, and must not repeat itself either.
+			return same(comment) && (login == "" || strings.EqualFold(login, comment.Author))
+		}
+		if slices.ContainsFunc(thread.Comments, isOurs) {
 			return false, nil
 		}
 	}

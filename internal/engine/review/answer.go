@@ -47,7 +47,7 @@ func Reply(ctx context.Context, opts Options, id, text string, resolve bool) (*A
 			return err
 		}
 		if !a.Replied {
-			opts.notify(codeAlreadyReplied.Noticef("the thread already ends with this reply, so it was not sent again"))
+			opts.notify(codeAlreadyReplied.Noticef("the thread already has this reply of yours, so it was not sent again"))
 		}
 		if !resolve || t.Resolved {
 			return nil
