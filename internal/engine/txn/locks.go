@@ -15,10 +15,14 @@ type Locks struct {
 	feature string
 	held    *lock.Lock // nil in a dry run
 	options lock.Options
+	// refused are the branches that [Locks.Extend] could not get.
+	refused []string
 }
 
-// takeLock locks the feature of a branch. A dry run only checks its name.
-func takeLock(ctx context.Context, repo *git.Repo, branch string, command report.Command, user *User) (*Locks, error) {
+// takeLock locks the feature of a branch, and those of some others. A dry run only checks its name.
+func takeLock(
+	ctx context.Context, repo *git.Repo, branch string, others []string, command report.Command, user *User,
+) (*Locks, error) {
 	l := &Locks{repo: repo, options: lock.Options{Operation: "rewrite", Wait: user.caller.Wait}}
 	l.options.Notify = func(n advice.Notice) { user.Notify(n) }
 	if command == report.CommandSync {
@@ -32,7 +36,7 @@ func takeLock(ctx context.Context, repo *git.Repo, branch string, command report
 		l.feature, err = lock.ResolveFeature(scope, nil)
 		return l, err
 	}
-	if l.held, err = lock.Acquire(ctx, scope, l.options); err != nil {
+	if l.held, err = lock.AcquireBranches(ctx, scope, others, l.options); err != nil {
 		return nil, err
 	}
 	l.feature, l.repo = l.held.Feature(), repo.WithEnv(l.held.Env()...)
@@ -46,6 +50,7 @@ func (l *Locks) Extend(ctx context.Context, branches []string) error {
 	}
 	if l.held != nil {
 		if err := l.held.Extend(ctx, branches, l.options); err != nil {
+			l.refused = branches
 			return err
 		}
 	}

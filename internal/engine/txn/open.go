@@ -77,7 +77,7 @@ func start(ctx context.Context, t *Txn, readsRange bool) (err error) {
 }
 
 func lockBranch(ctx context.Context, t *Txn, branch string) error {
-	locks, err := takeLock(ctx, t.Repo, branch, t.Command, t.User)
+	locks, err := takeLock(ctx, t.Repo, branch, t.lockFirst, t.Command, t.User)
 	if err == nil {
 		t.Locks, t.Repo = locks, locks.repo
 	}

@@ -38,6 +38,8 @@ type job struct {
 	engine  Engine
 	op      *stored.Operation
 	resumed bool
+	// lockFirst is for [Txn.lockFirst].
+	lockFirst []string
 }
 
 // ending is how one try ended. If stop is set, that was at a conflict.
@@ -47,8 +49,12 @@ type ending struct {
 	stop    error
 }
 
-// overtaken marks the error of a change that may be planned again: see [Change.PlanAgain].
-type overtaken struct{ error }
+// overtaken marks the error of a change that may be planned again: see [Change.PlanAgain]. Any may
+// that wanted a lock late, since it cannot wait long for that while it holds another.
+type overtaken struct {
+	error
+	wanted []string
+}
 
 func (e overtaken) Unwrap() error { return e.error }
 
@@ -62,7 +68,8 @@ func (j job) run(ctx context.Context) (*report.Result, error) {
 			end.Notices = j.user.Notices()
 			return Finish(end.Ending, end.account, end.stop)
 		}
-		_, again := errors.AsType[overtaken](err)
+		late, again := errors.AsType[overtaken](err)
+		j.lockFirst = append(j.lockFirst, late.wanted...)
 		paused, ok := errors.AsType[*git.PausedError](err)
 		if ok && paused.IsElsewhere() && time.Now().Before(deadline) {
 			j.user.Notify(codeAwaitsPause.Noticef("waiting, because %v", paused))
@@ -71,7 +78,7 @@ func (j job) run(ctx context.Context) (*report.Result, error) {
 		if j.user.caller.Wait = time.Until(deadline); !again || j.user.caller.Wait <= 0 {
 			return nil, err
 		}
-		j.user.notices = j.user.notices[:told]
+		j.user.notices, j.user.edits.used = j.user.notices[:told], 0
 		time.Sleep(rand.N(100 * time.Millisecond))
 	}
 }
@@ -95,6 +102,7 @@ func (j job) try(ctx context.Context) (end ending, err error) {
 	}
 	req := j.op.Request.Request
 	t := newTxn(repo, j.user, req.Command())
+	t.lockFirst = j.lockFirst
 	t.Options, t.Resumed, t.Checkpoint = j.op.Options, j.resumed, Checkpoint{Request: req, Seen: j.op.Seen}
 	defer func() {
 		if t.Close(); end.Outcome == report.Rewritten {
@@ -122,9 +130,10 @@ func (j job) try(ctx context.Context) (end ending, err error) {
 			end.account.Next = plan.Change.Pushes
 		}
 		end.Ending, err = carryOut(ctx, t, &plan.Change)
-		if plan.Change.PlanAgain && (errors.Is(err, failure.Locked) || errors.Is(err, failure.Moved)) {
-			err = overtaken{err}
-		}
+	}
+	mayRepeat := plan.Change.PlanAgain || len(t.Locks.refused) > 0
+	if mayRepeat && (errors.Is(err, failure.Locked) || errors.Is(err, failure.Moved)) {
+		err = overtaken{err, t.Locks.refused}
 	}
 	if err != nil {
 		return ending{}, notChanged(err, t.Repo.Branch)

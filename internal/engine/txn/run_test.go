@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
+	"github.com/git-zerg/git-zerg/lock"
 )
 
 func TestMain(m *testing.M) { os.Exit(gittest.MainIsolated(m)) }
@@ -98,6 +100,37 @@ func TestOnlyAChangeThatAsksIsPlannedAgain(t *testing.T) {
 		case !again && (!errors.Is(err, failure.Moved) || at != topic):
 			t.Errorf("planned once: other is at %s, with %v", at, err)
 		}
+	}
+}
+
+func TestALockThatIsWantedLateIsAwaitedInFull(t *testing.T) {
+	t.Parallel()
+	repo, main, _, _ := forked(t)
+	scope := lock.Scope{CommonDir: filepath.Join(repo.Dir, ".git"), Branch: "other"} // which sorts before topic
+	held, err := lock.Acquire(t.Context(), scope, lock.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	waits, edits := 0, 0
+	caller := txn.Caller{Dir: repo.Dir, Wait: time.Minute}
+	caller.Notify = func(advice.Notice) {
+		if waits++; waits == 2 {
+			_ = held.Release()
+		}
+	}
+	caller.Editor = func(_ context.Context, _ *git.Repo, _ txn.TextKind, path string) error {
+		edits++
+		return os.WriteFile(path, []byte("typed"), 0o600)
+	}
+	path := filepath.Join(t.TempDir(), "message")
+	engine := func(ctx context.Context, t *txn.Txn, _ request.Request) (plan txn.Plan, err error) {
+		moveBranch(&plan.Change, "other", t.Refs["refs/heads/other"].ID, main)
+		plan.Change.Summary, err = t.EditText(ctx, txn.MessageText, path, "old")
+		return plan, err
+	}
+	result, err := txn.Run(t.Context(), caller, request.AbsorbInto{}, request.Options{}, engine)
+	if err != nil || result.Summary != "typed" || edits != 1 {
+		t.Errorf("after %d edits, got %+v, %v", edits, result, err)
 	}
 }
 

@@ -66,6 +66,8 @@ type Txn struct {
 
 	refUpdate *git.Transaction // nil until it is begun
 	tags      func() (map[object.ID][]string, error)
+	// lockFirst are the branches that an earlier try could not lock late, and that this one locks in order.
+	lockFirst []string
 }
 
 // Checkpoint is what is kept if the operation stops. An engine fills it in as it learns.
@@ -123,6 +125,9 @@ func (t *Txn) Pauses() bool { return t.User.caller.Resolve }
 
 // EditText returns what the user makes of a text in an editor.
 func (t *Txn) EditText(ctx context.Context, kind TextKind, path, text string) (string, error) {
+	if edited, known := t.User.edits.replay(text); known {
+		return edited, nil
+	}
 	_ = os.Remove(path) // in a shared repository it may be another user's
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		return "", scratch.Unusable(err)
@@ -131,5 +136,7 @@ func (t *Txn) EditText(ctx context.Context, kind TextKind, path, text string) (s
 	if err := t.User.caller.Editor(ctx, t.Repo, kind, path); err != nil {
 		return "", err
 	}
-	return textfile.Read(path, script.MaxSize)
+	edited, err := textfile.Read(path, script.MaxSize)
+	t.User.edits.add(text, edited)
+	return edited, err
 }

@@ -11,6 +11,7 @@ import (
 type User struct {
 	caller  Caller
 	notices []advice.Notice
+	edits   edits
 }
 
 // NewUser returns the user of a caller.
@@ -49,3 +50,26 @@ func (u *User) Output() io.Writer { return u.caller.Output }
 
 // Prompt is for `git add -p`.
 func (u *User) Prompt() Prompt { return u.caller.Prompt }
+
+// edits are what the user has written in an editor, so that an operation that starts anew does not ask again.
+type edits struct {
+	all []edit
+	// used counts those that this try has had.
+	used int
+}
+
+type edit struct{ from, to string }
+
+func (e *edits) add(from, to string) {
+	e.all = append(e.all[:e.used], edit{from, to})
+	e.used++
+}
+
+// replay returns what an earlier try got at this point, if that was for the same text.
+func (e *edits) replay(from string) (string, bool) {
+	if e.used == len(e.all) || e.all[e.used].from != from {
+		return "", false
+	}
+	e.used++
+	return e.all[e.used-1].to, true
+}
