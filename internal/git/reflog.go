@@ -3,6 +3,9 @@ package git
 import (
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +47,28 @@ func (r *Repo) Reflogs(ctx context.Context, refs []string) (map[string][]ReflogE
 		}
 	}
 	return moves, nil
+}
+
+// TipsLeft lists the commits that the refs under a prefix have moved away from, by full name. It reads the
+// logs' files: git does not show where a log's oldest move set out from, which for a remote-tracking
+// branch is where the clone found it. What cannot be read, as a reftable, is not known.
+func (r *Repo) TipsLeft(prefix string) map[string][]object.ID {
+	left := map[string][]object.ID{}
+	logs := os.DirFS(filepath.Join(r.CommonDir, "logs"))
+	_ = fs.WalkDir(logs, strings.TrimSuffix(prefix, "/"), func(ref string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		log, err := fs.ReadFile(logs, ref)
+		for line := range strings.Lines(string(log)) {
+			old, _, _ := strings.Cut(line, " ")
+			if id, err := object.ParseID(old); err == nil {
+				left[ref] = append(left[ref], id)
+			}
+		}
+		return err
+	})
+	return left
 }
 
 // PushedWithin reports whether the last move of a remote-tracking branch was a recent push from this clone.

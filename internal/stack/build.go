@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -146,7 +147,10 @@ func (f *Facts) record(name string) Record {
 	if record.Base() == "" && record.PullRequest == 0 && f.isLocal(name) && !f.isTrunk(name) {
 		record.startedOn, record.startedAt = f.startedOn(name)
 	}
-	return record
+	if moved, found := f.MovedParents[name]; found && record.Base() == "" && record.PullRequest == 0 {
+		record.startedOn, record.startedAt = moved.Name, moved.Fork
+	}
+	return f.followDefault(name, record)
 }
 
 // startedOn names the published branch or the trunk from which a branch was cut, as by
@@ -180,7 +184,7 @@ func (f *Facts) startedOn(branch string) (name string, at object.ID) {
 func (f *Facts) namedRemoteBranches() (names []string) {
 	// A branch of the second trunk of git-flow may have been cut from it in a way that leaves no trace.
 	wanted := []string{f.Query.Branch, f.Base.Branch, f.Onto.Branch, "develop", "development", "dev"}
-	wanted = append(wanted, f.localBranches()...)
+	wanted = slices.Concat(wanted, f.localBranches(), slices.Sorted(maps.Keys(f.MovedParents)))
 	seen := map[string]bool{"": true, f.Usual.Branch: true}
 	for i := 0; i < len(wanted); i++ {
 		name := wanted[i]

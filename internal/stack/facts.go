@@ -41,7 +41,8 @@ type Facts struct {
 	Graph *git.Graph
 	// Reflogs holds those of the branches and of their remote copies, by full name, each newest first.
 	Reflogs map[string][]git.ReflogEntry
-	// CopiedParents, by branch, and Withdrawn are filled in once a first snapshot has shown what the branches stand on.
+	// These, the first two by branch, are filled in once a first snapshot has shown what the branches stand on.
+	MovedParents  map[string]MovedParent
 	CopiedParents map[string]CopiedParent
 	Withdrawn     Withdrawn
 

@@ -57,6 +57,11 @@ func read(ctx context.Context, repo *git.Repo, f Facts) (_ *Snapshot, err error)
 	}
 	f.CopiedParents, f.Withdrawn = nil, Withdrawn{}
 	s, err := Build(f)
+	if err == nil && f.MovedParents == nil {
+		if f.MovedParents, err = readMovedParents(ctx, repo, s); err == nil && len(f.MovedParents) > 0 {
+			return read(ctx, repo, f) // the graph lacks them
+		}
+	}
 	if err == nil {
 		f.CopiedParents, err = readCopiedParents(ctx, repo, s)
 	}
@@ -117,6 +122,9 @@ func (f Facts) readReflogs(ctx context.Context, repo *git.Repo) (map[string][]gi
 					asked[ref], refs = true, append(refs, ref)
 				}
 			}
+		}
+		if ref := git.BranchPrefix + f.Usual.Branch; !asked[ref] && f.mayHaveRenamedDefault() {
+			asked[ref], refs = true, append(refs, ref)
 		}
 		if len(refs) == 0 {
 			return logs, nil

@@ -174,7 +174,28 @@ func followDefault(ctx context.Context, t *txn.Txn, remote string, listing *git.
 		const text = "the default branch of %s is %s, so it takes the place of %s"
 		t.User.Notify(codeDefaultBranch.Noticef(text, remote, name, known))
 	}
+	if listing.Tips[known] == "" {
+		if err := forgetRenamed(ctx, t, prefix+known, listing.Tips[name]); err != nil {
+			return err
+		}
+	}
 	return rereadRefs(ctx, t)
+}
+
+// forgetRenamed deletes the tracking branch of a default that the remote no longer has, if the new one has
+// all of it. That is how a snapshot knows that what was started on the old one belongs on the new.
+func forgetRenamed(ctx context.Context, t *txn.Txn, ref string, newTip object.ID) error {
+	if t.Refs[ref].ID == "" {
+		return nil
+	}
+	if has, err := t.Repo.Contains(ctx, []object.ID{newTip}, t.Refs[ref].ID); !has || err != nil {
+		return err
+	}
+	if t.DryRun {
+		delete(t.Refs, ref)
+		return nil
+	}
+	return t.Repo.DeleteRefs(ctx, []string{ref})
 }
 
 // wasChosen reports whether the user seems to have made a branch the remote's default here, with

@@ -62,6 +62,9 @@ func Start(ctx context.Context, t *txn.Txn, req request.New) (txn.Plan, error) {
 		s, err = startOn(ctx, t, snapshot, base)
 	} else if onTrunk {
 		trunk := trunkOfSubject(snapshot)
+		if snapshot.IsFormerDefault(trunk.Name) {
+			trunk, s.parent = snapshot.Trunk, snapshot.Trunk.Name
+		}
 		s.from, s.at, err = trunk.Label(), trunk.Tip, warnOfUnpushed(ctx, t, snapshot, trunk)
 	}
 	if err != nil {
@@ -153,8 +156,9 @@ func warnOfUnpushed(ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, t
 		return err
 	}
 	const text = "%s has commits that %s lacks, and the new branch starts without them"
-	t.User.Notify(advice.TrunkAhead.Noticef(text, trunk.Name, trunk.Label()).
-		Next("to move them here", advice.Git("cherry-pick", cmp.Or(forcedOff.Short(), trunk.Label())+".."+trunk.Name),
-			advice.Git("branch", "-f", trunk.Name, trunk.Label())))
+	local := t.Repo.Branch
+	t.User.Notify(advice.TrunkAhead.Noticef(text, local, trunk.Label()).
+		Next("to move them here", advice.Git("cherry-pick", cmp.Or(forcedOff.Short(), trunk.Label())+".."+local),
+			advice.Git("branch", "-f", local, trunk.Label())))
 	return nil
 }
