@@ -182,6 +182,7 @@ func (s *Snapshot) leaveCopies(store *odb.Store, b *Branch) error {
 	for i, c := range read[:len(copies)] {
 		if same, err := remotecopy.SameChange(store, c, read[len(copies)+i]); !same || err != nil {
 			b.copiedFrom = read[len(copies)+i:]
+			b.Landed.Superseded = b.copiedFrom // for a command that does not look for landings
 			return err
 		}
 		b.Fork = c.ID
