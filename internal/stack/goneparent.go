@@ -5,35 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-zerg/git-zerg/internal/advice"
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack/reflog"
-	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
-// A branch may outlive its parent. If one of our commands deleted that, the record names the
-// next branch down, with the old fork. If plain git did, there are two readings:
-//
-//	main ── M ── S              S has A, and not B
-//	        └─ A ── B ── C      topic; lower was at B
-//
-// Either lower was deleted in order to fold it into topic, or it has landed, and B was taken out
-// in review. So its commits are the branch's own, unless some of them have landed. Then the user is asked.
+// A branch may outlive its parent. If one of our commands deleted that, the record names the next branch
+// down, with the old fork. If plain git did, this file finds its name, the old fork, and where it stood last.
+// gonecommits.go then says which of the commits up to that fork are the branch's own.
 
-// goneParent is a recorded parent that exists no more, and the newest of its commits that the branch has.
+// goneParent is a parent whose local branch exists no more, and the newest of its commits that the branch has.
 type goneParent struct {
 	name string
 	fork object.ID
-	// unanswered are those of its commits that may or may not belong on the branch.
-	unanswered []*object.Commit
-	// buried are those that are to go, but stand on one that stays, so that it takes a rewrite.
-	// rewrite has the commands for that.
-	buried  []*object.Commit
-	rewrite []advice.Command
+	// hasCopy is set if its remote copy has taken its place, and tells what was pushed.
+	hasCopy bool
+	// guessed is set if only the reflogs tell of it.
+	guessed bool
+	// takenOut are those of its commits that the user has dropped or amended, and that the branch leaves behind.
+	takenOut []*object.Commit
+	question goneQuestion
 }
 
 // forkOnTrunk returns the commit up to which one of our commands has left a branch a former parent's, or "".
@@ -86,110 +79,138 @@ func (f *Facts) findGoneParent(n *node) {
 	n.gone = goneParent{name: name, fork: fork}
 }
 
-// sortOutGoneParent takes from a branch the commits of a gone parent that the user has
-// dropped, here or there, and notes those that need an answer.
-func (s *Snapshot) sortOutGoneParent(ctx context.Context, store *odb.Store, b *Branch) error {
-	gone := &b.gone
-	if !slices.Contains(b.Commits, gone.fork) {
+// keepUnpushed moves the fork on a parent that only a remote has down to what that remote has had. The commits
+// between are those of a gone parent. [Snapshot.FindForks] moves the fork past the mere copies, such as A'.
+//
+//	main ── M ── N
+//	        │    └─ A' ── B ── C    topic: B and C are its own
+//	        └─ A                    origin/lower; lower was synced, gained B, and was deleted
+func (f *Facts) keepUnpushed(n *node) {
+	fork, tip := n.Fork, n.Parent.Tip
+	published := f.Graph.Reach(slices.Concat(n.Parent.FormerTips, []object.ID{tip, n.Record.startedAt})...)
+	if !f.Graph.Has(fork) || published[fork] {
+		return
+	}
+	gone := goneParent{name: n.Parent.Name, fork: fork, hasCopy: true}
+	if f.Graph.Reach(fork)[tip] {
+		n.gone, n.Fork = gone, tip
+		return
+	}
+	line := f.Graph.FirstParents(fork)
+	shared := slices.IndexFunc(line, func(id object.ID) bool { return published[id] })
+	unpushed := line
+	if shared >= 0 {
+		unpushed = line[:shared]
+	}
+	// Without a reflog, or a commit of yours, it is rather an old state that someone has forced off the remote.
+	isYours := func(id object.ID) bool { return strings.EqualFold(f.Graph.AuthorEmail(id), f.Config.AuthorEmail()) }
+	if len(n.parent.log) == 0 || !slices.ContainsFunc(unpushed, isYours) {
+		return
+	}
+	if n.gone, n.DeletedParent, n.Fork = gone, fork, ""; shared >= 0 {
+		n.Fork = line[shared]
+	}
+}
+
+// guessGoneParent looks in HEAD's reflog for the parent of a branch that was stacked with plain git.
+func (s *Snapshot) guessGoneParent(ctx context.Context, store *odb.Store, b *Branch) error {
+	if b.gone.name != "" || b.Stored.Fork != "" || !b.Movable() || len(b.Commits) < 2 {
 		return nil
 	}
-	old, err := store.Commits(s.Graph.Between(gone.fork, b.below...))
-	if err != nil {
-		return err
+	fork := s.borrowedCommit(store, b)
+	isHolder := func(other *Branch) bool { return other.Tip == fork || slices.Contains(other.FormerTips, fork) }
+	if fork == "" || slices.ContainsFunc(s.Branches, isHolder) {
+		return nil
 	}
-	found, err := s.Finder(store).Find(ctx, s.Graph.Between(gone.fork, b.trunkTips...), b.Trunk.Tip)
-	if err != nil || found.Through == gone.fork {
-		return err
-	}
-	hasLanded, err := s.trunkHasFileOf(ctx, store, b, old)
-	if err != nil {
-		return err
-	}
-	whole := s.Graph.Reach(found.Through)
-	verdicts := past.Read(s.repo, append(slices.Clone(b.names), gone.name)...).Verdicts()
-	hasLanded = hasLanded || slices.ContainsFunc(old, func(c *object.Commit) bool { return found.By[c.ID] != "" })
-	var fork object.ID
-	var dropped []string
-	stays := false // whether a commit so far does
-	gone.unanswered, gone.buried = nil, nil
-	for _, c := range old {
-		wanted, known := verdicts[c.ID]
-		if answer, answered := b.answers[c.ID]; answered && (hasLanded || known) {
-			wanted, known = answer, true
-			b.noteAnswer(c.ID, answer)
+	visits, err := s.readVisits(ctx)
+	for _, visit := range visits {
+		name := visit.Branch
+		_, notDetached := object.ParseID(name)
+		if notDetached != nil && !s.facts.isLocal(name) && !s.facts.isTrunk(name) && !slices.Contains(b.names, name) &&
+			slices.ContainsFunc(visit.Moves, func(move git.ReflogEntry) bool { return move.ID == fork }) {
+			hasCopy := b.Parent != nil && b.Parent.RemoteOnly && b.Parent.Name == name
+			b.gone = goneParent{name: name, fork: fork, hasCopy: hasCopy, guessed: true}
+			break
 		}
-		switch {
-		case whole[c.ID] || found.By[c.ID] != "" || c.IsMerge():
-		case known && !wanted:
-			if dropped = append(dropped, c.ID.Short()); stays {
-				gone.buried = append(gone.buried, c)
+	}
+	return err
+}
+
+// borrowedCommit returns the commit, among a branch's, at which git has made it or onto which it has rebased it, or "".
+func (s *Snapshot) borrowedCommit(store *odb.Store, b *Branch) object.ID {
+	log, below := s.Reflog(git.BranchPrefix+b.Name), b.Commits[:len(b.Commits)-1]
+	for i, move := range log {
+		_, onto, _ := strings.Cut(move.Message, "(finish): "+git.BranchPrefix+b.Name+" onto ")
+		switch id := object.ID(onto); {
+		case reflog.CameFromRemote(move, b.Name):
+		case reflog.IsCreation(move) && slices.Contains(below, move.ID):
+			return move.ID
+		case slices.Contains(below, id) && i+1 < len(log) && !isJustBelow(store, id, log[i+1].ID):
+			return id
+		}
+	}
+	return ""
+}
+
+// isJustBelow recognises a rebase in place, such as `git rebase -i HEAD~3`.
+func isJustBelow(store *odb.Store, commit, tip object.ID) bool {
+	const farthest = 50
+	for range farthest {
+		c, err := store.Commit(tip)
+		if err != nil || tip == commit || len(c.Parents) == 0 {
+			break
+		}
+		tip = c.Parents[0]
+	}
+	return tip == commit
+}
+
+func (s *Snapshot) readVisits(ctx context.Context) ([]reflog.Visit, error) {
+	if s.visits == nil && s.facts.Refs[git.BranchPrefix+s.repo.Branch].ID != "" { // or else HEAD may be unborn
+		logs, err := s.repo.Reflogs(ctx, []string{"HEAD"})
+		if err != nil {
+			return nil, err
+		}
+		s.visits = append([]reflog.Visit{}, reflog.Visits(logs["HEAD"])...)
+	}
+	return s.visits, nil
+}
+
+// trail is where a gone parent has stood.
+type trail struct {
+	// last is its last tip, which is the fork if nothing tells of a later one. wasReset is set if it got there by a reset.
+	last     object.ID
+	wasReset bool
+	// tips has the earlier ones too.
+	tips git.CommitSet
+}
+
+// follow traces a gone parent from the fork on, through HEAD's reflog and the records of its name. Each move has to
+// start where the parent is known to have stood, so neither an older state nor a later namesake passes for the last.
+func (g goneParent) follow(visits []reflog.Visit, steps past.Steps) trail {
+	t := trail{last: g.fork, tips: git.CommitSet{}}
+	since, logged := git.CommitSet{g.fork: true}, map[[2]object.ID]bool{}
+	for _, visit := range visits {
+		isLinked := false
+		for i := 0; visit.Branch == g.name && i < len(visit.Moves); i++ {
+			move := visit.Moves[i]
+			t.tips[move.ID] = true
+			if isLinked = isLinked || since[move.ID]; !isLinked || move.ID == t.last {
+				continue
 			}
-		case !known && hasLanded:
-			gone.unanswered, stays = append(gone.unanswered, c), true
-		default:
-			stays = true
-		}
-		if !stays && len(dropped) > 0 {
-			fork = c.ID
-		}
-	}
-	if len(gone.buried) > 0 {
-		where, err := s.repo.Whereabouts(ctx)
-		gone.rewrite = where.On(b.Name, advice.Zerg("rewrite", "drop").With(dropped...), advice.Zerg("sync"))
-		return err
-	}
-	if fork != "" {
-		b.Fork = fork
-		s.disown(b, fork)
-	}
-	return nil
-}
-
-// trunkHasFileOf reports whether a branch's trunk has since given a file the very contents that one of some
-// commits gave it. That tells of a commit that was amended before it landed.
-func (s *Snapshot) trunkHasFileOf(
-	ctx context.Context, store *odb.Store, b *Branch, commits []*object.Commit,
-) (bool, error) {
-	incoming, err := s.Incoming(ctx, store, b)()
-	if err != nil || len(incoming) == 0 {
-		return false, err
-	}
-	changes, err := store.Changes(commits)
-	written := map[object.Change]bool{}
-	for _, c := range slices.Concat(changes...) {
-		written[object.Change{Path: c.Path, New: c.New}] = c.New.Exists() && c.New.ID != store.EmptyBlob()
-	}
-	return slices.ContainsFunc(incoming, func(step git.Landing) bool {
-		return slices.ContainsFunc(step.Changes, func(c object.Change) bool {
-			return written[object.Change{Path: c.Path, New: c.New}]
-		})
-	}), err
-}
-
-// askOfGoneParent fails if it is unclear whether some commits of a gone parent belong on a branch.
-// The server, or a pull request's head, may have shown by now that they have landed.
-func askOfGoneParent(b *Branch, again func(flags ...string) []advice.Command) error {
-	commits := b.gone.unanswered
-	problem := "%s has %s of its deleted parent %s, which has landed only in part, or in another form; %w"
-	if len(commits) == 0 {
-		commits, problem = b.gone.buried, "%s has %s, which you have dropped, of its deleted parent %s; %w"
-	}
-	var labels, keep, drop []string
-	for _, c := range commits {
-		if !b.Landed.Whole && slices.Contains(b.Own(), c.ID) {
-			labels = append(labels, c.Label())
-			keep, drop = append(keep, "--keep", c.ID.Short()), append(drop, "--drop", c.ID.Short())
+			// With no record, that is how commits are handed to the branch above: see [gaveUp].
+			if g.guessed && reflog.IsJump(move) && !reflog.CameFromRemote(move, g.name) {
+				return trail{last: g.fork, tips: t.tips}
+			}
+			since[move.ID], logged[[2]object.ID{t.last, move.ID}] = true, true
+			t.last, t.wasReset = move.ID, reflog.IsJump(move)
 		}
 	}
-	if len(labels) == 0 {
-		return nil
+	for _, step := range slices.Backward(steps) {
+		t.tips[step.From], t.tips[step.To] = true, true
+		if step.From == t.last && step.To != "" && !logged[[2]object.ID{step.From, step.To}] {
+			t.last, t.wasReset = step.To, false
+		}
 	}
-	err := failure.Unclear.Errorf(problem, b.Name, phrase.Some(labels), b.gone.name, failure.ErrUnchanged)
-	if !slices.ContainsFunc(object.IDs(commits), b.answers.Drops) { // which the user has just denied
-		err = err.Next("if it belongs on "+b.Name, again(keep...)...)
-	}
-	if len(b.gone.unanswered) == 0 {
-		return err.Next("if it is to go", b.gone.rewrite...)
-	}
-	return err.Next("if it is to go", again(drop...)...)
+	return t
 }

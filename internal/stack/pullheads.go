@@ -26,7 +26,7 @@ func pullHeadsIn(refs git.Refs) (heads []object.ID) {
 func (s *Snapshot) PullsToFetch(ctx context.Context, store *odb.Store, branches []*Branch) (numbers []int, err error) {
 	const most = 20
 	for _, b := range branches {
-		if s.landed.whole[b.Tip] || len(b.Commits) == 0 || !s.facts.wasPublished(b) {
+		if s.landed.whole[b.Tip] || len(b.Commits) == 0 || !s.facts.wasPublished(b) && b.gone.name == "" {
 			continue
 		}
 		steps, err := s.landingSearch(store).stepsLike(ctx, b)
@@ -46,7 +46,7 @@ func (s *Snapshot) PullsToFetch(ctx context.Context, store *odb.Store, branches 
 // WithPullHeads looks for landings again, among the heads that refs has now.
 func (s *Snapshot) WithPullHeads(ctx context.Context, store *odb.Store, refs git.Refs, branches []*Branch) error {
 	s.landed.heads = pullHeadsIn(refs)
-	return s.landingSearch(store).run(ctx, branches)
+	return s.FindLanded(ctx, store, branches)
 }
 
 // NeedsPullHead reports whether a fetched head tells of a branch, or may do so for one that was not compared.
@@ -60,7 +60,8 @@ func (s *Snapshot) NeedsPullHead(ctx context.Context, head object.ID) (bool, err
 	}), err
 }
 
-// stepsLike lists the steps of the trunk that change a file of a branch's open commits in the same way or place.
+// stepsLike lists the steps of the trunk that change a file of a branch's open commits in the same way or place,
+// and the one that has landed a start of it, if the next commit may have been in that pull request too.
 func (s landingSearch) stepsLike(ctx context.Context, b *Branch) ([]*object.Commit, error) {
 	incoming, err := s.incoming(ctx, b)
 	if err != nil || len(incoming) == 0 {
@@ -79,6 +80,11 @@ func (s landingSearch) stepsLike(ctx context.Context, b *Branch) ([]*object.Comm
 		first[c.Path] = c
 	}
 	var like []*object.Commit
+	if step := s.found.by[b.Landed.Through]; step != "" && s.mayHaveOfferedNext(b) {
+		if like, err = s.store.Commits([]object.ID{step}); err != nil {
+			return nil, err
+		}
+	}
 	for _, step := range incoming {
 		for _, theirs := range step.Changes {
 			ours, both := first[theirs.Path]
@@ -101,6 +107,15 @@ func (s landingSearch) stepsLike(ctx context.Context, b *Branch) ([]*object.Comm
 		}
 	}
 	return like, nil
+}
+
+// mayHaveOfferedNext reports whether the commit after those that have landed was pushed, or is a gone parent's.
+func (s landingSearch) mayHaveOfferedNext(b *Branch) bool {
+	if len(b.Landed.Rest) == 0 || b.Landed.Through == b.gone.fork {
+		return false
+	}
+	next := b.Landed.Rest[0]
+	return s.graph.Reach(b.gone.fork)[next] || s.pushed(b)[next]
 }
 
 // areNear reports whether two changes to a file are the same, or not clearly apart.

@@ -7,6 +7,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack/landed"
+	"github.com/git-zerg/git-zerg/internal/stack/reflog"
 )
 
 // Snapshot is every stack of a repository.
@@ -29,6 +30,7 @@ type Snapshot struct {
 	repo   *git.Repo
 	finder *landed.Finder
 	landed landings
+	visits []reflog.Visit // of HEAD, once a gone parent has needed them
 }
 
 // Branch returns a branch by name, or nil if it is a trunk or a backup.

@@ -2,10 +2,12 @@ package stack
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
+	"github.com/git-zerg/git-zerg/internal/past"
 )
 
 // This file finds what someone has taken out of a branch, and what another that stood on it still has.
@@ -28,38 +30,56 @@ func (s *Snapshot) LastForcedOff(ctx context.Context, ref string, tip object.ID)
 	return "", nil
 }
 
-// TakenOutBelow returns a lower branch of yours from which something was taken out that this one still has,
-// in commits that its remote copy, at pushed, lacks. It returns nil if the lower ones were at most tidied or moved.
-func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branch, pushed object.ID) (*Branch, error) {
-	has := s.Graph.Reach(b.Tip)
-	for on := b; on.Parent != nil && on.Parent.Movable(); on = on.Parent {
-		lower := on.Parent
-		old := s.Graph.Between(on.Fork, append(slices.Clone(lower.trunkTips), lower.Tip)...)
-		if len(old) == 0 || !has[on.Fork] || s.Graph.Reach(pushed)[on.Fork] {
-			continue
-		}
-		if gone, err := s.hasGivenUp(ctx, store, lower, old); gone || err != nil {
-			return lower, err
-		}
-	}
-	return nil, nil
+// TakenOut names the lower branch from which something was taken out that a branch above still has.
+type TakenOut struct {
+	// From is empty if the lower ones were at most tidied or moved.
+	From string
+	// Ended is set if it has landed or was deleted, so that it takes a whole sync to leave that behind.
+	Ended bool
 }
 
-// hasGivenUp reports whether a branch lacks a part of what some old commits of its own came to,
-// or has dropped what one of them wrote on the way.
-func (s *Snapshot) hasGivenUp(ctx context.Context, store *odb.Store, b *Branch, old []object.ID) (bool, error) {
+// TakenOutBelow looks at the lower branches of yours, also deleted ones, in the commits
+// that a branch's remote copy, at pushed, lacks.
+func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branch, pushed object.ID) (TakenOut, error) {
+	has := s.Graph.Reach(b.Tip)
+	for on := b; on != nil && (on == b || on.Movable()); on = on.Parent {
+		if !has[on.Fork] || s.Graph.Reach(pushed)[on.Fork] {
+			continue
+		}
+		out, verdicts := TakenOut{From: "its deleted parent", Ended: true}, s.verdictsBelow(on)
+		switch lower := on.Parent; {
+		case len(on.gone.takenOut) > 0:
+			return TakenOut{From: on.gone.name, Ended: true}, nil
+		case on.gone.name != "" || lower != nil && !lower.Movable():
+			continue
+		case lower != nil:
+			out = TakenOut{From: lower.Name, Ended: lower.HasLanded()}
+			maps.Copy(verdicts, s.Past(lower).Verdicts())
+		}
+		old := s.Graph.Between(on.Fork, append(slices.Clone(on.trunkTips), on.ParentHead())...)
+		if gone, err := s.hasGivenUp(ctx, store, on.ParentHead(), old, verdicts); gone || err != nil {
+			return out, err
+		}
+	}
+	return TakenOut{}, nil
+}
+
+// hasGivenUp reports whether a tip lacks a part of what some old commits came to,
+// or the user has dropped what one of them wrote on the way.
+func (s *Snapshot) hasGivenUp(
+	ctx context.Context, store *odb.Store, tip object.ID, old []object.ID, verdicts past.Verdicts,
+) (bool, error) {
 	commits, err := store.Commits(old)
-	if err != nil {
+	if err != nil || len(old) == 0 {
 		return false, err
 	}
 	changes, err := store.Changes(commits)
 	if err != nil {
 		return false, err
 	}
-	verdicts := s.Past(b).Verdicts()
 	if slices.ContainsFunc(slices.Concat(changes...), func(c object.Change) bool { return verdicts.Drops(c.New.ID) }) {
 		return true, nil
 	}
-	found, err := s.Finder(store).Find(ctx, old, b.Tip)
+	found, err := s.Finder(store).Find(ctx, old, tip)
 	return found.Through != old[len(old)-1], err
 }

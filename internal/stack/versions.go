@@ -22,6 +22,10 @@ type otherVersion struct {
 	by      map[object.ID]object.ID
 }
 
+func (v otherVersion) hasVersionOf(c *object.Commit) bool {
+	return slices.ContainsFunc(v.commits, c.IsVersionOf)
+}
+
 type versionKey struct{ tip, trunk object.ID }
 
 // findOtherVersions looks for the landing of the fetched heads of pull requests, and of what a branch has pushed.
@@ -49,6 +53,11 @@ func (s landingSearch) findOtherVersions(ctx context.Context, b *Branch) (supers
 			return nil, err
 		}
 		if s.addLandedAs(v, b, own) {
+			s.found.usedHeads[tip] = true
+		}
+		if unmerged, err := s.unmergedIn(tip, b); err != nil {
+			return nil, err
+		} else if len(unmerged) > 0 {
 			s.found.usedHeads[tip] = true
 		}
 		if len(superseded) > 0 {
@@ -84,12 +93,9 @@ func (s landingSearch) readVersion(ctx context.Context, tip object.ID, b *Branch
 	if v, known := s.found.versions[key]; known {
 		return v, nil
 	}
-	finder := s.finder
-	if v.graph = s.graph; !s.graph.Has(tip) {
-		if v.graph, err = s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.facts.trunk().Tip}); err != nil {
-			return v, err
-		}
-		finder = landed.NewFinder(s.repo, s.store, v.graph)
+	var finder *landed.Finder
+	if v.graph, finder, err = s.graphOf(ctx, tip); err != nil {
+		return v, err
 	}
 	found, err := finder.Find(ctx, v.graph.Between(tip, b.trunkTips...), b.Trunk.Tip)
 	if err != nil {
@@ -99,6 +105,15 @@ func (s landingSearch) readVersion(ctx context.Context, tip object.ID, b *Branch
 	v.commits, err = s.store.Commits(v.graph.Between(found.Through, b.trunkTips...))
 	s.found.versions[key] = v
 	return v, err
+}
+
+// graphOf returns a graph that has the commits of a tip, and a finder for it.
+func (s landingSearch) graphOf(ctx context.Context, tip object.ID) (*git.Graph, *landed.Finder, error) {
+	if s.graph.Has(tip) {
+		return s.graph, s.finder, nil
+	}
+	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.facts.trunk().Tip})
+	return graph, landed.NewFinder(s.repo, s.store, graph), err
 }
 
 // addLandedAs marks the start of a branch that a landed version has: the very commits, or the

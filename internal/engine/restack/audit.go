@@ -1,6 +1,7 @@
 package restack
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -160,7 +161,7 @@ func (p Pick) input(own []*object.Commit, in ranges.Input) ranges.Input {
 // withTheirs adds other people's commits, and all that either side has done since they parted:
 // an amend is in no commit's change.
 func (s secondOpinion) withTheirs(m audit.Move, b *stack.Branch) (audit.Move, error) {
-	ids := []object.ID{b.Tip, b.Remote.Tip}
+	ids := []object.ID{b.Tip, cmp.Or(b.Remote.Tip, b.Tip)} // a copy that is gone has only lost commits
 	if b.Theirs.Since != "" {
 		ids = append(ids, b.Theirs.Since)
 	}

@@ -1,6 +1,7 @@
 package restack
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -13,7 +14,6 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/commits"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/stack"
-	"github.com/git-zerg/git-zerg/internal/stack/remotecopy"
 )
 
 // pastSteps returns what is to be remembered of each branch, once all have ended.
@@ -56,7 +56,7 @@ func pastSteps(
 			step.Left = p.Snapshot.Below(b)
 		}
 		if e.State != report.BranchSkipped {
-			if err := addAnswers(store, &step, b.Theirs.Theirs); err != nil {
+			if err := addAnswers(store, &step, b); err != nil {
 				return nil, err
 			}
 		}
@@ -100,7 +100,8 @@ func forksLeftBehind(
 }
 
 // addAnswers notes what the user has said of the commits that were unclear.
-func addAnswers(store *odb.Store, step *past.Step, theirs remotecopy.Theirs) error {
+func addAnswers(store *odb.Store, step *past.Step, b *stack.Branch) error {
+	theirs := b.Theirs
 	for _, id := range slices.Sorted(maps.Keys(theirs.Answered)) {
 		if theirs.Answered[id] {
 			step.Kept = append(step.Kept, id)
@@ -112,7 +113,7 @@ func addAnswers(store *odb.Store, step *past.Step, theirs remotecopy.Theirs) err
 		return nil
 	}
 	var err error
-	step.Blobs, err = blobsGone(store, object.IDs(theirs.Unwanted), nil, step.To)
+	step.Blobs, err = blobsGone(store, object.IDs(theirs.Unwanted), nil, cmp.Or(step.To, b.ParentHead()))
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -22,6 +23,24 @@ func (s serverBranches) markDeleted(ctx context.Context, snapshot *stack.Snapsho
 			b.Remote.Deleted = s.lacks(ctx, b.Remote)
 		}
 	}
+}
+
+// askOfUnmerged finds what was forced off the remote copies before they were merged and deleted.
+// before are the refs as they were before the fetch.
+func (s serverBranches) askOfUnmerged(
+	ctx context.Context, snapshot *stack.Snapshot, branches []*stack.Branch, before git.Refs, online bool,
+) error {
+	for _, b := range branches {
+		err := snapshot.AskOfUnmerged(s.t.Store, b, func() bool { return online && !s.t.Resumed && s.lacks(ctx, b.Remote) })
+		// If the fetch has pruned the copy, the sync that brings the answer still has to know what was pushed.
+		if err == nil && len(b.Theirs.Questions.ForcedOff) > 0 && b.Remote.Tip == "" && !s.t.DryRun {
+			err = past.See(s.t.Repo, b.Remote.Ref, past.Sighting{Tip: before[b.Remote.Ref].ID})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // deadRefs deletes the tracking branches of those, and of pruned branches, where the remote no longer has them.

@@ -28,6 +28,7 @@ const (
 	codeDefaultBranch advice.Code = "defaultBranchChanged"
 	codeNamesake      advice.Code = "remoteNamesake"
 	codeRemoteParent  advice.Code = "parentNotLocal"
+	codeLeftBehind    advice.Code = "parentCommitsLeft"
 	codeDiverged      advice.Code = "sharedDiverged"
 	codeMoreConflicts advice.Code = "moreConflicts"
 	codePartlyFetched advice.Code = "partlyFetched"
@@ -94,10 +95,13 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 			return txn.Plan{}, err
 		}
 	}
+	server := serverBranches{t: t, listings: map[string]*git.Listing{}}
+	if err := server.askOfUnmerged(ctx, snapshot, scope.moving, query.BeforeFetch, !req.NoFetch); err != nil {
+		return txn.Plan{}, err
+	}
 	if err := snapshot.CheckAnswered(scope.moving, withAnswers(req, t)); err != nil {
 		return txn.Plan{}, err
 	}
-	server := serverBranches{t: t, listings: map[string]*git.Listing{}}
 	if how.Merge && !req.NoFetch {
 		server.markDeleted(ctx, snapshot, scope.moving)
 	}
@@ -119,6 +123,7 @@ func Run(ctx context.Context, t *txn.Txn, req request.Sync) (txn.Plan, error) {
 		return txn.Plan{}, err
 	}
 	warnOfRemoteParents(t, snapshot, scope.moving, out.Branches)
+	noteLeftBehind(t, snapshot, out.Branches)
 	if err := warnOfDiverged(ctx, t, snapshot, scope.followed); err != nil {
 		return txn.Plan{}, err
 	}
@@ -236,6 +241,25 @@ func warnOfRemoteParents(t *txn.Txn, snapshot *stack.Snapshot, moving []*stack.B
 			const text = "%s stays on %s, which is not a local branch"
 			t.User.Notify(codeRemoteParent.Noticef(text, b.Name, b.Parent.PublishedLabel()).
 				Next("to move both", append(run, t.CatchUp)...))
+		}
+	}
+}
+
+// noteLeftBehind names the commits of deleted parents that branches have lost, since no step shows those.
+func noteLeftBehind(t *txn.Txn, snapshot *stack.Snapshot, results []report.BranchResult) {
+	for _, r := range results {
+		b := snapshot.Branch(r.Name)
+		if b == nil || r.State != report.BranchMoved {
+			continue
+		}
+		parent, commits := b.TakenOutOfGoneParent()
+		var labels []string
+		for _, c := range commits {
+			labels = append(labels, c.Label())
+		}
+		if len(labels) > 0 {
+			const text = "%s leaves behind %s, which was dropped or rewritten in its deleted parent %s"
+			t.User.Notify(codeLeftBehind.Noticef(text, b.Name, phrase.Some(labels), parent))
 		}
 	}
 }

@@ -80,6 +80,24 @@ func (f *Finder) relates(a, b object.Change, test func(a, b lineChange) bool) (b
 	return err == nil && test(first, second), err
 }
 
+// IsCopy reports whether a commit makes the change of one of some others, no more and no less.
+func (f *Finder) IsCopy(c *object.Commit, others []*object.Commit) (bool, error) {
+	changes, err := f.store.Changes(append([]*object.Commit{c}, others...))
+	if err != nil {
+		return false, err
+	}
+	isSame := func(a, b object.Change) (same bool) {
+		if err == nil && a.Path == b.Path {
+			same, err = f.relates(a, b, lineChange.equals)
+		}
+		return same
+	}
+	found := slices.ContainsFunc(changes[1:], func(theirs []object.Change) bool {
+		return slices.EqualFunc(changes[0], theirs, isSame)
+	})
+	return found, err
+}
+
 // makesPart reports whether a step itself makes some of the changes.
 func (s *search) makesPart(changes []object.Change, step int) (bool, error) {
 	for _, c := range changes {
@@ -203,23 +221,30 @@ func (s *search) mayBeChance(commits []*object.Commit, changes []object.Change, 
 		return false, nil
 	}
 	by, err := s.store.Commit(s.steps[step].ID)
-	isCredited := func(c *object.Commit) bool { return credits(by, c) }
-	if err != nil || by.IsMerge() || slices.ContainsFunc(commits, isCredited) {
+	if err != nil {
 		return false, err
+	}
+	if chance, err := s.MayBeChance(by, commits, changes); !chance {
+		return false, err
+	}
+	now, err := s.compare(changes, len(s.steps))
+	return now == different, err
+}
+
+// MayBeChance reports whether the changes that a step shares with some commits are few, and nothing else ties it to them.
+func (f *Finder) MayBeChance(step *object.Commit, commits []*object.Commit, changes []object.Change) (bool, error) {
+	if step.IsMerge() || slices.ContainsFunc(commits, func(c *object.Commit) bool { return credits(step, c) }) {
+		return false, nil
 	}
 	size := 0
 	for _, c := range changes {
-		l, err := s.linesOf(c)
+		l, err := f.linesOf(c)
 		if err != nil {
 			return false, err
 		}
 		size += len(l.brought) + len(l.removed)
 	}
-	if size > fewLines {
-		return false, nil
-	}
-	now, err := s.compare(changes, len(s.steps))
-	return now == different, err
+	return size <= fewLines, nil
 }
 
 // credits reports whether a commit has another's author, or names that author or its subject.

@@ -26,20 +26,20 @@ func (p Pusher) checkWithdrawn(ctx context.Context, o offer.Offer, plan Plan) er
 
 // checkTakenOut refuses to publish, by way of a branch above, what was dropped or amended out of a lower one.
 func (p Pusher) checkTakenOut(ctx context.Context, o offer.Offer, plan Plan) error {
-	if o.Place.Parent == nil {
+	if o.Place.Parent == nil && o.Place.Fork == "" {
 		return nil
 	}
 	store, done := odb.NewForReading(ctx, p.Repo)
 	defer done()
 	lower, err := p.Snapshot.TakenOutBelow(ctx, store, o.Place, plan.Seen[o.Head])
-	if lower == nil || err != nil {
+	if lower.From == "" || err != nil {
 		return err
 	}
 	move := p.Commands.On(o.Branch, advice.Zerg("sync", "--restack"))
-	if lower.HasLanded() {
+	if lower.Ended {
 		move = p.Commands.Sync(o.Branch)
 	}
-	return failure.Moved.Errorf("%s still has what was taken out of %s; a push would publish it", o.Branch, lower.Name).
+	return failure.Moved.Errorf("%s still has what was taken out of %s; a push would publish it", o.Branch, lower.From).
 		Next("to leave it behind", move...)
 }
 
