@@ -27,6 +27,7 @@ const (
 	BlockedByDraft         BlockerCode = "draft"
 	BlockedByConflict      BlockerCode = "conflict"
 	BlockedByFailedCheck   BlockerCode = "checksFailed"
+	BlockedByNoCheck       BlockerCode = "checksNotRun"
 	BlockedByObjection     BlockerCode = "changesRequested"
 	BlockedByOpenThread    BlockerCode = "openThreads"
 	BlockedByBeingBehind   BlockerCode = "behind"
@@ -62,6 +63,7 @@ func (s *Status) Blockers() (blockers []Blocker) {
 	add(s.Pull.Draft, BlockedByDraft, true, "it is a draft")
 	add(s.Mergeability == Conflicts, BlockedByConflict, true, "it conflicts with %s", s.Pull.Base)
 	add(len(failed) > 0, BlockedByFailedCheck, slices.ContainsFunc(failed, isRequired), "%s failed", checkNames(failed))
+	add(s.Unchecked, BlockedByNoCheck, false, "it was moved to %s, and its checks have not run", s.Pull.Base)
 	objected, pushedSince := s.Review == ReviewChangesRequested, s.isPushedSinceObjections()
 	add(objected && !pushedSince, BlockedByObjection, false, "changes are requested")
 	add(s.MustResolve && threads > 0, BlockedByOpenThread, true,

@@ -17,7 +17,7 @@ type StatusReader interface {
 	Statuses(ctx context.Context, repo, headRepo Name, branches []string) ([]BranchStatus, error)
 	// Status reads a pull request anew.
 	Status(context.Context, *Pull) (*Status, error)
-	// HasHadChecks reports whether checks have run in a repository, by what one request can tell.
+	// HasHadChecks reports whether checks have run in a repository, by what a request or two can tell.
 	HasHadChecks(context.Context, Repo) (bool, error)
 	// Log returns the end of a check's log, or an error that wraps [errors.ErrUnsupported].
 	Log(context.Context, *Pull, Check) (string, error)
@@ -43,6 +43,8 @@ type Status struct {
 	Checks []Check
 	// ChecksHidden means that there may be more checks, which the token may not see.
 	ChecksHidden bool
+	// Unchecked means that the repository has CI, which has not run on it, and that it has been moved to its base.
+	Unchecked bool
 
 	Review ReviewState
 	// WantsApproval means that a rule of its base asks for one, whether or not it has been given.

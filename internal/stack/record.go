@@ -165,6 +165,8 @@ type AwaitedChecks struct {
 	Names  []string  `json:"names"`
 	// Until, if set, is when the wait ends for those that have not started or, with no Names, for the first.
 	Until time.Time `json:"until,omitzero"`
+	// Moved is the head with which it has got another base, without a push.
+	Moved object.ID `json:"moved,omitempty"`
 }
 
 // IsOver reports whether they are no longer awaited.

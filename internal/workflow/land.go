@@ -99,6 +99,7 @@ func (l *lander) lockedRound(ctx context.Context) (afterRound, error) {
 	defer held.Release()
 	ctx, repo = held.Context(ctx), repo.WithEnv(held.Env()...)
 	l.Progress("Asking the server")
+	l.Chosen = l.result.numbers()
 	v, err := land.Read(ctx, repo, l.result.Branch, l.Options)
 	if err != nil {
 		return afterRound{}, err

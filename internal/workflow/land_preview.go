@@ -44,6 +44,11 @@ func (l *lander) preview(ctx context.Context, repo *git.Repo) error {
 			lowest, stale = verdict, stale || verdict.IsBehind() && len(v.Landed) > 0
 		}
 		pull.Method, pull.WouldPush = merge.Method, stale || isLater && merge.RewritesCommits()
+		if pull.WouldPush {
+			if _, err := v.ToSync(ctx, s); err != nil {
+				return err
+			}
+		}
 		verdict = v.InItsTurn(verdict, lowest, pull.WouldPush)
 		if pull.judged(verdict); pull.State == PullReady && (isLater || pull.WouldPush) {
 			pull.State = PullWaiting

@@ -17,10 +17,14 @@ import (
 // catchUp takes a landed parent's old commits out of one branch, and pushes it. The branches
 // above stay as they are until it is their turn, so that each is pushed only once.
 func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land.Verdict) error {
+	names, err := v.ToSync(ctx, s)
+	if err != nil {
+		return err
+	}
 	if err := v.AwaitChecks(ctx, s, now); err != nil {
 		return err
 	}
-	for _, name := range v.ToSync(s) {
+	for _, name := range names {
 		synced, err := l.sync(ctx, v, history.SyncOptions{Branch: name, Only: true})
 		if err != nil {
 			return err
@@ -110,7 +114,7 @@ func (l *lander) leaveOnWhatRemains(ctx context.Context, v land.View) error {
 			return err
 		}
 	}
-	how := history.SyncOptions{Branch: l.result.Branch, Prune: true}
+	how := history.SyncOptions{Branch: l.result.Branch, Prune: true, PruneOnly: v.Parted}
 	if len(v.Above) > 0 {
 		how.Branch, how.PruneOnly = v.Above[0].Name, true
 	}
@@ -123,15 +127,22 @@ func (l *lander) leaveOnWhatRemains(ctx context.Context, v land.View) error {
 
 // bringAlong syncs the branches that remain, and pushes them. The top goes first, since that takes those below with it.
 func (l *lander) bringAlong(ctx context.Context, v land.View) error {
-	synced, err := l.sync(ctx, v, history.SyncOptions{Branch: v.Above[0].Name})
-	if err != nil {
-		return err
-	}
-	steps := v.Above
-	// The sync has said why one stays, and the others may stand on it.
-	stays := func(s land.Step) bool { return whyNotToPush(synced, v, s.Name) != "" }
-	if i := slices.IndexFunc(steps, stays); i >= 0 {
-		steps = steps[:i]
+	var (
+		synced *history.Result
+		steps  []land.Step
+		err    error
+	)
+	for _, s := range v.Above {
+		if synced == nil || v.Parted {
+			if synced, err = l.sync(ctx, v, history.SyncOptions{Branch: s.Name, Only: v.Parted}); err != nil {
+				return err
+			}
+		}
+		// The sync has said why one stays, and the others may stand on it.
+		if whyNotToPush(synced, v, s.Name) != "" {
+			break
+		}
+		steps = append(steps, s)
 	}
 	for _, s := range slices.Backward(steps) {
 		if _, err := l.push(ctx, s); err != nil {

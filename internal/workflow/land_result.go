@@ -82,6 +82,15 @@ func (r *Landed) see(v land.View) {
 	}
 }
 
+// numbers gives each branch's pull request.
+func (r *Landed) numbers() map[string]int {
+	numbers := map[string]int{}
+	for _, p := range r.Pulls {
+		numbers[p.Branch] = p.Number
+	}
+	return numbers
+}
+
 func (r *Landed) add(v land.View, s land.Step, state PullState) *LandedPull {
 	if r.pull(s) == nil {
 		r.Pulls = append(r.Pulls, &LandedPull{

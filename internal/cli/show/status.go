@@ -113,7 +113,8 @@ func statusCells(b review.Branch, s *review.Status) []span {
 			cells = append(cells, dim("no "+d.Noun))
 		case review.BlockedByClosing, review.BlockedByQueue, forge.BlockedByDraft:
 			cells = append(cells, yellow(string(blocker.Code)))
-		case forge.BlockedByConflict, forge.BlockedByWrongBase, forge.BlockedByBorrowing:
+		case forge.BlockedByConflict, forge.BlockedByWrongBase, forge.BlockedByBorrowing, review.BlockedByDeadEnd,
+			forge.BlockedByNoCheck:
 			cells = append(cells, red(strings.TrimPrefix(blocker.Message, "it ")))
 		case forge.BlockedByBeingBehind, forge.BlockedByRule, review.BlockedByUnjudged:
 			cells = append(cells, yellow(strings.TrimPrefix(blocker.Message, "it is ")))

@@ -39,14 +39,18 @@ func (c *Connection) withAwaited(ctx context.Context, b *stack.Branch, status fo
 }
 
 // withExpected adds the unnamed check to a status that would pass only because CI has not started.
+// A move to another base need not start it at all, so no time ends that wait: the status is then unchecked.
 // The server is asked for a sign only if the files give none, and mayAsk allows it.
 func (c *Connection) withExpected(
 	ctx context.Context, b *stack.Branch, status forge.Status, mayAsk bool,
 ) (forge.Status, error) {
 	state := status.CheckState()
 	hasRun := slices.ContainsFunc(status.Checks, func(c forge.Check) bool { return c.Job.Within != 0 || c.Whole })
-	if status.Pull.State != forge.Open || state != forge.ChecksNone && state != forge.ChecksPassed || hasRun ||
-		!c.ChecksMayStart(ctx, b) {
+	if status.Pull.State != forge.Open || state != forge.ChecksNone && state != forge.ChecksPassed || hasRun {
+		return status, nil
+	}
+	mayStart := c.ChecksMayStart(ctx, b)
+	if !mayStart && !c.wasMoved(b, status.Pull) {
 		return status, nil
 	}
 	// A bot that answers at once does not show that a workflow has started.
@@ -56,10 +60,28 @@ func (c *Connection) withExpected(
 			expected, err = c.hasHadChecks(ctx)
 		}
 	}
-	if expected {
+	switch {
+	case !expected || err != nil:
+	case mayStart:
 		status = withPending(status, UnnamedCheck)
+	default: // files alone are too weak a sign for a wait that has no end
+		status.Unchecked, err = c.hasHadChecks(ctx)
 	}
 	return status, err
+}
+
+// wasMoved reports whether a pull request has got another base since its last push: from us or,
+// as when its parent was merged in the browser, from the server.
+func (c *Connection) wasMoved(b *stack.Branch, p *forge.Pull) bool {
+	return c.moved[p.Number] || stack.AwaitedChecksOf(c.local.Config, b.Name).Moved == p.Commit() ||
+		b.Stored.PullRequest == p.Number && b.Stored.PullBase != "" && b.Stored.PullBase != p.Base
+}
+
+// NoteMove notes that a pull request gets another base without a push. Many repositories check only those into a trunk.
+func (c *Connection) NoteMove(ctx context.Context, branch string, p *forge.Pull) error {
+	noted := stack.AwaitedChecksOf(c.local.Config, branch)
+	c.moved[p.Number], noted.Moved = true, p.Commit()
+	return c.local.ChangeConfig(ctx, noted.Change(branch))
 }
 
 // ciFiles looks in the trunk too, as a pull request's workflows are those of its merge.

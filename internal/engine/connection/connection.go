@@ -36,6 +36,7 @@ type Connection struct {
 	present    map[string]forge.Name // by the name that was asked for, in lower case
 	pulls      map[forge.Head]forge.Found
 	statuses   map[int]*forge.Status // by number
+	moved      map[int]bool          // likewise: see [Connection.NoteMove]
 	baseRemote string
 	baseTips   map[string]object.ID
 	conflicts  map[[2]object.ID]bool // by base and head
@@ -74,7 +75,7 @@ func dial(ctx context.Context, repo *git.Repo, to *route.Route, opts Options) (*
 	}
 	return &Connection{
 		Client: client, local: repo, Dialect: to.Dialect, present: map[string]forge.Name{},
-		pulls: map[forge.Head]forge.Found{}, statuses: map[int]*forge.Status{},
+		pulls: map[forge.Head]forge.Found{}, statuses: map[int]*forge.Status{}, moved: map[int]bool{},
 		baseRemote: to.BaseRemote, baseTips: map[string]object.ID{}, conflicts: map[[2]object.ID]bool{},
 		checksStartWithin: checksStartWithin,
 	}, nil

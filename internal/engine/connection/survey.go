@@ -21,6 +21,8 @@ type BranchPulls struct {
 	Head, LeftName string
 	// Open is the one that counts. Merged and Closed are the latest of their kinds. Any may be nil.
 	Open, Merged, Closed *forge.Pull
+	// Others are open too, into other bases.
+	Others []*forge.Pull
 	// BelongsIn is where Open's base was merged, if the forge has moved Open elsewhere since.
 	BelongsIn string
 	// mergedHead is Merged's, as [stack.Pull] has it.
@@ -47,6 +49,8 @@ type Survey struct {
 	BaseNamed bool
 	// Updates means that the command would update the subject's pull request, and has --base to say which.
 	Updates bool
+	// Counts, if set, says which of a branch's open pull requests may be chosen. merged is its last such, or nil.
+	Counts func(b *stack.Branch, open, merged *forge.Pull) bool
 }
 
 // Ask connects, unless that is done, and returns the view with the server's word in it.
@@ -157,7 +161,9 @@ func (r round) pullsUnder(ctx context.Context, b *stack.Branch, head string) (Br
 	err = r.unlessGone(repo, err)
 	pulls := BranchPulls{Head: head, Merged: found.Merged, Closed: found.Closed}
 	if err == nil {
-		pulls.Open, err = r.chooseOpen(b, found.Open)
+		isOut := func(p *forge.Pull) bool { return r.Counts != nil && !r.Counts(b, p, found.Merged) }
+		pulls.Open, err = r.chooseOpen(b, slices.DeleteFunc(slices.Clone(found.Open), isOut))
+		pulls.Others = slices.DeleteFunc(slices.Clone(found.Open), func(p *forge.Pull) bool { return p == pulls.Open })
 	}
 	if err == nil && pulls.Open != nil {
 		pulls.BelongsIn, err = r.belongsIn(ctx, b, pulls.Open)

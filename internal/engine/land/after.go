@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/forge"
@@ -21,7 +22,7 @@ func (v View) ClearAway(ctx context.Context, landed Step) error {
 	if landed.Branch != nil && landed.Branch.Owner == stack.OwnerTrunk {
 		return nil
 	}
-	if !v.isFromFork(landed.Pull) {
+	if !v.isFromFork(landed.Pull) && !v.livesOn[landed.Name] {
 		if err := v.retargetChildren(ctx, landed); err != nil {
 			return err
 		}
@@ -31,6 +32,12 @@ func (v View) ClearAway(ctx context.Context, landed Step) error {
 		return nil
 	}
 	if v.isFromFork(landed.Pull) && v.Server.IsOthers(ctx, landed.Pull) { // a contributor's fork is theirs to tidy
+		return nil
+	}
+	if others := v.Pulls[landed.Name].Others; len(others) > 0 {
+		v.opts.Notify(codeBranchKept.Noticef("%s stays on the server: %s, into %s, is still open",
+			head.Branch, v.Server.Ref(others[0]), others[0].Base).
+			Next("to work on that one", v.opts.Call.Beside("checkout").With(strconv.Itoa(others[0].Number))))
 		return nil
 	}
 	remote := v.Route.Push
@@ -63,6 +70,11 @@ func (v View) retargetChildren(ctx context.Context, landed Step) error {
 		ours := slices.IndexFunc(v.Open, func(s Step) bool { return s.Pull.Number == child.Number })
 		if ours < 0 && (landed.Branch == nil || !landed.Branch.Movable()) {
 			continue
+		}
+		if ours >= 0 {
+			if err := v.Server.NoteMove(ctx, v.Open[ours].Name, child); err != nil {
+				return err
+			}
 		}
 		if _, err := v.Server.Unlink(ctx, child); err != nil {
 			return err

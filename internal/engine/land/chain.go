@@ -1,43 +1,13 @@
 package land
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/git-zerg/git-zerg/internal/failure"
-	"github.com/git-zerg/git-zerg/internal/past"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
-
-// landed lists the branches, up to the subject, that a merged pull request has taken whole.
-func (v View) landed() (landed []Step) {
-	upper := above(v.Snapshot)
-	for _, name := range slices.Sorted(maps.Keys(v.Pulls)) {
-		p, b := v.Pulls[name], v.Branch(name)
-		isGone := b == nil && p.Open == nil && p.Merged != nil
-		if isGone || b != nil && b.WasMerged() && !slices.Contains(upper, b) {
-			landed = append(landed, Step{name, b, p.Merged})
-		}
-	}
-	slices.SortStableFunc(landed, func(a, b Step) int { return cmp.Compare(a.Pull.Number, b.Pull.Number) })
-	return landed
-}
-
-func (v View) inStepAbove() (steps []Step) {
-	subject := v.Snapshot.Subject
-	inStep := map[*stack.Branch]bool{nil: true, subject: true}
-	for _, b := range above(v.Snapshot) {
-		open := v.Pulls[b.Name].Open
-		if inStep[b.Parent] && b.Movable() && open != nil &&
-			(open.Commit() == b.Tip || v.isOnlySynced(Step{b.Name, b, open})) {
-			inStep[b], steps = true, append(steps, Step{b.Name, b, open})
-		}
-	}
-	return steps
-}
 
 // chain follows the open pull requests down from the subject's, until a base is a trunk or has landed.
 func (v View) chain(ctx context.Context) (steps []Step, err error) {
@@ -60,7 +30,7 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 			return v.Pulls[lower.Name].Open == nil && v.Pulls[lower.Name].Head != step.Pull.Base
 		}).Parent
 		if b == nil || v.Pulls[b.Name].Open == nil {
-			return steps, v.checkBottom(step, b)
+			return steps, v.checkBottom(ctx, step)
 		}
 		lower := Step{b.Name, b, v.Pulls[b.Name].Open}
 		switch into := step.Pull.Base == v.Pulls[b.Name].Head && !v.isFromFork(lower.Pull); {
@@ -92,42 +62,25 @@ func (v View) chain(ctx context.Context) (steps []Step, err error) {
 	}
 }
 
-// lowestCarried is the lowest branch that lands in a step's pull request, and not in one of its own.
-func (v View) lowestCarried(s Step) *stack.Branch {
-	return s.Branch.LowestCarried(func(lower *stack.Branch) bool {
-		isLower := func(other Step) bool { return other.Branch == lower }
-		return lower.Remote.Name != s.Pull.Base && !slices.ContainsFunc(v.Open, isLower)
-	})
-}
-
-// ToSync names the branches that must move for a pull request to catch up, bottom first. The step's own is last.
-func (v View) ToSync(s Step) []string {
-	names := []string{s.Name}
-	for b, lowest := s.Branch, v.lowestCarried(s); b != lowest && b.Parent.Movable(); b = b.Parent {
-		names = slices.Insert(names, 0, b.Parent.Name)
-	}
-	return names
-}
-
-// checkBottom refuses to merge into a parent whose own pull request was closed, or was merged without all of it.
+// checkBottom refuses to merge into a base whose own pull request was closed, or was merged without all of it.
 // So it does if the base has an open one and was never fetched, since nothing here could judge that.
-func (v View) checkBottom(step Step, parent *stack.Branch) error {
+func (v View) checkBottom(ctx context.Context, step Step) error {
 	base := step.Pull.Base
 	if lower := v.Pulls[base].Open; lower != nil && v.Branch(base) == nil && !v.isFromFork(lower) {
 		return failure.NeedsWork.Errorf("%s stands on %s, of %s, which has not landed",
 			v.Ref(step), v.Server.Ref(lower), base).
 			Next("to bring the whole stack here", v.opts.Call.Beside("checkout").With(strconv.Itoa(step.Pull.Number)))
 	}
-	if parent == nil || slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Branch == parent }) {
+	end, isDead := v.DeadEndBelow(step.Branch)
+	if !isDead || slices.ContainsFunc(v.Landed, func(s Step) bool { return s.Name == end.Name }) {
 		return nil
 	}
-	if p := v.Pulls[parent.Name]; step.Pull.Base == p.Head && parent.Owner == stack.OwnerYou &&
-		(p.Merged != nil || p.Closed != nil) {
-		return failure.NeedsWork.Errorf("%s is into %s, whose own %s has ended, so it would reach no trunk",
-			v.Ref(step), parent.Name, v.Server.Dialect.Noun).
-			Next("to bring the stack up to date", v.opts.Call.Sync(), v.pr("--stack"))
+	where, err := v.Repo.Whereabouts(ctx)
+	if err != nil {
+		return err
 	}
-	return nil
+	return failure.NeedsWork.Errorf("%s is into %s, whose own %s has ended, so it would reach no trunk",
+		v.Ref(step), end.Name, v.Server.Dialect.Noun).With(end.WaysOut(step.Branch, where, v.opts.Call)...)
 }
 
 // CheckTips refuses unless each open pull request has just the commit that its branch has here. The one
@@ -164,19 +117,4 @@ func (v View) CheckUnlanded(ctx context.Context, steps []Step) error {
 		}
 	}
 	return nil
-}
-
-// isOnlySynced reports whether nothing but syncs, which took in no one's commits, lie between
-// a pull request and its branch.
-func (v View) isOnlySynced(s Step) bool {
-	at := s.Branch.Tip
-	for _, step := range v.Snapshot.Past(s.Branch).InForce() {
-		if step.To == at && step.Kind == past.Sync && step.TookIn == "" {
-			at = step.From
-		}
-		if at == s.Pull.Commit() {
-			return true
-		}
-	}
-	return false
 }

@@ -59,7 +59,7 @@ func (v View) InItsTurn(now, lowest Verdict, pushed bool) Verdict {
 		status.Review = forge.ReviewRequired
 	}
 	if pushed { // which follows a sync
-		status.BelongsIn = ""
+		status.BelongsIn, status.Unchecked = "", false
 		if status.Mergeability == forge.Behind || status.Mergeability == forge.Conflicts {
 			status.Mergeability, status.Rule = forge.Unknown, ""
 		}
@@ -129,6 +129,8 @@ func (j Verdict) Remedy(s Step, current string, call advice.Call) advice.Hint {
 		return advice.Next("to mark it ready for review", ready)
 	case forge.BlockedByConflict, forge.BlockedByBeingBehind:
 		return advice.Next("to catch up", call.Sync(), push)
+	case forge.BlockedByNoCheck:
+		return advice.Next("to start them, by a push", call.Sync(), push)
 	case forge.BlockedByFailedCheck:
 		return advice.Next("to see why", look.With("--logs"))
 	case forge.BlockedByObjection, forge.BlockedByOpenThread:

@@ -34,6 +34,8 @@ type Options struct {
 	Anyway bool
 	// OwnRun, in a CI job, is a part of the address of that job's check. It cannot wait for itself.
 	OwnRun string
+	// Chosen has, by branch, the number of the pull request that an earlier round has gone by.
+	Chosen map[string]int
 	Notify func(advice.Notice)
 	// Call is the command that asks for this, from which the hints are made.
 	Call advice.Call
@@ -67,13 +69,17 @@ type View struct {
 	// Above are your branches that stand on it, and whose open pull requests have just their commits.
 	// Parents come first.
 	Above []Step
+	// Parted is set if the pull request of a branch above goes elsewhere. No sync may take that one along.
+	Parted bool
 
-	opts Options
+	// livesOn holds the merged branches that the server still has, and that are trunks or have gone on since.
+	livesOn map[string]bool
+	opts    Options
 }
 
 // Read finds what stands between a branch and its trunk.
 func Read(ctx context.Context, repo *git.Repo, branch string, opts Options) (v View, err error) {
-	v = View{opts: opts}
+	v = View{opts: opts, livesOn: map[string]bool{}}
 	refs, err := repo.Refs(ctx)
 	if err != nil {
 		return v, err
@@ -88,12 +94,17 @@ func Read(ctx context.Context, repo *git.Repo, branch string, opts Options) (v V
 	v.View, err = v.Ask(ctx, connection.Survey{
 		Options:  connection.Options{Token: opts.Token, OnWait: opts.Notify},
 		Branches: func(s *stack.Snapshot) []*stack.Branch { return slices.Concat(below(s), above(s)) },
+		Counts:   opts.counts,
 	})
 	if err != nil {
 		return v, err
 	}
-	v.Landed, v.Above = v.landed(), v.inStepAbove()
-	v.Open, err = v.chain(ctx)
+	if v.Landed, err = v.landed(ctx); err != nil {
+		return v, err
+	}
+	if v.Open, err = v.chain(ctx); err == nil && len(v.Open) == 0 {
+		v.Above, v.Parted = v.inStepAbove()
+	}
 	return v, err
 }
 

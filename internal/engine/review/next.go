@@ -77,7 +77,12 @@ func (s *Status) nextIn(stack []Branch) (advice.Hint, bool) {
 	if b := with(BlockedByOtherCommit); b != nil {
 		return within(b, "to take in what was pushed", s.call.Sync())
 	}
-	unsent := first(func(b Branch) bool { return b.Has(BlockedByUnpushed) || b.Has(BlockedByNoPull) && b.Commits > 0 })
+	if b := with(BlockedByDeadEnd); b != nil {
+		return b.wayOut, true
+	}
+	unsent := first(func(b Branch) bool {
+		return b.Has(BlockedByUnpushed) || b.Has(BlockedByNoPull) && b.Commits > 0 && !b.waitsInFork
+	})
 	// Merely being behind the trunk is no reason for a push, which restarts the checks.
 	// So a bottom branch that the server has as it is stays there, while those above it are mended.
 	if b := first(func(b Branch) bool { return b.NeedsSync }); b != nil && unsent != nil {
@@ -99,6 +104,9 @@ func (s *Status) nextIn(stack []Branch) (advice.Hint, bool) {
 	}
 	if b := with(forge.BlockedByConflict, forge.BlockedByBeingBehind); b != nil {
 		return within(b, "to catch up", s.call.Sync())
+	}
+	if b := with(forge.BlockedByNoCheck); b != nil {
+		return advice.Next("to start the checks, by a push", s.where.On(b.Name, s.call.Sync(), push)...), true
 	}
 	if b := with(forge.BlockedByFailedCheck); b != nil {
 		return within(b, "to see what failed", review.With("--logs"))

@@ -68,6 +68,10 @@ type Branch struct {
 
 	// base is that of its open pull request.
 	base string
+	// wayOut is the next step if its base is a dead end.
+	wayOut advice.Hint
+	// waitsInFork is set if it can get no pull request yet, since a branch of a fork is no base.
+	waitsInFork bool
 	// pushRefused is set if only a sync can make the branch fit to push.
 	pushRefused bool
 	// awaitsChecks is set, in a watch, if it has no check yet, and was pushed only a moment ago.
@@ -80,6 +84,7 @@ const (
 	BlockedByLanding     forge.BlockerCode = "landed"
 	BlockedByNoPull      forge.BlockerCode = "noPullRequest"
 	BlockedByClosing     forge.BlockerCode = "closed"
+	BlockedByDeadEnd     forge.BlockerCode = "baseEnded"
 	BlockedByUnpushed    forge.BlockerCode = "needsPush"
 	BlockedByOtherCommit forge.BlockerCode = "remoteMoved"
 	BlockedByWithdrawn   forge.BlockerCode = "withdrawn"
@@ -162,6 +167,10 @@ func readStatus(ctx context.Context, opts StatusOptions) (*Status, error) {
 				v.Snapshot.Merges() && v.Snapshot.LacksRemote(b)
 			judged.awaitsChecks = opts.watching && statuses[b.Name] != nil && judged.Checks == forge.ChecksNone &&
 				v.Server.ChecksMayStart(ctx, b)
+			judged.waitsInFork = v.waitsInFork(b)
+			if end, isDead := v.DeadEndBelow(b); isDead && !end.HasLanded() {
+				judged.blockBy(end, end.WaysOut(b, s.where, s.call)[0])
+			}
 			s.Branches = append(s.Branches, judged)
 		} else {
 			s.Branches = append(s.Branches, unjudged(shown, b))
@@ -214,6 +223,18 @@ func (v view) withChecksDue(ctx context.Context, b *stack.Branch, statuses map[s
 		return status
 	}
 	return &due
+}
+
+// waitsInFork reports whether a branch stands on work that is only in a fork.
+func (v view) waitsInFork(b *stack.Branch) bool {
+	return slices.ContainsFunc(b.Lower(), func(lower *stack.Branch) bool {
+		return v.IsInFork(lower) && lower.Pulls.Open != nil && v.Route.BaseTip(v.Refs, lower.Remote.Name) == ""
+	})
+}
+
+func (b *Branch) blockBy(end connection.DeadEnd, wayOut advice.Hint) {
+	blocker := forge.Blocker{Code: BlockedByDeadEnd, Message: "it is into " + end.Name + ", which leads to no trunk"}
+	b.Blockers, b.Ready, b.wayOut = append(b.Blockers, blocker), false, wayOut
 }
 
 func unjudged(shown report.StackBranch, b *stack.Branch) Branch {

@@ -24,11 +24,23 @@ func (a *adapter) commitStatuses(ctx context.Context, p *forge.Pull) ([]*sdk.Sta
 	return slices.DeleteFunc(statuses, func(s *sdk.Status) bool { return s == nil }), err
 }
 
-// HasHadChecks goes by the default branch's tip.
+// HasHadChecks goes by the default branch's tip and, as CI may run for nothing else, by the last merged pull request.
 func (a *adapter) HasHadChecks(ctx context.Context, repo forge.Repo) (bool, error) {
-	statuses, _, err := a.api(ctx).ListStatuses(repo.Name.Owner(), repo.Name.Repo(), repo.DefaultBranch,
-		sdk.ListStatusesOption{ListOptions: page(1)})
-	return len(statuses) > 0, err
+	has := func(ref string) (bool, error) {
+		statuses, _, err := a.api(ctx).ListStatuses(repo.Name.Owner(), repo.Name.Repo(), ref,
+			sdk.ListStatusesOption{ListOptions: page(1)})
+		return len(statuses) > 0, err
+	}
+	if had, err := has(repo.DefaultBranch); had || err != nil {
+		return had, err
+	}
+	recent, err := a.readPage(ctx, pageKey{repo.Name, sdk.StateAll, 1})
+	for _, p := range recent.replies {
+		if p != nil && p.HasMerged && p.Head != nil && p.Head.Sha != "" {
+			return has(p.Head.Sha)
+		}
+	}
+	return false, err
 }
 
 // checksOf keeps the last status of each name, and adds the required checks that have none.

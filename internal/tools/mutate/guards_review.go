@@ -20,8 +20,13 @@ var reviewGuards = []mutation{
 	},
 	{
 		name: "no merge before CI has started", file: "internal/engine/connection/awaited.go",
-		old: "if expected {", new: "if expected && false {",
+		old: "case !expected || err != nil:", new: "case true:",
 		test: txtar("land/awaited"), symptom: "exit status 0, want 6",
+	},
+	{
+		name: "land pushes no carried branch's new work", file: "internal/engine/land/carried.go",
+		old: "!offered || !slices.Contains(tips, b.Fork) {", new: "!offered && false {",
+		test: txtar("land/only_that"), symptom: "want 5",
 	},
 	{
 		name: "land's own fetch hides no rewritten base", file: "internal/engine/land/withdrawn.go",

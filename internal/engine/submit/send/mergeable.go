@@ -67,7 +67,7 @@ func (s Sender) withoutConflict(
 		switch b.Code {
 		case forge.BlockedByObjection, forge.BlockedByMissingReview, forge.BlockedByOpenThread:
 			return true
-		case forge.BlockedByFailedCheck, forge.BlockedByPendingCheck:
+		case forge.BlockedByFailedCheck, forge.BlockedByPendingCheck, forge.BlockedByNoCheck:
 			return current
 		}
 		return false

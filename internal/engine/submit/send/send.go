@@ -110,7 +110,9 @@ func (s Sender) updateText(ctx context.Context, mover *baseMover, p Proposal, d 
 	if d.before.Base != d.Pull.Base {
 		s.Log.Note(s.Commands.About(p.Branch,
 			codeBaseMoved.Noticef("moved the %s from %s to %s", s.Server.Dialect.Noun, d.before.Base, d.Pull.Base)))
-		d.Changes = append(d.Changes, feedback.ChangedBase)
+		if d.Changes = append(d.Changes, feedback.ChangedBase); p.Local && !d.Pushed {
+			s.Log.WarnOf(ctx, codeNotRecorded, s.Server.NoteMove(ctx, p.Branch, d.Pull))
+		}
 	}
 	return d, nil
 }
