@@ -29,6 +29,7 @@ type CopiedParent struct {
 	// originals gives, for each copy, the commit that the branch had before, if the reflog still tells.
 	// The parent may have amended or dropped that since.
 	originals map[object.ID]object.ID
+	graph     *git.Graph // which has them
 	// shared is the newest commit below the copies that the rebase has left as it was, or empty.
 	shared object.ID
 }
@@ -76,7 +77,7 @@ func (s *Snapshot) findCopies(ctx context.Context, repo *git.Repo, b *Branch, na
 	if err != nil {
 		return CopiedParent{}, err
 	}
-	found := CopiedParent{originals: map[object.ID]object.ID{}, shared: b.Fork}
+	found := CopiedParent{originals: map[object.ID]object.ID{}, graph: graph, shared: b.Fork}
 	lost := graph.Reach(ofParent...)
 	for id := range graph.Reach(b.Tip) {
 		delete(lost, id)
@@ -189,4 +190,14 @@ func (s *Snapshot) leaveCopies(store *odb.Store, b *Branch) error {
 		s.disown(b, c.ID)
 	}
 	return nil
+}
+
+// lastOfParent returns a branch's newest commit that is or copies one of its parent's, the
+// commit as the parent had it, and a graph that holds that. As a rule both are the fork.
+func (s *Snapshot) lastOfParent(b *Branch) (last, original object.ID, graph *git.Graph) {
+	if len(b.copiedFrom) == 0 {
+		return b.Fork, b.Fork, s.Graph
+	}
+	copied := s.facts.CopiedParents[b.Name]
+	return copied.Last, b.copiedFrom[len(b.copiedFrom)-1].ID, copied.graph
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
+	"github.com/git-zerg/git-zerg/internal/stack/landed"
 )
 
 // This file finds what someone has taken out of a branch, and what another that stood on it still has.
@@ -43,7 +44,8 @@ type TakenOut struct {
 func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branch, pushed object.ID) (TakenOut, error) {
 	has := s.Graph.Reach(b.Tip)
 	for on := b; on != nil && (on == b || on.Movable()); on = on.Parent {
-		if !has[on.Fork] || s.Graph.Reach(pushed)[on.Fork] {
+		last, original, graph := s.lastOfParent(on)
+		if !has[last] || s.Graph.Reach(pushed)[last] {
 			continue
 		}
 		out, verdicts := TakenOut{From: "its deleted parent", Ended: true}, s.verdictsBelow(on)
@@ -56,8 +58,12 @@ func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branc
 			out = TakenOut{From: lower.Name, Ended: lower.HasLanded()}
 			maps.Copy(verdicts, s.Past(lower).Verdicts())
 		}
-		old := s.Graph.Between(on.Fork, append(slices.Clone(on.trunkTips), on.ParentHead())...)
-		if gone, err := s.hasGivenUp(ctx, store, on.ParentHead(), old, verdicts); gone || err != nil {
+		old := graph.Between(original, append(slices.Clone(on.trunkTips), on.ParentHead())...)
+		finder := s.Finder(store)
+		if graph != s.Graph {
+			finder = landed.NewFinder(s.repo, store, graph)
+		}
+		if gone, err := hasGivenUp(ctx, store, finder, on.ParentHead(), old, verdicts); gone || err != nil {
 			return out, err
 		}
 	}
@@ -66,8 +72,8 @@ func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branc
 
 // hasGivenUp reports whether a tip lacks a part of what some old commits came to,
 // or the user has dropped what one of them wrote on the way.
-func (s *Snapshot) hasGivenUp(
-	ctx context.Context, store *odb.Store, tip object.ID, old []object.ID, verdicts past.Verdicts,
+func hasGivenUp(
+	ctx context.Context, store *odb.Store, finder *landed.Finder, tip object.ID, old []object.ID, verdicts past.Verdicts,
 ) (bool, error) {
 	commits, err := store.Commits(old)
 	if err != nil || len(old) == 0 {
@@ -80,6 +86,6 @@ func (s *Snapshot) hasGivenUp(
 	if slices.ContainsFunc(slices.Concat(changes...), func(c object.Change) bool { return verdicts.Drops(c.New.ID) }) {
 		return true, nil
 	}
-	found, err := s.Finder(store).Find(ctx, old, tip)
+	found, err := finder.Find(ctx, old, tip)
 	return found.Through != old[len(old)-1], err
 }
