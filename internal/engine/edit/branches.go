@@ -31,9 +31,9 @@ func otherBranches(refs git.Refs) []string {
 	})
 }
 
-func findInsiders(ctx context.Context, t *txn.Txn, s *subject) (inside []insider, err error) {
+func findInsiders(ctx context.Context, t *txn.Txn, s subject) (inside []insider, err error) {
 	refs := slices.DeleteFunc(otherBranches(t.Refs), func(ref string) bool {
-		return s.Planner.Commit(t.Refs[ref].ID) == nil
+		return !s.inRange[t.Refs[ref].ID]
 	})
 	if len(refs) == 0 || t.Options.ToBranch != "" {
 		return nil, nil
@@ -73,78 +73,92 @@ func movingTips(t *txn.Txn, inside []insider) (git.CommitSet, error) {
 	return tips, err
 }
 
-// placeBranches says where the current branch ends, and those that go along. It tells the user of those that stay.
-func placeBranches(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written) (restack.Plan, error) {
-	p := restack.Plan{Snapshot: s.snapshot, Written: w}
+// placeBranches says where the current branch ends, and those that go along. It tells the user of those
+// that stay, but returns the notices that hold only once the refs have moved.
+func placeBranches(
+	ctx context.Context, t *txn.Txn, s subject, p planned, w *ranges.Written,
+) (places restack.Plan, ifDone []advice.Notice, err error) {
+	places = restack.Plan{Snapshot: s.snapshot, Written: w, Files: p.filesThatFollow()}
 	if t.Options.ToBranch != "" {
-		p.Entries = []restack.Entry{{Name: t.Options.ToBranch, End: restack.At{Commit: w.Place(t.Tip)}}}
-		return p, nil
+		places.Entries = []restack.Entry{{Name: t.Options.ToBranch, End: restack.At{Commit: w.Place(t.Tip)}}}
+		return places, nil, nil
 	}
 	moving, err := movesAlong(t)
 	if err != nil {
-		return p, err
+		return places, nil, err
 	}
-	if !moving && s.takesStackAlong && t.Options.UpdateRefs != request.Off {
-		moving = true
+	inside := s.inside
+	if !moving && p.stops.stopped && t.Options.UpdateRefs != request.Off {
 		isBackup := func(in insider) bool { return s.snapshot.Branch(in.name) == nil }
-		s.inside = slices.DeleteFunc(s.inside, isBackup)
+		moving, inside = true, slices.DeleteFunc(slices.Clone(inside), isBackup)
 	}
-	along, err := goingAlong(ctx, t, s, w, moving)
-	if err != nil {
-		return p, err
+	along, affected := unpinned(t, inside, w)
+	if !moving {
+		along, ifDone = nil, tellOfStaying(ctx, t, affected)
+	} else if along, err = lockAlong(ctx, t, s.snapshot, along, affected); err != nil {
+		return places, nil, err
 	}
 	layers := append([]insider{{name: t.Repo.Branch, tip: t.Tip}}, along...)
-	if p.Entries = swap(s, w, layers); p.Entries != nil {
+	if places.Entries = swap(s, p, w, layers); places.Entries != nil {
 		// The new top has the old one's tree, so it gets the work tree and the branches above.
-		if top := p.Entries[len(p.Entries)-1].Name; top != t.Repo.Branch {
-			p.SwitchTo, p.Heirs = top, map[string]string{t.Repo.Branch: top}
+		if top := places.Entries[len(places.Entries)-1].Name; top != t.Repo.Branch {
+			places.SwitchTo, places.Heirs = top, map[string]string{t.Repo.Branch: top}
 		}
 	} else {
 		for _, in := range layers {
-			p.Entries = append(p.Entries, restack.Entry{Name: in.name, End: restack.At{Commit: w.Place(in.tip)}})
+			entry := restack.Entry{Name: in.name, End: restack.At{Commit: w.Place(in.tip)}}
+			places.Entries = append(places.Entries, entry)
 		}
-		if names := emptied(s, w, layers); len(along) > 0 && len(names) > 0 {
+		if names := emptied(w, layers); len(along) > 0 && len(names) > 0 {
 			t.User.Notify(codeEmptied.Noticef("these branches are left with no commits of their own: %s",
 				phrase.Some(names)))
 		}
 	}
-	if forks := forksFrom(t.Refs, s); len(forks) > 0 || s.takesStackAlong {
-		p.Carry = moving
-		warnOfForks(t, forks, p)
+	if forks := forksFrom(t.Refs, s, p.Range); len(forks) > 0 || p.stops.stopped {
+		places.Carry = moving
+		warnOfForks(t, forks, places)
 	}
-	return p, nil
+	return places, ifDone, nil
 }
 
 func withUpdateRefs() advice.Again {
 	return advice.Again{With: "--update-refs", Without: []string{"no-update-refs"}}
 }
 
-// goingAlong locks and returns the branches in the range that go along, even those that stay on their commit.
-func goingAlong(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, moving bool) ([]insider, error) {
-	var along []insider
-	var names []string
-	for _, in := range s.inside {
+// unpinned returns the branches that can go along, and names those of them whose commit is replaced.
+func unpinned(t *txn.Txn, inside []insider, w *ranges.Written) (along []insider, affected []string) {
+	for _, in := range inside {
 		switch moves := w.Place(in.tip) != in.tip; {
 		case in.pinned != "" && moves:
 			warnPinned(t, in.name, in.pinned)
 		case in.pinned == "" && moves:
-			along, names = append(along, in), append(names, in.name)
+			along, affected = append(along, in), append(affected, in.name)
 		case in.pinned == "":
 			along = append(along, in)
 		}
 	}
-	switch {
-	case !moving && len(names) > 0:
-		stay := codeBranchesStay.Noticef("these branches stay on the old commits: %s", phrase.Some(names))
-		if t.DryRun {
-			t.User.Notify(stay.With(withUpdateRefs().Hint(ctx, "to see them move along")))
-		} else { // after a failure, that undo would take back an earlier operation
-			s.ifDone = []advice.Notice{stay.With(withUpdateRefs().Hint(ctx, "to move them along", advice.Zerg("undo")))}
-		}
-		return nil, nil
-	case !moving:
-		return nil, nil
-	case len(names) == 0:
+	return along, affected
+}
+
+// tellOfStaying names the branches that --update-refs would move. In a real run that notice is returned,
+// to wait for the refs: after a failure, its undo would take back an earlier operation.
+func tellOfStaying(ctx context.Context, t *txn.Txn, names []string) (ifDone []advice.Notice) {
+	if len(names) == 0 {
+		return nil
+	}
+	stay := codeBranchesStay.Noticef("these branches stay on the old commits: %s", phrase.Some(names))
+	if t.DryRun {
+		t.User.Notify(stay.With(withUpdateRefs().Hint(ctx, "to see them move along")))
+		return nil
+	}
+	return []advice.Notice{stay.With(withUpdateRefs().Hint(ctx, "to move them along", advice.Zerg("undo")))}
+}
+
+// lockAlong locks the named branches, and returns those of along that can still go.
+func lockAlong(
+	ctx context.Context, t *txn.Txn, snapshot *stack.Snapshot, along []insider, names []string,
+) ([]insider, error) {
+	if len(names) == 0 {
 		return along, nil
 	}
 	if err := t.Locks.Extend(ctx, names); err != nil {
@@ -153,7 +167,7 @@ func goingAlong(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, 
 	// An editor or a hook may have taken long enough for someone to check one out.
 	busy, err := t.Repo.BusyBranches(ctx)
 	return slices.DeleteFunc(along, func(in insider) bool {
-		taken := busy[git.BranchPrefix+in.name] && slices.Contains(names, in.name) && s.snapshot.Branch(in.name) == nil
+		taken := busy[git.BranchPrefix+in.name] && slices.Contains(names, in.name) && snapshot.Branch(in.name) == nil
 		if taken {
 			warnPinned(t, in.name, checkedOut)
 		}
@@ -166,11 +180,12 @@ func warnPinned(t *txn.Txn, branch, reason string) {
 }
 
 // forksFrom names the branches that have commits of their own on top of replaced ones.
-func forksFrom(refs git.Refs, s *subject) (names []string) {
-	inRange, replaced := s.IDs(), s.Replaced()
+func forksFrom(refs git.Refs, s subject, r *ranges.Range) (names []string) {
+	replaced := r.Replaced()
 	for _, ref := range otherBranches(refs) {
 		line := s.snapshot.Graph.FirstParents(refs[ref].ID)
-		if i := slices.IndexFunc(line, func(id object.ID) bool { return inRange[id] }); i > 0 && replaced[line[i]] {
+		i := slices.IndexFunc(line, func(id object.ID) bool { return s.inRange[id] })
+		if i > 0 && replaced[line[i]] {
 			names = append(names, shortName(ref))
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
@@ -30,11 +31,15 @@ func Changes(ctx context.Context, t *txn.Txn, req request.Changes) (*report.Chan
 	if err != nil {
 		return nil, err
 	}
-	w, err := readWhole(ctx, t, s, req.Scope)
+	r, err := startPlan(t, s)
 	if err != nil {
 		return nil, err
 	}
-	return listChanges(t, s, w)
+	w, err := readWhole(ctx, t, s, r, req.Scope)
+	if err != nil {
+		return nil, err
+	}
+	return listChanges(t, s, r, w)
 }
 
 // whole is the whole change of a branch, which `changes` and `shape` must see alike.
@@ -47,26 +52,26 @@ type whole struct {
 	cut  func() (*shape.Change, error)
 }
 
-func readWhole(ctx context.Context, t *txn.Txn, s *subject, scope request.Scope) (w whole, err error) {
-	if s.HasMerges() && t.Options.Linear == request.Off {
+func readWhole(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, scope request.Scope) (w whole, err error) {
+	if r.HasMerges() && t.Options.Linear == request.Off {
 		return w, failure.Usage.Errorf("%s has merges, and a plan makes a straight line", t.Repo.Branch).
 			Hint("leave out --no-linear")
 	}
-	if err := straighten(ctx, t, s); err != nil {
+	if err := straighten(ctx, t, s, r); err != nil {
 		return w, err
 	}
 	if err := tellOfLanded(t, s); err != nil {
 		return w, err
 	}
 	end := t.Tip
-	if s.Line != nil {
-		end = s.Line.Tip
+	if r.Line != nil {
+		end = r.Line.Tip
 	}
 	if w.last, err = t.Store.Commit(end); err != nil {
 		return w, err
 	}
 	w.tip, w.trees = t.Tip, shape.Trees{Base: w.last.Tree, Tip: w.last.Tree, Work: w.last.Tree}
-	if commits := s.Planner.Commits; len(commits) > 0 {
+	if commits := r.Planner.Commits; len(commits) > 0 {
 		if w.trees.Base, err = t.Store.ParentTree(commits[0]); err != nil {
 			return w, err
 		}
@@ -77,29 +82,29 @@ func readWhole(ctx context.Context, t *txn.Txn, s *subject, scope request.Scope)
 		}
 		w.tip = workTip(t, w.trees.Tip, w.trees.Work)
 	}
-	w.cut = sync.OnceValues(func() (*shape.Change, error) { return shape.Cut(s.Planner, w.trees, originals(s)) })
+	w.cut = sync.OnceValues(func() (*shape.Change, error) { return shape.Cut(r.Planner, w.trees, originals(r)) })
 	return w, nil
 }
 
 // originals lists the commits that a straight line was made of, or nil if it always was one.
-func originals(s *subject) (all []shape.Original) {
-	if s.Line == nil {
+func originals(r *ranges.Range) (all []shape.Original) {
+	if r.Line == nil {
 		return nil
 	}
-	for _, c := range s.Original {
-		all = append(all, shape.Original{Commit: c, Holder: holderOf(s, c)})
+	for _, c := range r.Original {
+		all = append(all, shape.Original{Commit: c, Holder: holderOf(r, c)})
 	}
 	return all
 }
 
 // holderOf returns the commit of the straight line that has the work of one of the user's, or nil.
-func holderOf(s *subject, c *object.Commit) *object.Commit {
-	if own := s.InPlan(c.ID); own != nil {
+func holderOf(r *ranges.Range, c *object.Commit) *object.Commit {
+	if own := r.InPlan(c.ID); own != nil {
 		return own
 	}
-	for _, e := range s.Line.Events {
+	for _, e := range r.Line.Events {
 		if e.Kind == linear.Folded && e.Commit.ID == c.ID {
-			return s.InPlan(e.Into.ID)
+			return r.InPlan(e.Into.ID)
 		}
 	}
 	return nil
@@ -108,7 +113,7 @@ func holderOf(s *subject, c *object.Commit) *object.Commit {
 const codeLandedLeftOut advice.Code = "landedLeftOut"
 
 // tellOfLanded names the first commits of the branch, if the range starts above them because the trunk has their work.
-func tellOfLanded(t *txn.Txn, s *subject) error {
+func tellOfLanded(t *txn.Txn, s subject) error {
 	b := s.snapshot.Subject
 	if t.Options.UpdateRefs == request.On {
 		b = b.Bottom()
@@ -116,9 +121,9 @@ func tellOfLanded(t *txn.Txn, s *subject) error {
 	if b.Landed.Through == "" {
 		return nil
 	}
-	inRange, landed := s.IDs(), s.snapshot.Graph.Reach(b.Landed.Through)
+	landed := s.snapshot.Graph.Reach(b.Landed.Through)
 	commits, err := t.Store.Commits(slices.DeleteFunc(slices.Clone(b.Commits), func(id object.ID) bool {
-		return inRange[id] || !landed[id] || s.snapshot.Graph.IsMerge(id)
+		return s.inRange[id] || !landed[id] || s.snapshot.Graph.IsMerge(id)
 	}))
 	if err != nil || len(commits) == 0 {
 		return err
@@ -202,23 +207,23 @@ func isNoWork(repo *git.Repo, name string, excepted []os.FileInfo) bool {
 	return err == nil
 }
 
-func listChanges(t *txn.Txn, s *subject, w whole) (*report.Changes, error) {
+func listChanges(t *txn.Txn, s subject, r *ranges.Range, w whole) (*report.Changes, error) {
 	change, err := w.cut()
 	if err != nil {
 		return nil, err
 	}
-	edited := editedPaths(s, change)
-	commits := slices.DeleteFunc(slices.Clone(s.Original), func(c *object.Commit) bool {
-		return c.IsMerge() && s.InPlan(c.ID) == nil && len(edited[c.ID]) == 0
+	edited := editedPaths(s, r, change)
+	commits := slices.DeleteFunc(slices.Clone(r.Original), func(c *object.Commit) bool {
+		return c.IsMerge() && r.InPlan(c.ID) == nil && len(edited[c.ID]) == 0
 	})
 	list := &report.Changes{
-		Tip: string(w.tip), Branch: t.Repo.Branch, Base: s.base.Name, Merges: len(s.Original) - len(commits),
+		Tip: string(w.tip), Branch: t.Repo.Branch, Base: s.base.Name, Merges: len(r.Original) - len(commits),
 		Hunks: []report.Hunk{},
 	}
-	if list.Commits, err = listCommits(t, s, change, commits, edited); err != nil {
+	if list.Commits, err = listCommits(t, r, change, commits, edited); err != nil {
 		return nil, err
 	}
-	list.References = referencesOf(worthKeeping(s, func(c *object.Commit) bool { return !change.Cancelled(c) }))
+	list.References = referencesOf(worthKeeping(s, r, func(c *object.Commit) bool { return !change.Cancelled(c) }))
 	for _, h := range change.Hunks {
 		hunk := report.Hunk{
 			ID: h.ID, Path: h.Path(), Diff: h.Diff(), Commits: []string{},
@@ -236,12 +241,12 @@ func listChanges(t *txn.Txn, s *subject, w whole) (*report.Changes, error) {
 }
 
 // editedPaths gives, for each merge, the files in which it has edits of its own.
-func editedPaths(s *subject, change *shape.Change) map[object.ID][]string {
-	if s.Line == nil {
+func editedPaths(s subject, r *ranges.Range, change *shape.Change) map[object.ID][]string {
+	if r.Line == nil {
 		return nil
 	}
 	paths := map[object.ID][]string{}
-	for _, e := range s.Line.Events {
+	for _, e := range r.Line.Events {
 		if e.Kind == linear.Edited {
 			paths[e.Commit.ID] = append(paths[e.Commit.ID], e.Paths...)
 		}
@@ -257,12 +262,12 @@ func editedPaths(s *subject, change *shape.Change) map[object.ID][]string {
 }
 
 func listCommits(
-	t *txn.Txn, s *subject, change *shape.Change, commits []*object.Commit, edited map[object.ID][]string,
+	t *txn.Txn, r *ranges.Range, change *shape.Change, commits []*object.Commit, edited map[object.ID][]string,
 ) ([]report.ChangeCommit, error) {
 	// The paths are those that a plan gets by naming the commit.
 	asPlanned := make([]*object.Commit, len(commits))
 	for i, c := range commits {
-		asPlanned[i] = cmp.Or(s.InPlan(c.ID), c)
+		asPlanned[i] = cmp.Or(r.InPlan(c.ID), c)
 	}
 	files, err := t.Store.Changes(asPlanned)
 	if err != nil {
@@ -272,9 +277,9 @@ func listCommits(
 	for i, c := range commits {
 		listed[i] = report.ChangeCommit{
 			ID: string(c.ID), Message: strings.TrimSpace(c.Text()), Author: c.AuthorText(),
-			Paths: append([]string{}, object.Paths(files[i])...), Merge: c.IsMerge(), Dissolved: s.InPlan(c.ID) == nil,
+			Paths: append([]string{}, object.Paths(files[i])...), Merge: c.IsMerge(), Dissolved: r.InPlan(c.ID) == nil,
 		}
-		switch holder := holderOf(s, c); {
+		switch holder := holderOf(r, c); {
 		case !listed[i].Dissolved:
 			listed[i].Cancelled, listed[i].CancelledPaths = change.Cancelled(holder), change.CancelledPaths(holder)
 		case c.IsMerge():

@@ -18,35 +18,35 @@ import (
 )
 
 // drop restates the range without some commits, and without their changes.
-func drop(ctx context.Context, t *txn.Txn, s *subject, revisions []string) error {
-	named, err := s.resolveAll(ctx, t, revisions)
+func drop(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, revisions []string) error {
+	named, err := s.resolveAll(ctx, t, r, revisions)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(named, s.Planner.Order)
+	slices.SortFunc(named, r.Planner.Order)
 	named = slices.Compact(named)
-	s.Reasons.Named, s.Reasons.Emptied = map[object.ID]string{}, "nothing is left of it without the dropped commits"
+	r.Reasons.Named, r.Reasons.Emptied = map[object.ID]string{}, "nothing is left of it without the dropped commits"
 	var pinned request.Drop
 	for _, c := range named {
 		if c.IsMerge() {
 			return failure.Usage.Errorf("%s is a merge, and has no change of its own to drop", c.Label()).
-				Next("to be rid of the merges", advice.Zerg("rewrite", "--linear").With(s.Flags...))
+				Next("to be rid of the merges", advice.Zerg("rewrite", "--linear").With(r.Flags...))
 		}
 		if len(c.Parents) == 0 {
 			return failure.Usage.Errorf("%s is a root commit, and the merge that brought it needs it", c.Label()).
-				Next("to dissolve the merges too", dropAndDissolve(s.Range, named))
+				Next("to dissolve the merges too", dropAndDissolve(r, named))
 		}
 		pinned.Commits = append(pinned.Commits, string(c.KnownAs()))
-		s.Reasons.Named[c.KnownAs()] = "named to be dropped"
+		r.Reasons.Named[c.KnownAs()] = "named to be dropped"
 	}
-	t.Checkpoint.Request, s.Input.Lose = pinned, named
+	t.Checkpoint.Request, r.Input.Lose = pinned, named
 	without := lineWithout
-	if s.HasMerges() {
+	if r.HasMerges() {
 		without = mergesWithout
 	}
-	line, err := without(ctx, t, s.Range, named)
+	line, err := without(ctx, t, r, named)
 	if err == nil {
-		s.Restate(line)
+		r.Restate(line)
 	}
 	return err
 }

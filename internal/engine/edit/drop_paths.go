@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -14,40 +15,39 @@ import (
 )
 
 // dropPaths restates each commit with some paths as its base has them.
-func dropPaths(ctx context.Context, t *txn.Txn, s *subject, paths []string) error {
-	commits := s.Planner.Commits
+func dropPaths(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, paths []string) (*droppedPaths, error) {
+	commits := r.Planner.Commits
 	bases, err := basesOf(ctx, t, commits)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	changes, err := changesOf(t.Store, commits, bases)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var files []string
 	for _, path := range fromTop(t.Repo, paths) {
 		selected := planner.Select(changes, path)
 		if len(selected) == 0 {
-			return refusePath(t, s, path, paths)
+			return nil, refusePath(t, s, path, paths)
 		}
 		files = append(files, selected...)
 	}
 	files = slices.Compact(slices.Sorted(slices.Values(files)))
 	below, err := changedBelow(t.Store, s, fromTop(t.Repo, paths))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if below != nil {
 		const text = "%s, on a branch below, changes those paths too, and stays as it is"
 		t.User.Notify(codeChangedBelow.Noticef(text, below.Label()).
 			Next("to drop them from the whole stack", dropFromStack(paths)))
 	}
-	aliases, err := findAliases(ctx, t, s, files)
+	aliases, err := findAliases(ctx, t, r, files)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.dropped = droppedPaths{fromTop(t.Repo, paths), slices.Concat(files, aliases.paths())}
-	line, err := s.Maker().Retree(commits, nil, func(c *object.Commit) (object.ID, error) {
+	line, err := r.Maker().Retree(commits, nil, func(c *object.Commit) (object.ID, error) {
 		others, err := aliases.in(t.Store, c)
 		if err != nil {
 			return "", err
@@ -56,16 +56,16 @@ func dropPaths(ctx context.Context, t *txn.Txn, s *subject, paths []string) erro
 		return withFilesOf(t.Store, c.Tree, bases[c.ID].Tree, all)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.Reasons.Emptied = "it changed nothing but " + phrase.Some(paths)
-	s.Restate(line)
-	s.Input.Paths = slices.Concat(files, aliases.paths())
-	return nil
+	r.Reasons.Emptied = "it changed nothing but " + phrase.Some(paths)
+	r.Restate(line)
+	r.Input.Paths = slices.Concat(files, aliases.paths())
+	return &droppedPaths{fromTop(t.Repo, paths), r.Input.Paths}, nil
 }
 
 // refusePath is the error for one of paths that the branch does not change.
-func refusePath(t *txn.Txn, s *subject, path string, paths []string) error {
+func refusePath(t *txn.Txn, s subject, path string, paths []string) error {
 	c, err := changedBelow(t.Store, s, []string{path})
 	switch {
 	case err != nil:

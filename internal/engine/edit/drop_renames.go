@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -29,12 +30,12 @@ type aliases struct {
 }
 
 // findAliases follows the renames of some files, both ways.
-func findAliases(ctx context.Context, t *txn.Txn, s *subject, files []string) (aliases, error) {
+func findAliases(ctx context.Context, t *txn.Txn, r *ranges.Range, files []string) (aliases, error) {
 	found := aliases{place: map[object.ID]int{}}
-	for i, c := range s.Original {
+	for i, c := range r.Original {
 		found.place[c.ID] = i
 	}
-	renames, err := t.Repo.Renames(ctx, s.Original)
+	renames, err := t.Repo.Renames(ctx, r.Original)
 	if found.list = followRenames(files, renames, found.place); len(found.list) > 0 {
 		t.User.Notify(codeRenamed.Noticef("the branch renames what is dropped, so that goes as %s too",
 			phrase.Some(found.paths())))

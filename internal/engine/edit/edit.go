@@ -3,6 +3,8 @@
 // A rewrite takes these steps, and package restack writes what comes of them:
 //
 //	read the range → straighten it, if asked → plan → let the user edit → pass its stops → place the branches
+//
+// What was read is a [subject], which stays as it is. The plan is in a [ranges.Range], which the planners change.
 package edit
 
 import (
@@ -44,56 +46,89 @@ func Run(ctx context.Context, t *txn.Txn, req request.Request) (txn.Plan, error)
 		return txn.Plan{}, err
 	}
 	t.User.Progress("planning", 0, 0)
-	typed, err := planRange(ctx, t, s, req)
+	p, err := planRange(ctx, t, s, req)
 	if err != nil {
 		return txn.Plan{}, err
 	}
-	if err := passStops(ctx, t, s, req); err != nil {
-		return txn.Plan{}, err
-	}
-	written, err := write(ctx, t, s, req)
+	written, err := write(ctx, t, s, p.Range, req)
 	if err != nil {
-		return txn.Plan{}, typed.keepIfRefused(t, s.Flags, err)
+		return txn.Plan{}, p.typed.keepIfRefused(t, p.Flags, err)
 	}
-	tellOfUnsigned(t, s, written)
-	return finish(ctx, t, s, written, req)
+	tellOfUnsigned(t, written)
+	return finish(ctx, t, s, p, written)
 }
 
-// planRange leaves the range with the plan that is to be run.
-func planRange(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*typedList, error) {
-	if err := straightenIfAsked(ctx, t, s); err != nil {
-		return nil, err
-	}
-	if err := planRequest(ctx, t, s, req); err != nil {
-		return nil, err
-	}
-	typed, err := editPlan(ctx, t, s)
+// planned is a range with the plan that is to be run, and what is to follow from that.
+type planned struct {
+	*ranges.Range
+	// work, if set, is the last commit of the plan, and stands for uncommitted work.
+	work *object.Commit
+	// dropped is set by drop --path.
+	dropped *droppedPaths
+	// typed is set if the user has changed the plan in the editor.
+	typed *typedList
+	stops passedStops
+}
+
+// planRange plans a request, and takes in what the user makes of that in the editor and at its stops.
+func planRange(ctx context.Context, t *txn.Txn, s subject, req request.Request) (planned, error) {
+	r, err := startPlan(t, s)
 	if err != nil {
-		return nil, err
+		return planned{}, err
 	}
-	if err := editMessages(ctx, t, s.Planner); err != nil {
-		return nil, err
+	if err := straightenIfAsked(ctx, t, s, r); err != nil {
+		return planned{}, err
 	}
-	for _, g := range plan.Groups(s.Planner.OwnStretches()) {
+	p := planned{Range: r}
+	switch req := req.(type) {
+	case request.Shape:
+		p.work, err = shapeRange(ctx, t, s, r, req)
+	case request.DropPaths:
+		p.dropped, err = dropPaths(ctx, t, s, r, req.Paths)
+	default:
+		err = planRequest(ctx, t, s, r, req)
+	}
+	if err != nil {
+		return planned{}, err
+	}
+	if p.typed, err = editPlan(ctx, t, s, r); err != nil {
+		return planned{}, err
+	}
+	if err := editMessages(ctx, t, r.Planner); err != nil {
+		return planned{}, err
+	}
+	for _, g := range plan.Groups(r.Planner.OwnStretches()) {
 		g.Exec = append(g.Exec, t.Options.Exec...)
 	}
-	return typed, nil
+	p.stops, err = passStops(ctx, t, s, r, req)
+	return p, err
+}
+
+// filesThatFollow says how much of the work tree is to follow the branch to its new tip.
+func (p planned) filesThatFollow() restack.Files {
+	switch {
+	case len(p.Input.Lose) > 0 || p.stops.changed:
+		return restack.AllFollows
+	case p.dropped != nil:
+		return restack.IndexFollows
+	}
+	return restack.NothingFollows
 }
 
 // write makes the new commits. At a conflict it keeps the plan, so that the user is not asked for it again.
-func write(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*ranges.Written, error) {
-	if s.Untouched() {
+func write(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.Request) (*ranges.Written, error) {
+	if r.Untouched() {
 		t.Committer.Dismiss()
 	} else {
 		t.AskForTags(ctx)
-		if err := warnIfPushed(t, s); err != nil {
+		if err := warnIfPushed(t, s, r); err != nil {
 			return nil, err
 		}
 		if err := t.VerifyRebase(ctx, string(s.fork)); err != nil {
 			return nil, err
 		}
 	}
-	written, err := ranges.Write(ctx, t, s.Range, nil)
+	written, err := ranges.Write(ctx, t, r, nil)
 	if _, conflicts := errors.AsType[*merge.Unsettled](err); !conflicts || t.DryRun {
 		return written, err
 	}
@@ -101,21 +136,21 @@ func write(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (*r
 	case request.Planned, request.Drop, request.DropPaths, request.Shape: // which are planned anew when they go on
 		return nil, err
 	}
-	planned, keepErr := asPlanned(t, s)
+	kept, keepErr := asPlanned(t, r)
 	if keepErr != nil {
 		return nil, keepErr
 	}
-	t.Checkpoint.Request = planned
+	t.Checkpoint.Request = kept
 	return nil, err
 }
 
-func warnIfPushed(t *txn.Txn, s *subject) error {
+func warnIfPushed(t *txn.Txn, s subject, r *ranges.Range) error {
 	if s.unpushed == nil {
 		return nil
 	}
 	unpushed, err := s.unpushed()
 	pushed := 0
-	for id := range s.Replaced() {
+	for id := range r.Replaced() {
 		if !unpushed[id] {
 			pushed++
 		}
@@ -132,41 +167,22 @@ func warnIfPushed(t *txn.Txn, s *subject) error {
 }
 
 // finish moves the branch, and those that go along with it, to the new commits.
-func finish(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, req request.Request) (txn.Plan, error) {
+func finish(ctx context.Context, t *txn.Txn, s subject, p planned, w *ranges.Written) (txn.Plan, error) {
 	d, tip := ranges.Describe(t, w), w.Place(t.Tip)
-	d.Steps = append(editSteps(s.edited, s, w), d.Steps...)
-	account := report.Account{
-		Base: s.base.Name, NewTip: tip, Before: d.Before, After: d.After, Steps: d.Steps, Left: d.Left,
-		ScriptPath: t.Options.SaveScript,
+	d.Steps = append(editSteps(p.stops.edited, w), d.Steps...)
+	account, err := accountOf(t, s, p, d, tip)
+	if err != nil || tip == t.Tip && t.Options.ToBranch == "" {
+		return txn.Plan{Account: account}, err
 	}
-	if t.Command == report.CommandTidy && s.HasMerges() {
-		account.Merges = ranges.DissolveMerges(t, s.Range)
-	}
-	if t.Command == report.CommandDrop || s.follows == restack.AllFollows {
-		ends, err := t.Store.Commits([]object.ID{t.Tip, tip})
-		if err != nil {
-			return txn.Plan{}, err
-		}
-		same := ends[0].Tree == ends[1].Tree
-		isDrop := t.Command == report.CommandDrop
-		account.SameTree, account.TreeChanged = same && isDrop, !same && !isDrop
-	}
-	if s.keepsPushed {
-		tellOfKeptPushed(t, &account)
-	}
-	if tip == t.Tip && t.Options.ToBranch == "" {
-		return txn.Plan{Account: account}, nil
-	}
-	p, err := placeBranches(ctx, t, s, w)
+	places, ifDone, err := placeBranches(ctx, t, s, p, w)
 	if err != nil {
 		return txn.Plan{}, err
 	}
-	p.Files = max(filesThatFollow(req), s.follows)
-	out, err := restack.Execute(ctx, t, p)
+	out, err := restack.Execute(ctx, t, places)
 	if err != nil {
 		return txn.Plan{}, err
 	}
-	out.Change.Summary, out.Change.Notices, account.Branches = summary(d), s.ifDone, out.Carried
+	out.Change.Summary, out.Change.Notices, account.Branches = summary(d), ifDone, out.Carried
 	for _, u := range out.Change.Refs {
 		if u.Name == git.BranchPrefix+t.Repo.Branch {
 			account.NewTip = u.New // it may have changed places with another branch
@@ -175,20 +191,44 @@ func finish(ctx context.Context, t *txn.Txn, s *subject, w *ranges.Written, req 
 	if err := keepUntracked(t, &out.Change); err != nil {
 		return txn.Plan{}, err
 	}
-	if s.work != nil {
-		account.TreeChanged, err = true, commitWork(ctx, t, s.work, tip, &out.Change)
+	if p.work != nil {
+		account.TreeChanged, err = true, commitWork(ctx, t, p.work, tip, &out.Change)
 	}
-	if _, ok := req.(request.DropPaths); ok {
+	if p.dropped != nil {
 		var left []string
-		if left, err = s.dropped.leftUntracked(ctx, t, tip); err != nil {
+		if left, err = p.dropped.leftUntracked(ctx, t, tip); err != nil {
 			return txn.Plan{}, err
 		}
 		for _, path := range left {
 			out.Change.Excluded = append(out.Change.Excluded, git.Name(path))
 		}
-		account.Remains, err = findRemains(ctx, t, s, p, out.Change)
+		account.Remains, err = findRemains(ctx, t, s, places, out.Change)
 	}
 	return txn.Plan{Change: out.Change, Account: account}, err
+}
+
+// accountOf tells what has become of the range, which now ends on tip.
+func accountOf(t *txn.Txn, s subject, p planned, d ranges.Description, tip object.ID) (report.Account, error) {
+	account := report.Account{
+		Base: s.base.Name, NewTip: tip, Before: d.Before, After: d.After, Steps: d.Steps, Left: d.Left,
+		ScriptPath: t.Options.SaveScript,
+	}
+	if t.Command == report.CommandTidy && p.HasMerges() {
+		account.Merges = ranges.DissolveMerges(t, p.Range)
+	}
+	if p.filesThatFollow() != restack.NothingFollows {
+		ends, err := t.Store.Commits([]object.ID{t.Tip, tip})
+		if err != nil {
+			return report.Account{}, err
+		}
+		same := ends[0].Tree == ends[1].Tree
+		isDrop := t.Command == report.CommandDrop
+		account.SameTree, account.TreeChanged = same && isDrop, !same && !isDrop
+	}
+	if s.keepsPushed {
+		tellOfKeptPushed(t, &account)
+	}
+	return account, nil
 }
 
 // tellOfKeptPushed explains what a team that never forces has not got, and leads it to a new commit.
@@ -200,16 +240,6 @@ func tellOfKeptPushed(t *txn.Txn, account *report.Account) {
 		account.Left[i].Reason = "no unpushed commit clearly owns these lines"
 		account.Left[i].Next = advice.Next("to commit them", advice.Git("commit", "-m").Needing("MESSAGE"))
 	}
-}
-
-func filesThatFollow(req request.Request) restack.Files {
-	switch req.(type) {
-	case request.Drop:
-		return restack.AllFollows
-	case request.DropPaths:
-		return restack.IndexFollows
-	}
-	return restack.NothingFollows
 }
 
 // summary tells one entry of the log from another.

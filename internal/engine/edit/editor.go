@@ -32,19 +32,19 @@ const planHelp = `
 `
 
 // editPlan lets the user change the plan, if they asked to. It returns what they typed, if anything.
-func editPlan(ctx context.Context, t *txn.Txn, s *subject) (*typedList, error) {
-	if !t.Options.Interactive || len(s.Planner.Commits) == 0 {
+func editPlan(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) (*typedList, error) {
+	if !t.Options.Interactive || len(r.Planner.Commits) == 0 {
 		return nil, nil
 	}
-	proposed := script.Compile(t.Store, s.Planner.Plan, script.Editable)
+	proposed := script.Compile(t.Store, r.Planner.Plan, script.Editable)
 	helpers := proposed.Commits()
-	abbreviate(proposed.Lines, s.Planner.Plan)
+	abbreviate(proposed.Lines, r.Planner.Plan)
 	dir, err := t.Space.Dir("edit")
 	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, "git-rebase-todo") // editors know a todo list by this name
-	edited, err := t.EditText(ctx, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(s.Planner.Left))
+	edited, err := t.EditText(ctx, txn.TodoText, path, proposed.Todo()+planHelp+leftComments(r.Planner.Left))
 	if err != nil {
 		return nil, err
 	}
@@ -53,13 +53,13 @@ func editPlan(ctx context.Context, t *txn.Txn, s *subject) (*typedList, error) {
 	case err == nil && parsed.SameAs(proposed):
 		return nil, nil
 	case err == nil && len(parsed.Lines) == 0: // which leaves the later steps nothing to do
-		s.Planner.Plan, s.Line, s.Reasons = plan.New(s.Original), nil, ranges.Reasons{}
+		r.Planner.Plan, r.Line, r.Reasons = plan.New(r.Original), nil, ranges.Reasons{}
 		t.Options = t.Options.WithoutPlanOptions()
 		return nil, nil
 	}
-	todo, err := todoOf(ctx, t, s, edited, proposed)
+	todo, err := todoOf(ctx, t, s, r, edited, proposed)
 	if err == nil {
-		err = loadTodo(ctx, t, s, todo)
+		err = loadTodo(ctx, t, s, r, todo)
 	}
 	if _, conflicts := errors.AsType[*merge.Unsettled](err); conflicts && !t.DryRun {
 		return nil, cmp.Or(t.Store.Write(helpers), err) // the list is stored, and names them
@@ -67,7 +67,7 @@ func editPlan(ctx context.Context, t *txn.Txn, s *subject) (*typedList, error) {
 		return nil, err
 	}
 	typed := &typedList{edited, proposed, helpers}
-	return typed, typed.keepIfRefused(t, s.Flags, err)
+	return typed, typed.keepIfRefused(t, r.Flags, err)
 }
 
 func abbreviate(lines []script.Line, p *plan.Plan) {

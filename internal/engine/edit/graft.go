@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/audit"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/engine/txn/stored"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -21,30 +21,12 @@ type graft struct {
 	commits []*object.Commit
 	// end is the last of them or, if there is none, the commit below.
 	end *object.Commit
-}
-
-// lineWithEdit restates the range with the user's answer at one stop. It returns nil if that changes nothing.
-func lineWithEdit(
-	ctx context.Context, t *txn.Txn, s *subject, at *object.Commit, floor object.ID, edit stored.Edit,
-) (*linear.Line, error) {
-	if slices.Equal(edit.Commits, []object.ID{edit.At}) || len(edit.Commits) == 0 && floor == at.ID {
-		return nil, nil
-	}
-	g, err := graftOf(t, s, at, floor, edit)
-	if err != nil {
-		return nil, err
-	}
-	s.Input.Edits = append(s.Input.Edits, audit.Edit{From: at.Tree, To: g.end.Tree})
-	s.follows = restack.AllFollows
-	s.Reasons.Emptied = cmp.Or(s.Reasons.Emptied, "nothing is left of it after your edit")
-	if s.HasMerges() {
-		return g.intoMerges(ctx, t, s.Planner.Commits)
-	}
-	return g.intoLine(ctx, t, s)
+	// edited are those of them that the user has changed or added.
+	edited []*object.Commit
 }
 
 // graftOf restates the user's commits on the floor as it is in this run.
-func graftOf(t *txn.Txn, s *subject, at *object.Commit, floor object.ID, edit stored.Edit) (g graft, err error) {
+func graftOf(t *txn.Txn, r *ranges.Range, at *object.Commit, floor object.ID, edit stored.Edit) (g graft, err error) {
 	made, err := t.Store.Commits(edit.Commits)
 	if err != nil {
 		return g, err
@@ -58,7 +40,7 @@ func graftOf(t *txn.Txn, s *subject, at *object.Commit, floor object.ID, edit st
 		heir = max(slices.IndexFunc(made, func(c *object.Commit) bool { return c.Author == at.Author }), 0)
 	}
 	if len(made) == 0 {
-		s.leaveOut(at, "you removed it")
+		leaveOut(r, at, "you removed it")
 	}
 	for i, c := range made {
 		if c.ID == edit.At {
@@ -73,9 +55,19 @@ func graftOf(t *txn.Txn, s *subject, at *object.Commit, floor object.ID, edit st
 			}
 		}
 		g.end = standingFor(t, restated, old)
-		g.commits, s.edited = append(g.commits, g.end), append(s.edited, g.end)
+		g.commits, g.edited = append(g.commits, g.end), append(g.edited, g.end)
 	}
 	return g, nil
+}
+
+// into returns the range as it is with the graft.
+func (g graft) into(ctx context.Context, t *txn.Txn, r *ranges.Range) (*linear.Line, error) {
+	r.Input.Edits = append(r.Input.Edits, audit.Edit{From: g.at.Tree, To: g.end.Tree})
+	r.Reasons.Emptied = cmp.Or(r.Reasons.Emptied, "nothing is left of it after your edit")
+	if r.HasMerges() {
+		return g.intoMerges(ctx, t, r.Planner.Commits)
+	}
+	return g.intoLine(ctx, t, r)
 }
 
 func (g graft) party() merge.Party {
@@ -83,8 +75,8 @@ func (g graft) party() merge.Party {
 }
 
 // intoLine merges the edit into the tip, so that a conflict is met once, and restates what is above to end on that.
-func (g graft) intoLine(ctx context.Context, t *txn.Txn, s *subject) (*linear.Line, error) {
-	all := s.Planner.Commits
+func (g graft) intoLine(ctx context.Context, t *txn.Txn, r *ranges.Range) (*linear.Line, error) {
+	all := r.Planner.Commits
 	i := slices.Index(all, g.at)
 	below, above := all[:max(i, 0)], all[i+1:]
 	sides := merge.Sides{Base: g.at.Tree, Ours: g.at.Tree, Theirs: g.end.Tree}
@@ -96,7 +88,7 @@ func (g graft) intoLine(ctx context.Context, t *txn.Txn, s *subject) (*linear.Li
 	if err != nil {
 		return nil, err
 	}
-	line, err := s.Maker().Straighten(ctx, above, g.end, final)
+	line, err := r.Maker().Straighten(ctx, above, g.end, final)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -12,20 +13,20 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 )
 
-func straightenIfAsked(ctx context.Context, t *txn.Txn, s *subject) error {
+func straightenIfAsked(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) error {
 	if asked, err := t.Options.Linear.IsOnBySetting(t.Repo.Config, "linear", false); !asked || err != nil {
 		return err
 	}
-	return straighten(ctx, t, s)
+	return straighten(ctx, t, s, r)
 }
 
 // straighten dissolves the range's merges, if it has any.
-func straighten(ctx context.Context, t *txn.Txn, s *subject) error {
-	if !s.HasMerges() {
+func straighten(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) error {
+	if !r.HasMerges() {
 		return nil
 	}
 	t.Options.Linear = request.On // for going on after a conflict
-	below, err := newestBelow(ctx, t, s)
+	below, err := newestBelow(ctx, t, s, r)
 	if err != nil {
 		return err
 	}
@@ -38,17 +39,17 @@ func straighten(ctx context.Context, t *txn.Txn, s *subject) error {
 	if err != nil {
 		return err
 	}
-	line, err := s.Maker().Straighten(ctx, s.Planner.Commits, ends[0], ends[1].Tree)
+	line, err := r.Maker().Straighten(ctx, r.Planner.Commits, ends[0], ends[1].Tree)
 	if err == nil {
-		s.Restate(line)
+		r.Restate(line)
 	}
 	return err
 }
 
 // newestBelow returns the newest of the commits outside a range that it stands on. If the start of the
 // branch has landed, a merge of the base from after that holds it already.
-func newestBelow(ctx context.Context, t *txn.Txn, s *subject) ([]object.ID, error) {
-	below, err := t.Repo.Newest(ctx, parentsOutside(s.Planner.Plan))
+func newestBelow(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) ([]object.ID, error) {
+	below, err := t.Repo.Newest(ctx, parentsOutside(r.Planner.Plan))
 	through := s.snapshot.Subject.Landed.Through
 	at, landing := slices.Index(below, through), s.snapshot.LandedBy(through)
 	if err != nil || len(below) != 2 || at < 0 || landing == "" {

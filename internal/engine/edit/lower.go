@@ -19,13 +19,13 @@ import (
 // user is after lies in a branch below, so that a hint can name --update-refs.
 
 // lowerCommits returns the commits that --update-refs would add to the range.
-func lowerCommits(s *subject) git.CommitSet {
+func lowerCommits(s subject) git.CommitSet {
 	if !s.reachesBelow {
 		return nil
 	}
-	lower, own := git.CommitSet{}, s.IDs()
+	lower := git.CommitSet{}
 	for _, id := range s.snapshot.Graph.Between(s.snapshot.Subject.Tip, s.snapshot.Editable(true).Tips...) {
-		if !own[id] {
+		if !s.inRange[id] {
 			lower[id] = true
 		}
 	}
@@ -33,16 +33,18 @@ func lowerCommits(s *subject) git.CommitSet {
 }
 
 // planWithLower returns the groups, led by a lower commit, that a planner makes of the longer range.
-func planWithLower(store *odb.Store, s *subject, run func(*planner.Planner) error) ([]*plan.Group, error) {
+func planWithLower(
+	store *odb.Store, s subject, r *ranges.Range, run func(*planner.Planner) error,
+) ([]*plan.Group, error) {
 	lower := lowerCommits(s)
-	if len(lower) == 0 || len(s.Planner.Left) == 0 {
+	if len(lower) == 0 || len(r.Planner.Left) == 0 {
 		return nil, nil
 	}
 	commits, err := store.Commits(slices.SortedFunc(maps.Keys(lower), s.snapshot.Graph.Compare))
 	if err != nil {
 		return nil, err
 	}
-	longer := ranges.New(s.Maker(), append(commits, s.Original...)).Planner
+	longer := ranges.New(r.Maker(), append(commits, r.Original...)).Planner
 	if err := run(longer); err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func planWithLower(store *odb.Store, s *subject, run func(*planner.Planner) erro
 }
 
 // changedBelow returns the oldest commit of the branches below that changes one of some paths, or nil.
-func changedBelow(store *odb.Store, s *subject, paths []string) (*object.Commit, error) {
+func changedBelow(store *odb.Store, s subject, paths []string) (*object.Commit, error) {
 	commits, err := store.Commits(slices.SortedFunc(maps.Keys(lowerCommits(s)), s.snapshot.Graph.Compare))
 	if err != nil {
 		return nil, err
@@ -69,8 +71,8 @@ func changedBelow(store *odb.Store, s *subject, paths []string) (*object.Commit,
 }
 
 // pointNoiseBelow corrects what a tidy says of the commits that stay, where they belong to a branch below.
-func pointNoiseBelow(ctx context.Context, t *txn.Txn, s *subject) error {
-	groups, err := planWithLower(t.Store, s, func(p *planner.Planner) error {
+func pointNoiseBelow(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) error {
+	groups, err := planWithLower(t.Store, s, r, func(p *planner.Planner) error {
 		return tidy.Plan(ctx, p, tidy.Options{NoFollowUps: true})
 	})
 	homes := map[object.ID]*object.Commit{}
@@ -79,8 +81,8 @@ func pointNoiseBelow(ctx context.Context, t *txn.Txn, s *subject) error {
 			homes[f.Commit.ID] = g.Lead
 		}
 	}
-	for i := range s.Planner.Left {
-		left := &s.Planner.Left[i]
+	for i := range r.Planner.Left {
+		left := &r.Planner.Left[i]
 		if home := homes[left.Commit.KnownAs()]; home != nil {
 			left.Reason, left.Next = "it belongs to "+home.Label()+", on a branch below", plan.Rewrite("--update-refs")
 		}
@@ -89,8 +91,8 @@ func pointNoiseBelow(ctx context.Context, t *txn.Txn, s *subject) error {
 }
 
 // pointHunksBelow corrects what an absorb says of the hunks that stay, where a branch below owns their lines.
-func pointHunksBelow(ctx context.Context, t *txn.Txn, s *subject, staged []object.Change) error {
-	groups, err := planWithLower(t.Store, s, func(p *planner.Planner) error { return p.Absorb(ctx, staged) })
+func pointHunksBelow(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, staged []object.Change) error {
+	groups, err := planWithLower(t.Store, s, r, func(p *planner.Planner) error { return p.Absorb(ctx, staged) })
 	owners := map[string]*object.Commit{}
 	for _, g := range groups {
 		for _, path := range g.Absorbed {
@@ -98,7 +100,7 @@ func pointHunksBelow(ctx context.Context, t *txn.Txn, s *subject, staged []objec
 		}
 	}
 	if len(owners) > 0 {
-		s.Planner.Left = withOwners(s.Planner.Left, owners, object.Paths(staged))
+		r.Planner.Left = withOwners(r.Planner.Left, owners, object.Paths(staged))
 	}
 	return err
 }

@@ -19,9 +19,9 @@ import (
 // The remote's copy keeps them here too, and a sync compares them with a colleague's. So the
 // last command runs the sync and the push first, and stops if either is refused.
 func findRemains(
-	ctx context.Context, t *txn.Txn, s *subject, p restack.Plan, c txn.Change,
+	ctx context.Context, t *txn.Txn, s subject, p restack.Plan, c txn.Change,
 ) ([]report.Remainder, error) {
-	first := slices.IndexFunc(s.Original, func(old *object.Commit) bool { return c.Replaced[old.ID] })
+	first := slices.IndexFunc(s.commits, func(old *object.Commit) bool { return c.Replaced[old.ID] })
 	if first < 0 {
 		return nil, nil
 	}
@@ -30,7 +30,7 @@ func findRemains(
 	for _, step := range c.Past {
 		blobs = append(blobs, step.Blobs...)
 	}
-	found, err := t.Repo.HoldersOf(ctx, s.Original[first].ID, blobs, s.fork)
+	found, err := t.Repo.HoldersOf(ctx, s.commits[first].ID, blobs, s.fork)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func findRemains(
 // localRemains lists the branches and tags that keep the old commits. cleared are the
 // branches that lose them, by this change or by a hint, and steps is the sync that some need.
 func localRemains(
-	t *txn.Txn, s *subject, p restack.Plan, c txn.Change, refs []string,
+	t *txn.Txn, s subject, p restack.Plan, c txn.Change, refs []string,
 ) (remains []report.Remainder, cleared []string, steps []advice.Command) {
 	above := stack.Names(p.Above())
 	for _, ref := range refs {

@@ -17,16 +17,16 @@ import (
 )
 
 // planRequest has the planner of a request edit the plan of the range.
-func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Request) error {
-	p := s.Planner
+func planRequest(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.Request) error {
+	p := r.Planner
 	switch req := req.(type) {
 	case request.Tidy:
 		if err := ranges.Tidy(ctx, t, p); err != nil {
 			return err
 		}
-		return pointNoiseBelow(ctx, t, s)
+		return pointNoiseBelow(ctx, t, s, r)
 	case request.Squash:
-		named, err := s.resolveAll(ctx, t, req.Commits)
+		named, err := s.resolveAll(ctx, t, r, req.Commits)
 		if err := cmp.Or(err, checkGiven(req.Message)); err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 		}
 		return p.Squash(named, req.Message)
 	case request.SquashAll:
-		return squashAll(ctx, t, s, req.Message)
+		return squashAll(ctx, t, s, r, req.Message)
 	case request.SquashMarked:
 		p.SquashMarked()
 		return nil
@@ -57,7 +57,7 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 		}
 		return p.SquashSmall(limit)
 	case request.Reorder:
-		named, err := s.resolveAll(ctx, t, req.Commits)
+		named, err := s.resolveAll(ctx, t, r, req.Commits)
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 	case request.ReorderByArea:
 		return p.ReorderByArea()
 	case request.Reword:
-		c, err := s.resolve(ctx, t, req.Commit)
+		c, err := s.resolve(ctx, t, r, req.Commit)
 		if err := cmp.Or(err, checkGiven(req.Message)); err != nil {
 			return err
 		}
@@ -74,60 +74,56 @@ func planRequest(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 	case request.RewordConventional:
 		return p.RewordConventional()
 	case request.Split:
-		c, err := s.resolve(ctx, t, req.Commit)
+		c, err := s.resolve(ctx, t, r, req.Commit)
 		if err := cmp.Or(err, checkGiven(req.Message)); err != nil {
 			return err
 		}
 		return p.SplitPaths(c, fromTop(t.Repo, req.Paths), req.Message)
 	case request.SplitHunks:
-		return splitHunks(ctx, t, s, req)
+		return splitHunks(ctx, t, s, r, req)
 	case request.SplitByDir:
-		c, err := s.resolve(ctx, t, req.Commit)
+		c, err := s.resolve(ctx, t, r, req.Commit)
 		if err != nil {
 			return err
 		}
 		return p.SplitByDir(c)
 	case request.Absorb:
-		return absorb(ctx, t, s)
+		return absorb(ctx, t, s, r)
 	case request.AbsorbInto:
-		return absorbInto(ctx, t, s, req.Commit)
-	case request.Shape:
-		return shapeRange(ctx, t, s, req)
+		return absorbInto(ctx, t, s, r, req.Commit)
 	case request.Edit:
-		return planStop(ctx, t, s, req.Commit)
+		return planStop(ctx, t, s, r, req.Commit)
 	case request.Todo:
-		return loadTodo(ctx, t, s, req)
+		return loadTodo(ctx, t, s, r, req)
 	case request.Apply:
-		return loadApplied(ctx, t, s, req.Script)
+		return loadApplied(ctx, t, s, r, req.Script)
 	case request.Planned:
-		return loadPlanned(ctx, t, s, req)
+		return loadPlanned(ctx, t, s, r, req)
 	case request.Drop:
-		if err := refuseGrown(ctx, t, s, req.Commits); err != nil {
+		if err := refuseGrown(ctx, t, s, r, req.Commits); err != nil {
 			return err
 		}
-		return drop(ctx, t, s, req.Commits)
-	case request.DropPaths:
-		return dropPaths(ctx, t, s, req.Paths)
+		return drop(ctx, t, s, r, req.Commits)
 	}
 	return fmt.Errorf("%s is no edit of a branch", req.Command())
 }
 
-func squashAll(ctx context.Context, t *txn.Txn, s *subject, message string) error {
+func squashAll(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, message string) error {
 	if t.Options.Linear != request.Off {
-		if err := straighten(ctx, t, s); err != nil {
+		if err := straighten(ctx, t, s, r); err != nil {
 			return err
 		}
 	}
-	s.Planner.SquashAll(message)
+	r.Planner.SquashAll(message)
 	return checkGiven(message)
 }
 
-func splitHunks(ctx context.Context, t *txn.Txn, s *subject, req request.SplitHunks) error {
-	c, err := s.resolve(ctx, t, req.Commit)
+func splitHunks(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.SplitHunks) error {
+	c, err := s.resolve(ctx, t, r, req.Commit)
 	if err := cmp.Or(err, checkGiven(req.Message)); err != nil {
 		return err
 	}
-	return s.Planner.SplitHunks(c, req.Message, func(before object.ID) (picked object.ID, err error) {
+	return r.Planner.SplitHunks(c, req.Message, func(before object.ID) (picked object.ID, err error) {
 		dir, err := t.Space.Dir("split")
 		if err != nil {
 			return "", err
@@ -143,36 +139,36 @@ func splitHunks(ctx context.Context, t *txn.Txn, s *subject, req request.SplitHu
 }
 
 // verifiedStaged lists the staged changes, once the pre-commit hook has passed them. They are the range's input.
-func verifiedStaged(ctx context.Context, t *txn.Txn, s *subject) ([]object.Change, error) {
+func verifiedStaged(ctx context.Context, t *txn.Txn, r *ranges.Range) ([]object.Change, error) {
 	if _, err := t.VerifyContent(ctx, txn.Staged); err != nil {
 		return nil, err
 	}
 	staged, err := t.Repo.Staged(ctx, t.Tip)
-	s.Input.Paths = object.Paths(staged)
+	r.Input.Paths = object.Paths(staged)
 	return staged, err
 }
 
-func absorb(ctx context.Context, t *txn.Txn, s *subject) error {
-	staged, err := verifiedStaged(ctx, t, s)
+func absorb(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range) error {
+	staged, err := verifiedStaged(ctx, t, r)
 	if err != nil {
 		return err
 	}
-	if err := s.Planner.Absorb(ctx, staged); err != nil {
+	if err := r.Planner.Absorb(ctx, staged); err != nil {
 		return err
 	}
-	return pointHunksBelow(ctx, t, s, staged)
+	return pointHunksBelow(ctx, t, s, r, staged)
 }
 
-func absorbInto(ctx context.Context, t *txn.Txn, s *subject, commit string) error {
-	staged, err := verifiedStaged(ctx, t, s)
+func absorbInto(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, commit string) error {
+	staged, err := verifiedStaged(ctx, t, r)
 	if err != nil {
 		return err
 	}
-	c, err := s.resolve(ctx, t, commit)
+	c, err := s.resolve(ctx, t, r, commit)
 	if err != nil {
 		return err
 	}
-	return s.Planner.AbsorbInto(ctx, staged, c)
+	return r.Planner.AbsorbInto(ctx, staged, c)
 }
 
 // positiveSetting reads one of our settings that is a count or a duration.

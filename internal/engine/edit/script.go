@@ -16,12 +16,12 @@ import (
 )
 
 // loadScript replaces the plan with the one that a script describes.
-func loadScript(ctx context.Context, t *txn.Txn, s *subject, text string) error {
+func loadScript(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, text string) error {
 	parsed, err := parseScript(t, text)
 	if err != nil {
 		return err
 	}
-	return loadParsed(ctx, t, s, parsed)
+	return loadParsed(ctx, t, s, r, parsed)
 }
 
 func parseScript(t *txn.Txn, text string) (script.Script, error) {
@@ -29,27 +29,27 @@ func parseScript(t *txn.Txn, text string) (script.Script, error) {
 	return script.Parse(text, strings.TrimPrefix(comment, "auto"))
 }
 
-func loadParsed(ctx context.Context, t *txn.Txn, s *subject, parsed script.Script) error {
+func loadParsed(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, parsed script.Script) error {
 	for _, o := range parsed.Objects {
 		t.Store.Put(o)
 	}
 	if isForStraightLine(parsed) {
-		if err := straighten(ctx, t, s); err != nil {
+		if err := straighten(ctx, t, s, r); err != nil {
 			return err
 		}
 	}
-	lookUp := func(name string) (*object.Commit, error) { return s.lookUp(ctx, t, name) }
-	loaded, err := script.Load(parsed, s.Planner.Commits, lookUp)
+	lookUp := func(name string) (*object.Commit, error) { return s.lookUp(ctx, t, r, name) }
+	loaded, err := script.Load(parsed, r.Planner.Commits, lookUp)
 	if err != nil {
 		return err
 	}
 	if last := len(loaded.Stretches) - 1; last >= 0 {
-		loaded.Stretches[last].Tree = s.Planner.Stretches[last].Tree // which absorb has changed
+		loaded.Stretches[last].Tree = r.Planner.Stretches[last].Tree // which absorb has changed
 	}
 	if parsed.Has(script.UpdateRef) && t.Options.UpdateRefs == request.FromConfig {
 		t.Options.UpdateRefs = request.On
 	}
-	s.Planner.Plan = loaded
+	r.Planner.Plan = loaded
 	return nil
 }
 
@@ -59,39 +59,42 @@ func isForStraightLine(s script.Script) bool {
 }
 
 // asPlanned returns the request that goes on from a conflict in the plan as it is now.
-func asPlanned(t *txn.Txn, s *subject) (planned request.Planned, err error) {
-	p := s.Planner.Plan
+func asPlanned(t *txn.Txn, r *ranges.Range) (planned request.Planned, err error) {
+	p := r.Planner.Plan
 	planned = request.Planned{For: t.Command, Tree: p.Stretches[len(p.Stretches)-1].Tree, Reasons: map[string]string{}}
 	for key, reason := range reasonsOf(p) {
 		planned.Reasons[key] = *reason
 	}
-	planned.Dropped, planned.Absorbed = s.dropLines, map[object.ID]request.Paths{}
+	for _, c := range r.Input.Lose {
+		planned.Dropped = append(planned.Dropped, string(c.KnownAs()))
+	}
+	planned.Absorbed = map[object.ID]request.Paths{}
 	for _, g := range plan.Groups(p.Stretches) {
 		if len(g.Absorbed) > 0 {
 			planned.Absorbed[g.Lead.KnownAs()] = g.Absorbed
 		}
 	}
-	planned.Script, err = ranges.PortableScript(t.Store, s.Range)
+	planned.Script, err = ranges.PortableScript(t.Store, r)
 	return planned, err
 }
 
 // loadPlanned takes back what asPlanned made.
-func loadPlanned(ctx context.Context, t *txn.Txn, s *subject, planned request.Planned) error {
-	if err := dropFirst(ctx, t, s, planned.Dropped); err != nil {
+func loadPlanned(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, planned request.Planned) error {
+	if err := dropFirst(ctx, t, s, r, planned.Dropped); err != nil {
 		return err
 	}
-	if stretches := s.Planner.Stretches; len(stretches) > 0 {
+	if stretches := r.Planner.Stretches; len(stretches) > 0 {
 		last := stretches[len(stretches)-1]
-		s.Input.Edits = []audit.Edit{{From: last.Tip().Tree, To: cmp.Or(planned.Tree, last.Tree)}}
+		r.Input.Edits = []audit.Edit{{From: last.Tip().Tree, To: cmp.Or(planned.Tree, last.Tree)}}
 		last.Tree = planned.Tree
 	}
-	if err := loadScript(ctx, t, s, planned.Script); err != nil {
+	if err := loadScript(ctx, t, s, r, planned.Script); err != nil {
 		return err
 	}
-	for key, reason := range reasonsOf(s.Planner.Plan) {
+	for key, reason := range reasonsOf(r.Planner.Plan) {
 		*reason = cmp.Or(planned.Reasons[key], *reason)
 	}
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	for _, g := range plan.Groups(r.Planner.Stretches) {
 		g.Absorbed = planned.Absorbed[g.Lead.KnownAs()]
 	}
 	return nil

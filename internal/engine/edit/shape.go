@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/audit"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -22,48 +23,52 @@ import (
 
 const codeEmptyRest advice.Code = "restIsEmpty"
 
-// shapeRange plans the commits that the user's plan lists.
-func shapeRange(ctx context.Context, t *txn.Txn, s *subject, req request.Shape) error {
-	w, err := readWhole(ctx, t, s, req.Scope)
+// shapeRange plans the commits that the user's plan lists. It returns the commit that stands for
+// the uncommitted work, if the plan takes any.
+func shapeRange(
+	ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.Shape,
+) (work *object.Commit, err error) {
+	w, err := readWhole(ctx, t, s, r, req.Scope)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if len(s.Planner.Commits) == 0 && w.trees.Work == w.trees.Tip {
-		return nothingToShape(t, s, req)
+	if len(r.Planner.Commits) == 0 && w.trees.Work == w.trees.Tip {
+		return nil, nothingToShape(t, s, req)
 	}
-	spec, err := readSpec(ctx, t, s, w, req)
+	spec, err := readSpec(ctx, t, s, r, w, req)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	layout, err := shape.Lay(s.Planner, spec, w.trees, func(name string) (*object.Commit, error) {
-		if c, err := s.lookUp(ctx, t, s.current(name)); err == nil && s.Planner.Commit(c.ID) == nil && s.IDs()[c.ID] {
+	layout, err := shape.Lay(r.Planner, spec, w.trees, func(name string) (*object.Commit, error) {
+		c, err := s.lookUp(ctx, t, r, s.current(r, name))
+		if err == nil && r.Planner.Commit(c.ID) == nil && s.inRange[c.ID] {
 			return nil, nil // a merge, or a commit that is dissolved with the merges
 		}
-		return s.resolve(ctx, t, name)
+		return s.resolve(ctx, t, r, name)
 	}, w.cut)
 	if errors.Is(err, failure.Usage) {
-		return failure.Wrap(err).With(changesHint(s, req.Uncommitted))
+		return nil, failure.Wrap(err).With(changesHint(r, req.Uncommitted))
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	if layout.EmptyRest != "" {
 		subject, _, _ := strings.Cut(layout.EmptyRest, "\n")
 		t.User.Notify(codeEmptyRest.Noticef("nothing is left for the rest, so there is no commit %q", subject))
 	}
 	if layout.TakesUncommitted {
-		if err := addWork(ctx, t, s, w, layout); err != nil {
-			return err
+		if work, err = addWork(ctx, t, r, w, layout); err != nil {
+			return nil, err
 		}
 	}
-	if err := layout.Fill(s.Planner, s.work); err != nil {
-		return err
+	if err := layout.Fill(r.Planner, work); err != nil {
+		return nil, err
 	}
-	tellOfLostWords(t, s)
-	tellOfAuthors(t, s)
-	return nil
+	tellOfLostWords(t, s, r)
+	tellOfAuthors(t, r)
+	return work, nil
 }
 
-func nothingToShape(t *txn.Txn, s *subject, req request.Shape) error {
+func nothingToShape(t *txn.Txn, s subject, req request.Shape) error {
 	err := failure.Usage.Errorf("there is nothing to shape: %s has no commits on %s", t.Repo.Branch, s.base.Name)
 	if req.Uncommitted {
 		return err.Hint("nor is there any uncommitted work")
@@ -71,8 +76,8 @@ func nothingToShape(t *txn.Txn, s *subject, req request.Shape) error {
 	return err.Hint("to make commits of uncommitted work, pass --uncommitted")
 }
 
-func changesHint(s *subject, uncommitted bool) advice.Hint {
-	command := advice.Zerg("changes").With(s.Flags...)
+func changesHint(r *ranges.Range, uncommitted bool) advice.Hint {
+	command := advice.Zerg("changes").With(r.Flags...)
 	if uncommitted {
 		command = command.With("--uncommitted")
 	}
@@ -80,9 +85,11 @@ func changesHint(s *subject, uncommitted bool) advice.Hint {
 }
 
 // readSpec returns the plan, from the request or from its command, if it is for these changes.
-func readSpec(ctx context.Context, t *txn.Txn, s *subject, w whole, req request.Shape) (spec shape.Spec, err error) {
+func readSpec(
+	ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, w whole, req request.Shape,
+) (spec shape.Spec, err error) {
 	if req.With != "" && req.Plan == "" {
-		if req.Plan, err = askForPlan(ctx, t, s, w, req.With); err != nil {
+		if req.Plan, err = askForPlan(ctx, t, s, r, w, req.With); err != nil {
 			return spec, err
 		}
 		t.Checkpoint.Request = req // so that a conflict does not ask again
@@ -100,48 +107,48 @@ func readSpec(ctx context.Context, t *txn.Txn, s *subject, w whole, req request.
 		return spec, nil
 	case spec.Tip == "":
 		return spec, failure.Usage.Errorf(`the plan has no "tip", which says what its "from" and "hunks" refer to`).
-			With(changesHint(s, req.Uncommitted))
+			With(changesHint(r, req.Uncommitted))
 	case req.Uncommitted:
 		const problem = "the plan is for the tip %.12q, but that is now %.12s: " +
 			"%s or its uncommitted work has changed since"
-		return spec, failure.Moved.Errorf(problem, spec.Tip, w.tip, t.Repo.Branch).With(changesHint(s, true))
+		return spec, failure.Moved.Errorf(problem, spec.Tip, w.tip, t.Repo.Branch).With(changesHint(r, true))
 	}
 	if work, err := readWork(ctx, t, req.Except); err == nil && names(workTip(t, w.trees.Tip, work)) {
 		return spec, failure.Usage.Errorf("the plan is for the uncommitted work too").Hint("pass --uncommitted")
 	}
 	return spec, failure.Moved.Errorf("the plan is for the tip %.12q, but %s is at %.12s",
 		spec.Tip, t.Repo.Branch, t.Tip).
-		With(changesHint(s, false))
+		With(changesHint(r, false))
 }
 
 // addWork ends the range on a commit that stands for the uncommitted work which the plan takes.
-func addWork(ctx context.Context, t *txn.Txn, s *subject, w whole, layout *shape.Layout) error {
+func addWork(ctx context.Context, t *txn.Txn, r *ranges.Range, w whole, layout *shape.Layout) (*object.Commit, error) {
 	author, err := t.Repo.Author(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	verified, err := t.VerifyContent(ctx, layout.Final)
 	if err == nil {
 		err = layout.EndOn(t.Store, verified)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.work = t.Store.PutCommit(object.Commit{
+	work := t.Store.PutCommit(object.Commit{
 		Tree: layout.Final, Parents: []object.ID{w.last.ID}, Author: author, Committer: object.Nobody,
 		Message: "uncommitted work\n", Restates: w.tip,
 	})
 	line := &linear.Line{
-		Commits: append(slices.Clone(s.Planner.Commits), s.work), Tip: s.work.ID, Final: layout.Final,
+		Commits: append(slices.Clone(r.Planner.Commits), work), Tip: work.ID, Final: layout.Final,
 		Places: map[object.ID]object.ID{},
 	}
-	for _, c := range s.Planner.Commits {
+	for _, c := range r.Planner.Commits {
 		line.Places[c.ID] = c.ID
 	}
-	line.Places[w.last.ID] = s.work.ID
-	s.Input.Edits = []audit.Edit{{From: w.last.Tree, To: layout.Final}}
-	s.Restate(line)
-	return nil
+	line.Places[w.last.ID] = work.ID
+	r.Input.Edits = []audit.Edit{{From: w.last.Tree, To: layout.Final}}
+	r.Restate(line)
+	return work, nil
 }
 
 // commitWork has the index follow the branch for the work that is now committed. The files have it already.

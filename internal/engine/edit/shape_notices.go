@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/git/message"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -25,10 +26,10 @@ var reference = phrase.Pattern(`https?://[^\s<>()]*[\w/]|(?:\b[\w.-]+/[\w.-]+)?#
 
 // tellOfLostWords names what the old messages said and the plan's do not. Whether a new body says
 // as much as the old ones cannot be known, so it names a body only where none takes its place.
-func tellOfLostWords(t *txn.Txn, s *subject) {
+func tellOfLostWords(t *txn.Txn, s subject, r *ranges.Range) {
 	var kept strings.Builder
 	explained, placed := map[*object.Commit]bool{}, map[*object.Commit]bool{}
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	for _, g := range plan.Groups(r.Planner.Stretches) {
 		text := g.Text()
 		m := message.Parse(text)
 		kept.WriteString(text + "\n")
@@ -37,7 +38,7 @@ func tellOfLostWords(t *txn.Txn, s *subject) {
 			explained[c] = explained[c] || m.HasBody() || restates(m.Subject, message.Parse(c.Text()).Prose)
 		}
 	}
-	told := worthKeeping(s, func(c *object.Commit) bool { return placed[c] })
+	told := worthKeeping(s, r, func(c *object.Commit) bool { return placed[c] })
 	var bodies []string
 	for _, c := range told {
 		if message.Parse(c.Text()).Prose != "" && !explained[c] {
@@ -56,8 +57,8 @@ func tellOfLostWords(t *txn.Txn, s *subject) {
 }
 
 // worthKeeping returns the commits whose work lasts, and whose words are a person's.
-func worthKeeping(s *subject, lasts func(*object.Commit) bool) []*object.Commit {
-	return slices.DeleteFunc(shape.WithoutReverts(s.Planner.Commits), func(c *object.Commit) bool {
+func worthKeeping(s subject, r *ranges.Range, lasts func(*object.Commit) bool) []*object.Commit {
+	return slices.DeleteFunc(shape.WithoutReverts(r.Planner.Commits), func(c *object.Commit) bool {
 		wasMerge := s.snapshot.Graph.IsMerge(c.KnownAs()) // whose words are git's, or ours
 		return !lasts(c) || wasMerge || message.IsChoreBot(c.AuthorText())
 	})
@@ -109,14 +110,14 @@ func stems(text string) (all []string) {
 }
 
 // tellOfAuthors names the people who were the author of a commit, and are now only co-authors.
-func tellOfAuthors(t *txn.Txn, s *subject) {
+func tellOfAuthors(t *txn.Txn, r *ranges.Range) {
 	var authors, others []string
-	groups := plan.Groups(s.Planner.Stretches)
+	groups := plan.Groups(r.Planner.Stretches)
 	for _, g := range groups {
 		authors = append(authors, g.Lead.AuthorText())
 	}
 	for _, g := range groups {
-		for _, c := range withDissolved(s, g.Sources()) {
+		for _, c := range withDissolved(r, g.Sources()) {
 			person := c.AuthorText()
 			if message.DeservesCredit(person, authors...) {
 				authors = append(authors, person)
@@ -131,11 +132,11 @@ func tellOfAuthors(t *txn.Txn, s *subject) {
 }
 
 // withDissolved adds the commits that went into some others as the merges were dissolved.
-func withDissolved(s *subject, commits []*object.Commit) []*object.Commit {
-	if s.Line == nil {
+func withDissolved(r *ranges.Range, commits []*object.Commit) []*object.Commit {
+	if r.Line == nil {
 		return commits
 	}
-	for _, e := range s.Line.Events {
+	for _, e := range r.Line.Events {
 		takesIt := func(c *object.Commit) bool { return c.KnownAs() == e.Into.KnownAs() }
 		if e.Kind == linear.Folded && slices.ContainsFunc(commits, takesIt) {
 			commits = append(commits, e.Commit)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/rewrite/shape"
@@ -43,8 +44,8 @@ it no longer holds. Invent none. Authors and trailers are kept for you.
 `
 
 // askForPlan gives a command the changes, and returns what it prints.
-func askForPlan(ctx context.Context, t *txn.Txn, s *subject, w whole, command string) (string, error) {
-	changes, err := listChanges(t, s, w)
+func askForPlan(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, w whole, command string) (string, error) {
+	changes, err := listChanges(t, s, r, w)
 	if err != nil {
 		return "", err
 	}

@@ -29,8 +29,8 @@ import (
 const codeWouldStop advice.Code = "wouldStop"
 
 // planStop has the plan stop at one commit.
-func planStop(ctx context.Context, t *txn.Txn, s *subject, revision string) error {
-	c, err := s.resolve(ctx, t, revision)
+func planStop(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, revision string) error {
+	c, err := s.resolve(ctx, t, r, revision)
 	if err != nil {
 		return err
 	}
@@ -39,34 +39,43 @@ func planStop(ctx context.Context, t *txn.Txn, s *subject, revision string) erro
 			Hint("name another commit")
 	}
 	t.Checkpoint.Request = request.Edit{Commit: string(c.KnownAs())}
-	s.Planner.StretchOf(c.ID).Group(c).Stop = true
+	r.Planner.StretchOf(c.ID).Group(c).Stop = true
 	return nil
 }
 
+// passedStops is what has come of a plan's stops.
+type passedStops struct {
+	// stopped is set if there were any. The branches in and above the range then go along, unless the user says not.
+	stopped bool
+	// changed is set if the user has changed the range at one, and edited are the commits that they made.
+	changed bool
+	edited  []*object.Commit
+}
+
 // passStops takes the range through the stops that the user has answered, and pauses at the next.
-func passStops(ctx context.Context, t *txn.Txn, s *subject, req request.Request) error {
-	first, groups := s.Planner.StopsFirst, plan.Groups(s.Planner.Stretches)
+func passStops(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.Request) (passedStops, error) {
+	first, groups := r.Planner.StopsFirst, plan.Groups(r.Planner.Stretches)
 	stopping := slices.DeleteFunc(slices.Clone(groups), func(g *plan.Group) bool { return !g.Stop })
 	if len(stopping) == 0 && !first {
-		return nil
+		return passedStops{}, nil
 	}
 	if t.DryRun {
 		for _, g := range stopping {
 			t.User.Notify(codeWouldStop.Noticef("without --dry-run, this stops at %s", g.Lead.Label()))
 		}
-		return tryFirstStop(ctx, t, s, stopping)
+		return passedStops{}, tryFirstStop(ctx, t, r, stopping)
 	}
-	if err := beforeStops(ctx, t, s, req); err != nil {
-		return err
+	if err := beforeStops(ctx, t, s, r, req); err != nil {
+		return passedStops{}, err
 	}
 	exec := map[object.ID][]string{}
 	for _, g := range groups {
 		exec[g.Lead.KnownAs()], g.Exec = g.Exec, nil // they are to judge what comes of the edits
 	}
-	start := s.Planner.Stretches[0].Onto()
-	made, err := restateAsPlanned(ctx, t, s)
+	start := r.Planner.Stretches[0].Onto()
+	made, err := restateAsPlanned(ctx, t, r)
 	if err != nil {
-		return err
+		return passedStops{}, err
 	}
 	var stops []object.ID
 	if first {
@@ -75,22 +84,23 @@ func passStops(ctx context.Context, t *txn.Txn, s *subject, req request.Request)
 	for _, g := range stopping {
 		stops = append(stops, made.CommitOf(g).ID)
 	}
-	if err := applyEdits(ctx, t, s, stops); err != nil {
-		return err
+	passed, err := applyEdits(ctx, t, r, stops)
+	if err != nil {
+		return passedStops{}, err
 	}
-	keepAccount(s.Planner.Plan, groups, exec)
-	return nil
+	keepAccount(r.Planner.Plan, groups, exec)
+	return passed, nil
 }
 
 // tryFirstStop fails where the first checkout would. A commit that the plan has yet to make cannot be tried.
-func tryFirstStop(ctx context.Context, t *txn.Txn, s *subject, stopping []*plan.Group) (err error) {
+func tryFirstStop(ctx context.Context, t *txn.Txn, r *ranges.Range, stopping []*plan.Group) (err error) {
 	var stop txn.EditStop
 	switch {
-	case s.Planner.StopsFirst:
-		if stop.At, err = t.Store.Commit(s.Planner.Stretches[0].Onto()); err != nil {
+	case r.Planner.StopsFirst:
+		if stop.At, err = t.Store.Commit(r.Planner.Stretches[0].Onto()); err != nil {
 			return err
 		}
-	case t.Command == report.CommandEdit || s.Planner.Untouched():
+	case t.Command == report.CommandEdit || r.Planner.Untouched():
 		stop.At = stopping[0].Lead
 	default:
 		return nil
@@ -99,8 +109,7 @@ func tryFirstStop(ctx context.Context, t *txn.Txn, s *subject, stopping []*plan.
 }
 
 // beforeStops fills in what the next run needs, and asks the hook before the user has done any work.
-func beforeStops(ctx context.Context, t *txn.Txn, s *subject, req request.Request) (err error) {
-	s.takesStackAlong = true
+func beforeStops(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, req request.Request) (err error) {
 	for _, b := range s.snapshot.Branches {
 		if slices.Contains(b.Lower(), s.snapshot.Subject) && b.Movable() {
 			t.Checkpoint.Branches = append(t.Checkpoint.Branches, b.Name)
@@ -110,7 +119,7 @@ func beforeStops(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 	case request.Planned:
 	case request.Edit:
 	default:
-		t.Checkpoint.Request, err = asPlanned(t, s)
+		t.Checkpoint.Request, err = asPlanned(t, r)
 	}
 	if err != nil || t.Resumed {
 		return err
@@ -119,30 +128,30 @@ func beforeStops(ctx context.Context, t *txn.Txn, s *subject, req request.Reques
 }
 
 // restateAsPlanned runs the plan, and starts another on its commits. They are signed only at the end.
-func restateAsPlanned(ctx context.Context, t *txn.Txn, s *subject) (*ranges.Written, error) {
+func restateAsPlanned(ctx context.Context, t *txn.Txn, r *ranges.Range) (*ranges.Written, error) {
 	options := t.Options
 	t.Options.Sign = request.Off
-	w, err := ranges.Write(ctx, t, s.Range, nil)
-	if t.Options, t.Options.SaveScript = options, ""; err != nil || s.Planner.Untouched() {
+	w, err := ranges.Write(ctx, t, r, nil)
+	if t.Options, t.Options.SaveScript = options, ""; err != nil || r.Planner.Untouched() {
 		return w, err
 	}
 	line := &linear.Line{Tip: w.Place(t.Tip), Places: map[object.ID]object.ID{}}
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	for _, g := range plan.Groups(r.Planner.Stretches) {
 		c := w.CommitOf(g)
 		if c != g.Lead {
 			c = standingFor(t, *c, g.Lead.KnownAs())
 		}
 		line.Commits, line.Final = append(line.Commits, c), c.Tree
 	}
-	for _, c := range s.Planner.Commits {
+	for _, c := range r.Planner.Commits {
 		line.Places[c.ID] = w.Place(c.ID)
 	}
-	for _, stretch := range s.Planner.Stretches {
+	for _, stretch := range r.Planner.Stretches {
 		for _, d := range stretch.Drops {
-			s.leaveOut(d.Commit, d.Reason)
+			leaveOut(r, d.Commit, d.Reason)
 		}
 	}
-	s.Restate(line)
+	r.Restate(line)
 	return w, nil
 }
 
@@ -151,40 +160,47 @@ func standingFor(t *txn.Txn, c object.Commit, old object.ID) *object.Commit {
 	return t.Store.PutCommit(c)
 }
 
-func (s *subject) leaveOut(c *object.Commit, reason string) {
-	if s.Reasons.Named == nil {
-		s.Reasons.Named = map[object.ID]string{}
+func leaveOut(r *ranges.Range, c *object.Commit, reason string) {
+	if r.Reasons.Named == nil {
+		r.Reasons.Named = map[object.ID]string{}
 	}
-	s.Reasons.Named[c.KnownAs()] = reason
+	r.Reasons.Named[c.KnownAs()] = reason
 }
 
 // applyEdits takes the stops in order. Each is a commit of the plan, or the one that it starts on.
-func applyEdits(ctx context.Context, t *txn.Txn, s *subject, stops []object.ID) error {
+func applyEdits(ctx context.Context, t *txn.Txn, r *ranges.Range, stops []object.ID) (passedStops, error) {
+	passed := passedStops{stopped: true}
 	for i := range stops {
 		at, err := t.Store.Commit(stops[i])
 		if err != nil {
-			return err
+			return passed, err
 		}
 		floor := at.ID
-		if own := s.Planner.Commit(at.ID); own != nil {
+		if own := r.Planner.Commit(at.ID); own != nil {
 			at, floor = own, own.Parents[0]
 		}
 		if i == len(t.Edits) {
-			return &txn.EditStop{At: at, Floor: floor}
+			return passed, &txn.EditStop{At: at, Floor: floor}
 		}
-		line, err := lineWithEdit(ctx, t, s, at, floor, t.Edits[i])
+		edit := t.Edits[i]
+		if slices.Equal(edit.Commits, []object.ID{edit.At}) || len(edit.Commits) == 0 && floor == at.ID {
+			continue // the user has changed nothing
+		}
+		g, err := graftOf(t, r, at, floor, edit)
 		if err != nil {
-			return err
+			return passed, err
 		}
-		if line == nil {
-			continue
+		line, err := g.into(ctx, t, r)
+		if err != nil {
+			return passed, err
 		}
+		passed.changed, passed.edited = true, append(passed.edited, g.edited...)
 		for later := i + 1; later < len(stops); later++ {
 			stops[later] = cmp.Or(line.Places[stops[later]], stops[later])
 		}
-		s.Restate(line)
+		r.Restate(line)
 	}
-	return nil
+	return passed, nil
 }
 
 // keepAccount gives the last plan the folds and the commands of the first.
@@ -241,8 +257,8 @@ func keepUntracked(t *txn.Txn, change *txn.Change) error {
 }
 
 // editSteps tells of the commits that the user has changed or added.
-func editSteps(edited []*object.Commit, s *subject, w *ranges.Written) (steps []report.Step) {
-	old := s.IDs()
+func editSteps(edited []*object.Commit, w *ranges.Written) (steps []report.Step) {
+	old := w.IDs()
 	for _, c := range edited {
 		step := report.NewStep(report.ActionEdit, c, "you added it")
 		if step.Result = string(w.Holder(c.KnownAs())); old[c.KnownAs()] {

@@ -7,68 +7,54 @@ import (
 	"slices"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
-	"github.com/git-zerg/git-zerg/internal/engine/lookup"
 	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/report"
 	"github.com/git-zerg/git-zerg/internal/engine/request"
-	"github.com/git-zerg/git-zerg/internal/engine/restack"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
-	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
-// subject is the range that a rewrite works on, and where it lies.
+// subject is what a rewrite has read: the commits that it works on, and where they lie. No step changes it.
 type subject struct {
-	dropped droppedPaths // by drop --path
-	*ranges.Range
 	snapshot *stack.Snapshot
-	base     git.Base
+	// commits come parents first, and inRange has their ids.
+	commits []*object.Commit
+	inRange git.CommitSet
+	base    git.Base
 	// baseRevision names the base in commands that the user is to run.
 	baseRevision string
 	// fork is the commit of the base on which the branch starts.
 	fork object.ID
 	// inside are the other branches that point into the range.
 	inside []insider
-	// ifDone are the notices that hold only once the refs have moved.
-	ifDone []advice.Notice
 	// reachesBelow is set if --update-refs would give a longer range.
 	reachesBelow bool
 	// keepsPushed is set if the range leaves out what is pushed, for a team that never forces.
 	keepsPushed bool
-	// work, if set, is the last commit of the plan, and stands for uncommitted work.
-	work *object.Commit
-	// dropLines are the commits that the user's list drops, and edited those that they made at its stops.
-	dropLines []string
-	edited    []*object.Commit
-	// follows is set if one of those has changed the code.
-	follows restack.Files
-	// takesStackAlong moves the branches in and above the range, unless the user has said not to.
-	takesStackAlong bool
 	// unpushed is asked of git early, and waited for late. It is nil if nobody is to be told.
 	unpushed func() (git.CommitSet, error)
 }
 
-// readSubject reads the commits, and starts a plan that leaves them as they are.
-func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (*subject, error) {
+func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (subject, error) {
 	t.User.Progress("reading commits", 0, 0)
 	query := stack.Query{Branch: t.Repo.Branch, Base: t.Options.Base}
 	reading := git.Go(func() (*stack.Snapshot, error) { return stack.Read(ctx, t.Repo, t.Refs, query) })
 	startErr := startGit(ctx, t)
 	snapshot, err := reading()
 	if err := cmp.Or(err, startErr); err != nil {
-		return nil, err
+		return subject{}, err
 	}
 	_, isEdit := req.(request.Edit)
 	wholeStack := t.Options.UpdateRefs == request.On ||
 		isEdit && t.Options.UpdateRefs != request.Off && t.Options.ToBranch == ""
 	if dependsOnLanded(req, t.Options, snapshot.Subject) {
 		if err := findLanded(ctx, t, snapshot, wholeStack); err != nil {
-			return nil, err
+			return subject{}, err
 		}
 	}
-	s := &subject{snapshot: snapshot, base: snapshot.Editable(wholeStack)}
+	s := subject{snapshot: snapshot, base: snapshot.Editable(wholeStack)}
 	s.reachesBelow = t.Options.ToBranch == "" && snapshot.Editable(true).Name != s.base.Name
 	_, isAbsorb := req.(request.Absorb)
 	if (t.Command == report.CommandTidy || isAbsorb) && t.Options.ToBranch == "" {
@@ -83,7 +69,7 @@ func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (*subject
 	}
 	listed, err := t.Lister.Range(t.Repo.Branch, t.Tip, s.base)
 	if err != nil {
-		return nil, err
+		return subject{}, err
 	}
 	if len(listed.IDs) == 0 && s.keepsPublished(t) {
 		t.User.Notify(advice.TrunkPublished.Noticef(trunkPublished, t.Repo.Branch).With(offTheTrunk()))
@@ -91,27 +77,35 @@ func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (*subject
 	t.Store.Know(listed.Objects)
 	commits, err := t.Store.Commits(append(listed.IDs, listed.Fork))
 	if err != nil {
-		return nil, err
+		return subject{}, err
 	}
+	s.commits, s.fork, s.inRange = commits[:len(listed.IDs)], listed.Fork, git.CommitSet{}
+	for _, id := range listed.IDs {
+		s.inRange[id] = true
+	}
+	s.baseRevision = revisionOf(s.base, t.Refs, s.commits, s.fork)
+	s.inside, err = findInsiders(ctx, t, s)
+	return s, err
+}
+
+// startPlan returns a range whose plan leaves the commits as they are.
+func startPlan(t *txn.Txn, s subject) (*ranges.Range, error) {
 	maker, err := ranges.NewMaker(t)
 	if err != nil {
 		return nil, err
 	}
-	s.Range, s.fork = ranges.New(maker, commits[:len(listed.IDs)]), listed.Fork
-	if s.baseRevision = revisionOf(s.base, t.Refs, s.Original, s.fork); t.Options.Base != "" {
-		s.Flags = []string{"--base", s.baseRevision}
+	r := ranges.New(maker, s.commits)
+	if t.Options.Base != "" {
+		r.Flags = []string{"--base", s.baseRevision}
 	}
-	if s.inside, err = findInsiders(ctx, t, s); err != nil {
-		return nil, err
-	}
-	s.Planner.Stacked, err = movingTips(t, s.inside)
-	return s, err
+	r.Planner.Stacked, err = movingTips(t, s.inside)
+	return r, err
 }
 
 const trunkPublished = "%s is a trunk, and a trunk's published commits are never rewritten"
 
 // keepsPublished reports whether the user has named a base below what a trunk has published.
-func (s *subject) keepsPublished(t *txn.Txn) bool {
+func (s subject) keepsPublished(t *txn.Txn) bool {
 	named := s.snapshot.Range().Tips
 	return s.snapshot.Subject.Owner == stack.OwnerTrunk && t.Options.Base != "" &&
 		!slices.Contains(named, t.Tip) && len(s.base.Tips) > len(named)
@@ -170,52 +164,4 @@ func revisionOf(base git.Base, refs git.Refs, commits []*object.Commit, fork obj
 		return base.Name
 	}
 	return fmt.Sprintf("%.12s", newest)
-}
-
-// resolve returns the commit of the range that a revision names.
-func (s *subject) resolve(ctx context.Context, t *txn.Txn, rev string) (*object.Commit, error) {
-	c, err := s.lookUp(ctx, t, s.current(rev))
-	switch {
-	case err != nil || s.Planner.Commit(c.ID) != nil:
-		return c, err
-	case s.IDs()[c.ID]:
-		return nil, failure.Usage.Errorf("%s is gone once the branch is a straight line", c.Label()).
-			With(advice.Again{With: "--no-linear", Without: []string{"linear"}}.Hint(ctx, "to keep the merges"))
-	}
-	if s.keepsPublished(t) {
-		return nil, failure.Usage.Errorf("%s is out of reach: "+trunkPublished, c.Label(), t.Repo.Branch).
-			With(offTheTrunk())
-	}
-	outside := lookup.NotAmong(c, t.Repo.Branch, s.base.Name).With(lookup.ListHint(s.baseRevision))
-	if lowerCommits(s)[c.ID] {
-		return nil, outside.Hint("it is on a branch below").
-			With(withUpdateRefs().Hint(ctx, "to reach it, and move that branch along"))
-	}
-	return nil, outside.With(advice.Again{With: "--base", Needs: "REF"}.Hint(ctx, "to reach further back"))
-}
-
-func (s *subject) resolveAll(ctx context.Context, t *txn.Txn, revs []string) ([]*object.Commit, error) {
-	if len(revs) == 0 {
-		return nil, failure.Usage.Errorf("no commit is named").With(advice.SeeHelp("rewrite"))
-	}
-	commits := make([]*object.Commit, len(revs))
-	for i, rev := range revs {
-		var err error
-		if commits[i], err = s.resolve(ctx, t, rev); err != nil {
-			return nil, err
-		}
-	}
-	return commits, nil
-}
-
-// lookUp returns the commit that a revision names, in the range or not.
-func (s *subject) lookUp(ctx context.Context, t *txn.Txn, rev string) (*object.Commit, error) {
-	if c := s.Planner.Abbreviated(rev); c != nil {
-		return c, nil
-	}
-	c, err := lookup.Commit(ctx, t, rev, lookup.ListHint(s.baseRevision))
-	if err != nil {
-		return nil, err
-	}
-	return cmp.Or(s.InPlan(c.ID), s.InPlan(c.KnownAs()), c), nil
 }

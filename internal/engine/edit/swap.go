@@ -16,14 +16,14 @@ import (
 //	        aa   bb                                    aa, bb                        bb    aa
 
 // swap returns the entries for branches that have changed places, bottom first, or nil if none have.
-func swap(s *subject, w *ranges.Written, branches []insider) (entries []restack.Entry) {
-	if s.HasMerges() || s.work != nil || len(s.edited) > 0 {
+func swap(s subject, p planned, w *ranges.Written, branches []insider) (entries []restack.Entry) {
+	if p.HasMerges() || p.work != nil || len(p.stops.edited) > 0 {
 		return nil
 	}
-	branches, position := bottomFirst(s, branches)
+	branches, position := bottomFirst(p.Range, branches)
 	var owners [][]int
 	last := map[int]object.ID{} // of each branch's commits, in the new order
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	for _, g := range plan.Groups(p.Planner.Stretches) {
 		var ofGroup []int
 		for _, source := range g.Sources() {
 			id := source.KnownAs()
@@ -67,9 +67,9 @@ func newOrder(owners [][]int, branches int) (order []int) {
 }
 
 // bottomFirst sorts branches by where they stood, and numbers the old commits.
-func bottomFirst(s *subject, branches []insider) ([]insider, map[object.ID]int) {
+func bottomFirst(r *ranges.Range, branches []insider) ([]insider, map[object.ID]int) {
 	position := map[object.ID]int{}
-	for i, c := range s.Original {
+	for i, c := range r.Original {
 		position[c.ID] = i
 	}
 	return slices.SortedStableFunc(slices.Values(branches), func(a, b insider) int {
@@ -78,10 +78,10 @@ func bottomFirst(s *subject, branches []insider) ([]insider, map[object.ID]int) 
 }
 
 // emptied names the branches that had commits of their own, and have none in their new places.
-func emptied(s *subject, w *ranges.Written, branches []insider) (names []string) {
-	branches, _ = bottomFirst(s, branches)
+func emptied(w *ranges.Written, branches []insider) (names []string) {
+	branches, _ = bottomFirst(w.Range, branches)
 	made := map[object.ID]bool{}
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	for _, g := range plan.Groups(w.Planner.Stretches) {
 		made[w.CommitOf(g).ID] = true
 	}
 	for i, b := range branches {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/ranges"
 	"github.com/git-zerg/git-zerg/internal/engine/txn"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/git/object"
@@ -49,19 +50,19 @@ func (l *typedList) keepIfRefused(t *txn.Txn, flags []string, cause error) error
 }
 
 // loadApplied loads the script of an apply. A list that was kept means what it meant in the editor.
-func loadApplied(ctx context.Context, t *txn.Txn, s *subject, text string) error {
+func loadApplied(ctx context.Context, t *txn.Txn, s subject, r *ranges.Range, text string) error {
 	rest, wasKept := strings.CutPrefix(text, keptHeading)
-	if !wasKept || len(s.Planner.Commits) == 0 {
-		return loadScript(ctx, t, s, text)
+	if !wasKept || len(r.Planner.Commits) == 0 {
+		return loadScript(ctx, t, s, r, text)
 	}
 	var proposed script.Script
 	names, _, _ := strings.Cut(rest, "\n")
 	for name := range strings.FieldsSeq(names) {
 		proposed.Lines = append(proposed.Lines, script.Line{Verb: script.Drop, Commit: name})
 	}
-	todo, err := todoOf(ctx, t, s, text, proposed)
+	todo, err := todoOf(ctx, t, s, r, text, proposed)
 	if err != nil {
 		return err
 	}
-	return loadTodo(ctx, t, s, todo)
+	return loadTodo(ctx, t, s, r, todo)
 }

@@ -15,13 +15,13 @@ const codeStaysUnsigned advice.Code = "staysUnsigned"
 
 // tellOfUnsigned says so where -S does less than it seems to. As in git, it signs only the commits that
 // are written anew: none if nothing changes, and not all that a shape lists.
-func tellOfUnsigned(t *txn.Txn, s *subject, w *ranges.Written) {
+func tellOfUnsigned(t *txn.Txn, w *ranges.Written) {
 	if t.Options.Sign != request.On || t.Command != report.CommandShape && w.Place(t.Tip) != t.Tip {
 		return
 	}
 	var unsigned []*object.Commit
-	old, isStraight := s.IDs(), true
-	for _, g := range plan.Groups(s.Planner.Stretches) {
+	old, isStraight := w.IDs(), true
+	for _, g := range plan.Groups(w.Planner.Stretches) {
 		if c := w.CommitOf(g); c != nil {
 			if old[c.ID] && !c.Signed {
 				unsigned = append(unsigned, c)

@@ -13,8 +13,8 @@ var shapeGuards = []mutation{
 		test: txtar("rewrite/shape_uncommitted"), symptom: "want 5",
 	},
 	{
-		name: "drop by an id from before a squash", file: "internal/engine/edit/former.go",
-		old: "if s.current(revision) == revision {", new: "if true {",
+		name: "drop by an id from before a squash", file: "internal/engine/edit/names.go",
+		old: "if s.current(r, revision) == revision {", new: "if true {",
 		test: txtar("rewrite/former_ids"), symptom: "want 2",
 	},
 }
