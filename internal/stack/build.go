@@ -19,9 +19,9 @@ type node struct {
 	log      []git.ReflogEntry
 	has      git.CommitSet // its history
 	owned    git.CommitSet // see ownTips
-	// earlier are the tips that its remote copy had before the branch was made from that.
-	earlier []object.ID
-	parent  *node
+	// remoteTips are those of its remote copy at which the branch itself has not stood.
+	remoteTips []object.ID
+	parent     *node
 	// onTrunkFrom is the fork on a parent that one of our commands has deleted.
 	onTrunkFrom object.ID
 	copied      CopiedParent
@@ -114,7 +114,7 @@ func (f *Facts) newNode(name string) *node {
 		n.owned[id] = true
 	}
 	n.has, n.cutFromOldTrunk = f.Graph.Reach(b.Tip), f.Withdrawn.Commits[b.Trunk.Ref][n.cutAt()]
-	n.earlier = n.earlierTips(f.Reflogs[b.Remote.Ref])
+	n.remoteTips = n.findRemoteTips(f.Reflogs[b.Remote.Ref])
 	b.Stored, b.MergedThrough = Recorded(f.Config, name), b.Pulls.mergedThrough(b.Tip, n.has)
 	b.HadCommits = n.owned[b.Tip] && slices.ContainsFunc(n.log, reflog.IsCommit) || b.Record.PullRequest > 0 || b.RemoteOnly
 	return n

@@ -28,11 +28,15 @@ func ownTips(branch string, moves []git.ReflogEntry, graph *git.Graph) (tips []o
 	return tips
 }
 
-// earlierTips reads [node.earlier] from the reflog of the remote copy. Someone may
-// have amended or added to a branch, and left those above on its old tip, before you checked them out.
-func (n *node) earlierTips(remote []git.ReflogEntry) (tips []object.ID) {
+// findRemoteTips finds [node.remoteTips], given the reflog of the remote copy. Someone may have rewritten
+// a branch, and started another on it, since you last caught up. Or they may have amended or added to it,
+// and left those above on its old tip, before you checked it out.
+func (n *node) findRemoteTips(remote []git.ReflogEntry) (tips []object.ID) {
+	if n.Remote.Tracked && n.Remote.Name == n.Name && n.Remote.Tip != "" && n.Remote.Tip != n.Tip {
+		tips = append(tips, n.Remote.Tip)
+	}
 	if !reflog.HasStart(n.log) || !reflog.CameFromRemote(n.log[len(n.log)-1], n.Name) {
-		return nil
+		return tips
 	}
 	start := slices.IndexFunc(remote, func(e git.ReflogEntry) bool { return e.ID == n.log[len(n.log)-1].ID })
 	for i := start; start >= 0 && i < len(remote); i++ {
@@ -42,7 +46,7 @@ func (n *node) earlierTips(remote []git.ReflogEntry) (tips []object.ID) {
 }
 
 // hasStoodAt reports whether a commit was once the branch's tip, here or on the remote.
-func (n *node) hasStoodAt(id object.ID) bool { return n.owned[id] || slices.Contains(n.earlier, id) }
+func (n *node) hasStoodAt(id object.ID) bool { return n.owned[id] || slices.Contains(n.remoteTips, id) }
 
 // rewrittenNext recognises a branch that was cut from a longer one, and then amended.
 func rewrittenNext(m git.ReflogEntry, later []git.ReflogEntry, graph *git.Graph) bool {

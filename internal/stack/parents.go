@@ -66,7 +66,7 @@ func newLinker(graph *git.Graph, nodes []*node) *linker {
 		if base := n.Record.Base(); base != "" || n.Record.PullRequest > 0 {
 			l.known[n.Name], l.known[base] = true, true
 		}
-		for _, id := range slices.Concat([]object.ID{n.Tip, n.cutAt()}, n.FormerTips, n.earlier) {
+		for _, id := range slices.Concat([]object.ID{n.Tip, n.cutAt()}, n.FormerTips, n.remoteTips) {
 			if graph.Has(id) && !slices.Contains(l.at[id], n) {
 				l.at[id] = append(l.at[id], n)
 			}
