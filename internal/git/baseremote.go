@@ -82,8 +82,3 @@ func (c Config) RemoteOfRepository(repository string) string {
 	}
 	return ""
 }
-
-// AuthorEmail returns the address that new commits get, if one is set.
-func (c Config) AuthorEmail() string {
-	return cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), c.Get("author.email"), c.Get("user.email"), os.Getenv("EMAIL"))
-}

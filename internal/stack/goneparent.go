@@ -70,7 +70,7 @@ func (f *Facts) findGoneParent(n *node) {
 	}
 	if fork == "" { // as of a base that was named: what others wrote is that one's
 		for _, id := range f.Graph.Between(n.Tip) {
-			if strings.EqualFold(f.Graph.AuthorEmail(id), f.Config.AuthorEmail()) {
+			if f.isByUser(id) {
 				break
 			}
 			fork = id
@@ -103,8 +103,7 @@ func (f *Facts) keepUnpushed(n *node) {
 		unpushed = line[:shared]
 	}
 	// Without a reflog, or a commit of yours, it is rather an old state that someone has forced off the remote.
-	isYours := func(id object.ID) bool { return strings.EqualFold(f.Graph.AuthorEmail(id), f.Config.AuthorEmail()) }
-	if len(n.parent.log) == 0 || !slices.ContainsFunc(unpushed, isYours) {
+	if len(n.parent.log) == 0 || !slices.ContainsFunc(unpushed, f.isByUser) {
 		return
 	}
 	if n.gone, n.DeletedParent, n.Fork = gone, fork, ""; shared >= 0 {

@@ -101,12 +101,10 @@ func (f *Facts) holdsOnlyYours(n *node, published string) bool {
 
 // allByUser reports whether there are commits, and the user wrote them all.
 func (f *Facts) allByUser(commits []object.ID) bool {
-	you := f.Config.AuthorEmail()
-	return you != "" && len(commits) > 0 &&
-		!slices.ContainsFunc(commits, func(id object.ID) bool {
-			return !strings.EqualFold(f.Graph.AuthorEmail(id), you)
-		})
+	return len(commits) > 0 && !slices.ContainsFunc(commits, func(id object.ID) bool { return !f.isByUser(id) })
 }
+
+func (f *Facts) isByUser(id object.ID) bool { return f.Config.IsUser(f.Graph.AuthorEmail(id)) }
 
 // hasUnpublished reports whether the local branch has commits that its remote copy is not known to have had.
 func (f *Facts) hasUnpublished(n *node, published string) bool {

@@ -109,7 +109,7 @@ func (f *Facts) workAmongWithdrawn(n *node, base string) (own, mayBeOwn git.Comm
 	own, mayBeOwn = git.CommitSet{}, git.CommitSet{}
 	addYours := func(set git.CommitSet, tip object.ID) {
 		for id := range f.Graph.Reach(tip) {
-			set[id] = set[id] || strings.EqualFold(f.Graph.AuthorEmail(id), f.Config.AuthorEmail())
+			set[id] = set[id] || f.isByUser(id)
 		}
 	}
 	for i, move := range n.log {

@@ -148,6 +148,12 @@ type Ident string
 // Person returns "Name <email>".
 func (i Ident) Person() string { return string(i[:strings.LastIndexByte(string(i), '>')+1]) }
 
+// Email returns the address.
+func (i Ident) Email() string {
+	person := i.Person()
+	return strings.TrimSuffix(person[strings.LastIndexByte(person, '<')+1:], ">")
+}
+
 // Time returns the moment, or the Unix epoch if the line has none.
 func (i Ident) Time() time.Time {
 	field, _, _ := strings.Cut(strings.TrimSpace(string(i[len(i.Person()):])), " ")

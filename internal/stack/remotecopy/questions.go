@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/failure"
@@ -255,8 +254,9 @@ func (m *matcher) mayBeMine(c *object.Commit, related bool) bool {
 		return false
 	}
 	versions, forgot := m.versions[c.Identity()], !reflog.HasStart(m.log)
+	byUser := m.repo.Config.IsUser(m.graph.AuthorEmail(c.ID))
 	// Nobody saw it arrive, or this clone pushed it itself.
-	if m.unexplained[c.ID] && (m.isByUser(c) && (forgot || related) || len(versions) > 0 && forgot) {
+	if m.unexplained[c.ID] && (byUser && (forgot || related) || len(versions) > 0 && forgot) {
 		return true
 	}
 	// Others can only have amended a version that they could fetch, and only after it was made.
@@ -265,9 +265,4 @@ func (m *matcher) mayBeMine(c *object.Commit, related bool) bool {
 		isLater := forgot && sameCommitter(v) && v.Committer.Time().After(c.Committer.Time())
 		return m.wasPublished[v.ID] && !isLater || !forgot && !sameCommitter(v)
 	})
-}
-
-func (m *matcher) isByUser(c *object.Commit) bool {
-	you := m.repo.Config.AuthorEmail()
-	return you != "" && strings.EqualFold(m.graph.AuthorEmail(c.ID), you)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git"
@@ -38,11 +37,9 @@ func readChange(ctx context.Context, repo *git.Repo, rng *git.Range) (change, er
 		return c, err
 	}
 	c.files = filesOf(whole, generated)
-	you := "<" + strings.ToLower(repo.Config.AuthorEmail()) + ">"
 	for _, commit := range commits {
 		author := commit.Author.Person()
-		if !commit.IsMerge() && !strings.HasSuffix(strings.ToLower(author), you) &&
-			!slices.Contains(c.authors, author) {
+		if !commit.IsMerge() && !repo.Config.IsUser(commit.Author.Email()) && !slices.Contains(c.authors, author) {
 			c.authors = append(c.authors, author)
 		}
 		c.commits = append(c.commits, classify.Commit{

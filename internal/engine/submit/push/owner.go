@@ -3,7 +3,6 @@ package push
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/submit/offer"
@@ -52,9 +51,9 @@ func (p Pusher) othersReplaced(ctx context.Context, o offer.Offer, theirs object
 	if err != nil {
 		return nil, err
 	}
-	you := p.Repo.Config.AuthorEmail()
+	allYours := p.Repo.Config.AuthorEmail() == "" && o.Place.Owner == stack.OwnerYou // for want of an address
 	ids := slices.DeleteFunc(graph.Between(theirs), func(id object.ID) bool {
-		return strings.EqualFold(graph.AuthorEmail(id), you) || you == "" && o.Place.Owner == stack.OwnerYou
+		return allYours || p.Repo.Config.IsUser(graph.AuthorEmail(id))
 	})
 	if len(ids) == 0 {
 		return nil, nil
