@@ -80,6 +80,29 @@ func (d *Draft) IsMerge(slot int) bool {
 	return slot >= 0 && slot < len(d.Groups) && d.Groups[slot].Lead.IsMerge()
 }
 
+// Lead returns the commit that a slot is named for.
+func (d *Draft) Lead(slot int) *object.Commit { return d.Groups[slot].Lead }
+
+// Previous returns the nearest earlier slot that stays, or None.
+func (d *Draft) Previous(slot int) int {
+	for slot--; d.Gone[slot]; {
+		slot--
+	}
+	return slot
+}
+
+// MovesOfAll returns the moves that take all of a slot to another, or nil if a part cannot get there.
+func (d *Draft) MovesOfAll(slot, to int) (moves []timeline.Move, err error) {
+	parts, err := d.Parts(slot)
+	for _, part := range parts {
+		if ok, err := d.Reaches(part, to); !ok {
+			return nil, err
+		}
+		moves = append(moves, timeline.Move{Part: part, To: to})
+	}
+	return moves, err
+}
+
 // Prepare must come before the parts of some slots are asked for. It reads their
 // files and, meanwhile, the attributes that keep some of those whole.
 func (d *Draft) Prepare(ctx context.Context, slots []int) error {

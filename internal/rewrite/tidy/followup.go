@@ -50,7 +50,7 @@ func (t *tidier) foldFollowUp(slot int) error {
 	}
 	against, err := t.fold(p)
 	if against != nil && v.Role == classify.FollowUp {
-		t.left[slot] = []plan.Left{t.leftOver(slot, v.Target, against)}
+		t.left[slot] = []plan.Left{t.advise.leftOver(slot, v.Target, against)}
 	}
 	return err
 }
@@ -69,11 +69,11 @@ func (t *tidier) leaveFollowUp(slot int, v classify.Verdict, blocked *obstacle) 
 	if v.Role != classify.FollowUp {
 		return // noise has its reasons already
 	}
-	next := t.squashAdvice(slot, v.Target)
+	next := t.advise.squash(slot, v.Target)
 	if blocked.merge {
 		next = linear()
 	}
-	t.stay(slot, blocked.paths, "it follows up "+t.commit(v.Target).Label()+", but would conflict"+blocked.with, next)
+	t.stay(slot, blocked.paths, "it follows up "+t.Lead(v.Target).Label()+", but would conflict"+blocked.with, next)
 }
 
 // cancelInverse drops a commit together with the earlier one that it exactly undoes.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
+	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 )
 
 // judge has classify judge the commits as they now are. The targets of its
@@ -53,7 +54,7 @@ func (t *tidier) describe(ctx context.Context, slots []int) ([]classify.Commit, 
 func (t *tidier) describeBy(slots []int, byLines func(slot int, path string) bool) (_ []classify.Commit, err error) {
 	commits := make([]classify.Commit, len(slots))
 	for i, slot := range slots {
-		c := t.commit(slot)
+		c := t.Lead(slot)
 		commits[i] = classify.Commit{
 			ID: c.KnownAs(), Message: t.Groups[slot].Text(), Committer: c.Committer.Person(), Merge: c.IsMerge(),
 		}
@@ -67,7 +68,7 @@ func (t *tidier) describeBy(slots []int, byLines func(slot int, path string) boo
 // hasVagueSubjects reports whether there is noise that its change may show to be real work.
 func (t *tidier) hasVagueSubjects() bool {
 	return slices.ContainsFunc(t.messy, func(slot int) bool {
-		m := message.Parse(t.commit(slot).Text())
+		m := message.Parse(t.Lead(slot).Text())
 		return !t.Gone[slot] && t.Noise.Match(m) && t.Noise.MayDescribeWork(m)
 	})
 }
@@ -83,4 +84,36 @@ func (t *tidier) isNoiseSlot(slot int) bool {
 		t.noise[slot] = !t.IsMerge(slot) && !isWork && t.IsNoise(t.Groups[slot].Text())
 	}
 	return t.noise[slot]
+}
+
+func (t *tidier) judgedAs(slots []int, is func(classify.Verdict) bool) (found []int, err error) {
+	for _, slot := range slots {
+		if v, err := t.judgeOne(slot); err != nil {
+			return nil, err
+		} else if is(v) {
+			found = append(found, slot)
+		}
+	}
+	return found, nil
+}
+
+// judgeOne judges a slot as it now is, by just the commit before it and those that share its files.
+// Only the role and the subject of its verdict mean anything.
+func (t *tidier) judgeOne(slot int) (classify.Verdict, error) {
+	paths, slots := t.Paths(slot), []int{t.Previous(slot), slot}
+	for _, path := range paths {
+		slots = append(slots, t.Touchers(path)...)
+	}
+	slices.Sort(slots)
+	slots = slices.DeleteFunc(slices.Compact(slots), func(other int) bool {
+		return other == timeline.None || other > slot
+	})
+	commits, err := t.describeBy(slots, func(_ int, path string) bool {
+		_, shared := slices.BinarySearch(paths, path)
+		return shared
+	})
+	if err != nil {
+		return classify.Verdict{}, err
+	}
+	return classify.Branch(commits, classify.Options{Noise: t.Noise})[len(slots)-1], nil
 }

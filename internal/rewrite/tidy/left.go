@@ -23,7 +23,7 @@ func (t *tidier) reportRest() error {
 			return err
 		}
 		if left.Reason != "" {
-			left.Commit = t.commit(slot)
+			left.Commit = t.Lead(slot)
 			t.left[slot] = []plan.Left{left}
 		}
 	}
@@ -34,13 +34,13 @@ func (t *tidier) remark(slot int) (left plan.Left, err error) {
 	v := t.verdicts[slot]
 	switch owner := v.Owner; {
 	case v.Reverses && t.layer[owner] == t.layer[slot] && !t.Gone[owner]:
-		left.Reason = "it reverses what " + t.commit(owner).Label() + " says, so the two need a new subject"
+		left.Reason = "it reverses what " + t.Lead(owner).Label() + " says, so the two need a new subject"
 		left.Next = regroup() // a squash would keep the subject that is no longer true
 	case v.Reworks && t.layer[owner] == t.layer[slot]:
-		left.Reason = "it still reworks " + t.commit(owner).Label()
-		left.Next = t.joinAdvice(slot, owner)
+		left.Reason = "it still reworks " + t.Lead(owner).Label()
+		left.Next = t.advise.join(slot, owner)
 	case classify.SaysNothing(t.Groups[slot].Text(), t.Paths(slot)):
-		left = meaningless(t.commit(slot))
+		left = meaningless(t.Lead(slot))
 	case v.Lost >= fewestLost && t.layer[v.LostTo] == t.layer[slot]:
 		return t.remarkOnReplaced(slot, v)
 	}
@@ -73,33 +73,8 @@ func (t *tidier) remarkOnReplaced(slot int, v classify.Verdict) (left plan.Left,
 			" lines"
 		// If the later commit is named too, its command is that squash, which cannot be run twice.
 		if left.Next = regroup(); !t.verdicts[v.LostTo].Reworks && !t.verdicts[v.LostTo].Reverses {
-			left.Next = t.joinAdvice(v.LostTo, slot)
+			left.Next = t.advise.join(v.LostTo, slot)
 		}
 	}
 	return left, err
-}
-
-// joinAdvice is the way to make one commit of a slot and an earlier one, without a conflict or a broken commit.
-func (t *tidier) joinAdvice(slot, earlier int) plan.Command {
-	if t.Stretch(slot) != t.Stretch(earlier) {
-		return linear()
-	}
-	if t.previous(slot) != earlier && !t.Gone[earlier] && t.couldJoin(slot, earlier) {
-		return t.squashAdvice(slot, earlier)
-	}
-	return t.squashRun(earlier, slot)
-}
-
-// couldJoin reports whether all of a slot can pass the commits between it and another, and leave them sound.
-// What cannot be read gets the safer advice.
-func (t *tidier) couldJoin(slot, to int) bool {
-	moves, _ := t.movesOfAll(slot, to)
-	if moves == nil {
-		return false
-	}
-	undo, flaw, err := t.Try(moves, false)
-	if err == nil {
-		undo()
-	}
-	return err == nil && flaw == nil
 }

@@ -10,7 +10,7 @@ import (
 
 // foldMarked moves all of a marked commit into its target.
 func (t *tidier) foldMarked(slot int) error {
-	c := t.commit(slot)
+	c := t.Lead(slot)
 	m, marked := t.Marks()[c]
 	to, onLine := t.Slot(m.Target)
 	switch {
@@ -25,7 +25,7 @@ func (t *tidier) foldMarked(slot int) error {
 	}
 	// If the target is gone, the mark means the next commit with that subject.
 	for i := to + 1; t.Gone[to] && i < slot; i++ {
-		if t.commit(i).Subject() == m.Target.Subject() {
+		if t.Lead(i).Subject() == m.Target.Subject() {
 			to = i
 		}
 	}
@@ -38,13 +38,13 @@ func (t *tidier) foldMarked(slot int) error {
 		return err
 	}
 	if blocked != nil {
-		t.stay(slot, blocked.paths, "it would conflict"+blocked.with, t.forceMarked(slot, to, blocked))
+		t.stay(slot, blocked.paths, "it would conflict"+blocked.with, t.advise.forceMarked(slot, to, blocked))
 		return nil
 	}
 	if _, against, err := t.try(moves, notBroken); err != nil {
 		return err
 	} else if against != nil {
-		t.stay(slot, nil, against.reason, t.forceMarked(slot, to, &obstacle{}))
+		t.stay(slot, nil, against.reason, t.advise.forceMarked(slot, to, &obstacle{}))
 		return nil
 	}
 	t.Moves++
@@ -54,20 +54,6 @@ func (t *tidier) foldMarked(slot int) error {
 	delete(t.noise, to)
 	return nil
 }
-
-// forceMarked is the command that gets a marked commit past an obstacle.
-func (t *tidier) forceMarked(slot, to int, blocked *obstacle) plan.Command {
-	switch {
-	case blocked.merge:
-		return linear()
-	case t.Stretch(slot) != t.Stretch(to):
-		return plan.Rewrite("squash --marked --linear")
-	}
-	return plan.Rewrite("squash --marked")
-}
-
-// linear is the advice for work that a merge holds up.
-func linear() plan.Command { return plan.Rewrite("--linear") }
 
 // obstacle is why a whole commit cannot move.
 type obstacle struct {
@@ -108,7 +94,7 @@ func (t *tidier) addObstacle(o *obstacle, part *timeline.Part, trace *timeline.T
 	if trace.Fenced {
 		o.with = " with a branch that was merged in"
 	} else if trace.Limit != part.Slot {
-		o.with = " with " + t.commit(trace.Limit).Label()
+		o.with = " with " + t.Lead(trace.Limit).Label()
 	}
 	return o
 }

@@ -29,7 +29,7 @@ func (t *tidier) placeNoise(slot int, ahead bool) (err error) {
 		return nil
 	}
 	j := draft.Judge{Draft: t.Draft, Takes: func(slot int) bool { return t.real[slot] && !t.Gone[slot] }}
-	unfinished, putOff, moves := message.Unfinished(t.commit(slot).Subject()), false, t.Moves
+	unfinished, putOff, moves := message.Unfinished(t.Lead(slot).Subject()), false, t.Moves
 	t.left[slot], err = t.shareOut(slot, j.Takes, func(p *timeline.Part) (draft.Verdict, error) {
 		v, err := t.byLines(j, p, unfinished)
 		if err == nil && !v.Final() {
@@ -99,7 +99,7 @@ func (t *tidier) byPlace(j draft.Judge, p *timeline.Part, unfinished bool) draft
 	if v.To == timeline.None {
 		return v
 	}
-	target := t.commit(v.To).Label()
+	target := t.Lead(v.To).Label()
 	editsOldFile := p.Changes[0].Old.Exists()
 	switch {
 	case !t.Advisory && t.touchedBeyondMerge(p, onlyFolder):
@@ -108,7 +108,7 @@ func (t *tidier) byPlace(j draft.Judge, p *timeline.Part, unfinished bool) draft
 		return draft.Stays("it changes only the base's lines, before "+target+" begins", v.To)
 	case !unfinished && editsOldFile && onlyFolder && !t.Shared[p.Slot]:
 		return draft.Stays("it changes only the base's lines, and only the folder links it to "+target, v.To)
-	case onlyFolder && message.Topical(t.commit(p.Slot).Subject()) && !j.ShareWords(p.Slot, v.To):
+	case onlyFolder && message.Topical(t.Lead(p.Slot).Subject()) && !j.ShareWords(p.Slot, v.To):
 		return draft.Stays("only the folder links it to " + target + ", and it names other work")
 	}
 	return v

@@ -11,7 +11,7 @@ import (
 
 // cancelRevert drops a revert together with the commit that it exactly undoes.
 func (t *tidier) cancelRevert(slot int) error {
-	c := t.commit(slot)
+	c := t.Lead(slot)
 	reverted, ok := message.Parse(c.Text()).Reverts()
 	if !ok {
 		return nil
@@ -70,8 +70,8 @@ func (t *tidier) cancelUnnamed(slot int) error {
 
 // cancel drops both slots if together they change nothing, and otherwise says why not.
 func (t *tidier) cancel(slot, to int) (*plan.Left, error) {
-	revert, target := t.commit(slot), t.commit(to)
-	left := &plan.Left{Commit: revert, Next: t.squashAdvice(slot, to)}
+	revert, target := t.Lead(slot), t.Lead(to)
+	left := &plan.Left{Commit: revert, Next: t.advise.squash(slot, to)}
 	if t.layer[to] < t.layer[slot] {
 		left.Reason = target.Label() + " is part of a branch that this one is stacked on"
 		return left, nil
@@ -89,7 +89,7 @@ func (t *tidier) cancel(slot, to int) (*plan.Left, error) {
 		return nil, err
 	}
 	if against != nil {
-		stays := t.leftOver(slot, to, against)
+		stays := t.advise.leftOver(slot, to, against)
 		return &stays, nil
 	}
 	if left.Paths = t.Paths(to); len(left.Paths) > 0 {

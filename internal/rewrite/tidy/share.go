@@ -1,6 +1,7 @@
 package tidy
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -17,10 +18,10 @@ func (t *tidier) shareOut(slot int, takes func(slot int) bool, decide evidence) 
 	if err != nil {
 		return nil, err
 	}
-	c := t.commit(slot)
+	c := t.Lead(slot)
 	if len(parts) == 0 {
 		v := draft.Stays("it is empty, so nothing says where it belongs", t.beside(slot)...)
-		return []plan.Left{{Commit: c, Reason: v.Reason, Next: t.advice(slot, v)}}, nil
+		return []plan.Left{{Commit: c, Reason: v.Reason, Next: t.advise.forVerdict(slot, v)}}, nil
 	}
 	p := proposal{slot: slot, takes: takes}
 	var left []plan.Left
@@ -34,7 +35,7 @@ func (t *tidier) shareOut(slot int, takes func(slot int) bool, decide evidence) 
 			return nil, err
 		case v.To == timeline.None:
 			left = plan.AddLeft(left, plan.Left{
-				Commit: c, Paths: []string{part.Path()}, Reason: v.Reason, Next: t.advice(slot, v),
+				Commit: c, Paths: []string{part.Path()}, Reason: v.Reason, Next: t.advise.forVerdict(slot, v),
 			})
 		case len(p.moves) > 0 && (v.To < slot) != (p.moves[0].To < slot):
 			// It goes the other way, and waits for the next round.
@@ -47,15 +48,107 @@ func (t *tidier) shareOut(slot int, takes func(slot int) bool, decide evidence) 
 	}
 	against, err := t.fold(p)
 	if against != nil {
-		left = []plan.Left{t.leftOver(slot, p.moves[0].To, against)}
+		left = []plan.Left{t.advise.leftOver(slot, p.moves[0].To, against)}
 	}
 	return left, err
 }
 
+// proposal is where the evidence sends the parts of a slot, all in one direction.
+type proposal struct {
+	slot  int
+	moves []timeline.Move
+	// guessed is set if a part of some code has only its file or its fellows to go by.
+	guessed bool
+	reasons map[int]string // by target
+	takes   func(slot int) bool
+}
+
+func (p *proposal) add(part *timeline.Part, to int, reason string, byLines bool) {
+	p.moves = append(p.moves, timeline.Move{Part: part, To: to})
+	if kind := classify.KindOf(part.Path()); !byLines && (kind == classify.Code || kind == classify.Test) {
+		p.guessed = true
+	}
+	if p.reasons == nil {
+		p.reasons = map[int]string{}
+	}
+	if p.reasons[to] == "" {
+		p.reasons[to] = reason
+	}
+}
+
+// fold makes the finest fold that nothing speaks against:
+//
+//	A B C fix      the parts go to A and B, as proposed
+//	               or else all of it goes to B, the nearer of those
+//	               or else to C, if it has to do with C. That tree is the author's own
+//
+// If none is left, it returns what speaks against the first.
+func (t *tidier) fold(p proposal) (*objection, error) {
+	var against *objection
+	cutsByGuess := len(p.reasons) > 1 && p.guessed
+	if !cutsByGuess {
+		var err error
+		if against, err = t.foldAs(p.slot, p.moves, p.reasons); against == nil {
+			return nil, err
+		}
+	}
+	folded, against, err := t.foldWhole(p, against)
+	if folded || against != nil || err != nil {
+		return against, err
+	}
+	return t.foldAs(p.slot, p.moves, p.reasons) // it cannot move as a whole, so the cut is all that there is
+}
+
+func (t *tidier) foldAs(slot int, moves []timeline.Move, reasons map[int]string) (*objection, error) {
+	against, err := t.tryUndisguised(moves)
+	if against == nil && err == nil {
+		t.Moves++
+		t.creditShares(slot, reasons)
+	}
+	return against, err
+}
+
+// foldWhole tries the nearest target of a proposal, and then the commits between. It returns the first
+// objection, which may be the one that it is given.
+func (t *tidier) foldWhole(p proposal, first *objection) (folded bool, _ *objection, err error) {
+	nearest := slices.MinFunc(p.moves, func(a, b timeline.Move) int { return gap(a.To, p.slot) - gap(b.To, p.slot) }).To
+	related, anyLater, latest := t.Paths(p.slot), false, first
+	isRelated := func(path string) bool { return slices.Contains(related, path) }
+	for to := nearest; to != p.slot; to += cmp.Compare(p.slot, nearest) {
+		if latest != nil {
+			related, anyLater = append(related, latest.needs), anyLater || latest.anyLater
+		}
+		reason := p.reasons[to]
+		if to != nearest {
+			reason = "builds on this commit, and cannot go further"
+			if !p.takes(to) || t.layer[to] != t.layer[p.slot] ||
+				!anyLater && !slices.ContainsFunc(t.Paths(to), isRelated) {
+				continue
+			}
+		}
+		moves, err := t.MovesOfAll(p.slot, to)
+		if err != nil {
+			return false, nil, err
+		}
+		if moves == nil {
+			continue
+		}
+		if latest, err = t.foldAs(p.slot, moves, map[int]string{to: reason}); latest == nil {
+			return err == nil, nil, err
+		}
+		if first = cmp.Or(first, latest); latest.disguises {
+			first = latest // since the command for an earlier objection might be that very squash
+		}
+	}
+	return false, first, nil
+}
+
+func gap(a, b int) int { return max(a-b, b-a) }
+
 // creditShares records where a slot's parts went, and drops any target that they cancel. Its words
 // go to one commit only: the last that gets a part, since by then they are all true.
 func (t *tidier) creditShares(slot int, reasons map[int]string) {
-	c := t.commit(slot)
+	c := t.Lead(slot)
 	t.Gone[slot] = len(t.Paths(slot)) == 0
 	partial := len(reasons) > 1 || !t.Gone[slot] || t.Shared[slot]
 	targets := slices.Sorted(maps.Keys(reasons))
@@ -73,7 +166,7 @@ func (t *tidier) creditShares(slot int, reasons map[int]string) {
 			keep = plan.KeepTrailers
 		case !t.isNoiseSlot(slot) || classify.AnswersReview(c.Subject()):
 			keep = plan.KeepAside // Other noise is often unfinished work, whose body is about the target.
-		case message.Consequential(c.Subject(), t.commit(to).Text()):
+		case message.Consequential(c.Subject(), t.Lead(to).Text()):
 			keep = plan.KeepAll
 		}
 		t.Credit(slot, to, plan.Fold{Commit: c, Keep: keep, Partial: partial, Reason: reasons[to]})
@@ -86,7 +179,7 @@ func (t *tidier) creditShares(slot int, reasons map[int]string) {
 func (t *tidier) dropEmptied(by int) {
 	for slot := range t.Groups {
 		if t.IsEmptied(slot) {
-			t.Drop(slot, "undone by "+t.commit(by).KnownAs().Short())
+			t.Drop(slot, "undone by "+t.Lead(by).KnownAs().Short())
 		}
 	}
 }
@@ -94,7 +187,7 @@ func (t *tidier) dropEmptied(by int) {
 // check turns a verdict down if the part cannot get there.
 func (t *tidier) check(part *timeline.Part, v draft.Verdict) (draft.Verdict, error) {
 	if ok, err := t.Reaches(part, v.To); !ok {
-		return draft.Stays("folding it into "+t.commit(v.To).Label()+" would conflict", v.To), err
+		return draft.Stays("folding it into "+t.Lead(v.To).Label()+" would conflict", v.To), err
 	}
 	switch {
 	case t.layer[part.Slot] < t.layer[v.To]:
@@ -104,41 +197,6 @@ func (t *tidier) check(part *timeline.Part, v draft.Verdict) (draft.Verdict, err
 		return notYet(), nil
 	}
 	return v, nil
-}
-
-// advice is what to run for a commit that stays.
-func (t *tidier) advice(slot int, v draft.Verdict) plan.Command {
-	if len(v.Candidates) == 0 {
-		return plan.Rewrite("reword", t.commit(slot))
-	}
-	return t.squashAdvice(slot, slices.MinFunc(v.Candidates, func(a, b int) int { return gap(a, slot) - gap(b, slot) }))
-}
-
-// squashAdvice is the way to make one commit of two slots.
-func (t *tidier) squashAdvice(slot, with int) plan.Command {
-	if t.Stretch(slot) != t.Stretch(with) {
-		return linear()
-	}
-	return plan.Rewrite("squash", t.commit(with), t.commit(slot))
-}
-
-// updateAdvice mends advice to squash a slot with a commit that has been folded or dropped since.
-func (t *tidier) updateAdvice(slot int, advice plan.Command) plan.Command {
-	if len(advice.Commits) < 2 {
-		return advice
-	}
-	with := advice.Commits[0]
-	for holder, g := range t.Groups {
-		if g.Lead == with && !t.Gone[holder] {
-			return advice
-		}
-	}
-	for holder, g := range t.Groups {
-		if holder != slot && !t.Gone[holder] && !t.IsMerge(holder) && slices.Contains(g.Sources(), with) {
-			return t.squashAdvice(slot, holder)
-		}
-	}
-	return plan.Rewrite("reword", t.commit(slot))
 }
 
 // beside returns the nearest slots on either side that stay.

@@ -1,13 +1,11 @@
 package tidy
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/classify"
 	"github.com/git-zerg/git-zerg/internal/git/message"
-	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
 	"github.com/git-zerg/git-zerg/internal/rewrite/timeline"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
@@ -56,11 +54,11 @@ func (t *tidier) try(moves []timeline.Move, s standard) (undo func(), against *o
 func (t *tidier) failedCommand(moves []timeline.Move) *objection {
 	first, last := timeline.Crossed(moves)
 	for slot := first; slot < last && len(t.opts.Failures) > 0; slot++ {
-		failures := t.opts.Failures[t.commit(slot).ID]
+		failures := t.opts.Failures[t.Lead(slot).ID]
 		if failures == 0 || t.Gone[slot] || failures < LastFailure && t.squashesInto(slot, moves) {
 			continue
 		}
-		reason := "if it were folded, the command to execute would fail at " + t.commit(slot).Label()
+		reason := "if it were folded, the command to execute would fail at " + t.Lead(slot).Label()
 		return &objection{reason: reason, anyLater: true}
 	}
 	return nil
@@ -70,24 +68,24 @@ func (t *tidier) failedCommand(moves []timeline.Move) *objection {
 func (t *tidier) squashesInto(to int, moves []timeline.Move) bool {
 	from := moves[0].Part.Slot
 	parts, err := t.Parts(from)
-	return err == nil && len(parts) == len(moves) && t.previous(from) == to &&
+	return err == nil && len(parts) == len(moves) && t.Previous(from) == to &&
 		!slices.ContainsFunc(moves, func(m timeline.Move) bool { return m.To != to })
 }
 
 // untruth objects to moves after which the history would tell what did not happen.
 func (t *tidier) untruth(moves []timeline.Move) *objection {
 	slot := moves[0].Part.Slot
-	c := t.commit(slot)
+	c := t.Lead(slot)
 	for _, m := range moves {
-		if to := t.commit(m.To); t.verdicts[slot].OwnSubject && !message.SamePerson(c.AuthorText(), to.AuthorText()) {
+		if to := t.Lead(m.To); t.verdicts[slot].OwnSubject && !message.SamePerson(c.AuthorText(), to.AuthorText()) {
 			reason := "it follows up " + to.Label() + ", but has another author, and a subject of its own"
 			return &objection{reason: reason, onlyAuthor: true}
 		}
 	}
 	first, _ := timeline.Crossed(moves)
 	for between := first; between < slot && len(t.Stretches) > 1; between++ {
-		if t.IsMerge(between) && adapts(c.Subject(), between == t.previous(slot)) {
-			return &objection{reason: "it adapts the branch to " + t.commit(between).Label()}
+		if t.IsMerge(between) && adapts(c.Subject(), between == t.Previous(slot)) {
+			return &objection{reason: "it adapts the branch to " + t.Lead(between).Label()}
 		}
 	}
 	return nil
@@ -105,148 +103,55 @@ func adapts(subject string, followsMerge bool) bool {
 	return namesMerge().MatchString(subject) || followsMerge && namesBuild().MatchString(subject)
 }
 
-// proposal is where the evidence sends the parts of a slot, all in one direction.
-type proposal struct {
-	slot  int
-	moves []timeline.Move
-	// guessed is set if a part of some code has only its file or its fellows to go by.
-	guessed bool
-	reasons map[int]string // by target
-	takes   func(slot int) bool
-}
-
-func (p *proposal) add(part *timeline.Part, to int, reason string, byLines bool) {
-	p.moves = append(p.moves, timeline.Move{Part: part, To: to})
-	if kind := classify.KindOf(part.Path()); !byLines && (kind == classify.Code || kind == classify.Test) {
-		p.guessed = true
-	}
-	if p.reasons == nil {
-		p.reasons = map[int]string{}
-	}
-	if p.reasons[to] == "" {
-		p.reasons[to] = reason
-	}
-}
-
-// fold makes the finest fold that nothing speaks against:
+// A coarse fold lends a commit changes to the lines of an earlier one:
 //
-//	A B C fix      the parts go to A and B, as proposed
-//	               or else all of it goes to B, the nearer of those
-//	               or else to C, if it has to do with C. That tree is the author's own
+//	Add the greeter
+//	Read the environment
+//	└ oops                  changes a line of the greeter, and needs the environment
 //
-// If none is left, it returns what speaks against the first.
-func (t *tidier) fold(p proposal) (*objection, error) {
-	var against *objection
-	cutsByGuess := len(p.reasons) > 1 && p.guessed
-	if !cutsByGuess {
-		var err error
-		if against, err = t.foldAs(p.slot, p.moves, p.reasons); against == nil {
-			return nil, err
-		}
-	}
-	folded, against, err := t.foldWhole(p, against)
-	if folded || against != nil || err != nil {
-		return against, err
-	}
-	return t.foldAs(p.slot, p.moves, p.reasons) // it cannot move as a whole, so the cut is all that there is
-}
+// The second commit then seems to rework the first, and could be folded in its turn. To remember
+// what it was would not do, since the next tidy sees only what it has become.
 
-func (t *tidier) foldAs(slot int, moves []timeline.Move, reasons map[int]string) (*objection, error) {
-	against, err := t.tryUndisguised(moves)
-	if against == nil && err == nil {
-		t.Moves++
-		t.creditShares(slot, reasons)
-	}
-	return against, err
-}
-
-// foldWhole tries the nearest target of a proposal, and then the commits between. It returns the first
-// objection, which may be the one that it is given.
-func (t *tidier) foldWhole(p proposal, first *objection) (folded bool, _ *objection, err error) {
-	nearest := slices.MinFunc(p.moves, func(a, b timeline.Move) int { return gap(a.To, p.slot) - gap(b.To, p.slot) }).To
-	related, anyLater, latest := t.Paths(p.slot), false, first
-	isRelated := func(path string) bool { return slices.Contains(related, path) }
-	for to := nearest; to != p.slot; to += cmp.Compare(p.slot, nearest) {
-		if latest != nil {
-			related, anyLater = append(related, latest.needs), anyLater || latest.anyLater
-		}
-		reason := p.reasons[to]
-		if to != nearest {
-			reason = "builds on this commit, and cannot go further"
-			if !p.takes(to) || t.layer[to] != t.layer[p.slot] ||
-				!anyLater && !slices.ContainsFunc(t.Paths(to), isRelated) {
-				continue
-			}
-		}
-		moves, err := t.movesOfAll(p.slot, to)
-		if err != nil {
-			return false, nil, err
-		}
-		if moves == nil {
+// borrowers lists the commits, noise aside, to which moves would give changes to an earlier commit's lines.
+func (t *tidier) borrowers(moves []timeline.Move) (slots []int, err error) {
+	for _, m := range moves {
+		if t.opts.NoFollowUps || m.To > m.Part.Slot || slices.Contains(slots, m.To) || t.isNoiseSlot(m.To) {
 			continue
 		}
-		if latest, err = t.foldAs(p.slot, moves, map[int]string{to: reason}); latest == nil {
-			return err == nil, nil, err
-		}
-		if first = cmp.Or(first, latest); latest.disguises {
-			first = latest // since the command for an earlier objection might be that very squash
-		}
-	}
-	return false, first, nil
-}
-
-func gap(a, b int) int { return max(a-b, b-a) }
-
-// movesOfAll returns the moves that take all of a slot to another, or nil if a part cannot get there.
-func (t *tidier) movesOfAll(slot, to int) (moves []timeline.Move, err error) {
-	parts, err := t.Parts(slot)
-	for _, part := range parts {
-		if ok, err := t.Reaches(part, to); !ok {
+		trace, err := t.Trace(m.Part, timeline.Back)
+		if err != nil {
 			return nil, err
 		}
-		moves = append(moves, timeline.Move{Part: part, To: to})
+		if trace.Owner != timeline.None && trace.Owner < m.To {
+			slots = append(slots, m.To)
+		}
 	}
-	return moves, err
+	return slots, nil
 }
 
-// previous returns the nearest earlier slot that stays, or None.
-func (t *tidier) previous(slot int) int {
-	for slot--; t.Gone[slot]; {
-		slot--
+// tryUndisguised is [tidier.try] for a guess of ours, which may not make a real commit pass for a follow-up.
+func (t *tidier) tryUndisguised(moves []timeline.Move) (*objection, error) {
+	borrowers, err := t.borrowers(moves)
+	if err != nil {
+		return nil, err
 	}
-	return slot
-}
-
-// leftOver says why a slot stays that was meant for another.
-func (t *tidier) leftOver(slot, meant int, against *objection) plan.Left {
-	left := plan.Left{Commit: t.commit(slot), Reason: against.reason}
-	switch {
-	case against.disguises:
-		left.Next = regroup()
-	case t.Stretch(slot) != t.Stretch(meant):
-		left.Next = linear()
-	case against.onlyAuthor && meant < slot:
-		left.Next = t.joinAdvice(slot, meant)
-	case meant < slot:
-		left.Next = t.squashRun(meant, slot)
-	default:
-		left.Next = t.squashRun(slot, meant)
+	undo, against, err := t.try(moves, beyondDoubt)
+	if against != nil || err != nil {
+		return against, err
 	}
-	return left
-}
-
-// squashRun is the command that makes one commit of two slots and all between them, which can neither
-// conflict nor break anything. If there are commits between, regrouping them is the user's choice.
-func (t *tidier) squashRun(first, last int) plan.Command {
-	if t.previous(last) == first {
-		return plan.Rewrite("squash", t.commit(first), t.commit(last))
+	atRisk, err := t.judgedAs(borrowers, func(v classify.Verdict) bool { return v.OwnSubject })
+	if len(atRisk) == 0 || err != nil {
+		return nil, err
 	}
-	return regroup()
-}
-
-// regroup lists the commits and hunks, from which the user makes a plan for shape.
-func regroup() plan.Command {
-	changes := plan.Rewrite("changes")
-	changes.OnlyReads = true
-	return changes
+	undo()
+	steps, err := t.judgedAs(atRisk, func(v classify.Verdict) bool { return v.Role == classify.Real })
+	if err != nil {
+		return nil, err
+	}
+	if len(steps) == 0 { // they were follow-ups all along
+		_, err = t.Move(moves)
+		return nil, err
+	}
+	reason := "if it were folded, " + t.Lead(steps[0]).Label() + " would pass for a follow-up, and be folded too"
+	return &objection{reason: reason, disguises: true}, nil
 }

@@ -44,7 +44,7 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 	if t.Draft, err = p.NewDraft(line); err != nil {
 		return err
 	}
-	t.layer = p.Layers(line...)
+	t.advise, t.layer = adviser{t.Draft}, p.Layers(line...)
 	if err := t.run(ctx); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 	for _, slot := range slices.Sorted(maps.Keys(t.left)) {
 		for _, left := range t.left[slot] {
 			if !t.Gone[slot] {
-				left.Next = t.updateAdvice(slot, left.Next)
+				left.Next = t.advise.update(slot, left.Next)
 				p.Left = append(p.Left, left)
 			}
 		}
@@ -67,10 +67,11 @@ func Plan(ctx context.Context, p *planner.Planner, opts Options) (err error) {
 type tidier struct {
 	*planner.Planner
 	*draft.Draft
-	opts  Options
-	messy []int               // the slots whose message is a mark, a revert or noise
-	layer []int               // by slot: which of the stacked branches it belongs to
-	left  map[int][]plan.Left // why a slot stays
+	advise adviser
+	opts   Options
+	messy  []int               // the slots whose message is a mark, a revert or noise
+	layer  []int               // by slot: which of the stacked branches it belongs to
+	left   map[int][]plan.Left // why a slot stays
 
 	heldBack   bool            // a move was put off until it could be advisory
 	stuck      map[attempt]int // the revision at which each attempt failed
@@ -160,8 +161,6 @@ func (t *tidier) actOnVerdicts(ctx context.Context) error {
 	return nil
 }
 
-func (t *tidier) commit(slot int) *object.Commit { return t.Groups[slot].Lead }
-
 func (t *tidier) stay(slot int, paths []string, reason string, next plan.Command) {
-	t.left[slot] = []plan.Left{{Commit: t.commit(slot), Paths: paths, Reason: reason, Next: next}}
+	t.left[slot] = []plan.Left{{Commit: t.Lead(slot), Paths: paths, Reason: reason, Next: next}}
 }
