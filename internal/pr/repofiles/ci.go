@@ -24,7 +24,7 @@ func (s *Snapshot) HasWorkflowFor(branch string) (bool, error) {
 				continue
 			}
 			if text, err := s.Read(File{dir + e.Path, e.New.ID}, maxWorkflow); err != nil || runsFor(text, branch) {
-				return true, nil
+				return true, nil //nolint:nilerr // one that cannot be read may well run
 			}
 		}
 	}

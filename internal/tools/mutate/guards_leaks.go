@@ -23,6 +23,11 @@ var leakGuards = []mutation{
 		test: txtar("sync/merge_limits"), symptom: "exit status 0, want 1",
 	},
 	{
+		name: "doubts: no amend gives way to a landing", file: "internal/stack/remotecopy/questions.go",
+		old: "!slices.Contains(open, c) && !t.Amended[c.ID]", new: "!slices.Contains(open, c)",
+		test: txtar("sync/amended_and_forgotten"), symptom: "exit status 0, want 5",
+	},
+	{
 		name: "a kind of forge ties no token", file: "internal/forge/discover/discover.go",
 		old: `f.chosenHere = forgeName != "" ||`, new: `f.chosenHere = name != "" ||`,
 		test: test{"internal/forge/discover", "TestForgeAddressAndToken"}, symptom: "a/b GITEA_TOKEN",
@@ -41,6 +46,11 @@ var leakGuards = []mutation{
 		name: "a drop excludes what it leaves", file: "internal/engine/txn/exclude.go",
 		old: "t.Repo.Exclude(paths)", new: "t.Repo.Exclude(nil)",
 		test: txtar("rewrite/drop_renamed"), symptom: "no match for `^/build/$`",
+	},
+	{
+		name: "no push of what left a lower branch", file: "internal/engine/submit/push/withdrawn.go",
+		old: `if lower.From == "" ||`, new: `if lower.From == "" || err == nil ||`,
+		test: txtar("pr/taken_out"), symptom: "exit status 0, want 5",
 	},
 	{
 		name: "words in our text stay", file: "internal/pr/compose/update.go",

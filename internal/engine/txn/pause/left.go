@@ -43,7 +43,7 @@ func (h *held) findBegun(ctx context.Context) error {
 	reflogs, err := h.Repo.Reflogs(ctx, []string{"HEAD"})
 	end := lastMadeOn(checkout.Head, reflogs["HEAD"], h.Refs)
 	if err != nil || end == checkout.Head {
-		return nil // HEAD may be on a branch with no commit
+		return nil //nolint:nilerr // HEAD may be on a branch with no commit
 	}
 	if above, err := h.Repo.Contains(ctx, []object.ID{end}, checkout.Floor); err != nil || !above {
 		return err
