@@ -62,7 +62,8 @@ type Branch struct {
 	maybeBases  []object.ID
 	baseAnswers past.Verdicts
 	gone        goneParent
-	// copiedFrom are the parent's commits, as they were, of which Commits still has versions: see [Snapshot.leaveCopies].
+	// copiedFrom are the parent's commits, as they were, of which Commits still has
+	// versions: see [forkSearch.leaveCopies].
 	copiedFrom []*object.Commit
 
 	isSubject bool

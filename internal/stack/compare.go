@@ -116,56 +116,6 @@ func (s *Snapshot) FindLanded(ctx context.Context, store *odb.Store, branches []
 	return s.landingSearch(store).run(ctx, branches)
 }
 
-// FindForks moves a fork past the commits that the parent has in another form. If the parent
-// was rewritten, a fresh clone has no record or reflog to tell that those were once the parent's.
-func (s *Snapshot) FindForks(ctx context.Context, store *odb.Store, branches []*Branch) error {
-	for _, b := range branches {
-		if err := s.leaveLandedBehind(ctx, store, b); err != nil {
-			return err
-		}
-		if err := s.sortOutGoneParent(ctx, store, b); err != nil {
-			return err
-		}
-		if err := s.leaveCopies(store, b); err != nil {
-			return err
-		}
-		isKnown := (b.Fork != "" && !b.CopiesParent || len(b.copiedFrom) > 0) && !b.NewBase && b.DeletedParent == ""
-		if b.Parent == nil || isKnown || len(b.Commits) < 2 || !s.Graph.Has(b.Parent.Head()) {
-			continue
-		}
-		found, err := s.Finder(store).Find(ctx, b.Commits[:len(b.Commits)-1], b.Parent.Head())
-		if err != nil {
-			return err
-		}
-		if found.Through != "" {
-			b.Fork = found.Through
-			s.disown(b, b.Fork)
-		}
-	}
-	return nil
-}
-
-// leaveLandedBehind takes from a branch that goes to another trunk the commits that have landed in the
-// old one. As for [Branch.Own], one that has landed whole keeps them all.
-func (s *Snapshot) leaveLandedBehind(ctx context.Context, store *odb.Store, b *Branch) error {
-	if b.leftTrunk == "" || len(b.Commits) < 2 {
-		return nil
-	}
-	found, err := s.Finder(store).Find(ctx, b.Commits, b.leftTrunk)
-	if b.leftTrunk = ""; found.Through != "" && found.Through != b.Tip {
-		s.disown(b, found.Through)
-	}
-	return err
-}
-
-// disown makes a commit, and all before it, no longer the own of a branch or of those above.
-func (s *Snapshot) disown(b *Branch, commit object.ID) {
-	for _, above := range b.AndAbove() {
-		above.below = addNew(above.below, []object.ID{commit})
-		above.Commits = s.Graph.Between(above.Tip, above.below...)
-	}
-}
-
 // landingSearch returns a search that adds to what the earlier ones have found.
 func (s *Snapshot) landingSearch(store *odb.Store) landingSearch {
 	if s.landed.by == nil {

@@ -8,9 +8,7 @@ import (
 
 	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
-	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/stack/reflog"
-	"github.com/git-zerg/git-zerg/internal/stack/remotecopy"
 )
 
 // A plain `git rebase` of an upper branch copies the lower ones' commits, and leaves those branches behind:
@@ -24,7 +22,7 @@ import (
 // CopiedParent is a branch with copies of whose commits another starts.
 type CopiedParent struct {
 	Name string
-	// Last is the newest copy. Copies go by author and subject: [Snapshot.FindForks] compares what they change.
+	// Last is the newest copy. Copies go by author and subject: [forkSearch.leaveCopies] compares what they change.
 	Last object.ID
 	// originals gives, for each copy, the commit that the branch had before, if the reflog still tells.
 	// The parent may have amended or dropped that since.
@@ -34,15 +32,23 @@ type CopiedParent struct {
 	shared object.ID
 }
 
-// readCopiedParents looks at the branches that git has rebased off their parents, by name.
-func readCopiedParents(ctx context.Context, repo *git.Repo, s *Snapshot) (map[string]CopiedParent, error) {
+// copiedParentSearch looks at the branches that git has rebased off their parents. It changes nothing.
+type copiedParentSearch struct {
+	repo     *git.Repo
+	facts    *Facts
+	branches []*Branch
+	trunk    object.ID // the tip of the usual one
+}
+
+// run returns the copied parents by the name of the branch that has the copies.
+func (s copiedParentSearch) run(ctx context.Context) (map[string]CopiedParent, error) {
 	copied := map[string]CopiedParent{}
-	for _, b := range s.Branches {
+	for _, b := range s.branches {
 		name := s.parentBeforeRebase(b)
 		if name == "" {
 			continue
 		}
-		found, err := s.findCopies(ctx, repo, b, name)
+		found, err := s.findCopies(ctx, b, name)
 		if err != nil {
 			return nil, err
 		}
@@ -54,10 +60,11 @@ func readCopiedParents(ctx context.Context, repo *git.Repo, s *Snapshot) (map[st
 }
 
 // findCopies matches the start of a branch with what it had of a parent, and with what that has now.
-func (s *Snapshot) findCopies(ctx context.Context, repo *git.Repo, b *Branch, name string) (CopiedParent, error) {
-	parent, head := s.Branch(name), s.facts.Refs[s.facts.preferredRef(name)].ID
+func (s copiedParentSearch) findCopies(ctx context.Context, b *Branch, name string) (CopiedParent, error) {
+	head := s.facts.Refs[s.facts.preferredRef(name)].ID
 	var lower []*Branch
-	if parent != nil {
+	if i := slices.Index(Names(s.branches), name); i >= 0 {
+		parent := s.branches[i]
 		head, lower = parent.Head(), append(parent.Lower(), parent)
 	}
 	// What was its fork before one of our commands last placed it is no longer.
@@ -73,7 +80,7 @@ func (s *Snapshot) findCopies(ctx context.Context, repo *git.Repo, b *Branch, na
 	for _, move := range log {
 		tips = append(tips, move.ID)
 	}
-	graph, err := repo.ReadGraphOfKept(ctx, tips, []object.ID{s.Trunk.Tip})
+	graph, err := s.repo.ReadGraphOfKept(ctx, tips, []object.ID{s.trunk})
 	if err != nil {
 		return CopiedParent{}, err
 	}
@@ -83,7 +90,7 @@ func (s *Snapshot) findCopies(ctx context.Context, repo *git.Repo, b *Branch, na
 		delete(lost, id)
 	}
 	had := graph.Between(lastFork(graph, log, lost), b.Tip)
-	commits, err := repo.Commits(ctx, slices.Concat(b.Commits, had, graph.Between(head)))
+	commits, err := s.repo.Commits(ctx, slices.Concat(b.Commits, had, graph.Between(head)))
 	if err != nil {
 		return found, err
 	}
@@ -128,8 +135,8 @@ func isPlacing(move git.ReflogEntry) bool {
 
 // parentBeforeRebase names the parent whose commits a branch had and has no more, or only
 // the first of, if git has rebased it since one of our commands last placed it.
-func (s *Snapshot) parentBeforeRebase(b *Branch) string {
-	f := &s.facts
+func (s copiedParentSearch) parentBeforeRebase(b *Branch) string {
+	f := s.facts
 	log := f.Reflogs[git.BranchPrefix+b.Name]
 	last := slices.IndexFunc(log, func(move git.ReflogEntry) bool {
 		return isPlacing(move) || strings.Contains(move.Message, "(finish): ")
@@ -139,7 +146,7 @@ func (s *Snapshot) parentBeforeRebase(b *Branch) string {
 	}
 	name := b.Record.Base()
 	if start := log[len(log)-1].ID; name == "" && reflog.HasStart(log) {
-		for _, other := range s.Branches {
+		for _, other := range s.branches {
 			if other != b && slices.Contains(other.FormerTips, start) && len(other.Commits) > 0 {
 				name = other.Name
 			}
@@ -151,53 +158,21 @@ func (s *Snapshot) parentBeforeRebase(b *Branch) string {
 	if b.Parent != nil && b.Parent.Name == name {
 		fork := cmp.Or(b.Record.Fork, log[len(log)-1].ID)
 		// To rebase it on what the parent has become is no copying.
-		followed := strings.HasSuffix(log[last].Message, " onto "+string(b.Fork)) && !s.Has(b.Parent.Head(), fork)
-		if followed || !s.Graph.Has(b.Fork) || s.Has(b.Tip, fork) {
+		followed := strings.HasSuffix(log[last].Message, " onto "+string(b.Fork)) &&
+			!hasCommit(f.Graph, b.Parent.Head(), fork)
+		if followed || !f.Graph.Has(b.Fork) || hasCommit(f.Graph, b.Tip, fork) {
 			return ""
 		}
 	}
 	return name
 }
 
-// leaveCopies moves a branch's fork past the copies that change just what their originals did, whatever
-// the parent has made of those since. From the first that differs on, it keeps only the differences.
-func (s *Snapshot) leaveCopies(store *odb.Store, b *Branch) error {
-	copied := s.facts.CopiedParents[b.Name]
-	var copies, originals []object.ID
-	for _, id := range b.Commits {
-		if original := copied.originals[id]; original != "" {
-			copies, originals = append(copies, id), append(originals, original)
-		}
-	}
-	if !b.CopiesParent || len(copies) == 0 || len(b.copiedFrom) > 0 {
-		return nil
-	}
-	if b.Fork == "" && copied.shared != "" {
-		b.Fork = copied.shared
-		s.disown(b, b.Fork)
-	}
-	read, err := store.Commits(slices.Concat(copies, originals))
-	if err != nil {
-		return err
-	}
-	for i, c := range read[:len(copies)] {
-		if same, err := remotecopy.SameChange(store, c, read[len(copies)+i]); !same || err != nil {
-			b.copiedFrom = read[len(copies)+i:]
-			b.Landed.Superseded = b.copiedFrom // for a command that does not look for landings
-			return err
-		}
-		b.Fork = c.ID
-		s.disown(b, c.ID)
-	}
-	return nil
-}
-
 // lastOfParent returns a branch's newest commit that is or copies one of its parent's, the
 // commit as the parent had it, and a graph that holds that. As a rule both are the fork.
-func (s *Snapshot) lastOfParent(b *Branch) (last, original object.ID, graph *git.Graph) {
+func (f *Facts) lastOfParent(b *Branch) (last, original object.ID, graph *git.Graph) {
 	if len(b.copiedFrom) == 0 {
-		return b.Fork, b.Fork, s.Graph
+		return b.Fork, b.Fork, f.Graph
 	}
-	copied := s.facts.CopiedParents[b.Name]
+	copied := f.CopiedParents[b.Name]
 	return copied.Last, b.copiedFrom[len(b.copiedFrom)-1].ID, copied.graph
 }

@@ -9,6 +9,18 @@
 //
 // The last step reads files through two packages that know nothing of stacks: landed and remotecopy.
 //
+// What takes more than the facts is left to small searches. In the order in which they run:
+//
+//	in Read        movedParentSearch   a parent that only a remote has, and that has moved there
+//	               copiedParentSearch  a parent whose commits `git rebase` has copied
+//	in Compare     forkSearch          moves each fork past what the files show to be a parent's; if that
+//	                                   is gone, goneParentSearch traces it and goneCommitSearch decides
+//	               landingSearch       what the trunk has of the rest
+//	on request     PullHeadSearch      what a pull request's head has of a branch, and what it lacks
+//	               TakenOutSearch      whether a push or a merge would publish what was taken out
+//
+// The first two only add to the facts, on which Build then runs again.
+//
 // A parent is a name and a fork: the newest of its commits that the branch has. The name alone
 // is not enough once the parent has been rewritten:
 //

@@ -111,14 +111,23 @@ func (f *Facts) keepUnpushed(n *node) {
 	}
 }
 
-// guessGoneParent looks in HEAD's reflog for the parent of a branch that was stacked with plain git.
-func (s *Snapshot) guessGoneParent(ctx context.Context, store *odb.Store, b *Branch) error {
+// goneParentSearch reads what HEAD's reflog and the records tell of a gone parent. It changes only Branch.gone.
+type goneParentSearch struct {
+	repo     *git.Repo
+	store    *odb.Store
+	facts    *Facts
+	branches []*Branch
+	visits   *[]reflog.Visit // kept by the snapshot, so that the reflog is read once
+}
+
+// guess looks in HEAD's reflog for the parent of a branch that was stacked with plain git.
+func (s goneParentSearch) guess(ctx context.Context, b *Branch) error {
 	if b.gone.name != "" || b.Stored.Fork != "" || !b.Movable() || len(b.Commits) < 2 {
 		return nil
 	}
-	fork := s.borrowedCommit(store, b)
+	fork := s.borrowedCommit(b)
 	isHolder := func(other *Branch) bool { return other.Tip == fork || slices.Contains(other.FormerTips, fork) }
-	if fork == "" || slices.ContainsFunc(s.Branches, isHolder) {
+	if fork == "" || slices.ContainsFunc(s.branches, isHolder) {
 		return nil
 	}
 	visits, err := s.readVisits(ctx)
@@ -136,15 +145,15 @@ func (s *Snapshot) guessGoneParent(ctx context.Context, store *odb.Store, b *Bra
 }
 
 // borrowedCommit returns the commit, among a branch's, at which git has made it or onto which it has rebased it, or "".
-func (s *Snapshot) borrowedCommit(store *odb.Store, b *Branch) object.ID {
-	log, below := s.Reflog(git.BranchPrefix+b.Name), b.Commits[:len(b.Commits)-1]
+func (s goneParentSearch) borrowedCommit(b *Branch) object.ID {
+	log, below := s.facts.Reflogs[git.BranchPrefix+b.Name], b.Commits[:len(b.Commits)-1]
 	for i, move := range log {
 		_, onto, _ := strings.Cut(move.Message, "(finish): "+git.BranchPrefix+b.Name+" onto ")
 		switch id := object.ID(onto); {
 		case reflog.CameFromRemote(move, b.Name):
 		case reflog.IsCreation(move) && slices.Contains(below, move.ID):
 			return move.ID
-		case slices.Contains(below, id) && i+1 < len(log) && !isJustBelow(store, id, log[i+1].ID):
+		case slices.Contains(below, id) && i+1 < len(log) && !isJustBelow(s.store, id, log[i+1].ID):
 			return id
 		}
 	}
@@ -164,15 +173,15 @@ func isJustBelow(store *odb.Store, commit, tip object.ID) bool {
 	return tip == commit
 }
 
-func (s *Snapshot) readVisits(ctx context.Context) ([]reflog.Visit, error) {
-	if s.visits == nil && s.facts.Refs[git.BranchPrefix+s.repo.Branch].ID != "" { // or else HEAD may be unborn
+func (s goneParentSearch) readVisits(ctx context.Context) ([]reflog.Visit, error) {
+	if *s.visits == nil && s.facts.Refs[git.BranchPrefix+s.repo.Branch].ID != "" { // or else HEAD may be unborn
 		logs, err := s.repo.Reflogs(ctx, []string{"HEAD"})
 		if err != nil {
 			return nil, err
 		}
-		s.visits = append([]reflog.Visit{}, reflog.Visits(logs["HEAD"])...)
+		*s.visits = append([]reflog.Visit{}, reflog.Visits(logs["HEAD"])...)
 	}
-	return s.visits, nil
+	return *s.visits, nil
 }
 
 // trail is where a gone parent has stood.
@@ -182,6 +191,19 @@ type trail struct {
 	wasReset bool
 	// tips has the earlier ones too.
 	tips git.CommitSet
+}
+
+// trailOf returns where a gone parent has stood. Its last tip is one that can still be read.
+func (s goneParentSearch) trailOf(ctx context.Context, gone goneParent) (trail, error) {
+	visits, err := s.readVisits(ctx)
+	if err != nil {
+		return trail{}, err
+	}
+	t := gone.follow(visits, past.Read(s.repo, gone.name))
+	if _, err := s.store.Commit(t.last); err != nil { // `git gc` has removed it
+		t.last = gone.fork
+	}
+	return t, nil
 }
 
 // follow traces a gone parent from the fork on, through HEAD's reflog and the records of its name. Each move has to

@@ -22,15 +22,21 @@ type MovedParent struct {
 	Fork object.ID
 }
 
-// readMovedParents looks for them among the commits that branches with no record have got from a remote.
-// It starts git only if it finds a candidate.
-func readMovedParents(ctx context.Context, repo *git.Repo, s *Snapshot) (map[string]MovedParent, error) {
+// movedParentSearch looks for them among the commits that branches with no record have got from a remote.
+// It changes nothing, and starts git only if it finds a candidate.
+type movedParentSearch struct {
+	repo  *git.Repo
+	facts *Facts
+}
+
+// run returns the moved parents by the name of the branch that stands on each.
+func (s movedParentSearch) run(ctx context.Context, branches []*Branch) (map[string]MovedParent, error) {
 	moved := map[string]MovedParent{}
 	var wasAt map[object.ID][]string
-	for _, b := range s.Branches {
+	for _, b := range branches {
 		line := s.fetchedLine(b)
 		if len(line) > 0 && wasAt == nil {
-			wasAt = s.formerRemoteTips(repo)
+			wasAt = s.formerRemoteTips()
 		}
 		above := b.Name
 		for _, id := range line {
@@ -38,7 +44,7 @@ func readMovedParents(ctx context.Context, repo *git.Repo, s *Snapshot) (map[str
 				if name == above || name == b.Remote.Name {
 					continue
 				}
-				same, err := s.goesOnFrom(ctx, repo, name, id, b)
+				same, err := s.goesOnFrom(ctx, name, id, b)
 				if err != nil {
 					return nil, err
 				}
@@ -54,8 +60,8 @@ func readMovedParents(ctx context.Context, repo *git.Repo, s *Snapshot) (map[str
 
 // fetchedLine lists, newest first, the commits of a branch that may be a lower one's: those that
 // it came with, and at which its remote copy is not known to have stood.
-func (s *Snapshot) fetchedLine(b *Branch) []object.ID {
-	start, log := b.Tip, s.Reflog(git.BranchPrefix+b.Name)
+func (s movedParentSearch) fetchedLine(b *Branch) []object.ID {
+	start, log := b.Tip, s.facts.Reflogs[git.BranchPrefix+b.Name]
 	if len(b.Commits) < 2 || b.Record.Base() != "" || b.Record.PullRequest > 0 || b.NewBase {
 		return nil
 	}
@@ -68,21 +74,21 @@ func (s *Snapshot) fetchedLine(b *Branch) []object.ID {
 			return nil
 		}
 	}
-	return slices.DeleteFunc(s.Graph.FirstParents(start), func(id object.ID) bool {
+	return slices.DeleteFunc(s.facts.Graph.FirstParents(start), func(id object.ID) bool {
 		return id == start || !slices.Contains(b.Commits, id) ||
-			slices.ContainsFunc(s.Reflog(b.Remote.Ref), func(move git.ReflogEntry) bool { return move.ID == id })
+			slices.ContainsFunc(s.facts.Reflogs[b.Remote.Ref], func(move git.ReflogEntry) bool { return move.ID == id })
 	})
 }
 
 // formerRemoteTips names, for commits of the graph, the branches that only a remote has and that have stood there.
-func (s *Snapshot) formerRemoteTips(repo *git.Repo) map[object.ID][]string {
-	f, wasAt := &s.facts, map[object.ID][]string{}
+func (s movedParentSearch) formerRemoteTips() map[object.ID][]string {
+	f, wasAt := s.facts, map[object.ID][]string{}
 	for _, remote := range slices.Compact([]string{f.Config.BaseRemote(), f.pushRemote(f.Query.Branch)}) {
-		logged := repo.TipsLeft(trackingRef(remote, ""))
+		logged := s.repo.TipsLeft(trackingRef(remote, ""))
 		for _, ref := range f.Refs.Under(trackingRef(remote, "")) {
 			name := strings.TrimPrefix(ref, trackingRef(remote, ""))
 			for _, id := range addNew(logged[ref], []object.ID{f.Query.BeforeFetch[ref].ID}) {
-				if s.Graph.Has(id) && id != f.Refs[ref].ID && f.Refs[ref].Target == "" && !f.isLocal(name) &&
+				if f.Graph.Has(id) && id != f.Refs[ref].ID && f.Refs[ref].Target == "" && !f.isLocal(name) &&
 					!f.isTrunk(name) && !isNamedAsBackup(name) && f.remoteOnlyRef(name) == ref {
 					wasAt[id] = append(wasAt[id], name)
 				}
@@ -94,17 +100,17 @@ func (s *Snapshot) formerRemoteTips(repo *git.Repo) map[object.ID][]string {
 
 // goesOnFrom reports whether a remote branch is still the work that it was at a commit, and still below b.
 // One to which people push whatever they want to try out is not.
-func (s *Snapshot) goesOnFrom(ctx context.Context, repo *git.Repo, name string, at object.ID, b *Branch) (bool, error) {
+func (s movedParentSearch) goesOnFrom(ctx context.Context, name string, at object.ID, b *Branch) (bool, error) {
 	tip := s.facts.Refs[s.facts.remoteOnlyRef(name)].ID
-	if tip != b.Remote.Tip && s.Graph.Reach(b.Remote.Tip)[tip] {
+	if tip != b.Remote.Tip && s.facts.Graph.Reach(b.Remote.Tip)[tip] {
 		return true, nil
 	}
-	graph, err := repo.ReadGraph(ctx, []object.ID{tip}, b.trunkTips)
+	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, b.trunkTips)
 	if err != nil {
 		return false, err
 	}
-	had := s.Graph.Between(at, b.below...)
-	commits, err := repo.Commits(ctx, slices.Concat(b.Commits, graph.Between(tip)))
+	had := s.facts.Graph.Between(at, b.below...)
+	commits, err := s.repo.Commits(ctx, slices.Concat(b.Commits, graph.Between(tip)))
 	if err != nil {
 		return false, err
 	}

@@ -50,18 +50,22 @@ func (s *Snapshot) needsMerge(b *Branch) bool {
 
 // Has reports whether a commit is in a tip's history. Of the usual trunk's commits, it knows only
 // those that the tip stands on or has merged.
-func (s *Snapshot) Has(tip, commit object.ID) bool {
-	if s.Graph.Has(commit) {
-		return s.Graph.Reach(tip)[commit]
+func (s *Snapshot) Has(tip, commit object.ID) bool { return hasCommit(s.Graph, tip, commit) }
+
+func hasCommit(graph *git.Graph, tip, commit object.ID) bool {
+	if graph.Has(commit) {
+		return graph.Reach(tip)[commit]
 	}
-	return tip == commit || slices.Contains(s.Graph.Below(s.Graph.Between(tip)), commit)
+	return tip == commit || slices.Contains(graph.Below(graph.Between(tip)), commit)
 }
 
 // LacksRemote reports whether a push of the branch would have to be forced. A remote
 // branch that only has its name does not count.
-func (s *Snapshot) LacksRemote(b *Branch) bool {
+func (s *Snapshot) LacksRemote(b *Branch) bool { return b.lacksRemote(s.Graph) }
+
+func (b *Branch) lacksRemote(graph *git.Graph) bool {
 	isOtherWork := b.Theirs.Any() && !b.Theirs.ToTake
-	return s.Graph.Has(b.Remote.Tip) && !s.Has(b.Tip, b.Remote.Tip) && !isOtherWork && !b.Remote.Deleted
+	return graph.Has(b.Remote.Tip) && !hasCommit(graph, b.Tip, b.Remote.Tip) && !isOtherWork && !b.Remote.Deleted
 }
 
 // MergeKeepsDropped reports whether the user has dropped something of the old commits that a merge

@@ -58,12 +58,14 @@ func read(ctx context.Context, repo *git.Repo, f Facts) (_ *Snapshot, err error)
 	f.CopiedParents, f.Withdrawn = nil, Withdrawn{}
 	s, err := Build(f)
 	if err == nil && f.MovedParents == nil {
-		if f.MovedParents, err = readMovedParents(ctx, repo, s); err == nil && len(f.MovedParents) > 0 {
+		search := movedParentSearch{repo: repo, facts: &s.facts}
+		if f.MovedParents, err = search.run(ctx, s.Branches); err == nil && len(f.MovedParents) > 0 {
 			return read(ctx, repo, f) // the graph lacks them
 		}
 	}
 	if err == nil {
-		f.CopiedParents, err = readCopiedParents(ctx, repo, s)
+		search := copiedParentSearch{repo: repo, facts: &s.facts, branches: s.Branches, trunk: s.Trunk.Tip}
+		f.CopiedParents, err = search.run(ctx)
 	}
 	if err == nil && len(f.CopiedParents) > 0 {
 		s, err = Build(f)

@@ -26,7 +26,7 @@ type Snapshot struct {
 
 	facts  Facts
 	byName map[string]*Branch
-	// The rest is for what takes reading: see compare.go.
+	// The rest is for what takes reading: see compare.go and forks.go.
 	repo   *git.Repo
 	finder *landed.Finder
 	landed landings

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/git-zerg/git-zerg/internal/git"
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/git/odb"
 	"github.com/git-zerg/git-zerg/internal/past"
@@ -13,22 +14,23 @@ import (
 
 // This file finds what someone has taken out of a branch, and what another that stood on it still has.
 
-// LastForcedOff returns the newest commit on the line of a tip that a remote-tracking branch once had,
-// and has lost, or "". Only what comes after that is the tip's to replay.
-func (s *Snapshot) LastForcedOff(ctx context.Context, ref string, tip object.ID) (object.ID, error) {
-	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
-	if err != nil || len(withdrawn) == 0 {
-		return "", err
+// TakenOutSearch tells whether a push or a merge would publish what was taken out. It changes nothing.
+type TakenOutSearch struct {
+	repo     *git.Repo
+	store    *odb.Store
+	finder   *landed.Finder
+	graph    *git.Graph
+	facts    *Facts
+	branches []*Branch
+	trunks   map[string]Trunk
+}
+
+// TakenOutSearch returns one for the branches of this snapshot.
+func (s *Snapshot) TakenOutSearch(store *odb.Store) TakenOutSearch {
+	return TakenOutSearch{
+		repo: s.repo, store: store, finder: s.Finder(store), graph: s.Graph,
+		facts: &s.facts, branches: s.Branches, trunks: s.Trunks,
 	}
-	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.facts.Refs[ref].ID})
-	if err != nil {
-		return "", err
-	}
-	line := graph.FirstParents(tip)
-	if i := slices.IndexFunc(line, func(id object.ID) bool { return withdrawn[id] }); i >= 0 {
-		return line[i], nil
-	}
-	return "", nil
 }
 
 // TakenOut names the lower branch from which something was taken out that a branch above still has.
@@ -39,16 +41,16 @@ type TakenOut struct {
 	Ended bool
 }
 
-// TakenOutBelow looks at the lower branches of yours, also deleted ones, in the commits
+// Below looks at the lower branches of yours, also deleted ones, in the commits
 // that a branch's remote copy, at pushed, lacks.
-func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branch, pushed object.ID) (TakenOut, error) {
-	has := s.Graph.Reach(b.Tip)
+func (s TakenOutSearch) Below(ctx context.Context, b *Branch, pushed object.ID) (TakenOut, error) {
+	has := s.graph.Reach(b.Tip)
 	for on := b; on != nil && (on == b || on.Movable()); on = on.Parent {
-		last, original, graph := s.lastOfParent(on)
-		if !has[last] || s.Graph.Reach(pushed)[last] {
+		last, original, graph := s.facts.lastOfParent(on)
+		if !has[last] || s.graph.Reach(pushed)[last] {
 			continue
 		}
-		out, verdicts := TakenOut{From: "its deleted parent", Ended: true}, s.verdictsBelow(on)
+		out, verdicts := TakenOut{From: "its deleted parent", Ended: true}, verdictsBelow(s.repo, on)
 		switch lower := on.Parent; {
 		case len(on.gone.takenOut) > 0:
 			return TakenOut{From: on.gone.name, Ended: true}, nil
@@ -56,14 +58,14 @@ func (s *Snapshot) TakenOutBelow(ctx context.Context, store *odb.Store, b *Branc
 			continue
 		case lower != nil:
 			out = TakenOut{From: lower.Name, Ended: lower.HasLanded()}
-			maps.Copy(verdicts, s.Past(lower).Verdicts())
+			maps.Copy(verdicts, past.Read(s.repo, lower.names...).Verdicts())
 		}
 		old := graph.Between(original, append(slices.Clone(on.trunkTips), on.ParentHead())...)
-		finder := s.Finder(store)
-		if graph != s.Graph {
-			finder = landed.NewFinder(s.repo, store, graph)
+		finder := s.finder
+		if graph != s.graph {
+			finder = landed.NewFinder(s.repo, s.store, graph)
 		}
-		if gone, err := hasGivenUp(ctx, store, finder, on.ParentHead(), old, verdicts); gone || err != nil {
+		if gone, err := hasGivenUp(ctx, s.store, finder, on.ParentHead(), old, verdicts); gone || err != nil {
 			return out, err
 		}
 	}
@@ -88,4 +90,22 @@ func hasGivenUp(
 	}
 	found, err := finder.Find(ctx, old, tip)
 	return found.Through != old[len(old)-1], err
+}
+
+// LastForcedOff returns the newest commit on the line of a tip that a remote-tracking branch once had,
+// and has lost, or "". Only what comes after that is the tip's to replay.
+func (s *Snapshot) LastForcedOff(ctx context.Context, ref string, tip object.ID) (object.ID, error) {
+	withdrawn, err := s.facts.readWithdrawnFrom(ctx, s.repo, ref)
+	if err != nil || len(withdrawn) == 0 {
+		return "", err
+	}
+	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, []object.ID{s.facts.Refs[ref].ID})
+	if err != nil {
+		return "", err
+	}
+	line := graph.FirstParents(tip)
+	if i := slices.IndexFunc(line, func(id object.ID) bool { return withdrawn[id] }); i >= 0 {
+		return line[i], nil
+	}
+	return "", nil
 }

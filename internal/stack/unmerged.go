@@ -15,9 +15,18 @@ import (
 //	main ── M ──────── S     S squashes A, the head
 //	        └─ A ── B        topic, and origin/topic as it was last seen
 
+// PullHeadSearch compares a branch with the head of a pull request: what of it the head has in
+// another form, and what it lacks. It shares what the search for landings has read.
+type PullHeadSearch struct{ landingSearch }
+
+// PullHeadSearch returns one for the branches of this snapshot.
+func (s *Snapshot) PullHeadSearch(store *odb.Store) PullHeadSearch {
+	return PullHeadSearch{s.landingSearch(store)}
+}
+
 // AskOfUnmerged takes the pushed commits that a branch's merged pull request lacks for forced off, and so asks about
 // them or applies the answers. If the server still has the branch, they were only pushed too late.
-func (s *Snapshot) AskOfUnmerged(store *odb.Store, b *Branch, isDeleted func() bool) error {
+func (s PullHeadSearch) AskOfUnmerged(b *Branch, isDeleted func() bool) error {
 	if b.Theirs.Any() {
 		return nil
 	}
@@ -25,15 +34,15 @@ func (s *Snapshot) AskOfUnmerged(store *odb.Store, b *Branch, isDeleted func() b
 	for _, c := range theirs.Questions.ForcedOff {
 		asked[c.ID] = true
 	}
-	for _, head := range s.landed.heads {
-		unmerged, err := s.landingSearch(store).unmergedIn(head, b)
+	for _, head := range s.found.heads {
+		unmerged, err := s.unmergedIn(head, b)
 		if err != nil {
 			return err
 		}
 		for _, c := range unmerged {
 			wanted, answered := b.answers[c.ID]
 			if !answered { // a branch that has landed stays as it is, and so still has what was dropped
-				wanted, answered = s.Past(b).Verdicts()[c.ID]
+				wanted, answered = past.Read(s.repo, b.names...).Verdicts()[c.ID]
 			}
 			switch {
 			case asked[c.ID], wanted && !b.answers.Keeps(c.ID):

@@ -262,7 +262,7 @@ func (r round) mergedHead(ctx context.Context, b *stack.Branch, merged *forge.Pu
 	}
 	store, done := odb.NewForReading(ctx, r.Repo)
 	defer done()
-	through, err := r.Snapshot.RewrittenInto(ctx, store, b, head)
+	through, err := r.Snapshot.PullHeadSearch(store).RewrittenInto(ctx, b, head)
 	return cmp.Or(through, head), err
 }
 

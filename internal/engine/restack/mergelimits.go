@@ -45,7 +45,7 @@ func (l mergeLimits) merges(ctx context.Context, s slot) (bool, error) {
 	if err := l.checkNothingDropped(ctx, b); err != nil {
 		return false, err
 	}
-	keeps, err := l.snapshot.RemoteKeepsOldBase(ctx, l.store, b)
+	keeps, err := l.snapshot.TakenOutSearch(l.store).RemoteKeepsOldBase(ctx, b)
 	if keeps && err == nil {
 		return false, refuseOldBase(b, advice.Zerg("sync", "--no-merge")).
 			Hint("if no push may be forced, it needs a new name, and a new pull request")

@@ -31,7 +31,8 @@ func (s serverBranches) askOfUnmerged(
 	ctx context.Context, snapshot *stack.Snapshot, branches []*stack.Branch, before git.Refs, online bool,
 ) error {
 	for _, b := range branches {
-		err := snapshot.AskOfUnmerged(s.t.Store, b, func() bool { return online && !s.t.Resumed && s.lacks(ctx, b.Remote) })
+		isDeleted := func() bool { return online && !s.t.Resumed && s.lacks(ctx, b.Remote) }
+		err := snapshot.PullHeadSearch(s.t.Store).AskOfUnmerged(b, isDeleted)
 		// If the fetch has pruned the copy, the sync that brings the answer still has to know what was pushed.
 		if err == nil && len(b.Theirs.Questions.ForcedOff) > 0 && b.Remote.Tip == "" && !s.t.DryRun {
 			err = past.See(s.t.Repo, b.Remote.Ref, past.Sighting{Tip: before[b.Remote.Ref].ID})

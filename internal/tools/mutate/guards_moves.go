@@ -4,7 +4,7 @@ package main
 var movesGuards = []mutation{
 	{
 		name: "merge of the remote copy", file: "internal/stack/neverforce.go",
-		old: "return s.Graph.Has(b.Remote.Tip) && ", new: "return b.Theirs.ToTake && s.Graph.Has(b.Remote.Tip) && ",
+		old: "return graph.Has(b.Remote.Tip) && ", new: "return b.Theirs.ToTake && graph.Has(b.Remote.Tip) && ",
 		test: txtar("sync/merge"), symptom: "was rewritten after it was pushed",
 	},
 	{

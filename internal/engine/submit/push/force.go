@@ -63,7 +63,7 @@ func (p Pusher) whyNoMerge(ctx context.Context, plan Plan) (string, error) {
 			continue
 		}
 		b := plan.offers[i].Place
-		if keeps, err := p.Snapshot.RemoteKeepsOldBase(ctx, store, b); keeps || err != nil {
+		if keeps, err := p.Snapshot.TakenOutSearch(store).RemoteKeepsOldBase(ctx, b); keeps || err != nil {
 			return "no merge can take the commits of its old base out of " + b.Name, err
 		}
 		if keeps, err := p.Snapshot.MergeKeepsDropped(store, b); keeps || err != nil {

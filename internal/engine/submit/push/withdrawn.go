@@ -31,7 +31,7 @@ func (p Pusher) checkTakenOut(ctx context.Context, o offer.Offer, plan Plan) err
 	}
 	store, done := odb.NewForReading(ctx, p.Repo)
 	defer done()
-	lower, err := p.Snapshot.TakenOutBelow(ctx, store, o.Place, plan.Seen[o.Head])
+	lower, err := p.Snapshot.TakenOutSearch(store).Below(ctx, o.Place, plan.Seen[o.Head])
 	if lower.From == "" || err != nil {
 		return err
 	}
