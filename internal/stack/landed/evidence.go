@@ -157,10 +157,15 @@ func (s *search) wasReverted(changes []object.Change, step int) (bool, error) {
 			return false, err
 		}
 		for _, undone := range [][]object.Change{part, whole} {
-			if ok, err := s.makesAll(undone, later.step, !isRevert); ok || err != nil {
-				s.reverts[later.step] = ok
-				return ok, err
+			if ok, err := s.makesAll(undone, later.step, !isRevert); err != nil {
+				return false, err
+			} else if !ok {
+				continue
 			}
+			// The branch may have taken the change back itself, and landed that too.
+			by, err := s.store.Commit(s.steps[later.step].ID)
+			s.reverts[later.step] = err == nil && !slices.ContainsFunc(s.own, by.IsVersionOf)
+			return s.reverts[later.step], err
 		}
 	}
 	return false, nil

@@ -12,6 +12,7 @@ import (
 // search looks for a branch's changes among the steps of a base.
 type search struct {
 	*Finder
+	own      []*object.Commit
 	steps    []git.Landing
 	versions map[string][]version // of each file that both have changed, oldest first
 	// had counts, for each commit, the steps that are in its own history. None of those can be its landing.
@@ -29,7 +30,7 @@ type version struct {
 }
 
 func newSearch(f *Finder, steps []git.Landing, own []*object.Commit, changes []object.Change) *search {
-	s := &search{Finder: f, steps: steps, versions: map[string][]version{}, had: map[object.ID]int{}}
+	s := &search{Finder: f, own: own, steps: steps, versions: map[string][]version{}, had: map[object.ID]int{}}
 	s.reverts = map[int]bool{}
 	s.index(changes)
 	for _, id := range f.graph.Below(object.IDs(own)) {
