@@ -19,6 +19,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/rewrite/linear"
 	"github.com/git-zerg/git-zerg/internal/rewrite/oplog"
 	"github.com/git-zerg/git-zerg/internal/rewrite/shape"
+	"github.com/git-zerg/git-zerg/internal/text/linediff"
 )
 
 const codeEmptyRest advice.Code = "restIsEmpty"
@@ -129,6 +130,9 @@ func addWork(ctx context.Context, t *txn.Txn, r *ranges.Range, w whole, layout *
 	}
 	verified, err := t.VerifyContent(ctx, layout.Final)
 	if err == nil {
+		err = checkNothingMoreStaged(t, layout.Final, verified, w.trees.Work)
+	}
+	if err == nil {
 		err = layout.EndOn(t.Store, verified)
 	}
 	if err != nil {
@@ -149,6 +153,30 @@ func addWork(ctx context.Context, t *txn.Txn, r *ranges.Range, w whole, layout *
 	r.Input.Edits = []audit.Edit{{From: w.last.Tree, To: layout.Final}}
 	r.Restate(line)
 	return work, nil
+}
+
+// checkNothingMoreStaged fails if the hook, by staging whole files, has brought in lines that the plan leaves out.
+func checkNothingMoreStaged(t *txn.Txn, planned, verified, work object.ID) error {
+	changes, err := t.Store.Diff(planned, verified)
+	for i := 0; err == nil && i < len(changes); i++ {
+		c := changes[i]
+		all, err := t.Store.Find(work, c.Path)
+		if err != nil {
+			return err
+		}
+		texts, isText, err := t.Store.Texts(c.Old, c.New, all)
+		if err != nil {
+			return err
+		}
+		if !isText {
+			continue
+		}
+		if leftOut := linediff.Missing(texts[2], texts[0]); len(linediff.Missing(leftOut, texts[1])) < len(leftOut) {
+			return failure.Failed.Errorf("the pre-commit hook staged lines of %s that the plan leaves out", c.Path).
+				Hint("give the plan all of that file, or skip the hook with --no-verify")
+		}
+	}
+	return err
 }
 
 // commitWork has the index follow the branch for the work that is now committed. The files have it already.
