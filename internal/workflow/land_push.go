@@ -29,9 +29,12 @@ func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land
 		if err != nil {
 			return err
 		}
-		if why := whyNotToPush(synced, v, name); why != "" {
+		if why := whyNotToPush(synced, name); why != "" {
 			return failure.Moved.Errorf("%s is not pushed, since %s", name, why).
 				Next("to look at it", advice.Zerg("status"))
+		}
+		if err := checkLeftParent(ctx, synced, v, name); err != nil {
+			return err
 		}
 	}
 	pushed, err := l.push(ctx, s)
@@ -44,7 +47,7 @@ func (l *lander) catchUp(ctx context.Context, v land.View, s land.Step, now land
 }
 
 // whyNotToPush says what keeps a synced branch from being its pull request on a new base, and nothing more.
-func whyNotToPush(synced *history.Result, v land.View, name string) string {
+func whyNotToPush(synced *history.Result, name string) string {
 	i := slices.IndexFunc(synced.Branches, func(b history.BranchResult) bool { return b.Name == name })
 	if i < 0 {
 		return "the sync has left it out"
@@ -56,10 +59,28 @@ func whyNotToPush(synced *history.Result, v land.View, name string) string {
 		return "its base has all of its changes"
 	case slices.ContainsFunc(b.Steps, func(step history.Step) bool { return step.Action == history.ActionTake }):
 		return "it has taken in commits that someone has just pushed"
-	case slices.ContainsFunc(v.Landed, func(landed land.Step) bool { return landed.Name == b.Parent }):
-		return "what was fetched does not show " + b.Parent + " as landed"
 	}
 	return ""
+}
+
+// checkLeftParent fails if a sync has left a branch on a parent that the server has merged.
+// A merge that changed nothing, for one, leaves no trace in the base.
+func checkLeftParent(ctx context.Context, synced *history.Result, v land.View, name string) error {
+	for _, landed := range v.Landed {
+		stayed := func(b history.BranchResult) bool { return b.Name == name && b.Parent == landed.Name }
+		if !slices.ContainsFunc(synced.Branches, stayed) {
+			continue
+		}
+		where, err := v.Repo.Whereabouts(ctx)
+		if err != nil {
+			return err
+		}
+		const problem = "%s is not pushed, since what was fetched does not show %s as landed"
+		return failure.Moved.Errorf(problem, name, landed.Name).
+			Next("to leave its commits behind all the same",
+				where.On(name, advice.Zerg("onto", landed.Pull.Base), advice.Zerg("pr", "--stack"))...)
+	}
+	return nil
 }
 
 func (l *lander) sync(ctx context.Context, v land.View, how history.SyncOptions) (*history.Result, error) {
@@ -139,7 +160,7 @@ func (l *lander) bringAlong(ctx context.Context, v land.View) error {
 			}
 		}
 		// The sync has said why one stays, and the others may stand on it.
-		if whyNotToPush(synced, v, s.Name) != "" {
+		if whyNotToPush(synced, s.Name) != "" || checkLeftParent(ctx, synced, v, s.Name) != nil {
 			break
 		}
 		steps = append(steps, s)

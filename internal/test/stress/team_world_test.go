@@ -243,7 +243,8 @@ func (w *world) zerg(p *person, args ...string) answer {
 	if a.status == 3 && slices.Equal(a.Conflict.Paths, []string{listFile}) {
 		w.checkStopped(p, args, a, tips)
 		a = w.throughConflicts(p, args, a)
-	} else if a.status != 0 && a.status != 3 && !maps.Equal(tips, w.tips(p)) {
+	} else if a.status != 0 && a.status != 3 && args[0] != "land" && !maps.Equal(tips, w.tips(p)) {
+		// A land is several operations, and may stop between two.
 		w.fail("moved by a failure", "%s", a.Error.Message)
 	}
 	checkUncommitted()
