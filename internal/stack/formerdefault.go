@@ -10,8 +10,12 @@ import (
 // When the server renames its default branch, the old name stays behind here: in a local branch, in a fork,
 // in records, and in the reflog of each branch that was started from it. All of those mean the new one.
 
-// usualNames are those of branches that are seldom anything but the default.
-var usualNames = []string{"main", "master", "trunk"}
+var (
+	// usualNames are those of branches that are seldom anything but the default.
+	usualNames = []string{"main", "master", "trunk"}
+	// developNames are those of the second trunk of git-flow, which often is the default.
+	developNames = []string{"develop", "development", "dev"}
+)
 
 // IsFormerDefault reports whether the default branch has taken a trunk's place.
 func (s *Snapshot) IsFormerDefault(trunk string) bool { return s.facts.isFormerDefault(trunk) }
@@ -24,8 +28,16 @@ func (f *Facts) isFormerDefault(name string) bool {
 	if f.Refs[trackingRef(home, name)].ID != "" { // a fetch does not prune it, but the user may have followed suit
 		return !f.isLocal(name) && slices.Contains(git.FormerNames(f.Reflogs[git.BranchPrefix+now]), name)
 	}
-	remote, upstream := f.Config.Upstream(name)
-	return slices.Contains(usualNames, name) || f.isLocal(name) && remote == home && upstream == name
+	isUsual := slices.Contains(usualNames, name)
+	if !f.isLocal(name) || f.Graph == nil || f.Usual.Branch != now { // nothing tells what the default lacks of it
+		return isUsual
+	}
+	// A trunk may also have been deleted unmerged, or never pushed. A renamed one lacks only what you have not pushed.
+	_, upstream := f.Config.Upstream(name)
+	if ahead := f.Graph.Between(f.Refs[git.BranchPrefix+name].ID); len(ahead) > 0 {
+		return isUsual && upstream == name && f.allByUser(ahead)
+	}
+	return isUsual || upstream == name && slices.Contains(developNames, name)
 }
 
 // mayHaveRenamedDefault reports whether the reflog of the local default branch may tell [Facts.isFormerDefault] anything.

@@ -26,8 +26,8 @@ const (
 	fateElsewhere             // the trunk or the new parent has it, as the search for landings will find too
 	fateOutlived              // the parent's last version has it, and has landed
 	fateTakenOut              // the user has dropped it, or amended it into something that is safe
-	fateAmended               // the user has rewritten it into something that was deleted with the parent
-	fateUnclear               // the parent has landed, or was pushed, without it
+	fateAmended               // the user has rewritten it into something that the branch will not stand on
+	fateUnclear               // the parent has landed, was pushed, or has ended without it
 )
 
 // goneEvidence is what is known of the commits of a gone parent.
@@ -42,6 +42,10 @@ type goneEvidence struct {
 	safe              git.CommitSet
 	// wasEmptied is set if the parent was reset to its base, which may have been a way to be rid of it.
 	wasEmptied bool
+	// wasCut is set if the parent is only guessed, and lost commits in a rebase, which may have been a split.
+	wasCut bool
+	// notRedone has the commits that the parent lacks, if it was made again under its name.
+	notRedone git.CommitSet
 	// strange are the commits of its remote copy, if that is no state of the local branch.
 	strange []*object.Commit
 	// mayHaveLanded is set if the trunk has some of its work, and no remote copy tells what was pushed.
@@ -59,12 +63,14 @@ func (e goneEvidence) fateOf(c *object.Commit) fate {
 		return fateTakenOut
 	case e.safe[holder]:
 		return fateOutlived
-	case holder == "" && e.wasEmptied:
+	case holder == "" && (e.wasEmptied || e.wasCut && !slices.ContainsFunc(e.lastCommits, c.IsVersionOf)):
 		return fateUnclear
 	case holder == "" && e.mayBeLost(c):
 		return fateAmended
 	case holder == "":
 		return fateTakenOut
+	case e.notRedone[c.ID]:
+		return fateAmended
 	case e.mayHaveLanded || slices.ContainsFunc(e.strange, c.IsVersionOf):
 		return fateUnclear
 	}

@@ -191,6 +191,8 @@ type trail struct {
 	wasReset bool
 	// tips has the earlier ones too.
 	tips git.CommitSet
+	// rebuilds are the moves, from and to, that may have split it: rebases and our rewrites.
+	rebuilds [][2]object.ID
 }
 
 // trailOf returns where a gone parent has stood. Its last tip is one that can still be read.
@@ -222,6 +224,9 @@ func (g goneParent) follow(visits []reflog.Visit, steps past.Steps) trail {
 			// With no record, that is how commits are handed to the branch above: see [gaveUp].
 			if g.guessed && reflog.IsJump(move) && !reflog.CameFromRemote(move, g.name) {
 				return trail{last: g.fork, tips: t.tips}
+			}
+			if !reflog.IsCommit(move) && !reflog.IsSync(move) && !reflog.IsPull(move) && !reflog.IsJump(move) {
+				t.rebuilds = append(t.rebuilds, [2]object.ID{t.last, move.ID})
 			}
 			since[move.ID], logged[[2]object.ID{t.last, move.ID}] = true, true
 			t.last, t.wasReset = move.ID, reflog.IsJump(move)

@@ -32,7 +32,8 @@ func questionOf(
 		q.why = "to take the parent's last version instead"
 		rewrite = advice.Git("rebase", "--autostash", "--onto", last.Short(), b.gone.fork.Short())
 	case len(unclear) > 0:
-		q.commits, q.problem = unclear, "%s has %s of its deleted parent %s, which has landed only in part, or in another form"
+		q.commits = unclear
+		q.problem = "%s has %s of its deleted parent %s, which was cut short, or has landed only in part or in another form"
 		return q, nil
 	case len(buried) > 0:
 		q.commits, q.problem = buried, "%s has %s, which you have dropped, of its deleted parent %s"

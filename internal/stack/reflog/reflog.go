@@ -71,9 +71,11 @@ func IsJump(m git.ReflogEntry) bool {
 
 // CameFromRemote reports whether a move brought a branch to its remote copy's commit.
 func CameFromRemote(m git.ReflogEntry, branch string) bool {
-	return strings.HasPrefix(m.Message, "pull") ||
-		strings.HasSuffix(m.Message, "/"+branch) || strings.Contains(m.Message, "/"+branch+": ")
+	return IsPull(m) || strings.HasSuffix(m.Message, "/"+branch) || strings.Contains(m.Message, "/"+branch+": ")
 }
+
+// IsPull reports whether `git pull` made a move.
+func IsPull(m git.ReflogEntry) bool { return strings.HasPrefix(m.Message, "pull") }
 
 // IsCommit reports whether a move is a commit or a cherry-pick.
 func IsCommit(e git.ReflogEntry) bool {
