@@ -207,11 +207,13 @@ func (w *world) mergeByHand(p *person, verb string, args ...string) bool {
 type answer struct {
 	status   int
 	Outcome  string
-	Branches []struct{ Name, Parent, State string }
+	Branches []branchAnswer
 	Conflict struct{ Paths []string }
 	Error    struct{ Code, Message string }
 	Next     []struct{ Argv []string }
 }
+
+type branchAnswer struct{ Name, Parent, State string }
 
 func (w *world) zergOnce(p *person, args ...string) (a answer) {
 	w.clock++
@@ -291,8 +293,11 @@ func (w *world) throughConflicts(p *person, args []string, stopped answer) answe
 	if a.status != 0 {
 		w.zergOnce(p, "abort")
 	}
-	if len(a.Branches) == 0 {
-		a.Branches = stopped.Branches
+	// What was pruned before the stop is in no later answer.
+	for _, b := range stopped.Branches {
+		if !slices.ContainsFunc(a.Branches, func(later branchAnswer) bool { return later.Name == b.Name }) {
+			a.Branches = append(a.Branches, b)
+		}
 	}
 	return a
 }
