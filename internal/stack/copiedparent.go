@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,7 +18,8 @@ import (
 //	        │    └─ A' ── B'    upper, which still belongs on lower
 //	        └─ A                lower
 //
-// With --onto it leaves their commits out, and then the branch has another parent indeed.
+// With --onto it leaves their commits out, and then the branch has another parent indeed. So it has after
+// a rebase on other work.
 
 // CopiedParent is a branch with copies of whose commits another starts.
 type CopiedParent struct {
@@ -61,32 +63,31 @@ func (s copiedParentSearch) run(ctx context.Context) (map[string]CopiedParent, e
 
 // findCopies matches the start of a branch with what it had of a parent, and with what that has now.
 func (s copiedParentSearch) findCopies(ctx context.Context, b *Branch, name string) (CopiedParent, error) {
-	head := s.facts.Refs[s.facts.preferredRef(name)].ID
-	var lower []*Branch
-	if i := slices.Index(Names(s.branches), name); i >= 0 {
-		parent := s.branches[i]
-		head, lower = parent.Head(), append(parent.Lower(), parent)
-	}
+	parent := s.branchNamed(name)
+	head, lower := parent.Head(), append(parent.Lower(), parent)
 	// What was its fork before one of our commands last placed it is no longer.
 	log := s.facts.Reflogs[git.BranchPrefix+b.Name]
 	if placed := slices.IndexFunc(log, isPlacing); placed >= 0 {
 		log = log[:placed+1]
 	}
-	ofParent := addNew(nil, []object.ID{head, b.Record.Fork})
+	tips := addNew(idsOf(log), []object.ID{parent.Trunk.Tip})
 	for _, below := range lower {
-		ofParent = addNew(ofParent, below.FormerTips)
-	}
-	tips := slices.Clone(ofParent)
-	for _, move := range log {
-		tips = append(tips, move.ID)
+		tips = addNew(tips, s.standsOf(below))
 	}
 	graph, err := s.repo.ReadGraphOfKept(ctx, tips, []object.ID{s.trunk})
 	if err != nil {
 		return CopiedParent{}, err
 	}
+	ofParent := s.commitsOf(lower, graph, b.Record.Fork, graph.Reach(idsOf(log)...))
+	ofTrunk := graph.Reach(parent.Trunk.Tip)
+	for _, id := range graph.Below(b.Commits[:1]) {
+		if graph.Has(id) && !ofParent[id] && !ofTrunk[id] {
+			return CopiedParent{}, nil // it was rebased on other work, which its old parent would take out of it
+		}
+	}
 	found := CopiedParent{originals: map[object.ID]object.ID{}, graph: graph, shared: b.Fork}
-	lost := graph.Reach(ofParent...)
-	for id := range graph.Reach(b.Tip) {
+	lost := maps.Clone(ofParent)
+	for id := range graph.Reach(b.Tip, parent.Trunk.Tip) {
 		delete(lost, id)
 	}
 	had := graph.Between(lastFork(graph, log, lost), b.Tip)
@@ -116,6 +117,73 @@ func (s copiedParentSearch) findCopies(ctx context.Context, b *Branch, name stri
 	return found, nil
 }
 
+// branchNamed also serves for a remote branch that is not among the branches, since none stands on it any more.
+func (s copiedParentSearch) branchNamed(name string) *Branch {
+	if i := slices.Index(Names(s.branches), name); i >= 0 {
+		return s.branches[i]
+	}
+	return s.facts.newNode(name).Branch
+}
+
+// standsOf lists where a branch and its published copy are, and are known to have been.
+func (s copiedParentSearch) standsOf(b *Branch) []object.ID {
+	stands := slices.Concat([]object.ID{b.Head()}, b.FormerTips, idsOf(s.facts.Reflogs[git.BranchPrefix+b.Name]))
+	if ref := s.facts.publishedRef(b); ref != "" {
+		stands = slices.Concat(stands, idsOf(s.facts.Reflogs[ref]), s.repo.TipsLeft(ref)[ref])
+	}
+	return stands
+}
+
+// commitsOf returns the commits that are or were the lower branches', for one above that has had some commits.
+func (s copiedParentSearch) commitsOf(
+	lower []*Branch, graph *git.Graph, recordedFork object.ID, had git.CommitSet,
+) git.CommitSet {
+	var heads, tips []object.ID
+	for _, below := range lower {
+		heads, tips = append(heads, below.Head()), append(tips, below.FormerTips...)
+		// The record may be of a deleted local branch of that name, which had more than it has pushed.
+		if graph.Reach(s.standsOf(below)...)[recordedFork] {
+			tips = append(tips, recordedFork)
+		}
+	}
+	commits := graph.Reach(tips...)
+	for _, below := range lower {
+		for _, id := range leftBefore(graph, s.facts.Reflogs[git.BranchPrefix+below.Name], had) {
+			delete(commits, id)
+		}
+	}
+	maps.Copy(commits, graph.Reach(heads...))
+	return commits
+}
+
+// leftBefore lists what a lower branch, by its reflog, had left behind when an upper one last stood on it.
+// If that still has a version of such a commit, the user has moved it there.
+func leftBefore(graph *git.Graph, log []git.ReflogEntry, upperHad git.CommitSet) (left []object.ID) {
+	for i, move := range log {
+		earlier := idsOf(log[i+1:])
+		// After a step back, the upper one has the new tip without having followed.
+		followed := upperHad[move.ID] && !graph.Reach(earlier...)[move.ID]
+		movedAlong := move.Message == movedByUpdateRefs && (upperHad[move.ID] || !graph.Has(move.ID))
+		if followed || movedAlong {
+			kept := graph.Reach(idsOf(log[:i+1])...)
+			for id := range graph.Reach(earlier...) {
+				if !kept[id] {
+					left = append(left, id)
+				}
+			}
+			break
+		}
+	}
+	return left
+}
+
+func idsOf(log []git.ReflogEntry) (ids []object.ID) {
+	for _, move := range log {
+		ids = append(ids, move.ID)
+	}
+	return ids
+}
+
 // lastFork returns the newest of some commits of its parent that a branch had, when it last had any.
 func lastFork(graph *git.Graph, log []git.ReflogEntry, ofParent git.CommitSet) object.ID {
 	for _, move := range log {
@@ -133,14 +201,14 @@ func isPlacing(move git.ReflogEntry) bool {
 	return reflog.IsSync(move) || move.Message == reflog.Reason("onto")
 }
 
+func isRebase(move git.ReflogEntry) bool { return strings.Contains(move.Message, "(finish): ") }
+
 // parentBeforeRebase names the parent whose commits a branch had and has no more, or only
 // the first of, if git has rebased it since one of our commands last placed it.
 func (s copiedParentSearch) parentBeforeRebase(b *Branch) string {
 	f := s.facts
 	log := f.Reflogs[git.BranchPrefix+b.Name]
-	last := slices.IndexFunc(log, func(move git.ReflogEntry) bool {
-		return isPlacing(move) || strings.Contains(move.Message, "(finish): ")
-	})
+	last := slices.IndexFunc(log, func(move git.ReflogEntry) bool { return isPlacing(move) || isRebase(move) })
 	if len(b.Commits) < 2 || b.NewBase || last < 0 || reflog.IsOurMove(log[last]) {
 		return ""
 	}

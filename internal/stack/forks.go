@@ -66,18 +66,20 @@ func (s forkSearch) leaveLandedBehind(ctx context.Context, b *Branch) error {
 // the parent has made of those since. From the first that differs on, it keeps only the differences.
 func (s forkSearch) leaveCopies(b *Branch) error {
 	copied := s.copied[b.Name]
-	var copies, originals []object.ID
-	for _, id := range b.Commits {
-		if original := copied.originals[id]; original != "" {
-			copies, originals = append(copies, id), append(originals, original)
-		}
-	}
-	if !b.CopiesParent || len(copies) == 0 || len(b.copiedFrom) > 0 {
+	if !b.CopiesParent || len(copied.originals) == 0 || len(b.copiedFrom) > 0 {
 		return nil
 	}
 	if b.Fork == "" && copied.shared != "" {
 		b.Fork = copied.shared
 		b.disown(s.graph, b.Fork)
+	}
+	var copies, originals []object.ID
+	for _, id := range b.Commits {
+		original := copied.originals[id]
+		if original == "" { // the fork cannot pass it, since nothing shows that it was the parent's
+			break
+		}
+		copies, originals = append(copies, id), append(originals, original)
 	}
 	read, err := s.store.Commits(slices.Concat(copies, originals))
 	if err != nil {

@@ -99,7 +99,7 @@ func (s movedParentSearch) formerRemoteTips() map[object.ID][]string {
 }
 
 // goesOnFrom reports whether a remote branch is still the work that it was at a commit, and still below b.
-// One to which people push whatever they want to try out is not.
+// One to which people push whatever they want to try out is not, and only the authors tell the two apart.
 func (s movedParentSearch) goesOnFrom(ctx context.Context, name string, at object.ID, b *Branch) (bool, error) {
 	tip := s.facts.Refs[s.facts.remoteOnlyRef(name)].ID
 	if tip != b.Remote.Tip && s.facts.Graph.Reach(b.Remote.Tip)[tip] {
@@ -108,6 +108,14 @@ func (s movedParentSearch) goesOnFrom(ctx context.Context, name string, at objec
 	graph, err := s.repo.ReadGraph(ctx, []object.ID{tip}, b.trunkTips)
 	if err != nil {
 		return false, err
+	}
+	for _, id := range graph.Between(tip) {
+		bySameAuthor := func(own object.ID) bool {
+			return strings.EqualFold(s.facts.Graph.AuthorEmail(own), graph.AuthorEmail(id))
+		}
+		if !slices.ContainsFunc(b.Commits, bySameAuthor) {
+			return false, nil
+		}
 	}
 	had := s.facts.Graph.Between(at, b.below...)
 	commits, err := s.repo.Commits(ctx, slices.Concat(b.Commits, graph.Between(tip)))

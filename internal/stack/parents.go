@@ -188,10 +188,11 @@ func (l *linker) claimOn(n, p *node) (c claim, ok bool) {
 	default:
 		c.certain = recorded
 	}
+	handed := l.handedUp(p)
 	for id := range n.has {
 		once := (p.owned[id] || p.hasStoodAt(id) && !n.hasStoodAt(id)) && id != n.Tip
 		onRecord := recorded && (p.has[id] || id == n.Record.Fork || id == n.Record.startedAt)
-		if (once || onRecord) && l.graph.Compare(id, c.fork) > 0 {
+		if (once || onRecord) && !handed[id] && l.graph.Compare(id, c.fork) > 0 {
 			c.fork = id
 		}
 	}

@@ -37,8 +37,9 @@ func (s *Snapshot) TakenOutSearch(store *odb.Store) TakenOutSearch {
 type TakenOut struct {
 	// From is empty if the lower ones were at most tidied or moved.
 	From string
-	// Ended is set if it has landed or was deleted, so that it takes a whole sync to leave that behind.
-	Ended bool
+	// NeedsWholeSync is set if a restack does not leave that behind: the lower
+	// branch has landed or was deleted, or git has rebased the upper one ahead of it.
+	NeedsWholeSync bool
 }
 
 // Below looks at the lower branches of yours, also deleted ones, in the commits
@@ -50,14 +51,14 @@ func (s TakenOutSearch) Below(ctx context.Context, b *Branch, pushed object.ID) 
 		if !has[last] || s.graph.Reach(pushed)[last] {
 			continue
 		}
-		out, verdicts := TakenOut{From: "its deleted parent", Ended: true}, verdictsBelow(s.repo, on)
+		out, verdicts := TakenOut{From: "its deleted parent", NeedsWholeSync: true}, verdictsBelow(s.repo, on)
 		switch lower := on.Parent; {
 		case len(on.gone.takenOut) > 0:
-			return TakenOut{From: on.gone.name, Ended: true}, nil
+			return TakenOut{From: on.gone.name, NeedsWholeSync: true}, nil
 		case on.gone.name != "" || lower != nil && !lower.Movable():
 			continue
 		case lower != nil:
-			out = TakenOut{From: lower.Name, Ended: lower.HasLanded()}
+			out = TakenOut{From: lower.Name, NeedsWholeSync: lower.HasLanded() || s.wasRebasedAway(on)}
 			maps.Copy(verdicts, past.Read(s.repo, lower.names...).Verdicts())
 		}
 		old := graph.Between(original, append(slices.Clone(on.trunkTips), on.ParentHead())...)
@@ -70,6 +71,12 @@ func (s TakenOutSearch) Below(ctx context.Context, b *Branch, pushed object.ID) 
 		}
 	}
 	return TakenOut{}, nil
+}
+
+// wasRebasedAway reports whether a branch has copies of its parent's commits on another state of the trunk.
+func (s TakenOutSearch) wasRebasedAway(b *Branch) bool {
+	start := func(tip object.ID) []object.ID { return s.graph.Below(s.graph.Between(tip, b.Trunk.Tip)) }
+	return b.CopiesParent && !slices.Equal(start(b.Tip), start(b.ParentHead()))
 }
 
 // hasGivenUp reports whether a tip lacks a part of what some old commits came to,

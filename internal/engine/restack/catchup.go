@@ -88,7 +88,7 @@ func (rb rebuilder) catchUp(ctx context.Context, s slot, how CatchUp) (_ ending,
 	return e, nil
 }
 
-// skipAhead leaves a branch that has merged more of a trunk than its parent has.
+// skipAhead leaves a branch that has more of a trunk than its parent has.
 func skipAhead(user *txn.User, where advice.Whereabouts, b *stack.Branch, e ending, ahead *catchup.Ahead) ending {
 	e.State, e.Reason = report.BranchSkipped, ahead.Error()+" that "+e.Parent+" lacks"
 	next := advice.Remark("a sync that also moves %s will catch it up", e.Parent)

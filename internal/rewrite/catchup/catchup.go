@@ -152,6 +152,9 @@ func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []obj
 	if b.DeletedParent != "" { // which may have caught up after its last push
 		below = slices.Concat(below, p.Snapshot.Graph.Below(p.Snapshot.Graph.Between(b.DeletedParent, b.Trunk.Tip)))
 	}
+	if b.CopiesParent { // the rebase may have put the copies on a newer trunk
+		below = slices.Concat(below, p.Snapshot.Graph.Below(p.Snapshot.Graph.Between(b.Tip, b.Trunk.Tip)))
+	}
 	for _, id := range below {
 		trunk := p.Snapshot.Trunk
 		if ofTrunk[id] {

@@ -36,7 +36,7 @@ func (p Pusher) checkTakenOut(ctx context.Context, o offer.Offer, plan Plan) err
 		return err
 	}
 	move := p.Commands.On(o.Branch, advice.Zerg("sync", "--restack"))
-	if lower.Ended {
+	if lower.NeedsWholeSync {
 		move = p.Commands.Sync(o.Branch)
 	}
 	return failure.Moved.Errorf("%s still has what was taken out of %s; a push would publish it", o.Branch, lower.From).
