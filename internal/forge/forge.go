@@ -102,4 +102,6 @@ type Repo struct {
 	Parent Name
 	// CanTriage means that the token's user may label. It is false for an app.
 	CanTriage bool
+	// RunsNoWorkflows means that the server says its own CI is off here, whatever files there are.
+	RunsNoWorkflows bool
 }

@@ -99,8 +99,10 @@ func (c *Connection) ciFiles(ctx context.Context, b *stack.Branch, head string) 
 		if err != nil {
 			return false, false, err
 		}
-		if workflow, err = files.HasWorkflowFor(head); workflow || err != nil {
-			return workflow, otherCI, err
+		if !c.Repo.RunsNoWorkflows {
+			if workflow, err = files.HasWorkflowFor(head); workflow || err != nil {
+				return workflow, otherCI, err
+			}
 		}
 		otherCI = otherCI || files.HasOtherCI()
 	}

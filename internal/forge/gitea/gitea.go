@@ -83,7 +83,7 @@ func (a *adapter) Repo(ctx context.Context, name forge.Name) (forge.Repo, error)
 	}
 	return forge.Repo{
 		Name: nameOf(r), DefaultBranch: r.DefaultBranch, Parent: nameOf(r.Parent),
-		CanTriage: r.Permissions != nil && r.Permissions.Push,
+		CanTriage: r.Permissions != nil && r.Permissions.Push, RunsNoWorkflows: !r.HasActions,
 	}, nil
 }
 
