@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
+	"github.com/git-zerg/git-zerg/internal/engine/connection"
 	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
@@ -54,6 +55,10 @@ func (v View) InItsTurn(now, lowest Verdict, pushed bool) Verdict {
 		case c.Required:
 			status.Checks = append(status.Checks, forge.MissingCheck(c.Name))
 		}
+	}
+	isUnnamed := func(c forge.Check) bool { return c.Name == connection.UnnamedCheck }
+	if len(slices.DeleteFunc(status.ChecksIn(forge.ChecksPending), isUnnamed)) > 0 {
+		status.Checks = slices.DeleteFunc(status.Checks, isUnnamed) // it only stood for those that now have a name
 	}
 	if status.Review == forge.ReviewNone && lowest.status.WantsApproval {
 		status.Review = forge.ReviewRequired

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/git-zerg/git-zerg/internal/engine/connection"
 	"github.com/git-zerg/git-zerg/internal/forge"
 )
 
@@ -24,6 +25,21 @@ func TestAJobDoesNotWaitForItself(t *testing.T) {
 	} {
 		if got := withoutOwnRun(test.checks, test.run); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestTheFirstCheckGivesWayToOneWithAName(t *testing.T) {
+	with := func(checks ...forge.Check) Verdict {
+		return Verdict{status: &forge.Status{Pull: &forge.Pull{}, Checks: checks}}
+	}
+	now := with(forge.Check{Name: connection.UnnamedCheck, State: forge.ChecksPending, Missing: true})
+	for want, lowest := range map[string]Verdict{
+		"the first check still to pass": with(),
+		"ci still to pass":              with(forge.Check{Name: "ci", State: forge.ChecksPassed, Required: true}),
+	} {
+		if got := (View{}).InItsTurn(now, lowest, true).Blockers; len(got) != 1 || got[0].Message != want {
+			t.Errorf("got %+v, want %q", got, want)
 		}
 	}
 }
