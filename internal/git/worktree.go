@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -65,7 +66,21 @@ func (r *Repo) RemoveWorkTree(ctx context.Context, top string) error {
 	}
 	// Git's own look for untracked files heeds this setting.
 	_, err := r.Output(ctx, "-c", "status.showUntrackedFiles=normal", "worktree", "remove", top)
+	if err != nil && r.hasUncommittedFiles(ctx, top) { // git's own advice is --force, which would destroy them
+		return errors.New("it has uncommitted or untracked files; commit, move or delete them, and run this again")
+	}
 	return err
+}
+
+// hasUncommittedFiles reports whether another work tree is known to have changed or untracked files.
+func (r *Repo) hasUncommittedFiles(ctx context.Context, top string) bool {
+	other, err := r.OtherWorkTree(ctx, top)
+	if err != nil {
+		return false
+	}
+	changed, _ := other.UncommittedPaths(ctx)
+	untracked, _ := other.Untracked(ctx)
+	return len(changed)+len(untracked) > 0
 }
 
 // refuseHiddenWork fails if a work tree may hold work that `git worktree remove` does not look for.
