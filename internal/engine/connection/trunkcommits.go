@@ -84,9 +84,10 @@ func (v View) CheckBase(ctx context.Context, b *stack.Branch, status *forge.Stat
 	if baseTip = cmp.Or(baseTip, v.Server.baseTips[p.Base]); baseTip != "" {
 		baseTip, _ = v.Repo.ResolveCommit(ctx, string(baseTip))
 	}
-	if found, err = v.TrunkCommitsIn(ctx, b, b.Tip, p.Base, baseTip); found.AreStoodOn() {
-		commits := slices.DeleteFunc(found.IDs, found.Shown.IsMerge)
-		status.Borrowed = forge.Borrowed{From: found.Trunk, Commits: len(commits)}
+	found, err = v.TrunkCommitsIn(ctx, b, b.Tip, p.Base, baseTip)
+	// Merges alone bring no work. Among other commits they count, as they do on the server's page.
+	if found.AreStoodOn() && slices.ContainsFunc(found.IDs, func(id object.ID) bool { return !found.Shown.IsMerge(id) }) {
+		status.Borrowed = forge.Borrowed{From: found.Trunk, Commits: len(found.IDs)}
 	}
 	return err
 }

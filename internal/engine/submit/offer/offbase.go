@@ -55,8 +55,13 @@ func (g TrunkGuard) AboutTrunkCommits(o Offer, found connection.TrunkCommits) []
 	if slices.Contains(o.Range.IDs, found.IDs[0]) {
 		return nil
 	}
-	return []advice.Notice{codeTrunkCommits.Noticef("%s shows %s of %s that %s lacks, which the text leaves out",
-		g.ref(o.Open), phrase.Count(len(found.IDs), "commit"), found.Trunk, o.Base)}
+	notice := codeTrunkCommits.Noticef("%s shows %s of %s that %s lacks, which the text leaves out",
+		g.ref(o.Open), phrase.Count(len(found.IDs), "commit"), found.Trunk, o.Base)
+	if found.AreStoodOn() && !o.IntoParent {
+		notice = notice.Next("to leave those commits behind",
+			g.Commands.On(o.Branch, advice.Zerg("onto", o.Base), g.Commands.PR())...)
+	}
+	return []advice.Notice{notice}
 }
 
 // CheckStillOnBase refuses a push that would bring the trunk's commits into the pull request, a branch
