@@ -98,13 +98,19 @@ func (w WorkTrees) ExplainInTheWay(tree worktree.Tree, err error) error {
 		}
 	}
 	pop := stash[len(stash)-1].With("pop")
+	const entryStays = "after a conflict, the stash entry stays until you drop it"
 	if w.again != nil {
+		// Only for a sync: to a rewrite or an undo, a new commit would change what the command means.
+		if slices.Index(w.again.Argv, "sync") == len(advice.Zerg().Argv) {
+			refusal = refusal.Hint("commit them and sync again, and you meet that as an ordinary conflict")
+		}
 		return refusal.Next("to go on, and get them back with markers where they conflict",
-			append(stash, *w.again, pop)...)
+			append(stash, *w.again, pop)...).Hint(entryStays)
 	}
 	return refusal.
 		Next("before you run the command again, put them aside", stash...).
-		Next("afterwards, get them back, with markers where they conflict", pop)
+		Next("afterwards, get them back, with markers where they conflict", pop).
+		Hint(entryStays)
 }
 
 // putAside returns the shell line that renames files which git does not track. No command of git's
