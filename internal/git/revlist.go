@@ -46,13 +46,13 @@ func (r *Repo) RangeOf(ctx context.Context, branch string, tip object.ID, base B
 		return nil, err
 	}
 	defer lister.Close()
-	return lister.Range(branch, tip, base)
+	return lister.Range(ctx, branch, tip, base)
 }
 
 // Lister is a `git rev-list` that waits to be told one range, so that it can
 // start while the refs are still being read.
 type Lister struct {
-	format  object.Format
+	repo    *Repo
 	cmd     *Cmd
 	in      io.WriteCloser
 	listing headerListing
@@ -60,7 +60,7 @@ type Lister struct {
 
 // StartLister starts a lister, which the caller closes.
 func (r *Repo) StartLister(ctx context.Context) (l *Lister, err error) {
-	l = &Lister{format: r.Format, cmd: r.Command(ctx, "rev-list", "--topo-order", "--reverse",
+	l = &Lister{repo: r, cmd: r.Command(ctx, "rev-list", "--topo-order", "--reverse",
 		"--parents", "--header", "--boundary", "--encoding=none", "--color=never",
 		fmt.Sprint("--max-count=", MaxRange+1), "--stdin", "--")}
 	l.cmd.Stdout = &l.listing
@@ -77,11 +77,11 @@ func (l *Lister) Close() {
 }
 
 // Range lists the commits that a branch has at tip and its base lacks. It can be called once.
-func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) {
+func (l *Lister) Range(ctx context.Context, branch string, tip object.ID, base Base) (*Range, error) {
 	if base.Branch == branch && base.Remote == "" {
 		return nil, failure.Failed.Errorf("you are on the base branch, %s; %w", branch, failure.ErrUnchanged).
 			Hint("switch to your feature branch, or name another base with --base REF, such as @{upstream}").
-			Next("to start a branch", advice.Git("switch", "-c").Needing("NAME"))
+			With(l.repo.wayOffBase(ctx, branch, tip))
 	}
 	_, err := io.WriteString(l.in, revisions([]object.ID{tip}, base.Tips))
 	_ = l.in.Close()
@@ -96,7 +96,7 @@ func (l *Lister) Range(branch string, tip object.ID, base Base) (*Range, error) 
 		first, parents, _ := strings.Cut(names, " ")
 		parent, _, _ := strings.Cut(parents, " ")
 		id := object.ID(first)
-		if commit, ok := recoverCommit(l.format, id, rest); ok {
+		if commit, ok := recoverCommit(l.repo.Format, id, rest); ok {
 			rng.Objects[id] = commit
 		}
 		if !boundary {

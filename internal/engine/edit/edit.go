@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
@@ -23,6 +24,7 @@ import (
 	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/rewrite/merge"
 	"github.com/git-zerg/git-zerg/internal/rewrite/plan"
+	"github.com/git-zerg/git-zerg/internal/stack"
 	"github.com/git-zerg/git-zerg/internal/text/phrase"
 )
 
@@ -156,7 +158,11 @@ func warnIfPushed(t *txn.Txn, s subject, r *ranges.Range) error {
 		}
 	}
 	if err == nil && pushed > 0 {
-		then := advice.Next("the next push must be forced, which this does with a lease", advice.Zerg("pr"))
+		push := advice.Zerg("pr")
+		if movesPushedBranches(t, s) {
+			push = push.With("--stack")
+		}
+		then := advice.Next("the next push must be forced, which this does with a lease", push)
 		if s.snapshot.Merges() {
 			then = advice.Remark("the next push would have to be forced, which zerg.sync=merge forbids")
 		}
@@ -164,6 +170,16 @@ func warnIfPushed(t *txn.Txn, s subject, r *ranges.Range) error {
 		t.User.Notify(rewrites.With(then))
 	}
 	return err
+}
+
+// movesPushedBranches reports whether the rewrite may take along another branch of the stack that is pushed.
+func movesPushedBranches(t *txn.Txn, s subject) bool {
+	current := s.snapshot.Subject
+	moving, _ := movesAlong(t) // a bad setting has failed the plan already
+	return moving && slices.ContainsFunc(current.Stack(), func(b *stack.Branch) bool {
+		follows := s.inRange[b.Tip] || slices.Contains(b.Lower(), current)
+		return b != current && follows && b.Movable() && s.snapshot.IsPushed(b)
+	})
 }
 
 // finish moves the branch, and those that go along with it, to the new commits.

@@ -67,7 +67,7 @@ func readSubject(ctx context.Context, t *txn.Txn, req request.Request) (subject,
 	if t.Options.ToBranch == "" && !t.Options.WillPush && len(t.Refs.Under(git.RemotePrefix)) > 0 {
 		s.unpushed = git.Go(func() (git.CommitSet, error) { return t.Repo.Unpushed(ctx, t.Tip, s.base) })
 	}
-	listed, err := t.Lister.Range(t.Repo.Branch, t.Tip, s.base)
+	listed, err := t.Lister.Range(ctx, t.Repo.Branch, t.Tip, s.base)
 	if err != nil {
 		return subject{}, err
 	}

@@ -9,6 +9,7 @@ import (
 
 // Next returns the one thing to do next, if the server was asked and there is one. It is about the
 // current branch's stack or, from elsewhere, about the first stack that has something to do.
+// Last comes deleting what has landed in another stack.
 func (s *Status) Next() []advice.Hint {
 	stacks := s.byStack()
 	if i := slices.IndexFunc(
@@ -17,13 +18,25 @@ func (s *Status) Next() []advice.Hint {
 	); i >= 0 {
 		stacks = stacks[i : i+1]
 	}
+	// One sync deletes what has landed in any stack.
+	canPrune := slices.ContainsFunc(s.Branches, func(b Branch) bool { return b.Movable && b.Has(BlockedByLanding) })
+	prune := advice.Next(toPrune, s.call.Sync("--prune"))
 	for _, stack := range stacks {
-		if hint, ok := s.nextIn(stack); ok {
+		hint, ok := s.nextIn(stack)
+		if canPrune && hint.CommandLine() == s.call.Sync().String() {
+			hint = prune
+		}
+		if ok {
 			return []advice.Hint{hint}
 		}
 	}
+	if canPrune {
+		return []advice.Hint{prune}
+	}
 	return nil
 }
+
+const toPrune = "to catch up, and delete what has landed"
 
 func isCurrent(b Branch) bool { return b.Current }
 
@@ -69,7 +82,7 @@ func (s *Status) nextIn(stack []Branch) (advice.Hint, bool) {
 	}
 
 	if b := with(BlockedByLanding); b != nil {
-		return within(b, "to catch up, and delete what has landed", s.call.Sync("--prune"))
+		return within(b, toPrune, s.call.Sync("--prune"))
 	}
 	if b := with(BlockedByWithdrawn); b != nil {
 		return within(b, "to leave behind what was forced off the base", s.call.Sync())

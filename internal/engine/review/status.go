@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/advice"
 	"github.com/git-zerg/git-zerg/internal/engine/connection"
@@ -13,6 +14,8 @@ import (
 	"github.com/git-zerg/git-zerg/internal/engine/txn/pause"
 	"github.com/git-zerg/git-zerg/internal/failure"
 	"github.com/git-zerg/git-zerg/internal/forge"
+	"github.com/git-zerg/git-zerg/internal/git"
+	"github.com/git-zerg/git-zerg/internal/git/object"
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
@@ -41,6 +44,8 @@ type Status struct {
 	Dialect forge.Dialect `json:"-"`
 	// unreachable is why the server could not be asked.
 	unreachable error
+	// strays has the notice of commits on the current trunk that its remote lacks, if there are any.
+	strays []advice.Notice
 	// call and where are for the hints.
 	call  advice.Call
 	where advice.Whereabouts
@@ -124,11 +129,17 @@ func (s *Status) Stacks() *report.Stacks {
 // If the server cannot be asked, it returns the local part, and says so.
 func ReadStatus(ctx context.Context, opts StatusOptions) (*Status, error) {
 	s, err := readStatus(ctx, opts)
-	if err == nil && s.unreachable != nil {
+	if err != nil {
+		return s, err
+	}
+	for _, notice := range s.strays {
+		opts.notify(notice)
+	}
+	if s.unreachable != nil {
 		notice := codeLocalOnly.Noticef("only the local part is shown: %v", s.unreachable)
 		opts.notify(notice.With(withoutPRFlags(failure.Advice(s.unreachable))...))
 	}
-	return s, err
+	return s, nil
 }
 
 func readStatus(ctx context.Context, opts StatusOptions) (*Status, error) {
@@ -176,10 +187,28 @@ func readStatus(ctx context.Context, opts StatusOptions) (*Status, error) {
 			s.Branches = append(s.Branches, unjudged(shown, b))
 		}
 	}
-	if opts.All {
+	if s.strays, err = v.aboutStrays(ctx); err == nil && opts.All {
 		s.Conflicts, err = findConflicts(ctx, v, s.Branches)
 	}
 	return s, err
+}
+
+// aboutStrays tells of commits that were made on the current branch, if that is a trunk.
+// Those that were forced off its remote copy are not the user's to give a branch.
+func (v view) aboutStrays(ctx context.Context) ([]advice.Notice, error) {
+	name := v.Repo.Branch
+	trunk, tip := v.Snapshot.Trunks[name], v.Refs[git.BranchPrefix+name].ID
+	if !strings.HasPrefix(trunk.Ref, git.RemotePrefix) || tip == "" || tip == trunk.Tip {
+		return nil, nil
+	}
+	if pushed, err := v.Repo.Contains(ctx, []object.ID{trunk.Tip}, tip); pushed || err != nil {
+		return nil, err
+	}
+	if forcedOff, err := v.Snapshot.LastForcedOff(ctx, trunk.Ref, tip); forcedOff == tip || err != nil {
+		return nil, err
+	}
+	notice := advice.TrunkAhead.Noticef("%s has commits that %s lacks", name, trunk.Label())
+	return []advice.Notice{notice.With(git.MoveOffTrunk(name, trunk.Label()))}, nil
 }
 
 func (v view) askStatuses(
@@ -296,6 +325,11 @@ func judge(
 		block(BlockedByQueue, "it is queued, and has not landed yet")
 	} else {
 		out.Blockers = append(out.Blockers, s.Blockers()...)
+	}
+	if out.Has(BlockedByUnpushed) && !out.NeedsSync { // the server speaks of a commit that a sync has replaced
+		out.Blockers = slices.DeleteFunc(out.Blockers, func(blocker forge.Blocker) bool {
+			return blocker.Code == forge.BlockedByConflict || blocker.Code == forge.BlockedByBeingBehind
+		})
 	}
 	if len(out.Blockers) == 0 && s.Mergeability == forge.Unknown {
 		block(BlockedByUnjudged, "the server has yet to tell whether it conflicts")
