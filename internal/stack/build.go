@@ -183,7 +183,7 @@ func (f *Facts) startedOn(branch string) (name string, at object.ID) {
 // namedRemoteBranches lists the branches that only a remote has, and that something names.
 func (f *Facts) namedRemoteBranches() (names []string) {
 	// A branch of the second trunk of git-flow may have been cut from it in a way that leaves no trace.
-	wanted := []string{f.Query.Branch, f.Base.Branch, f.Onto.Branch, "develop", "development", "dev"}
+	wanted := append([]string{f.Query.Branch, f.Base.Branch, f.Onto.Branch}, developNames...)
 	wanted = slices.Concat(wanted, f.localBranches(), slices.Sorted(maps.Keys(f.MovedParents)))
 	seen := map[string]bool{"": true, f.Usual.Branch: true}
 	for i := 0; i < len(wanted); i++ {

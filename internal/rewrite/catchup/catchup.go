@@ -79,9 +79,11 @@ type Ahead struct {
 	Trunk stack.Trunk
 	// StandsOn is false if it has only merged them.
 	StandsOn bool
+	// Copy is set if they are rather those of its parent's remote copy, which this names.
+	Copy string
 }
 
-func (a *Ahead) Error() string { return "it has commits of " + a.Trunk.Name }
+func (a *Ahead) Error() string { return "it has commits of " + cmp.Or(a.Copy, a.Trunk.Name) }
 
 // Move puts a branch in a place.
 func (p Planner) Move(ctx context.Context, b *stack.Branch, place Place) (*Move, error) {
@@ -148,6 +150,11 @@ func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []obj
 	if stored == p.Snapshot.Trunk.Tip || hasNewBase(b) {
 		return nil
 	}
+	// A shared parent with commits of yours on it stays behind its remote copy.
+	if parent, graph := b.Parent, p.Snapshot.Graph; parent != nil && !parent.Movable() && stored == parent.Head() &&
+		graph.Reach(parent.Remote.Tip)[b.Fork] && !graph.Reach(append(slices.Clone(parent.FormerTips), stored)...)[b.Fork] {
+		return &Ahead{Trunk: b.Trunk, Copy: parent.Remote.Label()}
+	}
 	ofTrunk := p.Snapshot.Graph.Reach(b.Trunk.Tip)
 	if b.DeletedParent != "" { // which may have caught up after its last push
 		below = slices.Concat(below, p.Snapshot.Graph.Below(p.Snapshot.Graph.Between(b.DeletedParent, b.Trunk.Tip)))
@@ -163,7 +170,8 @@ func (p Planner) checkNotAhead(ctx context.Context, b *stack.Branch, below []obj
 			continue
 		}
 		if has, err := p.Repo.Contains(ctx, []object.ID{stored}, id); !has {
-			return cmp.Or(err, error(&Ahead{trunk, slices.Contains(p.Snapshot.Graph.FirstParents(b.Tip), id)}))
+			standsOn := slices.Contains(p.Snapshot.Graph.FirstParents(b.Tip), id)
+			return cmp.Or(err, error(&Ahead{Trunk: trunk, StandsOn: standsOn}))
 		}
 	}
 	return nil
