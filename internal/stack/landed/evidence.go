@@ -134,6 +134,20 @@ func (s *search) makesAll(changes []object.Change, step int, exactly bool) (bool
 	return true, nil
 }
 
+// makesOnlySome reports whether all that a step changes is among some changes.
+func (s *search) makesOnlySome(changes []object.Change, step int) (bool, error) {
+	for _, theirs := range s.steps[step].Changes {
+		i := slices.IndexFunc(changes, func(c object.Change) bool { return c.Path == theirs.Path })
+		if i < 0 {
+			return false, nil
+		}
+		if ok, err := s.relates(changes[i], theirs, lineChange.includes); !ok {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
 // wasReverted reports whether a later step takes back the changes, or all that this step made of
 // them. Other steps may have changed other lines of those files between the two.
 func (s *search) wasReverted(changes []object.Change, step int) (bool, error) {
@@ -146,6 +160,13 @@ func (s *search) wasReverted(changes []object.Change, step int) (bool, error) {
 	}
 	if len(part) == 0 {
 		return false, nil
+	}
+	for later, isRevert := range s.reverts {
+		if isRevert && later > step {
+			if ok, err := s.makesOnlySome(whole, later); ok || err != nil {
+				return ok, err
+			}
+		}
 	}
 	for _, later := range s.versions[part[0].Path] {
 		if later.step <= step {
