@@ -58,6 +58,9 @@ type executor struct {
 
 // Execute writes the commits of a plan, and gathers all its moves in one change.
 func Execute(ctx context.Context, t *txn.Txn, p Plan) (Outcome, error) {
+	if err := checkPicks(p); err != nil {
+		return Outcome{}, err
+	}
 	x, err := newExecutor(ctx, t, p)
 	if err != nil {
 		return Outcome{}, err

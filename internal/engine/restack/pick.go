@@ -13,17 +13,30 @@ import (
 	"github.com/git-zerg/git-zerg/internal/stack"
 )
 
+// checkPicks fails unless each branch that a plan picks is a straight line on its parent. That comes
+// before any merge, so that nobody resolves a conflict of a plan that cannot be finished.
+func checkPicks(p Plan) error {
+	for _, entry := range p.Entries {
+		b := p.Snapshot.Branch(entry.Name)
+		if _, picks := entry.End.(Pick); !picks || b == nil {
+			continue
+		}
+		if err := RefuseKeptMerges(p.Snapshot, b); err != nil {
+			return err
+		}
+		below := p.Snapshot.Below(b)[0]
+		if !p.Snapshot.StandsOn(b, below) || b.Parent != nil && b.Parent.Movable() && below != b.Parent.Tip {
+			return failure.Failed.Errorf("%s is not a straight line on %s", b.Name, b.ParentName()).
+				Next("first run", advice.Zerg("sync"))
+		}
+	}
+	return nil
+}
+
 // pick makes a branch of the commits that the plan names.
 func (rb rebuilder) pick(ctx context.Context, s slot, how Pick) (ending, error) {
 	b, e, onto := s.branch, s.unmoved(), s.onto
-	if err := RefuseKeptMerges(rb.snapshot, b); err != nil {
-		return e, err
-	}
 	below := rb.snapshot.Below(b)[0]
-	if !rb.snapshot.StandsOn(b, below) || b.Parent != nil && b.Parent.Movable() && below != b.Parent.Tip {
-		return e, failure.Failed.Errorf("%s is not a straight line on %s", b.Name, b.ParentName()).
-			Next("first run", advice.Zerg("sync"))
-	}
 	if err := rb.trees.checkMayMove(ctx, b.Name); err != nil {
 		return e, err
 	}

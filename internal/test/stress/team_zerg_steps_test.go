@@ -3,6 +3,7 @@ package stress
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/git-zerg/git-zerg/internal/forge/forgetest"
 )
@@ -45,8 +46,11 @@ func (w *world) syncAndGoOn(p *person) {
 // sync has to succeed, and returns what the branches hold afterwards.
 func (w *world) sync(p *person, flags ...string) map[string]marks {
 	before, remote := w.holdings(p), w.holdings(w.server)
+	asked := w.questions
 	a := w.zerg(p, append([]string{"sync"}, flags...)...)
-	if slices.Contains(flags, "--merge") && a.status == 1 && w.takesForce(p, a.Error.Message) {
+	// An answer may drop a pushed version of a commit, which no mark shows.
+	droppedByAnswer := w.questions > asked && strings.HasSuffix(a.Error.Message, "what you have dropped")
+	if slices.Contains(flags, "--merge") && a.status == 1 && (droppedByAnswer || w.takesForce(p, a.Error.Message)) {
 		w.forced++
 		return w.sync(p, a.Next[len(a.Next)-1].Argv[3:]...)
 	}
