@@ -106,8 +106,8 @@ func (s goneCommitSearch) readLastVersion(
 // wasCut reports whether a move has left a gone parent without a commit: with neither its change nor a version of it.
 func (s goneCommitSearch) wasCut(ctx context.Context, b *Branch, t trail) (bool, error) {
 	for _, move := range t.rebuilds {
-		if _, err := s.store.Commits(move[:]); err != nil { // `git gc` has removed what would tell
-			return true, nil
+		if _, err := s.store.Commits(move[:]); err != nil {
+			return true, nil //nolint:nilerr // `git gc` has removed what would tell
 		}
 		graph, err := s.repo.ReadGraph(ctx, move[:], b.trunkTips)
 		if err != nil {

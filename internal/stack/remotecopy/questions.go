@@ -134,7 +134,9 @@ func (m *matcher) heldAs(c *object.Commit, current []*object.Commit) (*object.Co
 	if i := slices.IndexFunc(current, c.IsVersionOf); i >= 0 && !slices.Contains(current, c) {
 		return current[i], nil
 	}
-	if slices.Contains(current, c) || slices.Contains(object.IDs(current), m.steps.Replacements()[c.ID]) {
+	// Once it has been dropped, the commit into which it was folded is there without it.
+	isFolded := slices.Contains(object.IDs(current), m.steps.Replacements()[c.ID]) && !m.verdicts.Drops(c.ID)
+	if slices.Contains(current, c) || isFolded {
 		return c, nil
 	}
 	before, err := m.store.ParentTree(c)
