@@ -91,13 +91,16 @@ func (p Planner) withStale(ctx context.Context, tree object.ID, stale []*object.
 
 // builtOn returns the tree from which the remote's work is measured. If they
 // moved to a newer base and we did not, that base comes along with their work.
-// If both moved, it is left out, and the merge with the parent brings it.
+// If both moved, the work is measured on the older of the two bases.
 func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object.ID, error) {
 	remote := b.Theirs
 	theirBelow := remote.Graph.Below(remote.Graph.Between(b.Remote.Tip))
 	theirBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, theirBelow)
-	if err != nil || remote.Since == "" {
-		return theirBase, err
+	if err != nil {
+		return "", err
+	}
+	if remote.Since == "" {
+		return p.sharedBase(ctx, s, theirBelow, theirBase)
 	}
 	since, err := p.Store.Commit(remote.Since)
 	if err != nil {
@@ -112,8 +115,27 @@ func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object
 		s.below = theirBelow
 		return since.Tree, err
 	}
-	// Where that conflicts, they have resolved it, and their resolution counts as their work.
-	return p.mergeOrKeepOurs(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: theirBase})
+	shared, err := p.sharedBase(ctx, s, theirBelow, theirBase)
+	if err != nil {
+		return "", err
+	}
+	// Where that conflicts, someone has resolved it, and the resolution counts as their work.
+	return p.mergeOrKeepOurs(ctx, merge.Sides{Base: oldBase, Ours: since.Tree, Theirs: shared})
+}
+
+// sharedBase returns the tree of their base or, if that is newer, of ours. The branch then
+// stands on theirs, which has to come along, since their commits may change what only that has.
+func (p Planner) sharedBase(
+	ctx context.Context, s *state, theirBelow []object.ID, theirBase object.ID,
+) (object.ID, error) {
+	for _, id := range s.below {
+		if has, err := p.Repo.Contains(ctx, theirBelow, id); !has {
+			return theirBase, err
+		}
+	}
+	ourBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, s.below)
+	s.below = theirBelow
+	return ourBase, err
 }
 
 // mergeOrKeepOurs merges trees, and takes each file that conflicts from our side.
