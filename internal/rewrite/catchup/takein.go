@@ -1,6 +1,7 @@
 package catchup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -102,11 +103,11 @@ func (p Planner) builtOn(ctx context.Context, b *stack.Branch, s *state) (object
 	if remote.Since == "" {
 		return p.sharedBase(ctx, s, theirBelow, theirBase)
 	}
-	since, err := p.Store.Commit(remote.Since)
+	since, err := p.Store.Commit(cmp.Or(remote.Original, remote.Since))
 	if err != nil {
 		return "", err
 	}
-	oldBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(since.ID)))
+	oldBase, err := p.Snapshot.Finder(p.Store).BaseTree(ctx, remote.Graph.Below(remote.Graph.Between(remote.Since)))
 	if err != nil || oldBase == theirBase {
 		return since.Tree, err
 	}

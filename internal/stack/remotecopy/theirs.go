@@ -32,6 +32,9 @@ type Theirs struct {
 	Amended map[object.ID]bool
 	// Since is the commit of yours that they built on, or empty if they share none.
 	Since object.ID
+	// Original is set if Since is an amend that they never saw, of this commit, which the trunk has merged.
+	// Their work is then measured from its tree.
+	Original object.ID
 	// Rewritten is set if they have rewritten the history up to Since, beyond a rebase.
 	// Replaced are then the branch's commits that give way to All, unless it was rewritten too.
 	Rewritten bool
@@ -221,6 +224,7 @@ func (m *matcher) theirs(d Divergence, remote, old []*object.Commit) (t Theirs, 
 		return t, nil
 	}
 	if t.Since, err = m.closest(remote); err == nil && t.Since != "" {
+		t.Original = m.mergedOriginal(t.Since)
 		t.Stale, err = m.staleIn(t)
 	}
 	if err != nil {
@@ -319,4 +323,22 @@ func (m *matcher) alreadyHas(d Divergence, since object.ID) (bool, error) {
 	}
 	merged, err := m.store.MergeTrees(commits[0].Tree, commits[1].Tree, commits[2].Tree)
 	return merged.Clean && merged.Tree == commits[1].Tree, err
+}
+
+// mergedOriginal finds [Theirs.Original] among the branch's former tips. The graph lacks what the trunk has.
+func (m *matcher) mergedOriginal(since object.ID) object.ID {
+	amended, err := m.store.Commit(since)
+	if err != nil || m.wasPublished[since] {
+		return ""
+	}
+	for _, id := range m.had {
+		if id == "" || m.graph.Has(id) {
+			continue
+		}
+		c, err := m.store.Commit(id) // which `git gc` may have removed
+		if err == nil && c.IsVersionOf(amended) && slices.Equal(c.Parents, amended.Parents) {
+			return id
+		}
+	}
+	return ""
 }
